@@ -1,0 +1,58 @@
+//! The vi engine: a text, a state and a script in, the one edit type out. Nothing here does I/O.
+
+use serde::{Deserialize, Serialize};
+use stet_core::{Edit, Source};
+
+/// What lasts between scripts on one file: cursor, marks, registers, last search and last change.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct State {}
+
+impl State {
+    /// Moves the cursor and marks, which were set on `from`, to where their text is in `to`.
+    pub fn follow(&mut self, _from: &Source, _to: &Source) {}
+
+    /// For when the text that the state was set on is no longer known: the cursor and marks are gone.
+    pub fn lose_positions(&mut self) {}
+
+    /// The cursor's line and column, in characters, both from 1; `None` if its line has gone.
+    pub fn cursor(&self) -> Option<(usize, usize)> {
+        Some((1, 1))
+    }
+}
+
+pub struct Request<'a> {
+    pub source: &'a Source,
+    pub state: State,
+    pub script: &'a str,
+    /// Whether the caller named the text by its blob. Without that, line numbers above 1 are refused.
+    pub numbers_allowed: bool,
+    /// Gives the clean text for `:r NAME`, or why not. The name `-` is standard input.
+    pub read: &'a dyn Fn(&str) -> Result<String, String>,
+}
+
+#[derive(Debug)]
+pub struct Run {
+    /// On the request's source, as tight as the actions were.
+    pub edit: Edit,
+    /// On the edited text.
+    pub state: State,
+    /// Lines of the request's source that the script named by number, for the unseen-lines guard.
+    pub numbered_lines: Vec<usize>,
+    /// Lenient readings that were taken, and what `:p` printed, a line each.
+    pub notes: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Failure {
+    /// The line of the vi script, from 1.
+    pub script_line: usize,
+    /// Names the action, the cursor, the near misses and a hint.
+    pub message: String,
+    /// Lines of the request's source worth showing: the cursor's and the near misses.
+    pub lines: Vec<usize>,
+}
+
+pub fn run(_request: Request<'_>) -> Result<Run, Failure> {
+    Err(Failure { script_line: 1, message: "no actions are known".to_owned(), lines: Vec::new() })
+}
