@@ -1,5 +1,7 @@
 //! What the end-to-end tests and the benchmarks share.
 
+pub mod corpus;
 mod project;
+pub mod report;
 
 pub use project::{Project, Run, binary, repository};

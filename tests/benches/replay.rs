@@ -1,0 +1,33 @@
+//! Sends each real change through the binary, as a script after a read, and expects the later file byte for byte.
+
+use std::process::ExitCode;
+
+use stet_tests::Project;
+use stet_tests::corpus::{self, Change, LANGUAGES};
+use stet_tests::report::{grouped, head, row};
+
+fn main() -> ExitCode {
+    let changes = corpus::changes();
+    let mut failures = 0;
+    head(1, &["Language", "Changed files", "Hunks", "Byte for byte", "The same with CRLF endings"]);
+    for (language, extension) in LANGUAGES {
+        let changes: Vec<&Change> = changes.iter().filter(|change| change.has_extension(extension)).collect();
+        let hunks = changes.iter().map(|change| change.hunks().len()).sum();
+        let [lf, crlf] = ["\n", "\r\n"].map(|ending| changes.iter().filter(|change| replays(change, ending)).count());
+        row([language.to_owned(), grouped(changes.len()), grouped(hunks), grouped(lf), grouped(crlf)]);
+        failures += 2 * changes.len() - lf - crlf;
+    }
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn replays(change: &Change, ending: &str) -> bool {
+    let project = Project::with(&[(&change.path, &change.before.replace('\n', ending))]);
+    let script = change.script(&project.header(&change.path));
+    let run = project.edit(&script);
+    let is_right = run.status == 0 && project.text(&change.path) == change.after.replace('\n', ending);
+    if !is_right {
+        let Change { origin, path, .. } = change;
+        eprintln!("wrong: {origin}, {path}, with {ending:?}\n{script}\n{}{}", run.stdout, run.stderr);
+    }
+    is_right
+}
