@@ -1,6 +1,7 @@
 //! What the end-to-end tests and the benchmarks share.
 
 pub mod corpus;
+pub mod lsp;
 mod project;
 pub mod report;
 
