@@ -1,22 +1,130 @@
-//! The table of languages: how to know a file, and which grammar and queries read it.
+//! The languages that stet knows, and how to tell which one a file is in.
+
+mod table;
 
 use std::path::Path;
 
-/// One row of the table.
+pub use table::LANGUAGES;
+
+/// One row of the table. `docs/languages.md` describes the queries.
 #[derive(Debug)]
 pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
+    /// Well-known names, which win over extensions. One may start with its folder, and hold one `*`.
+    pub file_names: &'static [&'static str],
+    /// What a shebang may run, without a version.
+    pub interpreters: &'static [&'static str],
     pub grammar: fn() -> tree_sitter::Language,
+    /// The query for definitions, comments and attributes.
+    pub symbols: &'static str,
+    /// The query for identifiers and strings.
+    pub tokens: &'static str,
+    pub guard: Guard,
+    /// The query for what the grammar accepts and the language does not.
+    pub broken: &'static str,
+    /// Regular expressions, one a line, for what the language accepts and the grammar does not.
+    pub misread: &'static str,
+    /// A regular expression for comments, literals and preprocessor lines: the places where brackets don't count.
+    pub inert: Option<&'static str>,
+    /// The widest indentation that the grammar's scanner has room for.
+    pub max_margin: Option<usize>,
 }
 
-pub static LANGUAGES: &[Language] = &[
-    Language { name: "rust", extensions: &["rs"], grammar: || tree_sitter_rust::LANGUAGE.into() },
-    Language { name: "python", extensions: &["py", "pyi"], grammar: || tree_sitter_python::LANGUAGE.into() },
-];
+/// What the syntax guard takes as proof that a text is broken, beside the `broken` query.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Guard {
+    /// Nothing: every text is valid.
+    Off,
+    /// An error in the tree.
+    Grammar,
+    /// An error in the tree, or a repeated key.
+    Keys,
+    /// An unmatched bracket. For languages where macros make errors in the tree commonplace.
+    Brackets,
+    /// The verdict of Ruff's parser.
+    Python,
+}
 
 /// The language of a file, by its name or else by its first line.
-pub fn detect(path: &Path, _first_line: &str) -> Option<&'static Language> {
-    let extension = path.extension()?.to_str()?;
-    LANGUAGES.iter().find(|language| language.extensions.contains(&extension))
+pub fn detect(path: &Path, first_line: &str) -> Option<&'static Language> {
+    let by_name = || LANGUAGES.iter().find(|language| language.file_names.iter().any(|name| is_named(path, name)));
+    let by_extension = || {
+        let extension = path.extension()?.to_str()?;
+        LANGUAGES.iter().find(|language| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension)))
+    };
+    let by_shebang = || {
+        let program = interpreter(first_line)?;
+        LANGUAGES.iter().find(|language| language.interpreters.contains(&program))
+    };
+    by_name().or_else(by_extension).or_else(by_shebang)
+}
+
+fn is_named(path: &Path, pattern: &str) -> bool {
+    let (folder, pattern) = pattern.split_once('/').unwrap_or(("", pattern));
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let fits = match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => name == pattern,
+    };
+    fits && path.parent().is_some_and(|parent| parent.ends_with(folder))
+}
+
+/// `python` for `#!/usr/bin/env -S python3.12 -u`.
+fn interpreter(first_line: &str) -> Option<&str> {
+    let words =
+        first_line.strip_prefix("#!")?.split_whitespace().filter(|word| !word.starts_with('-') && !word.contains('='));
+    let program = words.filter_map(|word| word.rsplit('/').next()).find(|program| *program != "env")?;
+    Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[track_caller]
+    fn check(path: &str, first_line: &str, expected: Option<&str>) {
+        assert_eq!(detect(Path::new(path), first_line).map(|language| language.name), expected);
+    }
+
+    #[test]
+    fn knows_extensions() {
+        check("src/lib.rs", "", Some("rust"));
+        check("types.d.ts", "", Some("typescript"));
+        check("vector.h", "", Some("cpp"));
+        check("README.MD", "", Some("markdown"));
+        check("notes.txt", "", None);
+    }
+
+    #[test]
+    fn a_well_known_name_wins() {
+        check("app/Gemfile", "", Some("ruby"));
+        check("Cargo.lock", "", Some("toml"));
+        check("package.json", "", Some("json"));
+        check("tsconfig.build.json", "", Some("jsonc"));
+        check("web/.vscode/anything.json", "", Some("jsonc"));
+        check("view.blade.php", "", Some("php"));
+    }
+
+    #[test]
+    fn a_shebang_comes_last() {
+        check("run", "#!/bin/sh", Some("bash"));
+        check("run", "#! /usr/bin/env -S PYTHONUTF8=1 python3.12 -u", Some("python"));
+        check("run.cgi", "#!/usr/bin/env node", Some("javascript"));
+        check("run.rb", "#!/bin/sh", Some("ruby"));
+        check("run", "#!/usr/bin/perl", None);
+        check("run", "python", None);
+    }
+
+    #[test]
+    fn tree_sitter_accepts_every_query() {
+        let faults = LANGUAGES.iter().flat_map(|language| {
+            let queries = [language.symbols, language.tokens, language.broken];
+            let faults =
+                queries.into_iter().filter_map(|query| tree_sitter::Query::new(&(language.grammar)(), query).err());
+            faults.map(|fault| format!("{}: {fault}\n", language.name))
+        });
+        let faults: String = faults.collect();
+        assert!(faults.is_empty(), "{faults}");
+    }
 }

@@ -1,21 +1,47 @@
 //! What a text means in its language: symbols, identifiers, strings, and whether it parses.
 
+mod format_strings;
+mod guard;
+mod parse;
+mod python;
+mod query;
+mod rules;
+mod symbols;
+#[cfg(test)]
+mod tests;
+mod tokens;
+
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::Serialize;
 use stet_grammars::Language;
-use tree_sitter::{Parser, Tree};
+use tree_sitter::Tree;
 
 use crate::edit::Edit;
 use crate::text::Text;
+use rules::Rules;
 
 /// A text and its language. Nothing is parsed until it is asked for, and then once.
 #[derive(Debug)]
 pub struct Source {
     text: Text,
     language: Option<&'static Language>,
-    tree: OnceLock<Option<Tree>>,
+    /// The tree of the source that this one was edited from, moved to fit this text.
+    inherited: Option<Tree>,
+    tree: OnceLock<Result<Tree, Unparsed>>,
+    symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
+}
+
+/// Why a text in a known language is treated as plain lines.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Unparsed {
+    #[error("too large to parse (over {} MB)", parse::MAX_BYTES >> 20)]
+    TooLarge,
+    #[error("nested too deeply to parse")]
+    TooDeep,
+    #[error("too slow to parse")]
+    TooSlow,
 }
 
 /// A definition. All ranges are bytes of the clean text and have no white space at either end.
@@ -72,12 +98,15 @@ pub struct SyntaxError {
 
 impl Source {
     pub fn new(text: Text, language: Option<&'static Language>) -> Self {
-        Self { text, language, tree: OnceLock::new() }
+        Self { text, language, inherited: None, tree: OnceLock::new(), symbols: OnceLock::new() }
     }
 
     /// The source after `edit`, which may reuse what is already parsed.
     pub fn edited(&self, edit: &Edit) -> Self {
-        Self::new(Text::new(edit.apply(self.text.as_str())), self.language)
+        let content = edit.apply(self.text.as_str());
+        let reusable = self.tree.get().and_then(|tree| tree.as_ref().ok()).filter(|_| content.ends_with('\n'));
+        let inherited = reusable.and_then(|tree| parse::moved(tree, &self.text, edit));
+        Self { inherited, ..Self::new(Text::new(content), self.language) }
     }
 
     pub fn text(&self) -> &Text {
@@ -88,39 +117,57 @@ impl Source {
         self.language
     }
 
+    /// `None` if the text has no language, or is past a limit.
     pub fn tree(&self) -> Option<&Tree> {
-        let parse = || {
-            let mut parser = Parser::new();
-            parser.set_language(&(self.language?.grammar)()).ok()?;
-            parser.parse(self.text.as_str(), None)
-        };
-        self.tree.get_or_init(parse).as_ref()
+        self.parsed(self.language?).ok()
+    }
+
+    /// Why there are no symbols or identifiers although the language is known. This parses the text.
+    pub fn unparsed(&self) -> Option<Unparsed> {
+        let failed_tree = self.tree.get().and_then(|tree| tree.as_ref().err().copied());
+        failed_tree.or_else(|| self.found_symbols()?.as_ref().err().copied())
     }
 
     /// Does ahead of time the work that guarding an edit of this source would need.
     pub fn prepare(&self) {
-        self.tree();
+        guard::prepare(self);
     }
 
     /// Every symbol, in the text's order, each container before its members.
     pub fn symbols(&self) -> &[Symbol] {
-        &[]
+        self.found_symbols().and_then(|found| found.as_deref().ok()).unwrap_or_default()
     }
 
-    /// Each identifier spelled `name`, in order, or `None` if the language has no identifiers.
-    pub fn identifiers(&self, _name: &str) -> Option<Vec<Range<usize>>> {
-        None
+    /// Each identifier spelled `name`, in order.
+    /// `None` if the language has no identifiers, or the text holds `name` but is [`Self::unparsed`].
+    pub fn identifiers(&self, name: &str) -> Option<Vec<Range<usize>>> {
+        tokens::identifiers(self, Rules::of(self.language?), name)
     }
 
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
     pub fn verbatim(&self) -> Vec<Range<usize>> {
-        Vec::new()
+        self.language.and_then(|language| tokens::verbatim(self, Rules::of(language))).unwrap_or_default()
     }
 
     /// The first error that `edit` brings into a source that had none. `after` is the edited source.
-    pub fn broken_by(&self, _edit: &Edit, after: &Source) -> Option<SyntaxError> {
-        let broken = |source: &Source| source.tree().is_some_and(|tree| tree.root_node().has_error());
-        (broken(after) && !broken(self)).then(|| SyntaxError { offset: 0, message: "syntax error".to_owned() })
+    pub fn broken_by(&self, edit: &Edit, after: &Source) -> Option<SyntaxError> {
+        guard::broken_by(self, edit, after)
+    }
+
+    fn parsed(&self, language: &Language) -> Result<&Tree, Unparsed> {
+        let parse = || parse::parse(language, self.text.as_str(), self.inherited.as_ref());
+        self.tree.get_or_init(parse).as_ref().map_err(|&why| why)
+    }
+
+    fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {
+        let language = self.language?;
+        Some(self.symbols.get_or_init(|| symbols::find(self, Rules::of(language))))
+    }
+}
+
+impl SyntaxError {
+    fn new(offset: usize, message: impl Into<String>) -> Self {
+        Self { offset, message: message.into() }
     }
 }

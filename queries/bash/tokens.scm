@@ -1,0 +1,4 @@
+[(variable_name) @identifier (function_definition name: (word) @identifier) (command_name (word) @identifier)]
+; A bare word in arithmetic is a variable.
+[(binary_expression left: (word)? @identifier right: (word)? @identifier) (postfix_expression (word) @identifier)]
+[(string) (raw_string) (ansi_c_string) (heredoc_redirect)] @string

@@ -1,0 +1,3 @@
+[(identifier) (type_identifier) (field_identifier) (statement_identifier) (primitive_type)] @identifier
+(preproc_arg) @code
+(string_literal) @string

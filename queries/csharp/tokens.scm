@@ -1,0 +1,2 @@
+[(identifier) (implicit_parameter)] @identifier
+[(verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @string

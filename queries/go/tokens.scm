@@ -1,0 +1,2 @@
+[(identifier) (type_identifier) (field_identifier) (package_identifier) (label_name)] @identifier
+(raw_string_literal) @string

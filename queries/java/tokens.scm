@@ -1,0 +1,2 @@
+[(identifier) (type_identifier)] @identifier
+(string_literal) @string

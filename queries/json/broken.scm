@@ -1,0 +1,1 @@
+((comment) @broken (#set! message "JSON has no comments"))

@@ -1,0 +1,6 @@
+(comment) @comment
+(string) @skip
+
+(pair key: (_) @title value: (_) @body) @key
+(array) @list
+(object) @body @element

@@ -1,0 +1,2 @@
+[(name) (variable_name)] @identifier
+[(string) (encapsed_string) (heredoc) (nowdoc)] @string

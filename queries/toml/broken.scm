@@ -1,0 +1,1 @@
+[(pair . (_) @unique) (table . (_) @unique)]

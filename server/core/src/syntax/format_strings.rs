@@ -1,0 +1,70 @@
+//! The names inside Rust's format strings, which its grammar reads as plain text.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+/// The words that formatting macros have in their names. Strings given to other macros are only text.
+const FORMATTING: &str = "anyhow assert bail debug display ensure eprint eprintdoc eprintln err error event eyre fatal fmt \
+    format formatdoc info log panic print printdoc println todo trace unimplemented unreachable warn write writedoc writeln";
+
+/// Where `name` is an argument inside `literal`, if that is a macro's format string.
+pub fn arguments(literal: Node, ancestors: &[Node], text: &str, name: &str) -> Vec<Range<usize>> {
+    let (mut found, mut at) = (Vec::new(), literal.start_byte());
+    let is_raw = text[at..].starts_with('r');
+    while let Some(skipped) = text[at..literal.end_byte()].find(['{', '\\']) {
+        at += skipped;
+        let rest = &text[at..literal.end_byte()];
+        if rest.starts_with('\\') {
+            at += if is_raw {
+                1
+            } else {
+                1 + usize::from(rest[1..].starts_with('\\')) + 2 * usize::from(rest[1..].starts_with("u{"))
+            };
+        } else if rest.starts_with("{{") {
+            at += 2;
+        } else {
+            let field = rest[1..].split(['{', '}']).next().unwrap_or_default();
+            if rest[1 + field.len()..].starts_with('}') {
+                found.extend(in_field(field, name).map(|offset| at + 1 + offset..at + 1 + offset + name.len()));
+            }
+            at += 1 + field.len();
+        }
+    }
+    let formats = !found.is_empty() && ancestors.last().is_some_and(|&list| format_string(list, text) == Some(literal));
+    if formats { found } else { Vec::new() }
+}
+
+/// `{name}`, `{name:?}`, and `name$` as a width or a precision.
+fn in_field(field: &str, name: &str) -> impl Iterator<Item = usize> {
+    let argument = field.split(':').next().unwrap_or_default();
+    let counts = field.match_indices(name).map(|found| found.0).filter(move |&at| {
+        let before = field[..at].trim_end_matches('0');
+        at > argument.len()
+            && field[at + name.len()..].starts_with('$')
+            && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+    });
+    (argument.trim_end() == name).then_some(0).into_iter().chain(counts)
+}
+
+/// The first argument in `list` that is one string literal and is not an operand of an assertion.
+fn format_string<'tree>(list: Node<'tree>, text: &str) -> Option<Node<'tree>> {
+    let before = text[..list.start_byte()].trim_end();
+    let (before, is_macro) = before.strip_suffix('!').map_or((before, false), |before| (before, true));
+    let name = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    let is_attribute = before[..before.len() - name.len()].ends_with("#[");
+    let has = |word| name.split('_').any(|part| part == word);
+    if list.kind() != "token_tree" || !(is_macro || is_attribute) || !FORMATTING.split(' ').any(has) || has("snapshot")
+    {
+        return None;
+    }
+    let compares = has("eq") || has("ne") || has("matches");
+    let operands = if has("assert") || has("ensure") { 1 + usize::from(compares) } else { 0 };
+    // The format string is among the first few tokens; looking no further keeps a huge list linear.
+    let tokens: Vec<Node> = list.children(&mut list.walk()).skip(1).take(256).filter(|node| !node.is_extra()).collect();
+    let arguments = tokens.split(|token| matches!(token.kind(), "," | ")" | "]" | "}"));
+    arguments.skip(operands).find_map(|argument| match argument {
+        [only] if only.kind().ends_with("string_literal") => Some(*only),
+        _ => None,
+    })
+}

@@ -1,0 +1,108 @@
+//! Running tree-sitter within limits, and walking its trees without recursion.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use stet_grammars::Language;
+use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
+
+use super::Unparsed;
+use crate::edit::Edit;
+use crate::text::Text;
+
+pub const MAX_BYTES: usize = 16 << 20;
+
+/// A parse gets this long, and as long again for each megabyte: some twenty times what real code needs.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// The text is handed over in pieces, so that a grammar which reads far ahead again and again meets the deadline.
+const PIECE: usize = 16 << 10;
+
+/// Past this many replacements, moving a tree costs more than it saves.
+const MAX_REUSED_REPLACEMENTS: usize = 2000;
+
+/// Parses `text`, reusing `old` if that is given, as [`moved`] left it.
+pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree, Unparsed> {
+    if text.len() > MAX_BYTES {
+        return Err(Unparsed::TooLarge);
+    }
+    if language.max_margin.is_some_and(|limit| text.lines().any(|line| margin(line) > limit)) {
+        return Err(Unparsed::TooDeep);
+    }
+    let deadline = Instant::now() + PATIENCE.mul_f64(1.0 + text.len() as f64 / f64::from(1 << 20));
+    let late = || Instant::now() > deadline;
+    let mut read = |at: usize, _| {
+        let piece = text.get(at..text.ceil_char_boundary(at + PIECE));
+        piece.filter(|_| !late()).unwrap_or_default()
+    };
+    let mut progress = |_: &ParseState| if late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+    let mut parser = Parser::new();
+    parser.set_language(&(language.grammar)()).expect("the grammars are built with this tree-sitter");
+    let options = ParseOptions::new().progress_callback(&mut progress);
+    match parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()) {
+        // What the parser makes of an error depends on what it reused; a text should have one reading.
+        Some(tree) if old.is_some() && tree.root_node().has_error() => parse(language, text, None),
+        Some(tree) => Ok(tree),
+        None => Err(Unparsed::TooSlow),
+    }
+}
+
+/// An upper bound on the blocks that a line is nested in by indentation, list markers and quote marks.
+fn margin(line: &str) -> usize {
+    let marks = line.len() - line.trim_start_matches(|c: char| " \t>-+*?:.)".contains(c) || c.is_ascii_digit()).len();
+    let marks = &line.as_bytes()[..marks];
+    // A rule such as `-----` opens nothing: each block but a quote needs a blank.
+    marks.iter().map(|byte| usize::from(matches!(byte, b' ' | b'>')) + 4 * usize::from(*byte == b'\t')).sum()
+}
+
+/// The tree of `text`, with its nodes moved to where `edit` puts them. `None` if it isn't worth reusing.
+pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
+    if tree.root_node().has_error() || edit.replacements().len() > MAX_REUSED_REPLACEMENTS {
+        return None;
+    }
+    let point = |offset| {
+        let line = text.line_of(offset);
+        Point::new(line - 1, offset - text.line_start(line))
+    };
+    let mut tree = tree.clone();
+    for whole in edit.replacements().iter().rev() {
+        let each = whole.trimmed(text.as_str());
+        let start = point(each.range.start);
+        let new_end = match each.text.rsplit_once('\n') {
+            Some((lines, last)) => Point::new(start.row + 1 + lines.matches('\n').count(), last.len()),
+            None => Point::new(start.row, start.column + each.text.len()),
+        };
+        tree.edit(&InputEdit {
+            start_byte: each.range.start,
+            old_end_byte: each.range.end,
+            new_end_byte: each.range.start + each.text.len(),
+            start_position: start,
+            old_end_position: point(each.range.end),
+            new_end_position: new_end,
+        });
+    }
+    Some(tree)
+}
+
+/// Calls `visit` with each node and its ancestors, in the text's order. It answers whether to go inside the node.
+pub fn walk<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>, &[Node<'tree>]) -> bool) {
+    let mut cursor = tree.walk();
+    let mut ancestors = Vec::new();
+    loop {
+        let node = cursor.node();
+        if visit(node, &ancestors) && cursor.goto_first_child() {
+            ancestors.push(node);
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return;
+            }
+            ancestors.pop();
+        }
+    }
+}
+
+pub fn is_multiline(node: Node) -> bool {
+    node.start_position().row != node.end_position().row
+}

@@ -1,0 +1,129 @@
+//! Matches tree-sitter queries against one node at a time.
+//!
+//! Compiling a query with tree-sitter analyses the whole parse table, which for most grammars takes longer than all the
+//! rest of a call. This matcher needs no analysis, and lets its caller leave out subtrees. It differs in two ways: only
+//! the first pattern that matches a node counts, and a child pattern takes the first child that fits.
+
+mod pattern;
+
+use std::collections::HashMap;
+
+use stet_grammars::Language;
+use tree_sitter::Node;
+
+use pattern::{Pattern, Rule, Shape};
+
+pub struct Query {
+    rules: Vec<Rule>,
+    /// For each kind of node, by id, the rules that may match it.
+    by_kind: Vec<Vec<usize>>,
+}
+
+pub struct Match<'query, 'tree> {
+    rule: &'query Rule,
+    /// Inner captures come before outer ones.
+    captures: Captures<'tree>,
+}
+
+type Captures<'tree> = Vec<(&'static str, Node<'tree>)>;
+
+impl Query {
+    pub fn new(language: &Language, source: &'static str) -> Self {
+        let rules = pattern::rules(source);
+        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (index, rule) in rules.iter().enumerate() {
+            rule.pattern.kinds().into_iter().for_each(|kind| by_name.entry(kind).or_default().push(index));
+        }
+        let grammar = (language.grammar)();
+        let candidates = |id| by_name.get(grammar.node_kind_for_id(id)?).cloned();
+        let by_kind = (0..grammar.node_kind_count() as u16).map(|id| candidates(id).unwrap_or_default()).collect();
+        Self { rules, by_kind }
+    }
+
+    /// The first pattern that matches `node`.
+    pub fn at<'tree>(&self, node: Node<'tree>, text: &str) -> Option<Match<'_, 'tree>> {
+        self.by_kind.get(usize::from(node.kind_id()))?.iter().find_map(|&index| {
+            let mut found = Match { rule: &self.rules[index], captures: Vec::new() };
+            let fits = matches(&found.rule.pattern, node, None, &mut found.captures)
+                && found.rule.texts.iter().all(|(capture, texts)| {
+                    found.all(capture).all(|node| text.get(node.byte_range()).is_some_and(|text| texts.contains(&text)))
+                });
+            fits.then_some(found)
+        })
+    }
+}
+
+impl<'tree> Match<'_, 'tree> {
+    /// The name of the outermost capture.
+    pub fn role(&self) -> &'static str {
+        self.captures.last().map_or("", |capture| capture.0)
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = Node<'tree>> {
+        self.captures.iter().filter(move |capture| capture.0 == name).map(|capture| capture.1)
+    }
+
+    /// The last node captured as `name`.
+    pub fn get(&self, name: &str) -> Option<Node<'tree>> {
+        self.all(name).last()
+    }
+
+    pub fn setting(&self, key: &str) -> Option<&'static str> {
+        self.rule.settings.iter().find(|setting| setting.0 == key).map(|setting| setting.1)
+    }
+}
+
+/// Adds to `captures` only if it matches. Recursion is as deep as the pattern, whatever the tree.
+fn matches<'tree>(pattern: &Pattern, node: Node<'tree>, field: Option<&str>, captures: &mut Captures<'tree>) -> bool {
+    let before = captures.len();
+    let fits = pattern.field.is_none_or(|wanted| field == Some(wanted))
+        && match &pattern.shape {
+            Shape::Any => true,
+            Shape::Token(kind) => !node.is_named() && node.kind() == *kind,
+            Shape::Missing(kind) => node.is_missing() && node.kind() == *kind,
+            Shape::Either(choices) => choices.iter().any(|choice| matches(choice, node, field, captures)),
+            Shape::Node { kind, children, closed } => {
+                node.is_named()
+                    && (node.kind() == *kind || (*kind == "_" && !node.is_extra()))
+                    && (children.is_empty() || children_match(children, *closed, node, captures))
+            }
+        };
+    if fits {
+        captures.extend(pattern.captures.iter().map(|&name| (name, node)));
+    } else {
+        captures.truncate(before);
+    }
+    fits
+}
+
+fn children_match<'tree>(
+    patterns: &[Pattern],
+    closed: bool,
+    node: Node<'tree>,
+    captures: &mut Captures<'tree>,
+) -> bool {
+    let counts = |child: Node| child.is_named() && !child.is_extra();
+    let mut cursor = node.walk();
+    let mut more = cursor.goto_first_child();
+    for pattern in patterns {
+        let resume = pattern.optional.then(|| (cursor.clone(), more));
+        let mut found = false;
+        while more && !found {
+            let child = cursor.node();
+            found = matches(pattern, child, cursor.field_name(), captures);
+            more = (found || !(pattern.anchored && counts(child))) && cursor.goto_next_sibling();
+        }
+        match resume {
+            _ if found => {}
+            Some(earlier) => (cursor, more) = earlier,
+            None => return false,
+        }
+    }
+    while closed && more {
+        if counts(cursor.node()) {
+            return false;
+        }
+        more = cursor.goto_next_sibling();
+    }
+    true
+}

@@ -1,0 +1,210 @@
+//! Finds a text's symbols: one walk of the tree, steered by the language's `symbols.scm`.
+
+mod names;
+mod parts;
+mod signature;
+mod trivia;
+
+use std::ops::Range;
+
+use stet_grammars::Guard;
+use tree_sitter::{Node, Tree};
+
+use super::parse::{is_multiline, parse, walk};
+use super::query::{Match, Query};
+use super::rules::Rules;
+use super::{Source, Symbol, SymbolKind, Unparsed, python};
+use crate::text::Text;
+use parts::Marks;
+use trivia::Trivia;
+
+/// Symbols nested deeper than this have no name.
+const MAX_DEPTH: usize = 32;
+
+pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
+    let (language, text) = (rules.language, source.text());
+    if language.guard == Guard::Python
+        && let Some(skeleton) = python::skeleton(text.as_str())
+    {
+        return Ok(in_tree(&parse(language, &skeleton, None)?, &skeleton, text, rules.symbols()));
+    }
+    let tree = source.parsed(language)?;
+    if tree.root_node().has_error()
+        && let Some(respelled) = rules.respelled(text.as_str())
+        && let Ok(tree) = parse(language, &respelled, None)
+        && (language.guard == Guard::Brackets || !tree.root_node().has_error())
+    {
+        return Ok(in_tree(&tree, &respelled, text, rules.symbols()));
+    }
+    Ok(in_tree(tree, text.as_str(), text, rules.symbols()))
+}
+
+/// `parsed` is what `tree` was made from: `text`, or a simpler one with everything in the same place.
+fn in_tree(tree: &Tree, parsed: &str, text: &Text, query: &Query) -> Vec<Symbol> {
+    let mut finder =
+        Finder { text, query, found: Vec::new(), scopes: Vec::new(), places: Vec::new(), trivia: Trivia::default() };
+    walk(tree, |node, ancestors| finder.visit(node, ancestors));
+    finder.trivia.mark_header(text);
+    let symbols = finder.found.into_iter().map(|mut found| {
+        // What was blanked out just before a definition, such as a macro, is part of it.
+        let start = parsed[..found.item.start].trim_end_matches([' ', '\t']).len();
+        found.item.start = parts::trimmed(text.as_str(), start..found.item.end).start;
+        parts::symbol(found, text, &finder.trivia)
+    });
+    symbols.collect()
+}
+
+/// A definition as the walk meets it, before the comments round it are known.
+struct Found {
+    path: Vec<String>,
+    kind: SymbolKind,
+    depth: usize,
+    extends: bool,
+    /// `None` for an element of a list, which is named by its index.
+    name: Option<Range<usize>>,
+    item: Range<usize>,
+    marks: Marks,
+}
+
+/// A node that the walk is inside.
+#[derive(Clone, Copy, Default)]
+struct Scope {
+    /// How many ancestors the node has.
+    height: usize,
+    /// A heading's level. Its scope lasts until a heading as high, not to the end of its node.
+    level: Option<u8>,
+    /// The nearest symbol round it, or itself.
+    symbol: Option<usize>,
+    /// Whether variables here are locals.
+    local: bool,
+}
+
+struct Finder<'a> {
+    text: &'a Text,
+    query: &'a Query,
+    found: Vec<Found>,
+    scopes: Vec<Scope>,
+    /// For each ancestor and the node itself.
+    places: Vec<Place>,
+    trivia: Trivia,
+}
+
+/// A node among its siblings.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    /// What the query captures it as.
+    role: &'static str,
+    /// How many of its named siblings come before it.
+    index: usize,
+}
+
+impl Finder<'_> {
+    fn visit(&mut self, node: Node, ancestors: &[Node]) -> bool {
+        if !node.is_named() {
+            return false;
+        }
+        let height = ancestors.len();
+        while self.scopes.pop_if(|scope| scope.level.is_none() && scope.height >= height).is_some() {}
+        let scope = self.scopes.last().copied().unwrap_or_default();
+        let found = self.query.at(node, self.text.as_str());
+        let role = found.as_ref().map_or("", Match::role);
+        if self.trivia.add(role, node.byte_range(), self.text) {
+            return false;
+        }
+        let index = self.places.get(height).map_or(0, |previous| previous.index + 1);
+        self.places.truncate(height);
+        self.places.push(Place { role, index });
+        match (role, found) {
+            ("skip", _) => return false,
+            ("wrapper", _) => return true,
+            ("local", _) => self.scopes.push(Scope { height, level: None, local: true, ..scope }),
+            (_, Some(found)) if self.scopes.len() < MAX_DEPTH && self.define(&found, node, ancestors).is_some() => {
+                return true;
+            }
+            _ => {}
+        }
+        // Most of a file is statements of one line, which define nothing worth a name.
+        let statement =
+            scope.local && height > scope.height + 1 && ancestors.last().is_some_and(|&up| is_multiline(up));
+        !statement || is_multiline(node)
+    }
+
+    fn define(&mut self, found: &Match, node: Node, ancestors: &[Node]) -> Option<()> {
+        let height = ancestors.len();
+        let declared = match (found.role(), self.places[..height].last().map(|parent| parent.role)) {
+            ("element", Some("list")) => SymbolKind::Key,
+            ("member", Some("names")) => SymbolKind::Field,
+            (role, _) => kind_named(role)?,
+        };
+        let wrapped = self.places[..height].iter().rev().take_while(|place| place.role == "wrapper").count();
+        let outside = ancestors.get(height - wrapped).copied().unwrap_or(node);
+        let mut item = outside.byte_range();
+        let level = found.setting("level").and_then(|level| level.parse().ok());
+        if level.is_some() {
+            while let Some(ended) = self.scopes.pop_if(|scope| scope.level >= level) {
+                self.found[ended.symbol?].item.end = item.start;
+            }
+            item.end = self.text.len();
+        }
+        let scope = self.scopes.last().copied().unwrap_or_default();
+        let parent = scope.symbol.map(|index| &self.found[index]);
+        let is_data = matches!(declared, SymbolKind::Constant | SymbolKind::Variable | SymbolKind::Field)
+            || found.role() == "prototype";
+        if (is_data && scope.local) || (declared == SymbolKind::Field && parent.is_none()) {
+            return None;
+        }
+        let (names, name) = match found.role() {
+            "element" => (vec![self.places[height].index.to_string()], None),
+            _ => names::of(found, self.query, self.text.as_str()).map(|(names, range)| (names, Some(range)))?,
+        };
+        let marks = Marks::of(found);
+        if let Some(parent) = parent.filter(|parent| marks.shares_body(&parent.marks)) {
+            // `typedef struct a {…} b` is one definition with two names.
+            let path = [&parent.path[..parent.path.len() - 1], &names].concat();
+            if path != parent.path {
+                let item = parent.item.clone();
+                self.found.push(Found { path, kind: SymbolKind::Field, name, item, marks, ..*parent });
+            }
+            return None;
+        }
+        let several_lines = self.text.lines_of(&item).count() > 1;
+        let kind = kind_in(declared, parent.map(|parent| parent.kind), names.last()?, several_lines);
+        let depth = parent.map_or(0, |parent| parent.depth + usize::from(parent.kind != SymbolKind::Field));
+        let path = parent.iter().flat_map(|parent| parent.path.clone()).chain(names).take(2 * MAX_DEPTH).collect();
+        let local = matches!(kind, SymbolKind::Function | SymbolKind::Method);
+        self.scopes.push(Scope { height, level, symbol: Some(self.found.len()), local });
+        let extends = found.role() == "prototype" || found.setting("extends").is_some();
+        self.found.push(Found { path, kind, depth, extends, name, item, marks });
+        Some(())
+    }
+}
+
+fn kind_named(capture: &str) -> Option<SymbolKind> {
+    Some(match capture {
+        "module" => SymbolKind::Module,
+        "class" => SymbolKind::Class,
+        "struct" => SymbolKind::Struct,
+        "enum" => SymbolKind::Enum,
+        "interface" => SymbolKind::Interface,
+        "type" => SymbolKind::Type,
+        "function" | "prototype" => SymbolKind::Function,
+        "method" => SymbolKind::Method,
+        "constant" => SymbolKind::Constant,
+        "variable" => SymbolKind::Variable,
+        "field" => SymbolKind::Field,
+        "key" => SymbolKind::Key,
+        "heading" => SymbolKind::Heading,
+        _ => return None,
+    })
+}
+
+/// What a definition is, given where it stands. One-line members become fields, which outlines leave out.
+fn kind_in(declared: SymbolKind, parent: Option<SymbolKind>, name: &str, several_lines: bool) -> SymbolKind {
+    use SymbolKind::{Class, Constant, Enum, Field, Function, Interface, Key, Method, Module, Struct, Variable};
+    match (declared, parent) {
+        (Function, Some(Class | Struct | Enum | Interface)) => Method,
+        (Variable | Key, Some(parent)) if parent != Module && !several_lines => Field,
+        (Variable, _) if name.contains(char::is_uppercase) && !name.contains(char::is_lowercase) => Constant,
+        _ => declared,
+    }
+}

@@ -1,0 +1,89 @@
+//! Cuts a definition into its span, head and body.
+
+use std::ops::Range;
+
+use tree_sitter::Node;
+
+use super::trivia::Trivia;
+use super::{Found, signature};
+use crate::syntax::query::Match;
+use crate::syntax::{Symbol, SymbolKind};
+use crate::text::Text;
+
+/// The offsets that a query's captures mark inside a definition.
+#[derive(Clone, Copy)]
+pub struct Marks {
+    /// Where the head ends and the body may start.
+    open: Option<usize>,
+    /// Where the closing token starts.
+    close: Option<usize>,
+    pub signature_end: Option<usize>,
+}
+
+impl Marks {
+    pub fn of(found: &Match) -> Self {
+        let (open, close) = match found.get("body") {
+            Some(body) => inside(body).map_or((Some(body.start_byte()), Some(body.end_byte())), |inside| {
+                (Some(inside.start), Some(inside.end))
+            }),
+            None => (found.get("open").map(|node| node.end_byte()), found.get("close").map(|node| node.start_byte())),
+        };
+        Self { open, close, signature_end: found.get("signature").map(|node| node.end_byte()) }
+    }
+
+    pub fn shares_body(&self, other: &Self) -> bool {
+        self.close.is_some() && (self.open, self.close) == (other.open, other.close)
+    }
+}
+
+/// What is between the brackets that a node starts and ends with.
+fn inside(body: Node) -> Option<Range<usize>> {
+    let (first, last) = (body.child(0)?, body.child(body.child_count() - 1)?);
+    matches!((first.kind(), last.kind()), ("{", "}") | ("(", ")") | ("[", "]") | ("do", "end"))
+        .then(|| first.end_byte()..last.start_byte())
+}
+
+pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {
+    let content = text.as_str();
+    let mut item = trivia.without_last_comments(found.item.clone(), text);
+    let preamble = trivia.preamble(&item, text);
+    let next = content.len() - content[item.end..].trim_start_matches([' ', '\t']).len();
+    let is_member = found.kind != SymbolKind::Heading;
+    if is_member && content[next..].starts_with(';') && !content[item.clone()].ends_with(';') {
+        item.end = next + 1;
+    }
+    let separator = (is_member && content[next..].starts_with(',')).then_some(next..next + 1);
+    let span = preamble.start..trivia.line_end(separator.as_ref().map_or(item.end, |comma| comma.end), text);
+
+    let within = |offset: usize| offset.clamp(preamble.first_token, item.end);
+    let head = preamble.first_token..found.marks.open.map_or(item.end, within);
+    let head = trivia.without_last_comments(head, text);
+    let body = found.marks.open.map(|_| {
+        let terminator = usize::from(is_member && content[item.clone()].ends_with(';'));
+        let end = found.marks.close.map_or(item.end - terminator, within).max(head.end);
+        // A comment that ends the head's line stays where it is when the body is replaced.
+        let body = trimmed(content, trivia.line_end(head.end, text).min(end)..end);
+        if body.is_empty() { head.end..head.end } else { body }
+    });
+    let shown = found.marks.signature_end.map_or(head.clone(), |end| head.start..within(end));
+    Symbol {
+        signature: signature::of(&found, shown, content, trivia),
+        name: found.name.unwrap_or(head.start..head.start),
+        path: found.path,
+        kind: found.kind,
+        depth: found.depth,
+        extends: found.extends,
+        span,
+        docs: preamble.docs,
+        attributes: preamble.attributes,
+        head,
+        body,
+        separator,
+    }
+}
+
+/// `range` without white space at either end.
+pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = range.end - text[range.clone()].trim_ascii_start().len();
+    start..start + text[start..range.end].trim_ascii_end().len()
+}

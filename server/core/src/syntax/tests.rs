@@ -1,0 +1,127 @@
+//! Each file in `tests/fixtures/languages` against the `.expected` file beside it. `STET_RECORD=1` writes those anew.
+
+use std::fmt::Write;
+use std::fs;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use stet_grammars::{LANGUAGES, detect};
+
+use super::rules::Rules;
+use super::{Source, Unparsed};
+use crate::edit::{Edit, Replacement};
+use crate::text::Text;
+
+pub fn source(path: &str, text: &str) -> Source {
+    Source::new(Text::new(text), detect(Path::new(path), ""))
+}
+
+pub fn fixtures() -> Vec<(PathBuf, Source)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/languages");
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: PathBuf| (path.clone(), source(path.to_str().unwrap(), &fs::read_to_string(&path).unwrap()));
+    paths.map(read).filter(|(_, source)| source.language().is_some()).collect()
+}
+
+/// The symbols and their parts, the multi-line strings, and the lines that renaming `old` changes.
+fn describe(source: &Source) -> String {
+    let (text, mut out) = (source.text(), String::new());
+    let glimpse = |range: &Range<usize>| match text[range.clone()].lines().map(str::trim_start).collect::<Vec<_>>()[..]
+    {
+        [first, .., last] => format!("{first} … {last}"),
+        _ => text[range.clone()].to_owned(),
+    };
+    for symbol in source.symbols() {
+        let (margin, lines) = ("  ".repeat(symbol.depth), text.lines_of(&symbol.span));
+        let extends = if symbol.extends { " extends" } else { "" };
+        write!(out, "{margin}{lines} {:?}{extends} {} ‹{}›", symbol.kind, symbol.path.join(" > "), symbol.signature)
+            .unwrap();
+        let parts = [("docs", &symbol.docs[..]), ("attributes", &symbol.attributes), ("body", symbol.body.as_slice())];
+        for (part, ranges) in parts {
+            ranges.iter().for_each(|range| write!(out, " {part}‹{}›", glimpse(range)).unwrap());
+        }
+        out.push('\n');
+    }
+    source.verbatim().iter().for_each(|range| writeln!(out, "verbatim {}", text.lines_of(range)).unwrap());
+    let renames = source.identifiers("old").unwrap_or_default().into_iter().map(|range| Replacement::new(range, "NEW"));
+    let renamed = Edit::new(renames.collect()).unwrap().apply(text.as_str());
+    for (index, line) in renamed.lines().enumerate().filter(|(_, line)| line.contains("NEW")) {
+        writeln!(out, "renamed {} {}", index + 1, line.trim()).unwrap();
+    }
+    out
+}
+
+#[test]
+fn fixtures_are_read_as_expected() {
+    for (path, source) in fixtures() {
+        let expected = path.with_added_extension("expected");
+        if std::env::var_os("STET_RECORD").is_some() {
+            fs::write(&expected, describe(&source)).unwrap();
+        }
+        assert_eq!(describe(&source), fs::read_to_string(expected).unwrap(), "{}", path.display());
+    }
+}
+
+#[test]
+fn every_language_has_a_fixture_and_sound_patterns() {
+    let fixtures = fixtures();
+    for language in LANGUAGES {
+        assert!(
+            fixtures.iter().any(|(_, source)| source.language().unwrap().name == language.name),
+            "{}",
+            language.name
+        );
+        assert_eq!(Rules::of(language).respelled(""), None);
+        assert_eq!(Rules::of(language).code("").is_some(), language.inert.is_some());
+    }
+}
+
+#[test]
+fn damaged_fixtures_have_well_formed_symbols() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for (_, whole) in fixtures() {
+        let text = whole.text();
+        whole.tree();
+        for _ in 0..60 {
+            let start = random.usize(..text.len());
+            let end = text.len().min(start + random.usize(..12));
+            let new = random.choice(["", "é", "\n", "\"", "{", "}", "/*", "#", " 語 ", "\u{a0}", "\\", "\r"]).unwrap();
+            let edit = Edit::new(vec![Replacement::new(start..end, new)]).unwrap();
+            let after = whole.edited(&edit);
+            assert!(whole.broken_by(&edit, &after).is_none_or(|error| error.offset <= after.text().len()));
+            assert_eq!(describe(&after), describe(&Source::new(after.text().clone(), after.language())));
+            for symbol in after.symbols() {
+                let inside = |part: &Range<usize>| symbol.span.start <= part.start && part.end <= symbol.span.end;
+                assert!(
+                    inside(&symbol.head) && symbol.body.iter().all(inside),
+                    "{symbol:?} in\n{}",
+                    after.text().as_str()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn deep_nesting_is_survived() {
+    let nested = |open: &str, close: &str| format!("x = {}1{}\n", open.repeat(20_000), close.repeat(20_000));
+    let stairs = |step: &str| (0..600).map(|depth| format!("{}{step}\n", "  ".repeat(depth))).collect::<String>();
+    let texts =
+        [nested("[", "]"), nested("1+", ""), nested("{\"x\":", "}"), stairs("if x:"), stairs("- x"), "> ".repeat(600)];
+    for language in LANGUAGES {
+        for text in &texts {
+            let (empty, edit) = (Source::new(Text::new(""), Some(language)), Edit::between("", text));
+            let deep = empty.edited(&edit);
+            empty.broken_by(&edit, &deep);
+            assert!(deep.symbols().iter().all(|symbol| symbol.depth <= 32));
+        }
+    }
+    assert_eq!(source("a.md", &"> ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
+}
+
+#[test]
+fn a_huge_text_is_only_lines() {
+    let huge = source("a.rs", &"fn a() {}\n".repeat(2_000_000));
+    assert_eq!((huge.symbols().len(), huge.identifiers("a"), huge.unparsed()), (0, None, Some(Unparsed::TooLarge)));
+    assert_eq!(source("a.rs", "fn a() {}").unparsed(), None);
+}

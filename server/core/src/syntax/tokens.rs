@@ -1,0 +1,73 @@
+//! Finds identifiers and multi-line strings, steered by the language's `tokens.scm`.
+
+use std::ops::Range;
+
+use super::parse::{is_multiline, walk};
+use super::rules::Rules;
+use super::{Source, format_strings};
+
+/// Marks that a name keeps when it is renamed: `$x`, `@x`, `:x`, `#x`.
+const SIGILS: [char; 4] = ['$', '@', ':', '#'];
+
+pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Range<usize>>> {
+    if !rules.language.tokens.contains("@identifier") {
+        return None;
+    }
+    let text = source.text().as_str();
+    let words = words(text, name);
+    let mut found = Vec::new();
+    if words.is_empty() {
+        return Some(found);
+    }
+    let words_in = |range: Range<usize>| {
+        let from = &words[words.partition_point(|word| word.start < range.start)..];
+        from.iter().take_while(move |word| word.end <= range.end).cloned()
+    };
+    walk(source.tree()?, |node, ancestors| {
+        if words_in(node.byte_range()).next().is_none() {
+            return false;
+        }
+        let Some(captures) = rules.tokens().at(node, text) else { return true };
+        for range in captures.all("identifier").map(|node| node.byte_range()) {
+            let spelling = &text[range.clone()];
+            if spelling == name || spelling.trim_start_matches(SIGILS) == name {
+                found.push(range.end - name.len()..range.end);
+            }
+        }
+        for range in captures.all("code").map(|node| node.byte_range()) {
+            let code = rules.code(&text[range.clone()]).unwrap_or_default();
+            found.extend(code.iter().flat_map(|code| words_in(range.start + code.start..range.start + code.end)));
+        }
+        if captures.get("format").is_some() {
+            found.extend(format_strings::arguments(node, ancestors, text, name));
+        }
+        true
+    });
+    found.sort_unstable_by_key(|range| range.start);
+    found.dedup();
+    Some(found)
+}
+
+/// Where `name` is in `text`, and not in the middle of a word. Only these need a parse to judge.
+fn words(text: &str, name: &str) -> Vec<Range<usize>> {
+    let in_word = |c: char| c.is_alphanumeric() || c == '_';
+    let all = memchr::memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
+    let starts_word = |at: usize| !name.starts_with(in_word) || !text[..at].ends_with(in_word);
+    all.filter(|word| !word.is_empty() && starts_word(word.start) && !text[word.end..].starts_with(in_word)).collect()
+}
+
+pub fn verbatim(source: &Source, rules: &Rules) -> Option<Vec<Range<usize>>> {
+    if !rules.language.tokens.contains("@string") {
+        return None;
+    }
+    let mut strings = Vec::new();
+    walk(source.tree()?, |node, _| {
+        if !is_multiline(node) {
+            return false;
+        }
+        let Some(captures) = rules.tokens().at(node, source.text().as_str()) else { return true };
+        strings.extend(captures.get("string").map(|string| string.byte_range()));
+        captures.get("string").or(captures.get("docstring")).is_none()
+    });
+    Some(strings)
+}
