@@ -1,6 +1,7 @@
 //! Real code and real changes: pinned packages, fetched at run time and compared release by release.
 
 mod fetch;
+mod sample;
 mod script;
 
 use std::fs;
@@ -10,6 +11,7 @@ use stet_core::diff::line_hunks;
 use stet_core::edit::Hunk;
 
 pub use fetch::{Registry, fetch, tools};
+pub use sample::{Sample, SmallEdit, samples, small_edits};
 pub use script::{directive, script, with_lines};
 
 /// Releases of one package, oldest first. Each is compared with the next.
