@@ -27,8 +27,12 @@ pub struct Language {
     pub misread: &'static str,
     /// A regular expression for comments, literals and preprocessor lines: the places where brackets don't count.
     pub inert: Option<&'static str>,
+    /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
+    pub brackets: Option<&'static str>,
     /// The widest indentation that the grammar's scanner has room for.
     pub max_margin: Option<usize>,
+    /// The most lines that the grammar's scanner can count.
+    pub max_lines: Option<usize>,
 }
 
 /// What the syntax guard takes as proof that a text is broken, beside the `broken` query.
@@ -40,7 +44,7 @@ pub enum Guard {
     Grammar,
     /// An error in the tree, or a repeated key.
     Keys,
-    /// An unmatched bracket. For languages where macros make errors in the tree commonplace.
+    /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
     /// The verdict of Ruff's parser.
     Python,

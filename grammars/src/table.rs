@@ -27,7 +27,9 @@ const PLAIN: Language = Language {
     broken: "",
     misread: "",
     inert: None,
+    brackets: None,
     max_margin: None,
+    max_lines: None,
 };
 
 const C: Language = Language {
@@ -37,7 +39,6 @@ const C: Language = Language {
     symbols: queries!("c/symbols.scm"),
     tokens: queries!("c/tokens.scm"),
     guard: Guard::Brackets,
-    broken: queries!("c/broken.scm"),
     misread: queries!("c/misread.txt"),
     inert: like_c!(
         r#"^[ \t]*#(?:/\*(?s:.*?)\*/|//.*|"(?:[^"\\\n]|\\.)*"|\\(?s:.)|.)*"#,
@@ -54,7 +55,8 @@ const JAVASCRIPT: Language = Language {
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     symbols: queries!("javascript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("ecmascript/tokens.scm"),
-    misread: queries!("ecmascript/misread.txt"),
+    broken: queries!("javascript/broken.scm"),
+    misread: queries!("javascript/misread.txt", "ecmascript/misread.txt"),
     // The second is a regular expression, after a character that division can't follow.
     inert: like_c!(
         r"`(?:[^`\\]|\\(?s:.))*`",
@@ -70,6 +72,7 @@ const TYPESCRIPT: Language = Language {
     grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     symbols: queries!("typescript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("typescript/tokens.scm", "ecmascript/tokens.scm"),
+    broken: "",
     misread: queries!("typescript/misread.txt", "ecmascript/misread.txt"),
     ..JAVASCRIPT
 };
@@ -117,6 +120,8 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["tsx"],
         interpreters: &[],
         grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+        broken: JAVASCRIPT.broken,
+        misread: queries!("typescript/misread.txt", "javascript/misread.txt", "ecmascript/misread.txt"),
         ..TYPESCRIPT
     },
     Language {
@@ -193,7 +198,6 @@ pub static LANGUAGES: &[Language] = &[
         grammar: || tree_sitter_lua::LANGUAGE.into(),
         symbols: queries!("lua/symbols.scm"),
         tokens: queries!("lua/tokens.scm"),
-        misread: queries!("lua/misread.txt"),
         ..PLAIN
     },
     Language {
@@ -204,8 +208,16 @@ pub static LANGUAGES: &[Language] = &[
         grammar: || tree_sitter_bash::LANGUAGE.into(),
         symbols: queries!("bash/symbols.scm"),
         tokens: queries!("bash/tokens.scm"),
+        guard: Guard::Brackets,
         broken: queries!("bash/broken.scm"),
-        misread: queries!("bash/misread.txt"),
+        inert: Some(concat!(
+            r#"<<-? *['"\\]?[A-Za-z_!]+(?s:.*?)^\t*(?:[A-Z0-9_!]+|eof|end)$|\\(?s:.)|\$\{[^}\n]*\}|\$#|\B#.*|"#,
+            r#"\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:\$\([^()]*\)|[^"\\]|\\(?s:.))*""#
+        )),
+        brackets: Some(concat!(
+            r"(?:^|[;&|()!`]|\b(?:then|do|else)[ \t])[ \t]*(?:(\{)[ \t]+)?(if|fi|for|while|until|select|done|case|esac|\})",
+            r#"(?:$|[\s;&|()<>`])|(?:^|[\s;&|()])(\{)\s|(["'])"#
+        )),
         ..PLAIN
     },
     Language {
@@ -263,6 +275,7 @@ pub static LANGUAGES: &[Language] = &[
         guard: Guard::Keys,
         broken: queries!("yaml/broken.scm"),
         misread: queries!("yaml/misread.txt"),
+        max_lines: Some(32_767),
         max_margin: Some(240),
         ..PLAIN
     },

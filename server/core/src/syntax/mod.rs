@@ -2,6 +2,7 @@
 
 mod format_strings;
 mod guard;
+mod misread;
 mod parse;
 mod python;
 mod query;
@@ -38,6 +39,8 @@ pub struct Source {
 pub enum Unparsed {
     #[error("too large to parse (over {} MB)", parse::MAX_BYTES >> 20)]
     TooLarge,
+    #[error("too long to parse (over {0} lines)")]
+    TooLong(usize),
     #[error("nested too deeply to parse")]
     TooDeep,
     #[error("too slow to parse")]

@@ -1,6 +1,6 @@
 //! Running tree-sitter within limits, and walking its trees without recursion.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use stet_grammars::Language;
@@ -25,6 +25,9 @@ const MAX_REUSED_REPLACEMENTS: usize = 2000;
 pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree, Unparsed> {
     if text.len() > MAX_BYTES {
         return Err(Unparsed::TooLarge);
+    }
+    if let Some(limit) = language.max_lines.filter(|&limit| text.lines().nth(limit).is_some()) {
+        return Err(Unparsed::TooLong(limit));
     }
     if language.max_margin.is_some_and(|limit| text.lines().any(|line| margin(line) > limit)) {
         return Err(Unparsed::TooDeep);
@@ -105,4 +108,9 @@ pub fn walk<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>, &[Node<
 
 pub fn is_multiline(node: Node) -> bool {
     node.start_position().row != node.end_position().row
+}
+
+/// The first of the sorted `ranges` that meets `range`.
+pub fn first_meeting<'a>(ranges: &'a [Range<usize>], range: &Range<usize>) -> Option<&'a Range<usize>> {
+    ranges.get(ranges.partition_point(|each| each.end <= range.start)).filter(|each| each.start < range.end)
 }

@@ -14,6 +14,7 @@ pub struct Rules {
     tokens: OnceLock<Query>,
     broken: OnceLock<Query>,
     inert: OnceLock<Option<Regex>>,
+    brackets: OnceLock<Option<Regex>>,
     misread: OnceLock<Vec<Regex>>,
 }
 
@@ -26,6 +27,7 @@ impl Rules {
             tokens: OnceLock::new(),
             broken: OnceLock::new(),
             inert: OnceLock::new(),
+            brackets: OnceLock::new(),
             misread: OnceLock::new(),
         };
         let all = ALL.get_or_init(|| LANGUAGES.iter().map(unread).collect());
@@ -53,40 +55,23 @@ impl Rules {
         Some(gaps.map(|each| std::mem::replace(&mut done, each.end)..each.start).collect())
     }
 
-    /// `text` without what the grammar is known to misread, all else in its place. `None` if it holds none of that.
-    pub fn respelled(&self, text: &str) -> Option<String> {
-        let patterns = self.misread.get_or_init(|| {
-            self.language
-                .misread
-                .lines()
-                .filter(|line| !line.is_empty() && !line.starts_with("; "))
-                .map(regex)
-                .collect()
-        });
-        let mut bytes = text.as_bytes().to_vec();
-        for pattern in patterns {
-            let mut blanks = Vec::new();
-            for found in pattern.captures_iter(&bytes) {
-                for (name, group) in pattern.capture_names().zip(found.iter()).skip(1) {
-                    blanks.extend(group.map(|group| (group.range(), name)));
-                }
-            }
-            blanks.into_iter().for_each(|(range, name)| overwrite(&mut bytes[range], name));
+    /// Adds to `found` the brackets, or the words that stand for brackets, within one stretch of code.
+    pub fn find_brackets(&self, text: &str, code: Range<usize>, found: &mut Vec<Range<usize>>) {
+        let bytes = &text.as_bytes()[..code.end];
+        let Some(words) = self.brackets.get_or_init(|| self.language.brackets.map(regex)) else {
+            return found.extend(code.filter(|&at| b"()[]{}\"".contains(&bytes[at])).map(|at| at..at + 1));
+        };
+        let mut at = code.start;
+        while let Some(groups) = words.captures_at(bytes, at) {
+            found.extend(groups.iter().skip(1).flatten().map(|word| word.range()));
+            // What follows one word may also be what precedes the next.
+            at = found.last().map_or(code.end, |word| word.end);
         }
-        String::from_utf8(bytes).ok().filter(|respelled| respelled != text)
     }
-}
 
-/// A group with no name becomes blanks, one named `quoted` a string, `digit` a number, and any other a word.
-fn overwrite(group: &mut [u8], name: Option<&str>) {
-    match (name, group) {
-        (None, group) => group.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' '),
-        (Some("quoted"), [open, inside @ .., close]) => {
-            (*open, *close) = (b'"', b'"');
-            inside.fill(b'x');
-        }
-        (Some("digit"), group) => group.fill(b'0'),
-        (_, group) => group.fill(b'x'),
+    pub fn misread(&self) -> &[Regex] {
+        let patterns = self.language.misread.lines().filter(|line| !line.is_empty() && !line.starts_with("; "));
+        self.misread.get_or_init(|| patterns.map(regex).collect())
     }
 }
 

@@ -71,7 +71,7 @@ fn every_language_has_a_fixture_and_sound_patterns() {
             "{}",
             language.name
         );
-        assert_eq!(Rules::of(language).respelled(""), None);
+        assert!(Rules::of(language).misread().iter().all(|pattern| pattern.captures_len() > 1));
         assert_eq!(Rules::of(language).code("").is_some(), language.inert.is_some());
     }
 }

@@ -1,5 +1,8 @@
 //! Matches brackets with no grammar, so that macros and new syntax make no difference.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use crate::syntax::SyntaxError;
 use crate::syntax::rules::Rules;
 use crate::text::{Text, indentation};
@@ -11,57 +14,78 @@ pub enum Branch {
     Last,
 }
 
+/// Each closer, and what it closes.
+const PAIRS: &[(&str, &[&str])] = &[
+    (")", &["("]),
+    ("]", &["["]),
+    ("}", &["{"]),
+    ("fi", &["if"]),
+    ("esac", &["case"]),
+    ("done", &["for", "while", "until", "select"]),
+];
+
 /// The first bracket with no partner. `None` too if the language has no pattern for its comments and literals.
 pub fn first_unmatched(text: &Text, rules: &Rules, branch: Branch) -> Option<SyntaxError> {
-    let bytes = text.as_str().as_bytes();
-    let mut open: Vec<usize> = Vec::new();
+    let mut open: Vec<Range<usize>> = Vec::new();
     // After a lost or doubled bracket the rest pair up wrongly. The first pair that is out of line shows where.
     let mut askew: Option<SyntaxError> = None;
-    for at in brackets(text.as_str(), rules, branch)? {
-        let expected = match bytes[at] {
-            b')' => b'(',
-            b']' => b'[',
-            b'}' => b'{',
-            _ => {
-                open.push(at);
-                continue;
-            }
+    let brackets = match brackets(text.as_str(), &rules.code(text.as_str())?, rules, branch) {
+        Ok(brackets) => brackets,
+        Err(error) => return Some(error),
+    };
+    for bracket in brackets {
+        if matches!(&text[bracket.clone()], "\"" | "'") {
+            return Some(unclosed(text, bracket));
+        }
+        let Some((closer, openers)) = PAIRS.iter().find(|pair| *pair.0 == text[bracket.clone()]) else {
+            open.push(bracket);
+            continue;
         };
         match open.pop() {
-            Some(opener) if bytes[opener] == expected => askew = askew.or_else(|| out_of_line(text, opener, at)),
-            Some(opener) if text.line_of(opener) == text.line_of(at) || bytes[at] == b'}' && bytes[opener] != b'{' => {
-                return Some(unclosed(text, opener));
+            Some(opener) if openers.contains(&&text[opener.clone()]) => {
+                askew = askew.or_else(|| out_of_line(text, opener, bracket));
             }
-            _ => return askew.or_else(|| Some(unopened(text, at))),
+            Some(opener)
+                if !matches!(*closer, ")" | "]") || text.line_of(opener.start) == text.line_of(bracket.start) =>
+            {
+                return Some(blame(text, opener, bracket, askew));
+            }
+            _ => return askew.or_else(|| Some(unopened(text, bracket))),
         }
     }
     let opener = open.pop()?;
     askew.or_else(|| Some(unclosed(text, opener)))
 }
 
-fn unclosed(text: &Text, at: usize) -> SyntaxError {
-    SyntaxError::new(at, format!("`{}` is never closed", &text[at..at + 1]))
+/// For a closer that meets another kind of opener: one deeper than the opener's line is a stray.
+fn blame(text: &Text, opener: Range<usize>, closer: Range<usize>, askew: Option<SyntaxError>) -> SyntaxError {
+    let recent = askew.filter(|askew| askew.offset > opener.start);
+    recent.or_else(|| out_of_line(text, opener.clone(), closer)).unwrap_or_else(|| unclosed(text, opener))
 }
 
-fn unopened(text: &Text, at: usize) -> SyntaxError {
-    SyntaxError::new(at, format!("`{}` has nothing to close", &text[at..at + 1]))
+fn unclosed(text: &Text, opener: Range<usize>) -> SyntaxError {
+    SyntaxError::new(opener.start, format!("`{}` is never closed", &text[opener]))
 }
 
-/// Blames one of a pair whose lines are indented differently, where both start their statements' lines.
-fn out_of_line(text: &Text, opener: usize, closer: usize) -> Option<SyntaxError> {
-    let (first, last) = (text.line_of(opener), text.line_of(closer));
-    if first == last || text[closer..closer + 1] != *"}" {
-        return None;
-    }
+fn unopened(text: &Text, closer: Range<usize>) -> SyntaxError {
+    SyntaxError::new(closer.start, format!("`{}` has nothing to close", &text[closer]))
+}
+
+/// Blames one of a pair round a block, if the closer starts a line that is not indented as the opener's is.
+fn out_of_line(text: &Text, opener: Range<usize>, closer: Range<usize>) -> Option<SyntaxError> {
+    let (first, last) = (text.line_of(opener.start), text.line_of(closer.start));
     let margin = |line| indentation(text.line(line)).len();
-    if text.line_start(last) + margin(last) != closer {
+    if first == last
+        || matches!(&text[closer.clone()], ")" | "]")
+        || text.line_start(last) + margin(last) != closer.start
+    {
         return None;
     }
     // A head that runs over several lines ends deeper than it starts, and no shallower than the body.
     let body = (first + 1..=last).find(|&line| !text.is_blank(line))?;
     match margin(first).cmp(&margin(last)) {
-        std::cmp::Ordering::Less => Some(unopened(text, closer)),
-        std::cmp::Ordering::Greater if margin(body) > margin(first) => Some(unclosed(text, opener)),
+        Ordering::Less => Some(unopened(text, closer)),
+        Ordering::Greater if margin(body) > margin(first) => Some(unclosed(text, opener)),
         _ => None,
     }
 }
@@ -70,25 +94,48 @@ fn out_of_line(text: &Text, opener: usize, closer: usize) -> Option<SyntaxError>
 struct Condition {
     /// How many brackets came before it.
     start: usize,
+    /// Where its `#` is.
+    offset: usize,
     /// How many to keep at the `#endif`, if the branch being read is not the one wanted.
     keep: Option<usize>,
     /// The branch being read is under `#if 0`, and need not be code at all.
     disabled: bool,
+    /// How many `#else` and `#elif` came before it.
+    alternatives: usize,
 }
 
 /// Where the brackets are, outside comments, literals and the branches that are not read.
-fn brackets(text: &str, rules: &Rules, branch: Branch) -> Option<Vec<usize>> {
+fn brackets(
+    text: &str,
+    code: &[Range<usize>],
+    rules: &Rules,
+    branch: Branch,
+) -> Result<Vec<Range<usize>>, SyntaxError> {
     let (mut found, mut conditions) = (Vec::new(), Vec::<Condition>::new());
-    let mut inert_start = 0;
-    for code in rules.code(text)? {
+    let (mut inert_start, mut alternatives) = (0, 0);
+    for code in code {
         let inert = text.get(inert_start..code.start).unwrap_or_default();
-        let directive = inert.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
+        // Where words are brackets, `#` starts a comment.
+        let directive = inert.trim_start().strip_prefix('#').filter(|_| rules.language.brackets.is_none());
+        let directive = directive.unwrap_or_default().trim_start();
+        let offset = code.start - inert.trim_start().len();
         if directive.starts_with("if") {
             let disabled = directive.split_whitespace().nth(1) == Some("0");
-            conditions.push(Condition { start: found.len(), keep: disabled.then_some(found.len()), disabled });
+            conditions.push(Condition {
+                start: found.len(),
+                offset,
+                keep: disabled.then_some(found.len()),
+                disabled,
+                alternatives,
+            });
         } else if directive.starts_with("endif") {
-            found.truncate(conditions.pop().and_then(|condition| condition.keep).unwrap_or(found.len()));
+            let condition =
+                conditions.pop().ok_or_else(|| SyntaxError::new(offset, "`#endif` has nothing to close"))?;
+            // Taking each last branch is taking each condition as false. An include guard is told by what it holds.
+            let skipped = branch == Branch::Last && condition.alternatives == alternatives;
+            found.truncate(if skipped { condition.start } else { condition.keep.unwrap_or(found.len()) });
         } else if let Some(condition) = conditions.last_mut().filter(|_| directive.starts_with("el")) {
+            alternatives += 1;
             if std::mem::take(&mut condition.disabled) || branch == Branch::Last {
                 found.truncate(condition.start);
                 condition.keep = None;
@@ -97,7 +144,7 @@ fn brackets(text: &str, rules: &Rules, branch: Branch) -> Option<Vec<usize>> {
             }
         }
         inert_start = code.end;
-        found.extend(code.filter(|&at| b"()[]{}".contains(&text.as_bytes()[at])));
+        rules.find_brackets(text, code.clone(), &mut found);
     }
-    Some(found)
+    conditions.pop().map_or(Ok(found), |open| Err(SyntaxError::new(open.offset, "`#if` is never closed")))
 }

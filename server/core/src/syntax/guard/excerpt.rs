@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use super::first_meeting;
+use crate::syntax::parse::first_meeting;
 use crate::text::{Text, indentation};
 
 /// Lines that go on with the statement before them.
@@ -30,20 +30,34 @@ struct Boundary {
     open: Open,
 }
 
-/// The excerpt, and where the `touched` ranges are in it.
-pub fn around(text: &Text, touched: &[Range<usize>]) -> (String, Vec<Range<usize>>) {
-    let (mut excerpt, mut moved) = (String::new(), Vec::with_capacity(touched.len()));
-    let mut touched_left = touched.iter().peekable();
-    let mut done = 0;
-    for cut in cuts(text, touched).into_iter().chain(std::iter::once(text.len()..text.len())) {
-        let removed = done - excerpt.len();
-        while let Some(range) = touched_left.next_if(|range| range.end <= cut.start) {
-            moved.push(range.start.saturating_sub(removed)..range.end.saturating_sub(removed));
+pub struct Excerpt {
+    pub text: Text,
+    /// Where the touched ranges are now.
+    pub touched: Vec<Range<usize>>,
+    /// For each piece that was kept, where it starts here and how much was left out before it.
+    pieces: Vec<(usize, usize)>,
+}
+
+impl Excerpt {
+    pub fn around(text: &Text, touched: &[Range<usize>]) -> Self {
+        let (mut kept, mut moved, mut pieces) = (String::new(), Vec::new(), Vec::new());
+        let (mut touched_left, mut done) = (touched.iter().peekable(), 0);
+        for cut in cuts(text, touched).into_iter().chain(std::iter::once(text.len()..text.len())) {
+            let removed = done - kept.len();
+            while let Some(range) = touched_left.next_if(|range| range.end <= cut.start) {
+                moved.push(range.start.saturating_sub(removed)..range.end.saturating_sub(removed));
+            }
+            pieces.push((kept.len(), removed));
+            kept.push_str(&text[done..cut.start]);
+            done = cut.end;
         }
-        excerpt.push_str(&text[done..cut.start]);
-        done = cut.end;
+        Self { text: Text::new(kept), touched: moved, pieces }
     }
-    (excerpt, moved)
+
+    /// Where an offset of the excerpt is in the whole text.
+    pub fn original(&self, offset: usize) -> usize {
+        offset + self.pieces[self.pieces.partition_point(|piece| piece.0 <= offset) - 1].1
+    }
 }
 
 fn cuts(text: &Text, touched: &[Range<usize>]) -> Vec<Range<usize>> {

@@ -5,18 +5,22 @@
 
 mod brackets;
 mod excerpt;
+mod terminator;
+#[cfg(test)]
+mod tests;
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use stet_grammars::Guard;
 use tree_sitter::{Node, Tree};
 
-use super::parse::{MAX_BYTES, is_multiline, parse, walk};
+use super::parse::{MAX_BYTES, first_meeting, is_multiline, parse, walk};
 use super::rules::Rules;
-use super::{Source, SyntaxError, python};
+use super::{Source, SyntaxError, misread, python};
 use crate::edit::Edit;
 use crate::text::Text;
+use excerpt::Excerpt;
 
 pub fn prepare(source: &Source) {
     if let Some(language) = source.language().filter(|language| language.guard == Guard::Keys) {
@@ -39,9 +43,15 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
             let error = python::first_error(after.text().as_str()).ok()??;
             (python::first_error(before.text().as_str()) == Ok(None)).then_some(error)
         }
-        Guard::Keys => check().grammar().or_else(|| newly(repeated_key, before, after)),
+        Guard::Keys => {
+            check().grammar(|| None).or_else(|| newly(repeated_key, before, after).filter(|_| parses(before)))
+        }
         Guard::Grammar | Guard::Brackets => check().by_excerpt(),
     }
+}
+
+fn parses(source: &Source) -> bool {
+    source.tree().is_some_and(|tree| !tree.root_node().has_error())
 }
 
 fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after: &Source) -> Option<SyntaxError> {
@@ -64,11 +74,6 @@ fn touched(edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
 /// How many blank lines may stand between a change and its neighbour.
 const MAX_BLANK_RUN: usize = 8;
 
-/// The first of the sorted `ranges` that meets `range`.
-fn first_meeting<'a>(ranges: &'a [Range<usize>], range: &Range<usize>) -> Option<&'a Range<usize>> {
-    ranges.get(ranges.partition_point(|each| each.end <= range.start)).filter(|each| each.start < range.end)
-}
-
 struct Check<'a> {
     rules: &'static Rules,
     before: &'a Source,
@@ -78,32 +83,39 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_excerpt(&self) -> Option<SyntaxError> {
-        let (text, touched) = excerpt::around(self.after.text(), &self.touched);
-        let tree = parse(self.rules.language, &text, None).ok()?;
+        let excerpt = Excerpt::around(self.after.text(), &self.touched);
+        let tree = parse(self.rules.language, excerpt.text.as_str(), None).ok()?;
+        let terminator = || terminator::missing(self.rules.language, &excerpt, &tree);
         let misparsed = tree.root_node().has_error();
-        let error = match self.rules.language.guard {
-            _ if !misparsed => None,
-            Guard::Brackets => self.brackets(),
-            _ => self.grammar(),
-        };
-        error.or_else(|| self.forbidden(&tree, &text, &touched).and_then(|_| self.newly_forbidden()))
+        if !misparsed && self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_none() {
+            None
+        } else if self.rules.language.guard == Guard::Brackets {
+            self.brackets().or_else(|| terminator().filter(|error| self.ends_new_statement(error)))
+        } else {
+            misparsed.then(|| self.grammar(terminator)).flatten().or_else(|| self.newly_forbidden())
+        }
     }
 
-    fn grammar(&self) -> Option<SyntaxError> {
+    /// `diagnose` may give a better account of the error than the tree does.
+    fn grammar(&self, diagnose: impl FnOnce() -> Option<SyntaxError>) -> Option<SyntaxError> {
         let tree = self.misparsed(self.after)?;
         // Brackets show best where the slip is, and they still guard a text that the grammar misread before.
         self.brackets().or_else(|| {
             let parsed_before = self.before.tree().is_some() && self.misparsed(self.before).is_none();
-            parsed_before.then(|| self.first_error(&tree))
+            parsed_before.then(|| diagnose().unwrap_or_else(|| self.first_error(tree)))
         })
     }
 
+    fn ends_new_statement(&self, error: &SyntaxError) -> bool {
+        let (text, number) = (self.after.text(), self.after.text().line_of(error.offset));
+        terminator::is_plain_statement(text, number)
+            && !self.before.text().as_str().lines().any(|old| old == text.line(number))
+    }
+
     /// The tree of a text that has errors even without what its grammar is known to misread.
-    fn misparsed(&self, source: &Source) -> Option<Tree> {
-        let has_error = |tree: &Tree| tree.root_node().has_error();
-        let tree = source.tree().cloned().filter(has_error)?;
-        let Some(respelled) = self.rules.respelled(source.text().as_str()) else { return Some(tree) };
-        parse(self.rules.language, &respelled, None).ok().filter(has_error)
+    fn misparsed<'a>(&self, source: &'a Source) -> Option<&'a Tree> {
+        let tree = source.tree().filter(|tree| tree.root_node().has_error())?;
+        misread::mended(self.rules, source.text(), tree).is_none().then_some(tree)
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
@@ -138,15 +150,19 @@ impl Check<'_> {
     fn newly_forbidden(&self) -> Option<SyntaxError> {
         let error = self.forbidden(self.after.tree()?, self.after.text().as_str(), &self.touched)?;
         let before = self.before.text().as_str();
-        self.forbidden(self.before.tree()?, before, std::slice::from_ref(&(0..before.len()))).is_none().then_some(error)
+        let tree = self.before.tree().filter(|_| parses(self.before))?;
+        self.forbidden(tree, before, std::slice::from_ref(&(0..before.len()))).is_none().then_some(error)
     }
 
     /// The first thing within `ranges` that the language's `broken.scm` forbids.
     fn forbidden(&self, tree: &Tree, text: &str, ranges: &[Range<usize>]) -> Option<SyntaxError> {
+        // Once a tree has an error, its shape means little.
+        if self.rules.language.broken.is_empty() || tree.root_node().has_error() {
+            return None;
+        }
         let mut error = None;
         walk(tree, |node, _| {
-            let wanted = error.is_none() && !self.rules.language.broken.is_empty();
-            if !wanted || first_meeting(ranges, &node.byte_range()).is_none() {
+            if error.is_some() || first_meeting(ranges, &node.byte_range()).is_none() {
                 return false;
             }
             let found = self.rules.broken().at(node, text);
@@ -161,12 +177,18 @@ impl Check<'_> {
 /// The first key that its table or mapping already has.
 fn repeated_key(source: &Source) -> Option<SyntaxError> {
     let (rules, text) = (Rules::of(source.language()?), source.text().as_str());
-    let (mut seen, mut error) = (HashSet::new(), None);
-    walk(source.tree()?, |node, ancestors| {
-        let key = rules.broken().at(node, text).and_then(|found| found.get("unique"));
-        if let (Some(key), Some(parent), None) = (key, ancestors.last(), &error) {
+    let (mut seen, mut error) = (BTreeSet::new(), None);
+    walk(source.tree().filter(|_| parses(source))?, |node, ancestors| {
+        let (Some(found), Some(parent)) = (rules.broken().at(node, text), ancestors.last()) else {
+            return error.is_none();
+        };
+        if let Some(name) = found.get("renews").map(|key| &text[key.byte_range()]) {
+            // Each `[[a]]` may have its own `[a.b]`.
+            seen.extract_if((parent.id(), format!("{name}."))..(parent.id(), format!("{name}/")), |_| true).count();
+        }
+        if let Some(key) = found.get("unique").filter(|_| error.is_none()) {
             let name = &text[key.byte_range()];
-            if !seen.insert((parent.id(), name)) {
+            if !seen.insert((parent.id(), name.to_owned())) {
                 error = Some(SyntaxError::new(key.start_byte(), format!("the key `{name}` is repeated")));
             }
         }

@@ -44,10 +44,8 @@ impl Query {
     pub fn at<'tree>(&self, node: Node<'tree>, text: &str) -> Option<Match<'_, 'tree>> {
         self.by_kind.get(usize::from(node.kind_id()))?.iter().find_map(|&index| {
             let mut found = Match { rule: &self.rules[index], captures: Vec::new() };
-            let fits = matches(&found.rule.pattern, node, None, &mut found.captures)
-                && found.rule.texts.iter().all(|(capture, texts)| {
-                    found.all(capture).all(|node| text.get(node.byte_range()).is_some_and(|text| texts.contains(&text)))
-                });
+            let fits =
+                matches(&found.rule.pattern, node, None, &mut found.captures) && found.satisfies_predicates(text);
             fits.then_some(found)
         })
     }
@@ -71,6 +69,12 @@ impl<'tree> Match<'_, 'tree> {
     pub fn setting(&self, key: &str) -> Option<&'static str> {
         self.rule.settings.iter().find(|setting| setting.0 == key).map(|setting| setting.1)
     }
+
+    fn satisfies_predicates(&self, text: &str) -> bool {
+        let spelling = |capture| self.get(capture).and_then(|node| text.get(node.byte_range()));
+        self.rule.texts.iter().all(|(capture, texts)| spelling(capture).is_some_and(|own| texts.contains(&own)))
+            && self.rule.different.is_none_or(|(one, other)| spelling(one) != spelling(other))
+    }
 }
 
 /// Adds to `captures` only if it matches. Recursion is as deep as the pattern, whatever the tree.
@@ -80,7 +84,6 @@ fn matches<'tree>(pattern: &Pattern, node: Node<'tree>, field: Option<&str>, cap
         && match &pattern.shape {
             Shape::Any => true,
             Shape::Token(kind) => !node.is_named() && node.kind() == *kind,
-            Shape::Missing(kind) => node.is_missing() && node.kind() == *kind,
             Shape::Either(choices) => choices.iter().any(|choice| matches(choice, node, field, captures)),
             Shape::Node { kind, children, closed } => {
                 node.is_named()

@@ -21,8 +21,6 @@ pub enum Shape {
     Any,
     /// `"text"`
     Token(Word),
-    /// `(MISSING "text")`
-    Missing(Word),
     /// `(kind children…)`, where the kind `_` is any named node. `closed` is a `.` after the last child.
     Node { kind: Word, children: Vec<Pattern>, closed: bool },
     /// `[…]`
@@ -35,6 +33,8 @@ pub struct Rule {
     pub pattern: Pattern,
     /// `(#any-of? @capture "text"…)`
     pub texts: Vec<(Word, Vec<Word>)>,
+    /// `(#not-eq? @capture @other)`
+    pub different: Option<(Word, Word)>,
     /// `(#set! key value)`
     pub settings: Vec<(Word, Word)>,
 }
@@ -44,7 +44,7 @@ impl Pattern {
     pub fn kinds(&self) -> Vec<Word> {
         match &self.shape {
             Shape::Any => Vec::new(),
-            Shape::Token(kind) | Shape::Missing(kind) | Shape::Node { kind, .. } => vec![kind],
+            Shape::Token(kind) | Shape::Node { kind, .. } => vec![kind],
             Shape::Either(choices) => choices.iter().flat_map(Self::kinds).collect(),
         }
     }
@@ -103,10 +103,14 @@ impl<Words: Iterator<Item = Word>> Reader<Words> {
             "[" => Shape::Either(self.sequence().0),
             "(" => match self.words.next_if(|word| !matches!(*word, "(" | "[")) {
                 None => Shape::Either(self.sequence().0),
-                Some("MISSING") => Shape::Missing(self.arguments().first()?),
                 Some("#set!") => {
                     let arguments = self.arguments();
                     self.rule.settings.push((arguments.first()?, arguments.last()?));
+                    return None;
+                }
+                Some("#not-eq?") => {
+                    let arguments = self.arguments();
+                    self.rule.different = Some((&arguments.first()?[1..], &arguments.last()?[1..]));
                     return None;
                 }
                 Some("#any-of?") => {

@@ -13,7 +13,7 @@ use tree_sitter::{Node, Tree};
 use super::parse::{is_multiline, parse, walk};
 use super::query::{Match, Query};
 use super::rules::Rules;
-use super::{Source, Symbol, SymbolKind, Unparsed, python};
+use super::{Source, Symbol, SymbolKind, Unparsed, misread, python};
 use crate::text::Text;
 use parts::Marks;
 use trivia::Trivia;
@@ -23,20 +23,20 @@ const MAX_DEPTH: usize = 32;
 
 pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
     let (language, text) = (rules.language, source.text());
-    if language.guard == Guard::Python
-        && let Some(skeleton) = python::skeleton(text.as_str())
-    {
-        return Ok(in_tree(&parse(language, &skeleton, None)?, &skeleton, text, rules.symbols()));
+    let simpler = match language.guard {
+        Guard::Python => python::skeleton(text.as_str()),
+        // A macro can turn a class into a function with no error to show for it.
+        Guard::Brackets => misread::respelled(rules, text, |_| true),
+        _ => None,
+    };
+    if let Some(simpler) = simpler {
+        return Ok(in_tree(&parse(language, &simpler, None)?, &simpler, text, rules.symbols()));
     }
     let tree = source.parsed(language)?;
-    if tree.root_node().has_error()
-        && let Some(respelled) = rules.respelled(text.as_str())
-        && let Ok(tree) = parse(language, &respelled, None)
-        && (language.guard == Guard::Brackets || !tree.root_node().has_error())
-    {
-        return Ok(in_tree(&tree, &respelled, text, rules.symbols()));
-    }
-    Ok(in_tree(tree, text.as_str(), text, rules.symbols()))
+    Ok(match misread::mended(rules, text, tree) {
+        Some((respelled, tree)) => in_tree(&tree, &respelled, text, rules.symbols()),
+        None => in_tree(tree, text.as_str(), text, rules.symbols()),
+    })
 }
 
 /// `parsed` is what `tree` was made from: `text`, or a simpler one with everything in the same place.

@@ -1,0 +1,60 @@
+//! Finds a forgotten `;` or `,` by trying one: the commonest slip, and one that parsers describe badly.
+
+use std::ops::Range;
+
+use stet_grammars::Language;
+use tree_sitter::Tree;
+
+use super::excerpt::Excerpt;
+use crate::syntax::SyntaxError;
+use crate::syntax::parse::{first_meeting, parse, walk};
+use crate::text::{Text, indentation};
+
+/// Each try is a parse.
+const MAX_TRIES: usize = 4;
+
+/// A line of the excerpt that lacks only its last mark for the errors near the change to go.
+pub fn missing(language: &Language, excerpt: &Excerpt, tree: &Tree) -> Option<SyntaxError> {
+    let text = &excerpt.text;
+    let (error, near) = first_error_within(tree, &excerpt.touched)?;
+    let lines = text.lines_of(&(error.start.max(near.start)..error.end.min(near.end)));
+    let code = |number| text.line(number).split(" //").next().unwrap_or_default().trim_end();
+    let unfinished = text
+        .around(lines, 1)?
+        .numbers()
+        .filter(|&number| code(number).ends_with(|last: char| last.is_alphanumeric() || ")]}\"'_?+-".contains(last)));
+    let tries =
+        unfinished.flat_map(|number| [';', ','].map(|mark| (text.line_start(number) + code(number).len(), mark)));
+    let (at, mark) = tries.take(MAX_TRIES).find(|&(at, mark)| {
+        let mended = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
+        parse(language, &mended, None).is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())
+    })?;
+    Some(SyntaxError::new(excerpt.original(at), format!("missing `{mark}`")))
+}
+
+/// An innermost error that meets one of `ranges`, and that range.
+fn first_error_within<'a>(tree: &Tree, ranges: &'a [Range<usize>]) -> Option<(Range<usize>, &'a Range<usize>)> {
+    let mut found: Option<(Range<usize>, _)> = None;
+    walk(tree, |node, _| {
+        let range = node.start_byte()..node.end_byte() + 1;
+        let passed = found.as_ref().is_some_and(|(error, _)| error.end <= range.end && error.start < range.start);
+        let Some(near) = first_meeting(ranges, &range).filter(|_| node.has_error() && !passed) else { return false };
+        if node.is_error() || node.is_missing() {
+            found = Some((range, near));
+        }
+        true
+    });
+    found
+}
+
+/// Whether a line is a statement that no macro would excuse from its `;`.
+pub fn is_plain_statement(text: &Text, number: usize) -> bool {
+    let next = (number + 1..=text.line_count()).find(|&next| !text.is_blank(next)).map_or("", |next| text.line(next));
+    let (margin, code) = (indentation(text.line(number)).len(), text.line(number).trim());
+    let starts_next = next.trim_start().starts_with(|first: char| first.is_alphabetic() || "}/*_".contains(first));
+    let first_word = code.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let acts = code.contains(['(', '=']) || matches!(first_word, "return" | "break" | "continue");
+    let is_plain =
+        code.starts_with(char::is_lowercase) && !code.ends_with(char::is_uppercase) && first_word != "requires";
+    margin > 0 && indentation(next).len() <= margin && starts_next && acts && is_plain
+}

@@ -1,0 +1,106 @@
+use crate::edit::Edit;
+use crate::syntax::tests::{fixtures, source};
+
+/// `expected` is `LINE: message`, or nothing for an edit that passes.
+#[track_caller]
+fn check(path: &str, before: &str, after: &str, expected: &str) {
+    assert_eq!(verdict(path, before, after), expected);
+}
+
+fn verdict(path: &str, before: &str, after: &str) -> String {
+    let before = source(path, before);
+    let edit = Edit::between(before.text().as_str(), source(path, after).text().as_str());
+    let after = before.edited(&edit);
+    let error = before.broken_by(&edit, &after);
+    error.map(|error| format!("{}: {}", after.text().line_of(error.offset), error.message)).unwrap_or_default()
+}
+
+/// Each case of a file in `tests/fixtures/guard`: a line `=== NAME`, then a text of that name.
+fn cases(file: &str) -> Vec<(&str, &str)> {
+    file.split("=== ").skip(1).map(|case| case.split_once('\n').unwrap()).collect()
+}
+
+#[test]
+fn valid_code_that_grammars_misread_may_be_added() {
+    let cases = cases(include_str!("../../../../../tests/fixtures/guard/valid.txt"));
+    let refused = cases.iter().map(|(path, text)| (verdict(path, "", text), text)).filter(|each| !each.0.is_empty());
+    let refused: String = refused.map(|(verdict, text)| format!("{verdict}\n{text}\n")).collect();
+    assert!(refused.is_empty(), "{refused}");
+}
+
+#[test]
+fn broken_code_may_not_be_added() {
+    let cases = cases(include_str!("../../../../../tests/fixtures/guard/broken.txt"));
+    let passed: Vec<_> = cases.iter().filter(|(path, text)| verdict(path, "", text).is_empty()).collect();
+    assert!(passed.is_empty(), "{passed:#?}");
+}
+
+#[test]
+fn no_closing_line_of_a_fixture_may_be_lost_or_doubled() {
+    let mut passed = Vec::new();
+    for (path, source) in fixtures() {
+        let (path, text) = (path.to_str().unwrap(), source.text());
+        assert_eq!(verdict(path, "", text.as_str()), "", "{path}");
+        let closes =
+            |&number: &usize| matches!(text.line(number).trim().trim_end_matches([';', ',', ')']), "}" | "]" | "end");
+        for number in (1..=text.line_count()).filter(closes) {
+            let (start, end) = (text.line_start(number), text.line_start(number + 1));
+            for slip in [[&text[0..start], &text[end..text.len()]], [&text[0..end], &text[start..text.len()]]] {
+                if verdict(path, text.as_str(), &slip.concat()).is_empty() {
+                    passed.push(format!("{path}:{number}"));
+                }
+            }
+        }
+    }
+    assert!(passed.is_empty(), "{passed:#?}");
+}
+
+#[test]
+fn the_error_points_at_the_slip() {
+    let rust = "fn f() {\n    if a {\n        b();\n    }\n}\n\nfn g() {}\n";
+    check("a.rs", rust, &rust.replace("    }\n", ""), "2: `{` is never closed");
+    check("a.rs", rust, &rust.replace("    }\n", "    }\n    }\n"), "5: `}` has nothing to close");
+    check("a.rs", rust, &rust.replace("b();", "b(;"), "3: `(` is never closed");
+    check("a.rs", rust, &rust.replace("b();", "let c = 1\n        b();"), "3: missing `;`");
+    check("a.py", "def f():\n    a()\n    b()", "def f():\n    a()\n        b()", "3: Unexpected indentation");
+    check("a.py", "def f():\n    a()\n    return", "def f():\n    a()\nreturn", "3: `return` outside a function");
+    check("a.sh", "f() {\n  if a; then\n    b\n  fi\n}", "f() {\n  if a; then\n    b\n}", "2: `if` is never closed");
+    check("a.json", "[\n  1\n]", "[\n  1\n  2\n]", "2: missing `,`");
+    check("a.toml", "a = 1", "a = 1\na = 2", "2: the key `a` is repeated");
+    check("a.json", "{\n  \"a\": 1,\n  \"b\": 2\n}", "{\n  \"a\": 1,\n}", "2: cannot parse `,`");
+}
+
+#[test]
+fn a_broken_text_may_be_edited() {
+    check("a.rs", "fn f( {\n", "fn f( {\n}}\n", "");
+    check("a.rs", "fn f() { let = ; }\n", "fn f() { let = ; }\nfn g() { + }\n", "");
+    check("a.py", "print 'a'\n", "print 'a'\n  b\n", "");
+    check("a.py", "return\n", "return\nbreak\n", "");
+    check("a.yaml", "a: 1\na: 2\n", "a: 1\na: 2\na: 3\n", "");
+}
+
+#[test]
+fn a_misread_text_is_still_guarded() {
+    let c = "API int f(void) {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n    EACH(x, y) { g('}'); }\n  }\n}\n";
+    check("a.c", c, &c.replace("g(", "h("), "");
+    check("a.c", c, &format!("{c}}}\n"), "10: `}` has nothing to close");
+    check("a.c", c, &c.replace("(b) {", "(b)"), "8: `}` has nothing to close");
+    check("a.json", "// a\n{\"a\": 1}", "// a\n// b\n{\"a\": 1}", "");
+    check("a.json", "// a\n{\"a\": 1}", "// a\n{\"a\": 1 \"b\": 2}", "2: cannot parse `\"a\": 1`");
+}
+
+#[test]
+fn a_slip_among_many_statements_is_found() {
+    let function =
+        |index| format!("fn f{index}() {{\n    a();\n    if b {{\n        c({index});\n    }}\n    d();\n}}\n\n");
+    let text: String = (0..200).map(function).collect();
+    check("a.rs", &text, &text.replace("c(100);", "c(100, e);"), "");
+    check("a.rs", &text, &text.replace("c(100);", "let e = 1\n        c(100);"), "804: missing `;`");
+    check("a.rs", &text, &text.replace("fn f100", "a();\nfn f100"), "801: a statement outside any function");
+}
+
+#[test]
+fn long_yaml_may_grow() {
+    let keys = |count| (0..count).map(|index| format!("k{index}:\n  a: 1\n")).collect::<String>();
+    check("a.yaml", &keys(16_000), &keys(17_000), "");
+}

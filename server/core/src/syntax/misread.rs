@@ -1,0 +1,69 @@
+//! Takes out of a text the valid code that its grammar is known to misread, leaving all else in its place.
+
+use std::ops::Range;
+
+use tree_sitter::Tree;
+
+use super::parse::{MAX_BYTES, first_meeting, parse, walk};
+use super::rules::Rules;
+use crate::text::{Lines, Text};
+
+/// If the errors in `tree` are all known misreadings: the text without them, and its tree.
+pub fn mended(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)> {
+    if !tree.root_node().has_error() {
+        return None;
+    }
+    let parsed = |respelled: String| {
+        let tree = parse(rules.language, &respelled, None).ok().filter(|tree| !tree.root_node().has_error())?;
+        Some((respelled, tree))
+    };
+    // The patterns know nothing of strings, so one may spoil a good line; but an error may also be far from its cause.
+    let errors = error_lines(text, tree);
+    let near = respelled(rules, text, |range| first_meeting(&errors, range).is_some());
+    near.clone()
+        .and_then(parsed)
+        .or_else(|| respelled(rules, text, |_| true).filter(|all| Some(all) != near.as_ref()).and_then(parsed))
+}
+
+/// `text` with the `wanted` matches of the language's `misread.txt` overwritten. `None` if there are none.
+pub fn respelled(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
+    if text.len() > MAX_BYTES {
+        return None;
+    }
+    let mut bytes = text.as_str().as_bytes().to_vec();
+    for pattern in rules.misread() {
+        let mut groups = Vec::new();
+        for found in pattern.captures_iter(&bytes).filter(|found| wanted(&found.get_match().range())) {
+            let named = pattern.capture_names().zip(found.iter()).skip(1);
+            groups.extend(named.filter_map(|(name, group)| Some((name, group?.range()))));
+        }
+        groups.into_iter().for_each(|(name, range)| overwrite(&mut bytes[range], name));
+    }
+    String::from_utf8(bytes).ok().filter(|respelled| respelled != text.as_str())
+}
+
+/// A group with no name becomes blanks, one named `quoted` a string, `digit` a number, and any other a word.
+fn overwrite(group: &mut [u8], name: Option<&str>) {
+    match (name, group) {
+        (None, group) => group.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' '),
+        (Some("quoted"), [open, inside @ .., close]) => {
+            (*open, *close) = (b'"', b'"');
+            inside.fill(b'x');
+        }
+        (Some("digit"), group) => group.fill(b'0'),
+        (_, group) => group.fill(b'x'),
+    }
+}
+
+/// The lines that have errors and their neighbours, as sorted ranges.
+fn error_lines(text: &Text, tree: &Tree) -> Vec<Range<usize>> {
+    let mut lines = Vec::new();
+    walk(tree, |node, _| {
+        let is_fault = node.is_error() || node.is_missing();
+        if is_fault {
+            lines.extend(text.around(text.lines_of(&node.byte_range()), 1));
+        }
+        node.has_error() && !is_fault
+    });
+    Lines::union(lines).into_iter().map(|lines| text.span(lines)).collect()
+}
