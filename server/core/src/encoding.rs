@@ -59,8 +59,14 @@ impl FromStr for Named {
     }
 }
 
+impl Named {
+    pub fn name(self) -> &'static str {
+        self.0.name()
+    }
+}
+
 impl Encoding {
-    pub const UTF8: Self = Self { bom: b"", scheme: Scheme::Utf8 };
+    const UTF8: Self = Self { bom: b"", scheme: Scheme::Utf8 };
 
     /// A BOM wins over `named`. The text comes without the BOM.
     pub fn decode(bytes: &[u8], named: Option<Named>) -> Result<(Cow<'_, str>, Self), EncodingError> {
@@ -85,8 +91,11 @@ impl Encoding {
         Ok((text, Self { bom, scheme }))
     }
 
-    pub fn encode(self, text: &str) -> Result<Vec<u8>, EncodingError> {
-        let mut bytes = self.bom.to_vec();
+    pub fn encode(self, text: String) -> Result<Vec<u8>, EncodingError> {
+        if self == Self::UTF8 {
+            return Ok(text.into_bytes());
+        }
+        let (text, mut bytes) = (text.as_str(), self.bom.to_vec());
         match self.scheme {
             Scheme::Utf8 => bytes.extend_from_slice(text.as_bytes()),
             Scheme::DamagedUtf8 => bytes.extend(with_real_bytes(text)),

@@ -1,13 +1,22 @@
 //! The pure heart of stet: texts, edits, scripts, symbols and the merge. Nothing here does I/O.
 
 pub mod diff;
+pub mod document;
+pub mod draft;
 pub mod edit;
 pub mod encoding;
 pub mod endings;
+pub mod indent;
+pub mod limits;
+pub mod lookup;
 pub mod merge;
+pub mod place;
+pub mod script;
 pub mod syntax;
 pub mod text;
+pub mod words;
 
+pub use document::Document;
 pub use edit::{Edit, Hunk, Replacement};
 pub use stet_grammars::{Language, detect as detect_language};
 pub use syntax::{Source, Symbol};

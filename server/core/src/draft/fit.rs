@@ -1,0 +1,223 @@
+//! Fitting new text to a symbol: its indentation, and the parts of the old one that stay.
+
+use std::ops::Range;
+
+use crate::edit::{Edit, Replacement};
+use crate::place::{Part, Target};
+use crate::script::Side;
+use crate::syntax::{Source, Symbol, SymbolKind};
+use crate::text::{Text, indentation};
+use crate::{indent, lookup};
+
+/// The lines that a directive brings.
+#[derive(Debug, Default)]
+pub struct NewText {
+    text: String,
+    /// Lines copied unshifted from the same file, which may already sit where they belong.
+    in_place: Vec<Range<usize>>,
+}
+
+impl NewText {
+    pub fn push(&mut self, lines: &str, in_place: bool) {
+        if in_place {
+            self.in_place.push(self.text.len()..self.text.len() + lines.len());
+        }
+        self.text.push_str(lines);
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    /// Puts `margin` before each line, if the text is flush left.
+    pub(super) fn fitted(self, home: &Source, margin: &str) -> String {
+        if margin.is_empty() || !margin_of(&self.text).is_empty() {
+            return self.text;
+        }
+        let opening = opening_tag(home.text());
+        let alone = Source::new(Text::new(format!("{opening}{}", self.text)), home.language());
+        let (text, verbatim) = (alone.text(), alone.verbatim());
+        let settled: Vec<_> =
+            self.in_place.iter().filter(|&copy| margin_of(&self.text[copy.clone()]).starts_with(margin)).collect();
+        let starts = text.all_lines().into_iter().flat_map(|lines| indent::movable_lines(text, lines, &verbatim));
+        let starts = starts.filter_map(|number| text.line_start(number).checked_sub(opening.len()));
+        let shifts = starts
+            .filter(|at| !settled.iter().any(|copy| copy.contains(at)))
+            .map(|at| Replacement::new(at..at, margin));
+        Edit::from_sorted(shifts.collect()).apply(&self.text)
+    }
+}
+
+/// The indentation of the first line that is not blank.
+pub fn margin_of(text: &str) -> &str {
+    text.lines().find(|line| !line.trim_ascii().is_empty()).map_or("", indentation)
+}
+
+/// What a fragment needs before it to be read as code, in a language that starts out as a template.
+fn opening_tag(text: &Text) -> &'static str {
+    if text.as_str().lines().take(2).any(|line| line.starts_with("<?php")) { "<?php\n" } else { "" }
+}
+
+fn margin_at(text: &Text, offset: usize) -> &str {
+    indentation(text.line(text.line_of(offset)))
+}
+
+fn body_margin(text: &Text, symbol: &Symbol) -> String {
+    match symbol.body.as_ref().filter(|body| text.line_of(body.start) > text.lines_of(&symbol.head).last) {
+        Some(body) => margin_at(text, body.start).to_owned(),
+        None => format!("{}{}", margin_at(text, symbol.head.start), indent::unit(text)),
+    }
+}
+
+/// The indentation for lines that go on one side of a symbol; `None` beside numbered lines.
+pub fn margin_beside(source: &Source, target: &Target, side: Side) -> Option<String> {
+    let (symbol, part) = target.symbol?;
+    let is_inside = part == Part::Body || (part == Part::Head && side == Side::After && symbol.body.is_some());
+    Some(if is_inside {
+        body_margin(source.text(), symbol)
+    } else {
+        margin_at(source.text(), symbol.head.start).to_owned()
+    })
+}
+
+pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec<String>) -> Replacement {
+    let (text, range) = (source.text(), target.range.clone());
+    let Some((symbol, part)) = target.symbol else { return Replacement::new(range, new.text) };
+    let margin = margin_at(text, symbol.head.start);
+    match part {
+        Part::Whole => {
+            let new = with_old_preamble(source, symbol, new.fitted(source, margin), notes);
+            let new = with_ending(new, symbol.separator.clone().map(|separator| &text[separator]), ",");
+            // What stays above the item is no part of the change.
+            let kept = range.start..text.line_start(text.line_of(symbol.head.start)).max(range.start);
+            match new.strip_prefix(&text[kept.clone()]) {
+                Some(rest) => spliced(text, kept.end..range.end, rest),
+                None => spliced(text, range, &new),
+            }
+        }
+        Part::Head => {
+            let head = &text[symbol.head.clone()];
+            let bare = head.strip_suffix(['{', ':', '=']).filter(|_| symbol.body.is_some());
+            let opener = bare.map(|bare| (&head[bare.trim_end().len()..], &head[bare.len()..]));
+            let new = new.fitted(source, margin);
+            spliced(
+                text,
+                range,
+                &with_ending(new, opener.map(|(spaced, _)| spaced), opener.map_or("", |(_, mark)| mark)),
+            )
+        }
+        Part::Body if text.is_line_start(range.start) && !range.is_empty() => {
+            spliced(text, range, &new.fitted(source, &body_margin(text, symbol)))
+        }
+        Part::Body => replacing_inline_body(source, symbol, range, new),
+    }
+}
+
+/// A body that is empty, or starts on the line of its head.
+fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, new: NewText) -> Replacement {
+    let text = source.text();
+    let (head, margin) = (&text[symbol.head.clone()], margin_at(text, symbol.head.start));
+    let is_block = head.ends_with('{') || (!head.ends_with(['=', '>']) && symbol.kind != SymbolKind::Key);
+    let stays_inline =
+        !range.is_empty() && !text[range.clone()].trim_end().contains('\n') && new.text.lines().count() == 1;
+    if !is_block || stays_inline {
+        return spliced(text, range, &new.fitted(source, margin));
+    }
+    let lines = new.fitted(source, &body_margin(text, symbol));
+    let tail = &text[range.end.min(symbol.span.end)..symbol.span.end];
+    match tail.trim_start() {
+        "" => Replacement::new(symbol.head.end..range.end, format!("\n{}", ended_as(text, range.end, &lines))),
+        closer => Replacement::new(symbol.head.end..symbol.span.end - closer.len(), format!("\n{lines}{margin}")),
+    }
+}
+
+/// Whole lines cut to fit a range that may start or end within a line.
+fn spliced(text: &Text, range: Range<usize>, lines: &str) -> Replacement {
+    let lines = if text.is_line_start(range.start) { lines } else { lines.trim_start_matches([' ', '\t']) };
+    Replacement::new(range.clone(), ended_as(text, range.end, lines))
+}
+
+fn ended_as<'a>(text: &Text, end: usize, lines: &'a str) -> &'a str {
+    if text.is_line_start(end) { lines } else { lines.strip_suffix('\n').unwrap_or(lines) }
+}
+
+/// Ends the last line with `ending` unless it has `mark` after its last closing bracket or quote.
+fn with_ending(mut lines: String, ending: Option<&str>, mark: &str) -> String {
+    let code = lines.trim_end();
+    let last = code.rsplit(['\n', ')', ']', '}', '"']).next().unwrap_or("");
+    if let Some(ending) = ending.filter(|_| !last.contains(mark) && !code.is_empty()) {
+        lines.insert_str(code.len(), ending);
+    }
+    lines
+}
+
+/// Gives `new` the old symbol's doc comment and attributes, each unless it has its own.
+fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec<String>) -> String {
+    if old.docs.is_empty() && old.attributes.is_empty() {
+        return new;
+    }
+    let text = source.text();
+    let heir = heir(source, old, &new);
+    let keeps_docs = !old.docs.is_empty() && !heir.has_docs;
+    let keeps_attributes = !old.attributes.is_empty() && !heir.has_attributes;
+    let margin = margin_at(text, old.head.start);
+    let own_lines =
+        |runs: &[Range<usize>]| runs.iter().map(|run| format!("{}\n{margin}", &text[run.clone()])).collect();
+    let (at, kept): (usize, String) = match (keeps_docs, keeps_attributes) {
+        (false, false) => return new,
+        _ if !heir.has_docs && !heir.has_attributes => (heir.start, text[old.span.start..old.head.start].to_owned()),
+        (true, _) => (heir.start, own_lines(&old.docs)),
+        (false, true) => (heir.head, own_lines(&old.attributes)),
+    };
+    let parts = [(keeps_docs, "doc comment"), (keeps_attributes, "attributes")];
+    let parts: Vec<&str> = parts.into_iter().filter_map(|(kept, name)| kept.then_some(name)).collect();
+    notes.push(format!("kept the {} of {}", parts.join(" and "), old.path.join(".")));
+    format!("{}{kept}{}", &new[..at], &new[at..])
+}
+
+/// The definition in new text that takes an old symbol's place.
+struct Heir {
+    start: usize,
+    head: usize,
+    has_docs: bool,
+    has_attributes: bool,
+}
+
+/// Parses `new` inside the bare heads of the old symbol's containers, since a method alone is not code in every language.
+fn heir(source: &Source, old: &Symbol, new: &str) -> Heir {
+    let text = source.text();
+    let containers: Vec<&Symbol> =
+        lookup::enclosing(source, old.span.start).filter(|outer| outer.depth < old.depth).collect();
+    // The blank line keeps a comment in `new` from being read as the file's own header.
+    let mut framed = format!("{}\n", opening_tag(text));
+    for outer in &containers {
+        framed.extend([margin_at(text, outer.head.start), &text[outer.head.clone()], "\n"]);
+    }
+    let inside = framed.len()..framed.len() + new.len();
+    framed.push_str(new);
+    for outer in containers.iter().rev() {
+        framed
+            .extend([outer.body.as_ref().map_or("", |body| &text[body.end.min(outer.span.end)..outer.span.end]), "\n"]);
+    }
+    let framed = Source::new(Text::new(framed), source.language());
+    let is_inside = |symbol: &&Symbol| inside.contains(&symbol.span.start) && inside.contains(&symbol.head.start);
+    let mut defined = framed.symbols().iter().filter(is_inside);
+    let first = defined.clone().next();
+    let namesake = defined
+        .find(|symbol| symbol.path.last() == old.path.last() && first.is_some_and(|first| first.depth == symbol.depth));
+    match namesake.or(first) {
+        Some(symbol) => Heir {
+            start: symbol.span.start - inside.start,
+            head: symbol.head.start - inside.start,
+            has_docs: !symbol.docs.is_empty(),
+            has_attributes: !symbol.attributes.is_empty(),
+        },
+        None => {
+            let start = new.len() - new.trim_start().len();
+            let opens_like = |runs: &[Range<usize>]| {
+                runs.first().is_some_and(|run| new[start..].chars().next() == text[run.clone()].chars().next())
+            };
+            Heir { start, head: start, has_docs: opens_like(&old.docs), has_attributes: opens_like(&old.attributes) }
+        }
+    }
+}

@@ -1,0 +1,263 @@
+//! Directives on one snapshot, gathered and then turned into the one edit type.
+//!
+//! Each method takes the directive's script line, so that a later conflict or syntax error can name it.
+
+mod fit;
+mod near_miss;
+mod overlap;
+mod substitute;
+mod tidy;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use fit::NewText;
+
+use crate::edit::{Edit, Replacement};
+use crate::place::{Line, Place, Problem, Target};
+use crate::script::{Side, Substitution};
+use crate::syntax::{Source, SymbolKind};
+use crate::text::{Lines, Text};
+use crate::{indent, limits, words};
+
+pub struct Draft {
+    source: Arc<Source>,
+    claims: Vec<Claim>,
+    copied: Vec<Range<usize>>,
+    notes: Vec<String>,
+    added_bytes: usize,
+}
+
+/// One replacement that a directive asks for.
+#[derive(Debug, Clone)]
+struct Claim {
+    line: usize,
+    kind: Kind,
+    change: Replacement,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// A replace, a delete or an insert.
+    Text,
+    /// A symbol's lines taken out, or lines moved away.
+    Removal {
+        symbol: Option<SymbolKind>,
+        moved: bool,
+    },
+    /// `twice` marks a second match on a line that nobody asked for; it is a fault unless the line is replaced.
+    Substitute {
+        twice: bool,
+    },
+    Rename,
+    Indent,
+}
+
+#[derive(Debug, Clone)]
+pub struct Compiled {
+    pub edit: Edit,
+    /// For each replacement, the script line that asked for it.
+    pub origins: Vec<usize>,
+    pub notes: Vec<String>,
+}
+
+/// Lines on their way from one place to another.
+pub struct Cargo {
+    source: Arc<Source>,
+    lines: Lines,
+    /// For a symbol: how many blank lines set it off.
+    gap: Option<usize>,
+}
+
+impl Draft {
+    pub fn new(source: Arc<Source>) -> Self {
+        Self { source, claims: Vec::new(), copied: Vec::new(), notes: Vec::new(), added_bytes: 0 }
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    pub fn replace(&mut self, line: usize, place: &Place, text: NewText) -> Result<(), Problem> {
+        let source = self.source.clone();
+        let change = fit::replacing(&source, &place.resolve(&source)?, text, &mut self.notes);
+        self.claim(line, Kind::Text, [change])
+    }
+
+    pub fn insert(&mut self, line: usize, side: Side, place: &Place, text: NewText) -> Result<(), Problem> {
+        let source = self.source.clone();
+        let (at, target) = point(&source, side, place)?;
+        let margin = target.as_ref().and_then(|target| fit::margin_beside(&source, target, side));
+        self.claim(line, Kind::Text, [Replacement::new(at..at, text.fitted(&source, margin.as_deref().unwrap_or("")))])
+    }
+
+    pub fn delete(&mut self, line: usize, places: &[Place]) -> Result<(), Problem> {
+        let source = self.source.clone();
+        for target in resolve_all(&source, places)? {
+            let symbol =
+                target.whole_symbol().filter(|_| target.is_whole_lines(source.text())).map(|symbol| symbol.kind);
+            let range = tidy::within_line(source.text(), target.range.clone());
+            self.claim(line, Kind::Removal { symbol, moved: false }, [Replacement::new(range, "")])?;
+        }
+        Ok(())
+    }
+
+    /// Gives the number of matches.
+    pub fn substitute(&mut self, line: usize, places: &[Place], change: &Substitution) -> Result<usize, Problem> {
+        let source = self.source.clone();
+        let matches = substitute::matches(&source, places, change)?;
+        self.grow(matches.len().saturating_mul(change.new.len()))?;
+        let claim = |&(at, twice): &(usize, bool)| Claim {
+            line,
+            kind: Kind::Substitute { twice },
+            change: Replacement::new(at..at + change.old.len(), &change.new),
+        };
+        self.claims.extend(matches.iter().map(claim));
+        Ok(matches.len())
+    }
+
+    /// Gives the number of identifiers, which may be none.
+    pub fn rename(&mut self, line: usize, old: &str, new: &str) -> Result<usize, Problem> {
+        let no_identifiers = || format!("stet knows no identifiers in this file; use `s/{old}/{new}/g`");
+        let found = self.source.identifiers(old).ok_or_else(no_identifiers)?;
+        self.claim(line, Kind::Rename, found.iter().map(|range| Replacement::new(range.clone(), new)))?;
+        Ok(found.len())
+    }
+
+    pub fn indent(&mut self, line: usize, places: &[Place], by: isize) -> Result<(), Problem> {
+        let source = self.source.clone();
+        let targets = resolve_all(&source, places)?;
+        for lines in Lines::union(targets.iter().map(|target| target.lines(source.text()))) {
+            self.grow(lines.count().saturating_mul(by.max(0).unsigned_abs()))?;
+            let shifts = indent::shift(&source, lines, by, source.text())?;
+            self.claims.extend(shifts.into_iter().map(|change| Claim { line, kind: Kind::Indent, change }));
+        }
+        Ok(())
+    }
+
+    /// The lines of `place`, shifted by `by` columns, for use in `home`.
+    pub fn copy(&mut self, place: &Place, by: isize, home: Option<&Text>) -> Result<String, Problem> {
+        let source = self.source.clone();
+        let target = place.resolve(&source)?;
+        self.grow(target.range.len() + target.lines(source.text()).count() * by.max(0).unsigned_abs())?;
+        self.copied.push(target.range.clone());
+        if !target.is_whole_lines(source.text()) {
+            return Ok(format!("{}{}\n", " ".repeat(by.max(0).unsigned_abs()), source.text()[target.range].trim_end()));
+        }
+        shifted(&source, target.lines(source.text()), by, home.unwrap_or(source.text()))
+    }
+
+    /// The first half of a move.
+    pub fn take(&mut self, line: usize, place: &Place) -> Result<Cargo, Problem> {
+        let source = self.source.clone();
+        let (text, target) = (source.text(), place.resolve(&source)?);
+        let lines = target.lines(text);
+        if !target.is_whole_lines(text) {
+            return Err(shares_a_line(lines));
+        }
+        let symbol = target.whole_symbol().map(|symbol| symbol.kind);
+        self.claim(line, Kind::Removal { symbol, moved: true }, [Replacement::new(target.range.clone(), "")])?;
+        Ok(Cargo { lines, gap: symbol.map(|_| tidy::customary_gap(text, lines)), source: self.source.clone() })
+    }
+
+    /// The second half of a move.
+    pub fn put(&mut self, line: usize, side: Side, place: &Place, cargo: &Cargo) -> Result<(), Problem> {
+        let source = self.source.clone();
+        let text = source.text();
+        let (at, target) = point(&source, side, place)?;
+        let margin = target.as_ref().and_then(|target| fit::margin_beside(&source, target, side));
+        let own = fit::margin_of(&cargo.source.text()[cargo.source.text().span(cargo.lines)]);
+        let by = match margin.filter(|_| cargo.gap.is_some() || own.is_empty()) {
+            Some(margin) => indent::columns(&margin).cast_signed() - indent::columns(own).cast_signed(),
+            None => 0,
+        };
+        let mut moved = shifted(&cargo.source, cargo.lines, by, text)?;
+        if let Some(own_gap) = cargo.gap {
+            let neighbour = target.filter(|target| target.whole_symbol().is_some());
+            let gap = neighbour.map(|target| tidy::customary_gap(text, target.lines(text))).filter(|&gap| gap > 0);
+            moved = tidy::set_off(text, at, &moved, gap.unwrap_or(own_gap));
+        }
+        self.claim(line, Kind::Text, [Replacement::new(at..at, moved)])
+    }
+
+    /// Takes an edit that was made elsewhere, such as by a vi script.
+    pub fn adopt(&mut self, line: usize, edit: &Edit) -> Result<(), Problem> {
+        self.claim(line, Kind::Text, edit.replacements().iter().cloned())
+    }
+
+    /// Forgets what a faulty directive had claimed before it failed.
+    pub fn withdraw(&mut self, line: usize) {
+        while self.claims.pop_if(|claim| claim.line == line).is_some() {}
+    }
+
+    /// The edit of the directives that agree, and the faults of those that do not, each with its script line.
+    pub fn finish(mut self) -> (Compiled, Vec<(usize, Problem)>) {
+        let text = self.source.text();
+        let is_copied = |claim: &Claim| self.copied.iter().any(|copied| copied.contains(&claim.change.range.start));
+        if self.claims.iter().any(|claim| claim.kind == Kind::Rename && is_copied(claim)) {
+            self.notes.push("copied lines are the snapshot's, so the rename is not in them".to_owned());
+        }
+        let (mut claims, faults) = overlap::settle(text, self.claims);
+        tidy::round_removals(text, &mut claims);
+        claims.retain(|claim| text[claim.change.range.clone()] != claim.change.text);
+        let (origins, replacements) = claims.into_iter().map(|claim| (claim.line, claim.change)).unzip();
+        (Compiled { edit: Edit::from_sorted(replacements), origins, notes: self.notes }, faults)
+    }
+
+    fn claim(
+        &mut self,
+        line: usize,
+        kind: Kind,
+        changes: impl IntoIterator<Item = Replacement>,
+    ) -> Result<(), Problem> {
+        for change in changes {
+            self.grow(change.text.len())?;
+            self.claims.push(Claim { line, kind, change });
+        }
+        Ok(())
+    }
+
+    fn grow(&mut self, bytes: usize) -> Result<(), Problem> {
+        // Copied text is counted as it is read and again as it is placed.
+        self.added_bytes = self.added_bytes.saturating_add(bytes);
+        if self.added_bytes > 2 * limits::FILE_BYTES { Err(limits::too_large("the new text").into()) } else { Ok(()) }
+    }
+}
+
+fn resolve_all<'a>(source: &'a Source, places: &[Place]) -> Result<Vec<Target<'a>>, Problem> {
+    places.iter().map(|place| place.resolve(source)).collect()
+}
+
+/// Where lines that go before or after `place` start.
+fn point<'a>(source: &'a Source, side: Side, place: &Place) -> Result<(usize, Option<Target<'a>>), Problem> {
+    let text = source.text();
+    let names_the_top = match side {
+        Side::After => place.is_line(Line::Number(0)) || (text.is_empty() && place.is_line(Line::Last)),
+        Side::Before => text.is_empty() && place.is_line(Line::Number(1)),
+    };
+    if names_the_top {
+        return Ok((0, None));
+    }
+    let target = place.resolve(source)?;
+    let at = if side == Side::Before { target.range.start } else { target.range.end };
+    if text.is_line_start(at) { Ok((at, Some(target))) } else { Err(shares_a_line(Lines::one(text.line_of(at)))) }
+}
+
+fn shares_a_line(lines: Lines) -> Problem {
+    let which = if lines.count() == 1 { "line" } else { "lines" };
+    Problem::showing(
+        format!("that symbol shares {which} {lines} with other code; use line numbers or `s`"),
+        [Lines::one(lines.first)],
+    )
+}
+
+fn shifted(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<String, Problem> {
+    let span = source.text().span(lines);
+    let mut shifts = if by == 0 { Vec::new() } else { indent::shift(source, lines, by, home)? };
+    shifts.iter_mut().for_each(|shift| shift.range = shift.range.start - span.start..shift.range.end - span.start);
+    Ok(Edit::from_sorted(shifts).apply(&source.text()[span]))
+}
+
+fn quoted(text: &str) -> String {
+    format!("`{}`", words::glimpse(text, 60))
+}

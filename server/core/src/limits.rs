@@ -1,0 +1,12 @@
+//! The stated limits on input.
+
+/// The largest file that is read or written, and the largest script.
+pub const FILE_BYTES: usize = 128 << 20;
+/// The most directives in one script.
+pub const DIRECTIVES: usize = 100_000;
+/// The furthest that `indent` and `copy` shift a line.
+pub const SHIFT_COLUMNS: usize = 1_000;
+
+pub fn too_large(what: &str) -> String {
+    format!("{what} is over the limit of {} MiB", FILE_BYTES >> 20)
+}

@@ -1,0 +1,100 @@
+//! Finding a symbol by name, and naming a symbol so that it is found.
+
+use crate::place::{Place, Problem};
+use crate::syntax::{Source, Symbol};
+use crate::words;
+
+/// What languages put between the names of a path.
+const SEPARATORS: [&str; 5] = [".", "::", ":", "#", "\\"];
+const MOST_CANDIDATES: usize = 12;
+
+/// The one symbol that `name` means, or the `nth` (from 1) of several.
+pub fn find<'a>(source: &'a Source, name: &str, nth: Option<usize>) -> Result<&'a Symbol, Problem> {
+    let found = matches(source, name);
+    let definitions: Vec<&Symbol> = found.iter().copied().filter(|symbol| !symbol.extends).collect();
+    let picked = match (nth, found.as_slice(), definitions.as_slice()) {
+        (_, [], _) => return Err(not_found(source, name)),
+        (Some(nth), ..) => nth.checked_sub(1).and_then(|index| found.get(index)).copied(),
+        (None, [only], _) | (None, _, [only]) => Some(*only),
+        (None, ..) => None,
+    };
+    picked.ok_or_else(|| {
+        let matching = words::count(found.len(), "symbol");
+        format!("`{name}` matches {matching}; pick one:{}", listing(source, &found)).into()
+    })
+}
+
+/// The place that picks `symbol` and no other.
+pub fn selector(source: &Source, symbol: &Symbol) -> String {
+    let path = symbol.path.join(".");
+    let reads_as_itself = matches!(path.parse(), Ok(Place::Symbol { name, .. }) if name == path);
+    let spelled = words::quote(&path, !reads_as_itself || path.contains(','));
+    let namesakes = matches(source, &path);
+    match namesakes.iter().position(|each| std::ptr::eq(*each, symbol)) {
+        Some(index) if namesakes.len() > 1 => format!("{spelled}#{}", index + 1),
+        _ => spelled.into_owned(),
+    }
+}
+
+/// The symbols round `offset`, outermost first.
+pub fn enclosing(source: &Source, offset: usize) -> impl DoubleEndedIterator<Item = &Symbol> {
+    let symbols = source.symbols();
+    let started = symbols.partition_point(|symbol| symbol.span.start <= offset);
+    let top = symbols[..started].iter().rposition(|symbol| symbol.depth == 0).unwrap_or(0);
+    symbols[top..started].iter().filter(move |symbol| offset < symbol.span.end)
+}
+
+/// Whole paths, or else tails of paths, or else signatures such as `impl Display for Parser`.
+fn matches<'a>(source: &'a Source, name: &str) -> Vec<&'a Symbol> {
+    let those = |test: &dyn Fn(&Symbol) -> bool| -> Option<Vec<&'a Symbol>> {
+        Some(source.symbols().iter().filter(|symbol| test(symbol)).collect::<Vec<_>>())
+            .filter(|found| !found.is_empty())
+    };
+    those(&|symbol| tail_length(&symbol.path, name) == Some(symbol.path.len()))
+        .or_else(|| those(&|symbol| tail_length(&symbol.path, name).is_some()))
+        .or_else(|| those(&|symbol| symbol.signature.trim_end_matches([' ', '{', ':']) == name))
+        .unwrap_or_default()
+}
+
+/// How many names from the end of `path` spell `name`.
+fn tail_length(path: &[String], name: &str) -> Option<usize> {
+    let (last, outer) = path.split_last()?;
+    let rest = name.strip_suffix(last.as_str())?;
+    if rest.is_empty() {
+        return Some(1);
+    }
+    SEPARATORS.iter().find_map(|separator| tail_length(outer, rest.strip_suffix(separator)?)).map(|length| length + 1)
+}
+
+fn not_found(source: &Source, name: &str) -> Problem {
+    if source.language().is_none() {
+        return format!("no symbol `{name}`: stet knows no language for this file, so use line numbers").into();
+    }
+    let wanted = name.rsplit(['.', ':']).next().unwrap_or(name).to_lowercase();
+    let likeness = |symbol: &Symbol| {
+        strsim::jaro_winkler(&wanted, &symbol.path.last().map_or(String::new(), |last| last.to_lowercase()))
+    };
+    let mut near: Vec<(f64, &Symbol)> =
+        source.symbols().iter().map(|symbol| (likeness(symbol), symbol)).filter(|(score, _)| *score > 0.8).collect();
+    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let near: Vec<&Symbol> = near.into_iter().take(3).map(|(_, symbol)| symbol).collect();
+    if near.is_empty() {
+        format!("no symbol `{name}`; the outline lists them").into()
+    } else {
+        format!("no symbol `{name}`; the nearest:{}", listing(source, &near)).into()
+    }
+}
+
+fn listing(source: &Source, symbols: &[&Symbol]) -> String {
+    let row = |symbol: &&Symbol| {
+        let container = enclosing(source, symbol.span.start).find(|outer| outer.extends && outer.depth < symbol.depth);
+        let within = container.map_or(String::new(), |outer| format!(", in {}", outer.signature));
+        let lines = source.text().lines_of(&symbol.span);
+        format!("\n  {} ({lines}{within}) {}", selector(source, symbol), symbol.signature)
+    };
+    let mut rows: String = symbols.iter().take(MOST_CANDIDATES).map(row).collect();
+    if symbols.len() > MOST_CANDIDATES {
+        rows.push_str(&format!("\n  and {} more", symbols.len() - MOST_CANDIDATES));
+    }
+    rows
+}

@@ -1,0 +1,177 @@
+//! Places: how a read or a directive says where, and what that is in a text.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use crate::lookup;
+use crate::syntax::{Source, Symbol};
+use crate::text::{Lines, Text};
+use crate::words;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Place {
+    Lines { first: Line, last: Line },
+    Symbol { name: String, nth: Option<usize>, part: Part },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Line {
+    Number(usize),
+    Last,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    Whole,
+    Head,
+    Body,
+}
+
+/// A place found in a text.
+#[derive(Debug, Clone)]
+pub struct Target<'a> {
+    /// Whole lines, except where a symbol shares its first or last line with other code.
+    pub range: Range<usize>,
+    pub symbol: Option<(&'a Symbol, Part)>,
+}
+
+/// Why something cannot be done, and the lines that would help to mend it.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct Problem {
+    pub message: String,
+    pub show: Vec<Lines>,
+}
+
+impl Problem {
+    pub fn showing(message: impl Into<String>, show: impl IntoIterator<Item = Lines>) -> Self {
+        Self { message: message.into(), show: show.into_iter().collect() }
+    }
+}
+
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Self::showing(message, None)
+    }
+}
+
+impl From<&str> for Problem {
+    fn from(message: &str) -> Self {
+        Self::showing(message, None)
+    }
+}
+
+impl FromStr for Place {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Some(lines) = parse_lines(text) {
+            return Ok(lines);
+        }
+        let (rest, part) = match text.rsplit_once(':') {
+            Some((rest, "head")) if !rest.ends_with(':') => (rest, Part::Head),
+            Some((rest, "body")) if !rest.ends_with(':') => (rest, Part::Body),
+            _ => (text, Part::Whole),
+        };
+        let numbered = rest.rsplit_once('#').and_then(|(name, nth)| Some((name, nth.parse().ok()?)));
+        let (name, nth) = numbered.map_or((rest, None), |(name, nth)| (name, Some(nth)));
+        if name.is_empty() || name.chars().all(|each| each.is_ascii_digit() || "-+:.$".contains(each)) {
+            return Err(format!("`{text}` is not a place; write 12, 12-14, 12-, $ or a symbol"));
+        }
+        Ok(Self::Symbol { name: words::unquote(name)?, nth, part })
+    }
+}
+
+fn parse_lines(text: &str) -> Option<Place> {
+    let line = |text: &str| match text {
+        "$" => Some(Line::Last),
+        _ if text.bytes().all(|byte| byte.is_ascii_digit()) => text.parse().ok().map(Line::Number),
+        _ => None,
+    };
+    let (first, last) = text.split_once('-').unwrap_or((text, text));
+    Some(Place::Lines { first: line(first)?, last: if last.is_empty() { Line::Last } else { line(last)? } })
+}
+
+impl Place {
+    /// Parses places with commas between them.
+    pub fn list(text: &str) -> Result<Vec<Self>, String> {
+        let places: Vec<Self> =
+            words::split(text, |each| each == ',').into_iter().map(str::parse).collect::<Result<_, _>>()?;
+        if places.is_empty() { Err("a place is missing".to_owned()) } else { Ok(places) }
+    }
+
+    /// The line numbers that it spells out.
+    pub fn numbers(&self) -> Vec<usize> {
+        let Self::Lines { first, last } = self else { return Vec::new() };
+        let number = |line: &Line| if let Line::Number(number @ 1..) = line { Some(*number) } else { None };
+        let mut numbers: Vec<usize> = [first, last].into_iter().filter_map(number).collect();
+        numbers.dedup();
+        numbers
+    }
+
+    pub fn is_line(&self, line: Line) -> bool {
+        *self == Self::Lines { first: line, last: line }
+    }
+
+    pub fn resolve<'a>(&self, source: &'a Source) -> Result<Target<'a>, Problem> {
+        let text = source.text();
+        match self {
+            Self::Lines { first, last } => {
+                Ok(Target { range: text.span(resolve_lines(text, *first, *last)?), symbol: None })
+            }
+            Self::Symbol { name, nth, part } => {
+                let symbol = lookup::find(source, name, *nth)?;
+                let no_body = || Problem::showing(format!("`{name}` has no body"), [text.lines_of(&symbol.head)]);
+                let exact = match part {
+                    Part::Whole => symbol.span.clone(),
+                    Part::Head => symbol.head.clone(),
+                    Part::Body => symbol.body.clone().ok_or_else(no_body)?,
+                };
+                let range = if exact.is_empty() { exact } else { widened(text, exact) };
+                Ok(Target { range, symbol: Some((symbol, *part)) })
+            }
+        }
+    }
+}
+
+fn resolve_lines(text: &Text, first: Line, last: Line) -> Result<Lines, Problem> {
+    let count = text.line_count();
+    let number = |line| if let Line::Number(number) = line { number } else { count };
+    let lines = Lines { first: number(first), last: number(last) };
+    let furthest = lines.first.max(lines.last);
+    if count == 0 {
+        Err("the file is empty; add lines with `@@ after 0`".into())
+    } else if lines.first == 0 {
+        Err("lines are numbered from 1; only `after 0` means the top".into())
+    } else if furthest > count {
+        let message = format!("line {furthest} is past the end: the last line is {count}");
+        Err(Problem::showing(message, text.around(Lines::one(count), 2)))
+    } else if lines.first > lines.last {
+        Err(format!("the range {}-{} runs backwards", lines.first, lines.last).into())
+    } else {
+        Ok(lines)
+    }
+}
+
+/// Grows `range` to each end of its lines that only white space keeps it from.
+fn widened(text: &Text, range: Range<usize>) -> Range<usize> {
+    let lines = text.span(text.lines_of(&range));
+    let is_space = |between: Range<usize>| text[between].trim_ascii().is_empty();
+    let start = if is_space(lines.start..range.start) { lines.start } else { range.start };
+    start..if is_space(range.end..lines.end) { lines.end } else { range.end }
+}
+
+impl Target<'_> {
+    pub fn lines(&self, text: &Text) -> Lines {
+        text.lines_of(&self.range)
+    }
+
+    pub fn is_whole_lines(&self, text: &Text) -> bool {
+        text.is_line_start(self.range.start) && text.is_line_start(self.range.end)
+    }
+
+    /// The symbol, if the place is all of one.
+    pub fn whole_symbol(&self) -> Option<&Symbol> {
+        self.symbol.filter(|(_, part)| *part == Part::Whole).map(|(symbol, _)| symbol)
+    }
+}

@@ -1,0 +1,225 @@
+//! One `@@` or `@@@` line.
+
+use super::{Action, FileRef, Piece, Reach, Retry, SectionKind, Side, Substitution, Version};
+use crate::limits;
+use crate::place::Place;
+use crate::words;
+
+pub const HEREDOC_HINT: &str =
+    "for text with lines that start with @@, end the directive with <<END and the text with END";
+
+pub enum Header {
+    Section(FileRef, SectionKind),
+    Retry(Retry),
+}
+
+pub enum Line {
+    Action(Action),
+    Copy(Piece),
+}
+
+/// Takes `<<WORD` off the end of a directive.
+pub fn split_heredoc(line: &str) -> (&str, Option<&str>) {
+    let split =
+        line.rsplit_once("<<").filter(|(directive, _)| directive.ends_with(' ') && split_substitution(line).is_none());
+    let word = split.map(|(directive, word)| (directive.trim_end(), word.trim_start().trim_matches(['\'', '"'])));
+    match word {
+        Some((directive, word))
+            if !word.is_empty() && word.chars().all(|each| each.is_alphanumeric() || "_-".contains(each)) =>
+        {
+            (directive, Some(word))
+        }
+        _ => (line, None),
+    }
+}
+
+/// `rest` follows the `@@@` on script line `line`.
+pub fn header(rest: &str, line: usize) -> Result<Header, String> {
+    let section = |path, blob, kind| Ok(Header::Section(file(path, blob)?, kind));
+    match words::of(rest)[..] {
+        ["create", path] => section(path, None, SectionKind::Create(Vec::new())),
+        ["delete", path, blob] => section(path, Some(blob), SectionKind::Delete),
+        ["move", path, blob, to] => section(path, Some(blob), SectionKind::Move { to: words::unquote(to)? }),
+        ["retry", id, ref options @ ..] => retry(id, options, line).map(Header::Retry),
+        ["create", ..] => Err("write `@@@ create PATH`; a path with spaces needs double quotes".to_owned()),
+        ["delete", ..] => Err("write `@@@ delete PATH BLOB`, with the blob of a read".to_owned()),
+        ["move", ..] => Err("write `@@@ move PATH BLOB NEWPATH`, with the blob of a read".to_owned()),
+        ["retry"] => Err("write `@@@ retry ID`, as the refusal gave it".to_owned()),
+        [path] => section(path, None, SectionKind::Edit),
+        [path, blob] => section(path, Some(blob), SectionKind::Edit),
+        _ => Err("write `@@@ PATH BLOB`; a path with spaces needs double quotes".to_owned()),
+    }
+}
+
+fn file(path: &str, blob: Option<&str>) -> Result<FileRef, String> {
+    Ok(FileRef { path: words::unquote(path)?, version: Version::parse(blob)? })
+}
+
+fn retry(id: &str, options: &[&str], line: usize) -> Result<Retry, String> {
+    let usage = || "write `@@@ retry ID [without N,…] [force]`".to_owned();
+    let force = options.contains(&"force");
+    let rest: Vec<&str> = options.iter().copied().filter(|word| *word != "force").collect();
+    let without = match rest[..] {
+        [] => Vec::new(),
+        ["without", ref numbers @ ..] if !numbers.is_empty() => {
+            let numbers = numbers.iter().flat_map(|word| word.split(',')).filter(|number| !number.is_empty());
+            numbers.map(|number| number.parse().map_err(|_| usage())).collect::<Result<_, _>>()?
+        }
+        _ => return Err(usage()),
+    };
+    Ok(Retry { line, id: id.to_owned(), without, force })
+}
+
+/// `rest` follows the `@@`.
+pub fn directive(rest: &str) -> Result<Line, String> {
+    if let Some((places, change)) = split_substitution(rest) {
+        if change.old.is_empty() {
+            return Err("`s` needs text to find".to_owned());
+        }
+        let places = if places.trim().is_empty() { Vec::new() } else { place_list(&words::of(places))? };
+        return Ok(Line::Action(Action::Substitute { places, change }));
+    }
+    let words = words::of(rest);
+    let action = match words[..] {
+        ["replace", place] => Action::Replace { place: one_place(place)?, text: Vec::new() },
+        [word @ ("after" | "before"), place] => {
+            Action::Insert { side: side(word), place: one_place(place)?, text: Vec::new() }
+        }
+        ["delete", ref places @ ..] => Action::Delete(place_list(places)?),
+        ["rename", old, new] => Action::Rename { old: old.to_owned(), new: new.to_owned() },
+        ["indent", ref places @ .., by] if !places.is_empty() => {
+            Action::Indent { places: place_list(places)?, by: columns(by)? }
+        }
+        ["move", ref source @ .., word @ ("after" | "before"), to] => {
+            let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
+            Action::Move { from, place, side: side(word), to: one_place(to)? }
+        }
+        ["copy", ref source @ ..] => {
+            let (source, by) = match source {
+                [source @ .., by] if !source.is_empty() && by.starts_with(['+', '-']) => (source, columns(by)?),
+                _ => (source, 0),
+            };
+            let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
+            return Ok(Line::Copy(Piece::Copy { from, place, by }));
+        }
+        ["vi"] => Action::Vi(String::new()),
+        [place] if place.starts_with(|first: char| first.is_ascii_digit() || first == '$') => match one_place(place)? {
+            place @ Place::Lines { .. } => Action::Replace { place, text: Vec::new() },
+            Place::Symbol { .. } => return Err(unknown(&words)),
+        },
+        _ => return Err(unknown(&words)),
+    };
+    Ok(Line::Action(action))
+}
+
+fn side(word: &str) -> Side {
+    if word == "after" { Side::After } else { Side::Before }
+}
+
+fn origin(words: &[&str]) -> Option<Result<(Option<FileRef>, Place), String>> {
+    match *words {
+        [place] => Some(one_place(place).map(|place| (None, place))),
+        [path, blob, place] => Some(file(path, Some(blob)).and_then(|from| Ok((Some(from), one_place(place)?)))),
+        _ => None,
+    }
+}
+
+fn one_place(word: &str) -> Result<Place, String> {
+    match <[Place; 1]>::try_from(Place::list(word)?) {
+        Ok([place]) => Ok(place),
+        Err(_) => Err(format!("this takes one place, not `{word}`; a range is written 12-14")),
+    }
+}
+
+fn place_list(words: &[&str]) -> Result<Vec<Place>, String> {
+    match words.windows(2).find(|pair| !pair[0].ends_with(',') && !pair[1].starts_with(',')) {
+        Some(pair) => Err(format!(
+            "put a comma between the places `{}` and `{}`, or double quotes round one name",
+            pair[0], pair[1]
+        )),
+        None => Place::list(&words.concat()),
+    }
+}
+
+fn columns(word: &str) -> Result<isize, String> {
+    let by = word.parse().ok().filter(|_| word.starts_with(['+', '-']));
+    checked_columns(by.ok_or_else(|| format!("`{word}` is not a shift; write columns with a sign, as in +4 or -4"))?)
+}
+
+pub fn checked_columns(by: isize) -> Result<isize, String> {
+    if by.unsigned_abs() <= limits::SHIFT_COLUMNS {
+        Ok(by)
+    } else {
+        Err(format!("a shift is at most {} columns", limits::SHIFT_COLUMNS))
+    }
+}
+
+/// Finds the `s/old/new/` that ends a directive, and gives the text before it.
+fn split_substitution(line: &str) -> Option<(&str, Substitution)> {
+    // Places are few words, and trying every word of a long line would take quadratic time.
+    const MOST_TRIES: usize = 8;
+    let starts = line.match_indices(" s").map(|(at, _)| at + " s".len());
+    let mut delimited = starts.filter_map(|at| {
+        let delimiter = line[at..]
+            .chars()
+            .next()
+            .filter(|each| !each.is_alphanumeric() && !each.is_whitespace() && *each != '\\')?;
+        Some((at, delimiter))
+    });
+    delimited.by_ref().take(MOST_TRIES).find_map(|(at, delimiter)| {
+        let places = &line[..at - " s".len()];
+        // An earlier `s/` that did not parse is a malformed substitution, not a place.
+        if places.contains(" s/") {
+            return None;
+        }
+        let (old, rest) = until_delimiter(&line[at + delimiter.len_utf8()..], delimiter)?;
+        let (new, flags) = until_delimiter(rest, delimiter)?;
+        let reach = match flags {
+            "" => Reach::OnceALine,
+            "g" => Reach::All,
+            _ => return None,
+        };
+        Some((places, Substitution { old, new, reach }))
+    })
+}
+
+fn until_delimiter(text: &str, delimiter: char) -> Option<(String, &str)> {
+    let mut taken = String::new();
+    let mut characters = text.chars();
+    loop {
+        match characters.next()? {
+            '\\' if characters.as_str().starts_with(delimiter) => taken.extend(characters.next()),
+            end if end == delimiter => return Some((taken, characters.as_str())),
+            other => taken.push(other),
+        }
+    }
+}
+
+fn unknown(words: &[&str]) -> String {
+    let is_substitution =
+        |word: &&str| word.strip_prefix('s').is_some_and(|rest| rest.starts_with(['/', '|', '#', '!', '~']));
+    let usage = match words {
+        _ if words.iter().any(is_substitution) => {
+            return "write `s/old/new/` on one line, with no flag but g; if the text has a /, use another delimiter, as in s|a/b|c|"
+                .to_owned();
+        }
+        [first, ..] if first.starts_with('-') => {
+            return format!("this is not a unified diff: write `@@ 12-14`, then only the new lines; {HEREDOC_HINT}");
+        }
+        [word @ ("replace" | "after" | "before"), ..] => {
+            return format!(
+                "write `@@ {word} PLACE`, with the text on the next lines; a name with spaces needs double quotes"
+            );
+        }
+        ["rename", ..] => "`@@ rename OLD NEW`",
+        ["indent", ..] => "`@@ indent PLACE +4`",
+        ["move", ..] => "`@@ move [PATH BLOB] PLACE after PLACE`",
+        ["copy", ..] => "`@@ copy [PATH BLOB] PLACE [+4]`",
+        _ => {
+            return "unknown directive; there are `12-14`, `replace PLACE`, `after`, `before`, `delete`, `PLACE s/old/new/`, \
+                    `rename`, `indent`, `move`, `copy` and `vi`"
+                .to_owned();
+        }
+    };
+    format!("write {usage}")
+}
