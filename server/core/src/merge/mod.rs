@@ -1,8 +1,21 @@
 //! The three-way merge: an edit made on a snapshot, carried onto the live text.
 
+mod align;
+mod change;
+mod lines;
+mod lists;
+mod map;
+mod names;
+mod paths;
+mod repeat;
+mod shape;
+
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::edit::Edit;
+use self::change::Change;
+use self::map::LineMap;
+use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;
 use crate::text::Lines;
 
@@ -35,16 +48,141 @@ pub struct Conflict {
     pub reason: String,
 }
 
+/// Live lines, counted from 0, and the text to put in their place.
+#[derive(Debug, Clone, PartialEq, Eq)]
+struct Landing {
+    lines: Range<usize>,
+    text: String,
+    step: Option<Step>,
+}
+
+/// Why a change cannot land.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+enum Why {
+    #[error("changed since")]
+    Changed,
+    #[error("deleted since")]
+    Deleted,
+    #[error("moved since")]
+    Moved,
+    #[error("among look-alike lines that changed since")]
+    LookAlike,
+    #[error("where rival lines were added since")]
+    Rival,
+    #[error("where `{0}` was defined differently since")]
+    Defined(String),
+}
+
 /// Carries `edit`, made on `base`, onto `live`, or lists every conflict.
 pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Conflict>> {
     if base.text() == live.text() {
         return Ok(Merged { edit: edit.clone(), already_there: Vec::new(), finer: Vec::new() });
     }
-    let replacements = (0..edit.replacements().len()).collect();
-    Err(vec![Conflict { replacements, live: live.text().all_lines(), reason: "changed since".to_owned() }])
+    let whole = change::whole_lines(edit, base.text());
+    let changes: Vec<Change> = whole.iter().flat_map(|change| change.parts(base.text())).collect();
+    let mut already_there = vec![false; edit.replacements().len()];
+    changes.iter().for_each(|change| already_there[change.origin.clone()].fill(true));
+    let landings = carry(base, changes, live, &[repeat::in_place, repeat::among_others])?;
+
+    let mut finer: BTreeMap<Step, Vec<usize>> = BTreeMap::new();
+    let mut replacements = Vec::new();
+    for (origin, landing) in landings {
+        already_there[origin.clone()].fill(false);
+        if let Some(step) = landing.step {
+            finer.entry(step).or_default().extend(origin);
+        }
+        replacements.push(Replacement::new(change::bytes(live.text(), &landing.lines), landing.text));
+    }
+    for indexes in finer.values_mut() {
+        indexes.sort_unstable();
+        indexes.dedup();
+    }
+    Ok(Merged {
+        edit: Edit::from_sorted(replacements),
+        already_there: (0..already_there.len()).filter(|&index| already_there[index]).collect(),
+        finer: finer.into_iter().collect(),
+    })
+}
+
+type RepeatFinder = fn(&LineMap, &[Change]) -> Vec<bool>;
+
+/// The landings that change something, sorted, each with the replacements that it comes from.
+/// Changes that are already there become part of the snapshot, so that they don't count as someone else's.
+fn carry(
+    base: &Source,
+    changes: Vec<Change>,
+    live: &Source,
+    finders: &[RepeatFinder],
+) -> Result<Vec<(Range<usize>, Landing)>, Vec<Conflict>> {
+    if changes.is_empty() {
+        return Ok(Vec::new());
+    }
+    let map = LineMap::new(base.text(), live.text());
+    for (index, finder) in finders.iter().enumerate() {
+        let found = finder(&map, &changes);
+        if found.contains(&true) {
+            let made = changes.iter().zip(&found).filter_map(|(change, &found)| found.then_some(change));
+            let base = base.edited(&change::edit_of(made, base.text()));
+            return carry(&base, repeat::remaining(&changes, &found), live, &finders[index + 1..]);
+        }
+    }
+    let changes = change::joined(changes, base.text());
+    let (mut landings, mut conflicts) = (Vec::new(), Vec::new());
+    for change in &changes {
+        match lines::place(&map, change) {
+            Ok(landing) if landing.text == change::slice(live.text(), &landing.lines) => {}
+            Ok(landing) => landings.push((change, landing)),
+            Err(why) => conflicts.push(conflict(&map, change, &why)),
+        }
+    }
+    landings.sort_by_key(|(_, landing)| (landing.lines.start, landing.lines.end));
+    let clashes = landings.windows(2).filter(|pair| pair[0].1.lines.end > pair[1].1.lines.start);
+    conflicts.extend(clashes.map(|pair| conflict(&map, pair[1].0, &Why::Changed)));
+    if !conflicts.is_empty() {
+        return Err(gathered(conflicts));
+    }
+    Ok(landings.into_iter().map(|(change, landing)| (change.origin.clone(), landing)).collect())
+}
+
+fn conflict(map: &LineMap, change: &Change, why: &Why) -> Conflict {
+    let lines = map.aligned.zones.around(&change.lines).new;
+    let live = map.live.around(Lines { first: lines.start + 1, last: lines.end }, usize::from(lines.is_empty()));
+    Conflict { replacements: change.origin.clone().collect(), live, reason: why.to_string() }
+}
+
+/// Sorts conflicts, and makes one of those that share a replacement or their live lines.
+fn gathered(mut conflicts: Vec<Conflict>) -> Vec<Conflict> {
+    conflicts.sort_by_key(|conflict| conflict.replacements.first().copied());
+    conflicts.dedup_by(|next, kept| {
+        let last = kept.replacements.last().copied();
+        let joins =
+            next.replacements.first().copied() <= last || (next.live, &next.reason) == (kept.live, &kept.reason);
+        if joins {
+            kept.replacements.extend(next.replacements.iter().filter(|&&index| Some(index) > last));
+            kept.live =
+                kept.live.zip(next.live).map(|(a, b)| Lines { first: a.first.min(b.first), last: a.last.max(b.last) });
+        }
+        joins
+    });
+    conflicts
 }
 
 /// Where `range` of `base` is in `live`, or `None` if it is gone or could be in several places.
 pub fn locate(base: &Source, range: Range<usize>, live: &Source) -> Option<Range<usize>> {
-    (base.text() == live.text()).then_some(range)
+    let (old, new) = (base.text(), live.text());
+    if old == new {
+        return Some(range);
+    }
+    let map = LineMap::new(old, new);
+    let lines = old.lines_of(&range);
+    let carried = |number: usize, offset: usize| {
+        if number > old.line_count() {
+            return Some(new.len());
+        }
+        Some(new.line_start(map.aligned.item(number - 1)? + 1) + (offset - old.line_start(number)))
+    };
+    Some(carried(lines.first, range.start)?..carried(lines.last, range.end)?)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,170 @@
+//! The line merge: carries one change through the alignment, if its place is certain and still means the same.
+
+use std::ops::Range;
+
+use super::align::Span;
+use super::change::{self, Change, slice};
+use super::map::LineMap;
+use super::{Landing, Why, lists, names, shape};
+
+/// How many lines are searched for one that tells a look-alike from its twins.
+const NEARBY: usize = 200;
+
+pub fn place(map: &LineMap, change: &Change) -> Result<Landing, Why> {
+    let found = certain_place(map, change)?;
+    if is_uprooted(map, change) {
+        return Err(Why::Moved);
+    }
+    if change.lines.is_empty() {
+        return insert(map, change, found);
+    }
+    if has_left_a_twin(map, change, &found) {
+        return Err(Why::LookAlike);
+    }
+    if has_grown(map, change) {
+        return Err(Why::Changed);
+    }
+    Ok(Landing { lines: found, text: change.text.clone(), step: None })
+}
+
+/// The live lines of `change`; for an insert, the lines that others put at its point.
+fn certain_place(map: &LineMap, change: &Change) -> Result<Range<usize>, Why> {
+    let lines = &change.lines;
+    let places = [0, 1].map(|side| map.aligned.readings[side].carry(lines));
+    let longest = places.iter().flatten().max_by_key(|place| place.len()).cloned();
+    let Some(longest) = longest else {
+        let gone = if lines.is_empty() { lines.start - 1..lines.start + 1 } else { lines.clone() };
+        return Err(if gone.into_iter().all(|line| map.is_deleted(line)) { Why::Deleted } else { Why::Changed });
+    };
+    let same_end = matches!(&places, [Some(a), Some(b)] if a.end == b.end);
+    // A block that could lie before or after a blank line, or a line that an insert starts with too, is no riddle.
+    let is_harmless = |zone: &Span| {
+        let play = zone.old.len().min(zone.new.len());
+        let passed = slice(map.base, &(zone.old.start..zone.old.start + play));
+        let shares = zone.old == (lines.start..lines.start + play)
+            && play < zone.new.len() - play
+            && change.text.starts_with(passed);
+        map.aligned.slider(zone).is_some() && (shape::is_blank(passed) || lines.is_empty() && shares)
+    };
+    let in_doubt =
+        |zone: &&Span| map.aligned.readings[0].touching(&zone.old) != map.aligned.readings[1].touching(&zone.old);
+    if same_end || map.aligned.zones.touching(lines).iter().filter(in_doubt).all(is_harmless) {
+        Ok(longest)
+    } else {
+        Err(Why::LookAlike)
+    }
+}
+
+/// Whether the block or paragraph that `change` lies in has gone elsewhere, leaving look-alike lines behind.
+pub fn is_uprooted(map: &LineMap, change: &Change) -> bool {
+    let Some(level) = change.level(map.base) else { return false };
+    let (start, nesting) = (change.lines.start, map.base_nesting());
+    if nesting.enclosing(start, level).any(|line| map.is_displaced(line)) {
+        return true;
+    }
+    let in_paragraph =
+        |&line: &usize| !shape::is_blank(nesting.line(line)) && shape::level(nesting.line(line)) == level;
+    let mut upwards = (0..start + 1).rev().take(NEARBY).take_while(in_paragraph);
+    !change.lines.is_empty()
+        && upwards
+            .find(|&line| map.aligned.counts(map.base_ids[line])[0] == 1)
+            .is_some_and(|line| map.is_displaced(line))
+}
+
+/// Whether the lines now lie under another heading, while their old one has a changed copy of them.
+fn has_left_a_twin(map: &LineMap, change: &Change, found: &Range<usize>) -> bool {
+    let old = slice(map.base, &change.lines);
+    let Some(level) = shape::first_level(old).filter(|_| old.contains(shape::is_word)) else { return false };
+    let parent = map.base_nesting().enclosing(change.lines.start, level).next();
+    let Some(parent) = parent.and_then(|line| map.aligned.item(line)) else { return false };
+    let live = map.live_nesting();
+    if live.enclosing(found.start, level).any(|line| line == parent) {
+        return false;
+    }
+    let inside =
+        (parent + 1..found.start).take(NEARBY).map(|line| live.line(line)).filter(|line| !shape::is_blank(line));
+    let first = shape::telling(old).next().unwrap_or_default();
+    let is_twin = |line: &str| {
+        shape::level(line) == level
+            && shape::words(line).next() == shape::words(first).next()
+            && shape::resembles(line, first)
+    };
+    inside.take_while(|line| shape::level(line) > shape::level(live.line(parent))).any(is_twin)
+}
+
+/// Whether others added to the end or the head of a block that `change` deletes or indents.
+fn has_grown(map: &LineMap, change: &Change) -> bool {
+    let old = slice(map.base, &change.lines);
+    if !map.is_touched(&change.lines) || !change.text.is_empty() && !change.only_indents(map.base) {
+        return false;
+    }
+    let added_at = |point: usize| map.aligned.carry(&(point..point)).map_or("", |lines| slice(map.live, &lines));
+    let outermost = shape::filled(old).map(shape::level).min();
+    let next = map.base_nesting().below(change.lines.end).map(|line| shape::level(map.base_nesting().line(line)));
+    let is_block = next <= outermost;
+    is_block && outermost.is_some() && shape::first_level(added_at(change.lines.end)) > outermost
+        || !old.starts_with('\n') && shape::ends_leading(added_at(change.lines.start))
+}
+
+fn insert(map: &LineMap, change: &Change, theirs: Range<usize>) -> Result<Landing, Why> {
+    let (point, base) = (change.lines.start, map.base_nesting());
+    let (above, below) = (base.above(point), base.below(point));
+    let mut landing = Landing { lines: theirs.clone(), text: change.text.clone(), step: None };
+    let Some(level) = shape::first_level(&change.text) else {
+        return Ok(Landing { lines: theirs.end..theirs.end, ..landing });
+    };
+    if !map.is_touched(&(above.map_or(point, |line| line + 1)..below.unwrap_or(point))) {
+        return Ok(landing);
+    }
+    let live = map.live_nesting();
+    let is_shifted = |old: Option<usize>, new: Option<usize>| {
+        old.zip(new).is_some_and(|(old, new)| {
+            let (old, new) = (base.line(old), live.line(new));
+            old != new && old.trim_ascii_start() == new.trim_ascii_start()
+        })
+    };
+    let is_inside = |line: &usize| shape::level(base.line(*line)) >= level;
+    if is_shifted(above.filter(|_| level > 0), live.above(theirs.start))
+        || is_shifted(below.filter(is_inside), live.below(theirs.end))
+    {
+        return Err(Why::Changed);
+    }
+    if !theirs.is_empty() {
+        landing = lists::keep_both(live, theirs, &change.text)?;
+    } else if has_rival_beside(map, change) {
+        return Err(Why::Rival);
+    }
+    if shape::ends_leading(&change.text) && below == Some(point) && map.aligned.item(point).is_none() {
+        let next = live.below(landing.lines.end).filter(|_| !map.is_deleted(point));
+        if !next.is_some_and(|next| shape::resembles(base.line(point), live.line(next))) {
+            return Err(Why::Changed);
+        }
+    }
+    let Some(parent) = base.enclosing(point, level).next() else { return Ok(landing) };
+    let now = live.enclosing(landing.lines.start, level).next();
+    let stays = match map.aligned.item(parent) {
+        Some(parent) => now == Some(parent),
+        None if map.is_deleted(parent) => return Err(Why::Deleted),
+        None => now.is_some_and(|now| {
+            let zone = map.aligned.zones.around(&(parent..parent + 1));
+            zone.new.contains(&now) && shape::depth(live.line(now)) == shape::depth(base.line(parent))
+        }),
+    };
+    if stays { Ok(landing) } else { Err(Why::Changed) }
+}
+
+/// Whether the changed lines beside an insert bring a line or a name that it brings too.
+fn has_rival_beside(map: &LineMap, change: &Change) -> bool {
+    let zone = map.aligned.zones.around(&change.lines);
+    let old = slice(map.base, &zone.old);
+    if change::count_lines(old) > NEARBY || zone.new.len() > 10 * NEARBY {
+        return false;
+    }
+    let was_there = |line: &str| {
+        let names = names::defined(line);
+        shape::filled(old)
+            .any(|old| old == line.trim_end_matches('\n') || !names.is_empty() && names::defined(old) == names)
+    };
+    let new: String = slice(map.live, &zone.new).split_inclusive('\n').filter(|line| !was_there(line)).collect();
+    lists::without_repeats(&new, &change.text, false).as_ref() != Ok(&change.text)
+}

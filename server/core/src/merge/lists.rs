@@ -1,0 +1,156 @@
+//! The Lists step for whole lines: both sides inserted at one point.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::change::slice;
+use super::shape::{self, Nesting};
+use super::{Landing, Step, Why, names};
+
+/// A line with the comments and attributes above it, all that it encloses, and its blank lines.
+struct Item<'a> {
+    text: &'a str,
+    /// Its first line that is no comment or attribute.
+    head: &'a str,
+}
+
+impl Item<'_> {
+    /// The same for two items that differ in layout alone.
+    fn key(&self) -> Vec<u8> {
+        let mut key: Vec<u8> = self.text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        key.dedup_by(|next, kept| {
+            let trails = *kept == b',' && b")]}".contains(next);
+            *kept = if trails { *next } else { *kept };
+            trails
+        });
+        key
+    }
+
+    /// Whether it says the same however often, and wherever among its like, it is said.
+    fn is_entry(&self) -> bool {
+        let text = self.text.trim_ascii();
+        let is_one_word = !text.contains(|c: char| c.is_whitespace() || "([".contains(c));
+        !names::defined(self.head).is_empty()
+            || names::is_import(self.head)
+            || text.ends_with(',')
+            || text.starts_with("- ")
+            || is_one_word
+    }
+}
+
+fn items(text: &str) -> Vec<Item<'_>> {
+    let blanks_lead = text.starts_with('\n');
+    let mut found: Vec<(usize, &str)> = Vec::new();
+    let (mut at, mut end, mut outer) = (0, 0, usize::MAX);
+    for line in text.split_inclusive('\n') {
+        let start = if blanks_lead { end } else { at };
+        at += line.len();
+        if shape::is_blank(line) {
+            continue;
+        }
+        let level = shape::level(line);
+        match found.last_mut() {
+            Some((_, head)) if level <= outer && shape::leads(head) => *head = line,
+            Some(_) if level > outer => {}
+            Some(_) => found.push((start, line)),
+            None => found.push((0, line)),
+        }
+        (end, outer) = (at, outer.min(level));
+    }
+    let ends = found.iter().skip(1).map(|&(start, _)| start).chain([text.len()]);
+    found.iter().zip(ends).map(|(&(start, head), end)| Item { text: &text[start..end], head }).collect()
+}
+
+/// Puts `ours` beside the `theirs` lines of the live text, less what those already say.
+pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Landing, Why> {
+    let their_text = slice(live.text, &theirs);
+    let landing = |lines: Range<usize>, text: String| Ok(Landing { lines, text, step: Some(Step::Lists) });
+    let (Some(their_level), Some(our_level)) = (shape::first_level(their_text), shape::first_level(ours)) else {
+        return landing(theirs.end..theirs.end, ours.to_owned());
+    };
+    let next = live.below(theirs.end);
+    let next_level = next.map_or(0, |line| shape::level(live.line(line)));
+    let last = shape::filled(their_text).next_back().unwrap_or_default();
+    // Lines that open or close a block round their neighbours leave no telling which side of them ours belong on.
+    let outermost = shape::filled(their_text).map(shape::level).min().unwrap_or(their_level);
+    if shape::opens(last) && next.is_some()
+        || outermost / 2 < next_level / 2
+        || their_level % 2 == 1 && their_text.trim_ascii_start().starts_with([')', ']', '}'])
+    {
+        return Err(Why::Rival);
+    }
+    let inside = memchr::memmem::find(ours.as_bytes(), their_text.as_bytes());
+    let at_end = inside.is_some_and(|at| at == 0 || at + their_text.len() == ours.len() && ours[..at].ends_with('\n'));
+    if at_end && items(ours).iter().any(|item| item.key() == items(their_text)[0].key()) {
+        return landing(theirs, ours.to_owned());
+    }
+    let text = without_repeats(their_text, ours, true)?;
+    let leads_next = next == Some(theirs.end) && shape::ends_leading(their_text) && !shape::ends_leading(ours);
+    // Deeper lines go on with the block above, so they come first.
+    let at = if leads_next || our_level > their_level {
+        theirs.start
+    } else {
+        let leaves =
+            theirs.clone().find(|&line| !shape::is_blank(live.line(line)) && shape::level(live.line(line)) < our_level);
+        leaves.and_then(|line| live.above(line)).map_or(theirs.end, |line| line + 1)
+    };
+    landing(at..at, text)
+}
+
+/// `ours` less the items that `theirs` has, unless the two are rival versions of one thing.
+pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<String, Why> {
+    let (their_items, our_items) = (items(theirs), items(ours));
+    let their_keys: HashSet<Vec<u8>> = their_items.iter().map(Item::key).collect();
+    let is_repeat = |item: &Item| item.text.contains(shape::is_word) && their_keys.contains(&item.key());
+    let fresh: Vec<&Item> = our_items.iter().filter(|item| !is_repeat(item)).collect();
+    let their_names: HashSet<(usize, &str)> = their_items.iter().flat_map(scoped_names).collect();
+    if let Some((_, name)) = fresh.iter().flat_map(|item| scoped_names(item)).find(|name| their_names.contains(name)) {
+        return Err(Why::Defined(name.to_owned()));
+    }
+    let all_entries = their_items.iter().chain(&our_items).all(Item::is_entry);
+    if same_point && !all_entries && !fresh.is_empty() && are_variants(&their_items, &our_items) {
+        return Err(Why::Rival);
+    }
+    let drops = all_entries || fresh.is_empty() && !our_items.is_empty() && !shape::ends_leading(ours);
+    let is_kept = |item: &&Item| !is_repeat(item) || !drops && !names::is_import(item.head);
+    Ok(if our_items.is_empty() {
+        ours.to_owned()
+    } else {
+        our_items.iter().filter(is_kept).map(|item| item.text).collect()
+    })
+}
+
+fn scoped_names<'a>(item: &Item<'a>) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {
+    let depth = shape::depth(item.head);
+    let names = if shape::leads(item.head) { Vec::new() } else { names::defined(item.head) };
+    names.into_iter().map(move |name| (depth, name))
+}
+
+/// Whether one side is the other with something added or a few lines changed.
+fn are_variants(theirs: &[Item], ours: &[Item]) -> bool {
+    let loose = |items: &[Item]| -> String {
+        items
+            .iter()
+            .filter(|item| !names::is_definition(item.head) && !names::is_import(item.head))
+            .map(|item| item.text)
+            .collect()
+    };
+    let (their_text, our_text) = (loose(theirs), loose(ours));
+    let (both, [in_theirs, in_ours]) = shape::shared(shape::telling(&their_text), shape::telling(&our_text));
+    let heads: HashSet<&str> = theirs.iter().map(|item| item.head).collect();
+    let same_head = ours.iter().any(|item| {
+        item.text.trim_ascii() != item.head.trim_ascii()
+            && item.head.contains(shape::is_word)
+            && heads.contains(item.head)
+    });
+    let extends = |short: &str, long: &str| {
+        let has_two = shape::words(short).nth(1).is_some();
+        let is_shorter = shape::words(short).count() < shape::words(long).count();
+        let (mut short, mut long) = (shape::words(short), shape::words(long));
+        has_two && is_shorter && short.next() == long.next() && short.all(|word| long.any(|other| other == word))
+    };
+    let single = theirs.len() == 1 && ours.len() == 1;
+    both > 0 && 2 * both >= in_theirs.min(in_ours)
+        || same_head
+        || single && (extends(&their_text, &our_text) || extends(&our_text, &their_text))
+}

@@ -1,0 +1,74 @@
+//! The lines of the snapshot, aligned with those of the live text. Lines are counted from 0.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use imara_diff::Interner;
+
+use super::align::{Alignment, Span};
+use super::change::slice;
+use super::shape::{self, Nesting};
+use crate::text::Text;
+
+/// A slider longer than this is not examined, and so stays in doubt over all its play.
+const LONGEST_SLIDE: usize = 2_000_000;
+
+pub struct LineMap<'a> {
+    pub base: &'a Text,
+    pub live: &'a Text,
+    pub base_ids: Vec<u32>,
+    pub live_ids: Vec<u32>,
+    pub aligned: Alignment,
+    nestings: [OnceCell<Nesting<'a>>; 2],
+}
+
+/// Gives equal lines equal ids.
+pub fn line_ids<'a>(interner: &mut Interner<&'a str>, lines: impl Iterator<Item = &'a str>) -> Vec<u32> {
+    lines.map(|line| interner.intern(line).0).collect()
+}
+
+pub fn all_lines(text: &Text) -> impl Iterator<Item = &str> {
+    (1..=text.line_count()).map(|number| text.line(number))
+}
+
+impl<'a> LineMap<'a> {
+    pub fn new(base: &'a Text, live: &'a Text) -> Self {
+        let mut interner = Interner::new(base.line_count());
+        let [base_ids, live_ids] = [base, live].map(|text| line_ids(&mut interner, all_lines(text)));
+        let mut aligned = Alignment::between(&base_ids, &live_ids);
+        // People add and delete whole blocks, so a reading that cuts across two is dropped where there is another.
+        let mut allowance = LONGEST_SLIDE + base_ids.len() + live_ids.len();
+        aligned.narrow(|span: &Span| {
+            let (text, lines) = if span.old.is_empty() { (live, &span.new) } else { (base, &span.old) };
+            allowance = allowance.saturating_sub(lines.len());
+            let rest = &text.as_str()[text.line_start(lines.end + 1)..];
+            allowance == 0
+                || shape::is_whole(slice(text, lines), rest.split('\n').take(8).find(|line| !shape::is_blank(line)))
+        });
+        Self { base, live, base_ids, live_ids, aligned, nestings: Default::default() }
+    }
+
+    pub fn base_nesting(&self) -> &Nesting<'a> {
+        self.nestings[0].get_or_init(|| Nesting::of(self.base))
+    }
+
+    pub fn live_nesting(&self) -> &Nesting<'a> {
+        self.nestings[1].get_or_init(|| Nesting::of(self.live))
+    }
+
+    /// Whether anything changed in `lines` or right beside them.
+    pub fn is_touched(&self, lines: &Range<usize>) -> bool {
+        !self.aligned.zones.touching(lines).is_empty()
+    }
+
+    /// Whether a line that each text has once is no longer among its old neighbours.
+    pub fn is_displaced(&self, line: usize) -> bool {
+        self.aligned.only_place(self.base_ids[line]).is_some() && self.aligned.item(line).is_none()
+    }
+
+    /// Whether every reading has `line` deleted, with nothing in its place.
+    pub fn is_deleted(&self, line: usize) -> bool {
+        let deletes = |span: &Span| span.old.contains(&line) && span.new.is_empty();
+        self.aligned.readings.iter().all(|reading| reading.touching(&(line..line)).iter().any(deletes))
+    }
+}

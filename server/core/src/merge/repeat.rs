@@ -1,0 +1,137 @@
+//! Finding the changes that the live text already has, so that none is made twice.
+
+use std::collections::HashMap;
+
+use imara_diff::{Algorithm, Diff, InternedInput};
+
+use super::change::{self, Change, slice};
+use super::map::{LineMap, all_lines};
+use super::shape;
+use crate::text::Text;
+
+/// The most lines that are compared for one change, in a region that others have changed too.
+const LARGEST_REGION: usize = 1_000;
+
+/// For each change, whether the live text has it between the very lines that it was made between.
+///
+/// This aligns the edited text with the live one, so it holds however a diff from the snapshot tells the story.
+pub fn in_place(map: &LineMap, changes: &[Change]) -> Vec<bool> {
+    let none = vec![false; changes.len()];
+    if !changes.iter().any(|change| map.is_touched(&change.lines)) {
+        return none;
+    }
+    let edited = Text::new(change::edit_of(changes, map.base).apply(map.base.as_str()));
+    if edited == *map.live {
+        return vec![true; changes.len()];
+    }
+    let since = LineMap::new(&edited, map.live);
+    let placed = changes.iter().zip(change::new_lines(changes));
+    let mut found: Vec<bool> = placed.map(|(_, lines)| !since.is_touched(&lines)).collect();
+    drop_moved_deletes(map, changes, &mut found);
+    if !found.contains(&true) {
+        return none;
+    }
+    let made = changes.iter().zip(&found).filter_map(|(change, &found)| found.then_some(change));
+    let partly = Text::new(change::edit_of(made, map.base).apply(map.base.as_str()));
+    let distance = |map: &LineMap| map.aligned.readings[0].distance();
+    let left = if partly == edited { distance(&since) } else { distance(&LineMap::new(&partly, map.live)) };
+    if left < distance(map) { found } else { none }
+}
+
+/// For each change, whether the live text has it with other changes right beside it.
+pub fn among_others(map: &LineMap, changes: &[Change]) -> Vec<bool> {
+    let mut found: Vec<bool> =
+        changes.iter().map(|change| map.is_touched(&change.lines) && is_within(map, change)).collect();
+    drop_moved_deletes(map, changes, &mut found);
+    found
+}
+
+/// Whether making `change` brings its region nearer to the live text by every line of it.
+fn is_within(map: &LineMap, change: &Change) -> bool {
+    let region = map.aligned.zones.around(&change.lines);
+    let (old, live) = (slice(map.base, &region.old), slice(map.live, &region.new));
+    if region.old.len() > LARGEST_REGION || region.old.len() * region.new.len() > LARGEST_REGION * LARGEST_REGION {
+        return false;
+    }
+    let before = slice(map.base, &(region.old.start..change.lines.start));
+    let after = slice(map.base, &(change.lines.end..region.old.end));
+    let added = change::count_lines(&change.text);
+    if added > 0 && !fits_within(map, change, [before, after], live) {
+        return false;
+    }
+    let kept = common_lines(old, live);
+    let nearer = common_lines(&[before, &change.text, after].concat(), live) == kept + added;
+    // Lines that are gone may have been changed instead, unless nothing came in their place.
+    nearer && (added > 0 || kept == region.new.len())
+}
+
+/// Whether `live` has the text of `change` in a place that could be its own, not as a chance line of other work.
+fn fits_within(map: &LineMap, change: &Change, [before, after]: [&str; 2], live: &str) -> bool {
+    let text = change.text.as_str();
+    let starts =
+        memchr::memmem::find_iter(live.as_bytes(), text).filter(|&at| at == 0 || live.as_bytes()[at - 1] == b'\n');
+    starts.take(8).any(|at| {
+        let (above, below) = (&live[..at], &live[at + text.len()..]);
+        let level = [(above, before), (below, after)]
+            .map(|(live, base)| change::count_lines(live) == change::count_lines(base));
+        if !change.lines.is_empty() {
+            let stands_out =
+                shape::words(text).nth(2).is_some() && shape::resembles(text, slice(map.base, &change.lines));
+            return level[0] && (level[1] || shape::resembles(text, slice(map.base, &change.lines)))
+                || level[1]
+                || stands_out;
+        }
+        let is_nested =
+            shape::filled(above).next_back().is_some_and(|line| Some(shape::level(line)) < shape::first_level(text));
+        let stands_alone = text.contains(shape::is_word) && !shape::ends_leading(text) && !(is_nested && !level[0]);
+        level[1] && (level[0] || shape::ends_leading(text)) || stands_alone
+    })
+}
+
+fn common_lines(a: &str, b: &str) -> usize {
+    let input = InternedInput::new(a, b);
+    input.before.len() - Diff::compute(Algorithm::MyersMinimal, &input).count_removals() as usize
+}
+
+/// Lines that are gone from their place have not been deleted if they turn up elsewhere.
+fn drop_moved_deletes(map: &LineMap, changes: &[Change], found: &mut [bool]) {
+    let deletes: Vec<usize> = (0..changes.len()).filter(|&at| found[at] && changes[at].text.is_empty()).collect();
+    let removed = |at: usize| shape::telling(slice(map.base, &changes[at].lines));
+    // For each deleted line: how often the snapshot has it, and how many more the live text has than it should.
+    let mut counts: HashMap<&str, [isize; 2]> =
+        deletes.iter().flat_map(|&at| removed(at)).map(|line| (line, [0, 0])).collect();
+    if counts.is_empty() {
+        return;
+    }
+    let mut count = |line: &str, by: [isize; 2]| {
+        if let Some(count) = counts.get_mut(line.trim_ascii()) {
+            *count = [count[0] + by[0], count[1] + by[1]];
+        }
+    };
+    all_lines(map.base).for_each(|line| count(line, [1, -1]));
+    all_lines(map.live).for_each(|line| count(line, [0, 1]));
+    for (change, _) in changes.iter().zip(&*found).filter(|(_, found)| **found) {
+        shape::telling(slice(map.base, &change.lines)).for_each(|line| count(line, [0, 1]));
+        shape::telling(&change.text).for_each(|line| count(line, [0, -1]));
+    }
+    for at in deletes {
+        let survives = |line: &str| counts[line][1] > 0;
+        let all_survive = removed(at).next().is_some() && removed(at).all(survives);
+        found[at] = !all_survive && !removed(at).any(|line| counts[line][0] == 1 && survives(line));
+    }
+}
+
+/// The changes that are still to make, on the text that has the `found` ones made.
+pub fn remaining(changes: &[Change], found: &[bool]) -> Vec<Change> {
+    let (mut added, mut removed) = (0, 0);
+    let mut rest = Vec::new();
+    for (change, &found) in changes.iter().zip(found) {
+        if found {
+            (added, removed) = (added + change::count_lines(&change.text), removed + change.lines.len());
+        } else {
+            let lines = change.lines.start + added - removed..change.lines.end + added - removed;
+            rest.push(Change { lines, ..change.clone() });
+        }
+    }
+    rest
+}

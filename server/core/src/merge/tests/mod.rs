@@ -1,0 +1,50 @@
+//! The merge by example. A snapshot carries its edit as `«old⇒new»`.
+
+mod lines;
+
+use std::path::Path;
+
+use super::*;
+use crate::{Text, detect_language};
+
+fn source(extension: &str, text: &str) -> Source {
+    Source::new(Text::new(text), detect_language(Path::new(&format!("file.{extension}")), ""))
+}
+
+fn unmark(marked: &str) -> (String, Edit) {
+    let mut pieces = marked.split('«');
+    let mut text = pieces.next().unwrap().to_owned();
+    let mut replacements = Vec::new();
+    for piece in pieces {
+        let (change, rest) = piece.split_once('»').unwrap();
+        let (old, new) = change.split_once('⇒').unwrap();
+        replacements.push(Replacement::new(text.len()..text.len() + old.len(), new));
+        text.extend([old, rest]);
+    }
+    (text, Edit::new(replacements).unwrap())
+}
+
+fn run(extension: &str, marked: &str, live: &str) -> Result<Merged, Vec<Conflict>> {
+    let (base, edit) = unmark(marked);
+    merge(&source(extension, &base), &edit, &source(extension, live))
+}
+
+/// The edit lands as `expected`, by those finer steps.
+#[track_caller]
+fn check(extension: &str, marked: &str, live: &str, expected: &str, steps: &[Step]) {
+    let merged = run(extension, marked, live).unwrap();
+    assert_eq!(merged.edit.apply(live), expected);
+    assert_eq!(merged.finer.iter().map(|(step, _)| *step).collect::<Vec<_>>(), steps);
+}
+
+#[track_caller]
+fn already_there(extension: &str, marked: &str, live: &str) {
+    let merged = run(extension, marked, live).unwrap();
+    assert_eq!(merged.edit.apply(live), live);
+    assert_eq!(merged.already_there.len(), marked.matches('«').count());
+}
+
+#[track_caller]
+fn refused(extension: &str, marked: &str, live: &str) -> Vec<Conflict> {
+    run(extension, marked, live).map(|merged| merged.edit.apply(live)).unwrap_err()
+}
