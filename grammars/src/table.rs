@@ -28,7 +28,7 @@ const PLAIN: Language = Language {
     misread: "",
     inert: None,
     brackets: None,
-    max_margin: None,
+    max_levels: None,
     max_lines: None,
 };
 
@@ -111,6 +111,7 @@ pub static LANGUAGES: &[Language] = &[
         symbols: queries!("python/symbols.scm"),
         tokens: queries!("python/tokens.scm"),
         guard: Guard::Python,
+        max_levels: Some(240),
         ..PLAIN
     },
     JAVASCRIPT,
@@ -226,7 +227,7 @@ pub static LANGUAGES: &[Language] = &[
         grammar: || tree_sitter_md::LANGUAGE.into(),
         symbols: queries!("markdown/symbols.scm"),
         guard: Guard::Off,
-        max_margin: Some(240),
+        max_levels: Some(240),
         ..PLAIN
     },
     JSON,
@@ -276,7 +277,7 @@ pub static LANGUAGES: &[Language] = &[
         broken: queries!("yaml/broken.scm"),
         misread: queries!("yaml/misread.txt"),
         max_lines: Some(32_767),
-        max_margin: Some(240),
+        max_levels: Some(240),
         ..PLAIN
     },
 ];

@@ -1,5 +1,6 @@
 //! Running tree-sitter within limits, and walking its trees without recursion.
 
+use std::collections::HashSet;
 use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,9 @@ const PATIENCE: Duration = Duration::from_secs(2);
 /// The text is handed over in pieces, so that a grammar which reads far ahead again and again meets the deadline.
 const PIECE: usize = 16 << 10;
 
+/// The first columns are taken to be in use, which spares most lines any bookkeeping.
+const SHALLOW: usize = 40;
+
 /// Past this many replacements, moving a tree costs more than it saves.
 const MAX_REUSED_REPLACEMENTS: usize = 2000;
 
@@ -29,7 +33,7 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     if let Some(limit) = language.max_lines.filter(|&limit| text.lines().nth(limit).is_some()) {
         return Err(Unparsed::TooLong(limit));
     }
-    if language.max_margin.is_some_and(|limit| text.lines().any(|line| margin(line) > limit)) {
+    if language.max_levels.is_some_and(|limit| has_more_levels(text, limit)) {
         return Err(Unparsed::TooDeep);
     }
     let deadline = Instant::now() + PATIENCE.mul_f64(1.0 + text.len() as f64 / f64::from(1 << 20));
@@ -50,12 +54,24 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     }
 }
 
-/// An upper bound on the blocks that a line is nested in by indentation, list markers and quote marks.
-fn margin(line: &str) -> usize {
-    let marks = line.len() - line.trim_start_matches(|c: char| " \t>-+*?:.)".contains(c) || c.is_ascii_digit()).len();
-    let marks = &line.as_bytes()[..marks];
-    // A rule such as `-----` opens nothing: each block but a quote needs a blank.
-    marks.iter().map(|byte| usize::from(matches!(byte, b' ' | b'>')) + 4 * usize::from(*byte == b'\t')).sum()
+/// Whether blocks start in more than `limit` columns, by indentation or after list and quote marks.
+/// Each level of nesting needs a column of its own.
+fn has_more_levels(text: &str, limit: usize) -> bool {
+    let mut columns = HashSet::new();
+    text.lines().any(|line| {
+        let mut rest = Some(line.trim_start_matches([' ', '\t']));
+        while let Some(content) = rest.filter(|_| columns.len() + SHALLOW <= limit) {
+            let margin = &line[..line.len() - content.len()];
+            if margin.len() > SHALLOW || margin.contains('\t') {
+                columns.insert((margin.len(), margin.matches('\t').count()));
+            }
+            let number = content.trim_start_matches(|c: char| c.is_ascii_digit());
+            let item =
+                number.strip_prefix(['-', '+', '*', '?', ':', '.', ')']).filter(|rest| rest.starts_with([' ', '\t']));
+            rest = item.or(content.strip_prefix('>')).map(|rest| rest.trim_start_matches([' ', '\t']));
+        }
+        columns.len() + SHALLOW > limit
+    })
 }
 
 /// The tree of `text`, with its nodes moved to where `edit` puts them. `None` if it isn't worth reusing.

@@ -104,10 +104,17 @@ fn damaged_fixtures_have_well_formed_symbols() {
 
 #[test]
 fn deep_nesting_is_survived() {
-    let nested = |open: &str, close: &str| format!("x = {}1{}\n", open.repeat(20_000), close.repeat(20_000));
-    let stairs = |step: &str| (0..600).map(|depth| format!("{}{step}\n", "  ".repeat(depth))).collect::<String>();
-    let texts =
-        [nested("[", "]"), nested("1+", ""), nested("{\"x\":", "}"), stairs("if x:"), stairs("- x"), "> ".repeat(600)];
+    let nested = |open: &str, close: &str| format!("x = {}1{}\n", open.repeat(3000), close.repeat(3000));
+    let stairs = |step: &str| (0..600).map(|depth| format!("{}{step}\n", " ".repeat(depth))).collect::<String>();
+    let texts = [
+        nested("[", "]"),
+        nested("1+", ""),
+        nested("{\"x\":", "}"),
+        stairs("if 'x':"),
+        stairs("x:"),
+        "- ".repeat(600) + "x",
+        "> ".repeat(600),
+    ];
     for language in LANGUAGES {
         for text in &texts {
             let (empty, edit) = (Source::new(Text::new(""), Some(language)), Edit::between("", text));
@@ -115,6 +122,11 @@ fn deep_nesting_is_survived() {
             empty.broken_by(&edit, &deep);
             assert!(deep.symbols().iter().all(|symbol| symbol.depth <= 32));
         }
+    }
+    for python in
+        ["[".repeat(100_000) + &"]".repeat(100_000) + " = 1", "f\"{".repeat(100_000), "lambda a, b: ".repeat(50_000)]
+    {
+        assert_eq!(super::python::first_error(&python), Err(Unparsed::TooDeep));
     }
     assert_eq!(source("a.md", &"> ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
 }

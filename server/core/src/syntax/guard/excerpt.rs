@@ -10,7 +10,10 @@ use crate::syntax::parse::first_meeting;
 use crate::text::{Text, indentation};
 
 /// Lines that go on with the statement before them.
-const CONTINUATIONS: &[&str] = &["else", "catch", "finally", "while", ".", "?", ":", ",", "{", "&&", "||"];
+const CONTINUATIONS: &[&str] = &["else", "elsif", "catch", "finally", "while", ".", "?", ":", ",", "{", "&&", "||"];
+
+/// The same, where a line's end is all that ends a statement.
+const BARE_CONTINUATIONS: &[&str] = &["end", "when ", "in ", "rescue", "ensure", "until ", "do\n", "then\n"];
 
 /// What is open at a point, counted with no knowledge of the language.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -65,6 +68,7 @@ fn cuts(text: &Text, touched: &[Range<usize>]) -> Vec<Range<usize>> {
     // The first boundary since the last change, at each indentation that is still open.
     let mut firsts: Vec<Boundary> = Vec::new();
     let mut open = Open::default();
+    let uses_semicolons = memchr::memmem::find_iter(text.as_str().as_bytes(), ";\n").count() * 50 > text.line_count();
     for number in 1..=text.line_count() {
         let (line, range) = (text.line(number), text.line_start(number)..text.line_start(number + 1));
         let (margin, code) = (indentation(line).len(), line.trim_ascii());
@@ -82,7 +86,15 @@ fn cuts(text: &Text, touched: &[Range<usize>]) -> Vec<Range<usize>> {
         }
         while firsts.pop_if(|first| first.margin > margin).is_some() {}
         let next = text.as_str()[range.end..].trim_ascii_start();
-        let ends = code.ends_with([';', '}', ',']) || matches!(code, "end" | "fi" | "done");
+        let bare_end = || {
+            let is_level =
+                text.as_str()[range.end..text.len() - next.len()].rsplit('\n').next().map(str::len) == Some(margin);
+            code.starts_with(char::is_alphabetic)
+                && code.ends_with(|last: char| last.is_alphanumeric() || ")]\"'".contains(last))
+                && is_level
+                && !BARE_CONTINUATIONS.iter().any(|start| next.starts_with(start))
+        };
+        let ends = code.ends_with([';', '}', ',']) || code == "end" || (!uses_semicolons && bare_end());
         if !ends || CONTINUATIONS.iter().any(|start| next.starts_with(start) && !(code.ends_with(',') && *start == "{"))
         {
             continue;

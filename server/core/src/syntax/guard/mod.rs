@@ -23,9 +23,12 @@ use crate::text::Text;
 use excerpt::Excerpt;
 
 pub fn prepare(source: &Source) {
-    if let Some(language) = source.language().filter(|language| language.guard == Guard::Keys) {
-        Rules::of(language).symbols();
-        source.tree();
+    let Some(language) = source.language() else { return };
+    match language.guard {
+        Guard::Off | Guard::Python => {}
+        Guard::Grammar => _ = Rules::of(language).broken(),
+        Guard::Brackets => _ = Rules::of(language).code(source.text().as_str()),
+        Guard::Keys => _ = source.tree(),
     }
 }
 
@@ -46,7 +49,8 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
         Guard::Keys => {
             check().grammar(|| None).or_else(|| newly(repeated_key, before, after).filter(|_| parses(before)))
         }
-        Guard::Grammar | Guard::Brackets => check().by_excerpt(),
+        Guard::Grammar => check().by_grammar(),
+        Guard::Brackets => check().by_brackets(),
     }
 }
 
@@ -82,34 +86,52 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn by_excerpt(&self) -> Option<SyntaxError> {
+    fn by_grammar(&self) -> Option<SyntaxError> {
+        let Some((excerpt, tree)) = self.excerpt() else { return self.brackets() };
+        if tree.root_node().has_error() && misread::mended(self.rules, &excerpt.text, &tree).is_none() {
+            let error = self.grammar(|| terminator::missing(self.rules.language, &excerpt, &tree));
+            return error.or_else(|| self.newly_forbidden());
+        }
+        self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).and_then(|_| self.newly_forbidden())
+    }
+
+    /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.
+    fn by_brackets(&self) -> Option<SyntaxError> {
+        if let Some(error) = self.brackets() {
+            let suspect = |(excerpt, tree): (Excerpt, Tree)| {
+                tree.root_node().has_error() || self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_some()
+            };
+            return self.excerpt().is_none_or(suspect).then_some(error);
+        }
+        let text = self.after.text();
+        let mut lines =
+            self.touched.iter().filter(|range| !range.is_empty()).flat_map(|range| text.lines_of(range).numbers());
+        lines.find(|&number| terminator::may_be_lacking(text, number))?;
+        let (excerpt, tree) = self.excerpt()?;
+        terminator::missing(self.rules.language, &excerpt, &tree).filter(|error| {
+            let number = text.line_of(error.offset);
+            terminator::may_be_lacking(text, number)
+                && !self.before.text().as_str().lines().any(|old| old == text.line(number))
+        })
+    }
+
+    fn excerpt(&self) -> Option<(Excerpt, Tree)> {
         let excerpt = Excerpt::around(self.after.text(), &self.touched);
         let tree = parse(self.rules.language, excerpt.text.as_str(), None).ok()?;
-        let terminator = || terminator::missing(self.rules.language, &excerpt, &tree);
-        let misparsed = tree.root_node().has_error();
-        if !misparsed && self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_none() {
-            None
-        } else if self.rules.language.guard == Guard::Brackets {
-            self.brackets().or_else(|| terminator().filter(|error| self.ends_new_statement(error)))
-        } else {
-            misparsed.then(|| self.grammar(terminator)).flatten().or_else(|| self.newly_forbidden())
-        }
+        Some((excerpt, tree))
     }
 
     /// `diagnose` may give a better account of the error than the tree does.
     fn grammar(&self, diagnose: impl FnOnce() -> Option<SyntaxError>) -> Option<SyntaxError> {
+        if self.after.tree().is_none() {
+            return self.brackets();
+        }
         let tree = self.misparsed(self.after)?;
         // Brackets show best where the slip is, and they still guard a text that the grammar misread before.
         self.brackets().or_else(|| {
             let parsed_before = self.before.tree().is_some() && self.misparsed(self.before).is_none();
             parsed_before.then(|| diagnose().unwrap_or_else(|| self.first_error(tree)))
         })
-    }
-
-    fn ends_new_statement(&self, error: &SyntaxError) -> bool {
-        let (text, number) = (self.after.text(), self.after.text().line_of(error.offset));
-        terminator::is_plain_statement(text, number)
-            && !self.before.text().as_str().lines().any(|old| old == text.line(number))
     }
 
     /// The tree of a text that has errors even without what its grammar is known to misread.
@@ -119,9 +141,12 @@ impl Check<'_> {
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
-        [brackets::Branch::First, brackets::Branch::Last].into_iter().find_map(|branch| {
-            newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
-        })
+        let has_branches = self.after.text().as_str().contains("endif");
+        [brackets::Branch::First, brackets::Branch::Last].into_iter().take(1 + usize::from(has_branches)).find_map(
+            |branch| {
+                newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
+            },
+        )
     }
 
     fn first_error(&self, tree: &Tree) -> SyntaxError {

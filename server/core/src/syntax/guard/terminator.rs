@@ -18,18 +18,22 @@ pub fn missing(language: &Language, excerpt: &Excerpt, tree: &Tree) -> Option<Sy
     let text = &excerpt.text;
     let (error, near) = first_error_within(tree, &excerpt.touched)?;
     let lines = text.lines_of(&(error.start.max(near.start)..error.end.min(near.end)));
-    let code = |number| text.line(number).split(" //").next().unwrap_or_default().trim_end();
-    let unfinished = text
+    let ends = text
         .around(lines, 1)?
         .numbers()
-        .filter(|&number| code(number).ends_with(|last: char| last.is_alphanumeric() || ")]}\"'_?+-".contains(last)));
-    let tries =
-        unfinished.flat_map(|number| [';', ','].map(|mark| (text.line_start(number) + code(number).len(), mark)));
+        .filter_map(|number| Some(text.line_start(number) + unfinished(text.line(number))?.len()));
+    let tries = ends.flat_map(|end| [(end, ';'), (end, ',')]);
     let (at, mark) = tries.take(MAX_TRIES).find(|&(at, mark)| {
         let mended = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
         parse(language, &mended, None).is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())
     })?;
     Some(SyntaxError::new(excerpt.original(at), format!("missing `{mark}`")))
+}
+
+/// A line's code, if a terminator could follow it.
+fn unfinished(line: &str) -> Option<&str> {
+    let code = line.split(" //").next()?.split(" /*").next()?.trim_end();
+    code.ends_with(|last: char| last.is_alphanumeric() || ")]}\"'_?+-".contains(last)).then_some(code)
 }
 
 /// An innermost error that meets one of `ranges`, and that range.
@@ -47,10 +51,11 @@ fn first_error_within<'a>(tree: &Tree, ranges: &'a [Range<usize>]) -> Option<(Ra
     found
 }
 
-/// Whether a line is a statement that no macro would excuse from its `;`.
-pub fn is_plain_statement(text: &Text, number: usize) -> bool {
+/// Whether a line is a statement that has no `;`, and no macro to excuse that.
+pub fn may_be_lacking(text: &Text, number: usize) -> bool {
+    let Some(code) = unfinished(text.line(number)) else { return false };
     let next = (number + 1..=text.line_count()).find(|&next| !text.is_blank(next)).map_or("", |next| text.line(next));
-    let (margin, code) = (indentation(text.line(number)).len(), text.line(number).trim());
+    let (margin, code) = (indentation(text.line(number)).len(), code.trim_start());
     let starts_next = next.trim_start().starts_with(|first: char| first.is_alphabetic() || "}/*_".contains(first));
     let first_word = code.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
     let acts = code.contains(['(', '=']) || matches!(first_word, "return" | "break" | "continue");

@@ -6,10 +6,8 @@ use ruff_python_ast::visitor::{Visitor, walk_expr, walk_pattern, walk_stmt};
 use ruff_python_ast::{Arguments, ExceptHandler, Expr, Parameters, Pattern, Stmt, visitor};
 use ruff_text_size::Ranged;
 
+use super::MAX_DEPTH;
 use crate::syntax::{SyntaxError, Unparsed};
-
-/// Statements, expressions and patterns inside one another. CPython stops at 200 brackets and 100 blocks.
-const MAX_DEPTH: usize = 1000;
 
 pub fn first_error(module: &[Stmt]) -> Result<Option<SyntaxError>, Unparsed> {
     let mut compiler = Compiler::default();

@@ -7,11 +7,15 @@ use std::ops::Range;
 use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::TokenKind;
 use ruff_python_ast::{ModModule, PySourceType, Stmt};
-use ruff_python_parser::{Parsed, parse_unchecked_source};
+use ruff_python_parser::lexer::lex;
+use ruff_python_parser::{Mode, Parsed, parse_unchecked_source};
 use ruff_text_size::Ranged;
 
 use super::parse::MAX_BYTES;
 use super::{SyntaxError, Unparsed};
+
+/// Statements and expressions inside one another. CPython itself stops at 200 brackets and 100 blocks.
+const MAX_DEPTH: usize = 1000;
 
 /// The first reason for which CPython would not compile `text`.
 pub fn first_error(text: &str) -> Result<Option<SyntaxError>, Unparsed> {
@@ -26,6 +30,9 @@ fn parse(text: &str) -> Result<(Parsed<ModModule>, Option<SyntaxError>), Unparse
     if text.len() > MAX_BYTES {
         return Err(Unparsed::TooLarge);
     }
+    if nests_too_deeply(text) {
+        return Err(Unparsed::TooDeep);
+    }
     let parsed = parse_unchecked_source(text, PySourceType::Python);
     match compiler::first_error(parsed.suite()) {
         Ok(error) => Ok((parsed, error)),
@@ -35,6 +42,26 @@ fn parse(text: &str) -> Result<(Parsed<ModModule>, Option<SyntaxError>), Unparse
             Err(too_deep)
         }
     }
+}
+
+/// Judges by the tokens, because parts of Ruff's parser recurse without a check.
+fn nests_too_deeply(text: &str) -> bool {
+    let mut lexer = lex(text, Mode::Module);
+    // Each operator since the last comma may be a level. `outer` has the depth at each open bracket.
+    let (mut depth, mut outer) = (0, Vec::new());
+    while depth <= MAX_DEPTH {
+        match lexer.next_token() {
+            TokenKind::EndOfFile => return false,
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
+                depth += 1;
+                outer.push(depth);
+            }
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = outer.pop().unwrap_or(depth),
+            TokenKind::Comma | TokenKind::Newline | TokenKind::Semi => depth = outer.last().copied().unwrap_or(0),
+            kind => depth += usize::from(kind.is_operator() || kind.is_keyword()),
+        }
+    }
+    true
 }
 
 /// CPython wants a block to be deeper whether a tab is 1 column or 8. Ruff tries 1 and 2.
