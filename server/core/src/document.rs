@@ -31,6 +31,13 @@ impl Document {
         })
     }
 
+    /// A new file. If its lines are copied from a `model`, it takes that one's line endings.
+    pub fn create(path: &Path, text: &str, named: Option<Named>, model: Option<&Self>) -> Result<Self, EncodingError> {
+        let ending = model.map_or("\n", |model| model.endings.ending_near(model.text(), 1));
+        let (_, encoding) = Encoding::decode(b"", named)?;
+        Self::decode(path, encoding.encode(text.replace('\n', ending))?, named)
+    }
+
     fn build(
         bytes: Vec<u8>,
         named: Option<Named>,

@@ -44,7 +44,7 @@ impl Endings {
     }
 
     /// The ending of the nearest line that has one.
-    fn ending_near(&self, text: &Text, line: usize) -> &'static str {
+    pub(crate) fn ending_near(&self, text: &Text, line: usize) -> &'static str {
         let ended_lines = text.line_count() - usize::from(self.lacks_final_newline);
         if self.crlf_lines.binary_search(&line.min(ended_lines).max(1)).is_ok() { "\r\n" } else { "\n" }
     }

@@ -93,6 +93,10 @@ fn parse_lines(text: &str) -> Option<Place> {
 }
 
 impl Place {
+    pub fn line(number: usize) -> Self {
+        Self::Lines { first: Line::Number(number), last: Line::Number(number) }
+    }
+
     /// Parses places with commas between them.
     pub fn list(text: &str) -> Result<Vec<Self>, String> {
         let places: Vec<Self> =

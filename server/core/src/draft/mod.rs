@@ -69,13 +69,15 @@ pub struct Cargo {
     gap: Option<usize>,
 }
 
+impl Cargo {
+    pub fn as_str(&self) -> &str {
+        &self.source.text()[self.source.text().span(self.lines)]
+    }
+}
+
 impl Draft {
     pub fn new(source: Arc<Source>) -> Self {
         Self { source, claims: Vec::new(), copied: Vec::new(), notes: Vec::new(), added_bytes: 0 }
-    }
-
-    pub fn source(&self) -> &Arc<Source> {
-        &self.source
     }
 
     pub fn replace(&mut self, line: usize, place: &Place, text: NewText) -> Result<(), Problem> {
@@ -166,7 +168,7 @@ impl Draft {
         let text = source.text();
         let (at, target) = point(&source, side, place)?;
         let margin = target.as_ref().and_then(|target| fit::margin_beside(&source, target, side));
-        let own = fit::margin_of(&cargo.source.text()[cargo.source.text().span(cargo.lines)]);
+        let own = fit::margin_of(cargo.as_str());
         let by = match margin.filter(|_| cargo.gap.is_some() || own.is_empty()) {
             Some(margin) => indent::columns(&margin).cast_signed() - indent::columns(own).cast_signed(),
             None => 0,
@@ -181,8 +183,15 @@ impl Draft {
     }
 
     /// Takes an edit that was made elsewhere, such as by a vi script.
-    pub fn adopt(&mut self, line: usize, edit: &Edit) -> Result<(), Problem> {
+    pub fn adopt(&mut self, line: usize, edit: &Edit, notes: Vec<String>) -> Result<(), Problem> {
+        self.notes.extend(notes);
         self.claim(line, Kind::Text, edit.replacements().iter().cloned())
+    }
+
+    /// Whether a directive replaces, deletes or moves away the text at `offset`.
+    pub fn removes(&self, offset: usize) -> bool {
+        let removals = self.claims.iter().filter(|claim| matches!(claim.kind, Kind::Text | Kind::Removal { .. }));
+        removals.into_iter().any(|claim| claim.change.range.contains(&offset))
     }
 
     /// Forgets what a faulty directive had claimed before it failed.

@@ -115,6 +115,12 @@ pub enum Piece {
     Copy { from: Option<FileRef>, place: Place, by: isize },
 }
 
+impl Script {
+    pub fn of(section: Section) -> Self {
+        Self { sections: vec![section], ..Self::default() }
+    }
+}
+
 impl Version {
     pub fn parse(word: Option<&str>) -> Result<Self, String> {
         match word {

@@ -1,0 +1,159 @@
+//! The one write path: a plan's changes reach files and buffers, all of them or none.
+//!
+//! New contents are staged beside their files under a journal, and then swapped in step by step.
+
+mod journal;
+mod metadata;
+mod step;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+pub(crate) use metadata::{check_writable, mode_of};
+use stet_core::Document;
+
+use self::journal::{Journal, Phase};
+use self::step::{Action, Failure, Step};
+use crate::Workspace;
+use crate::edit::Change;
+use crate::editors::{BufferEdit, Delivery};
+use crate::error::{Context, Error, Result};
+use crate::history::{self, Record};
+use crate::store::WriteLock;
+
+pub(crate) enum Committed {
+    /// `saved`: the editors saved the buffers that had no unsaved changes.
+    Done { saved: bool, logged: bool },
+    /// Something changed under the plan, and all is as it was.
+    Stale,
+}
+
+/// What a step writes, and what it replaces.
+#[derive(Clone, Copy)]
+struct Contents<'a> {
+    before: Option<&'a Document>,
+    after: Option<&'a Document>,
+    mode: Option<u32>,
+}
+
+impl Workspace {
+    /// Takes the write lock, and first deals with what a dead writer left.
+    pub(crate) fn write_lock(&self) -> Result<WriteLock> {
+        let lock = self.store.lock()?;
+        if let Some((journal, phase)) = Journal::load(self.store.folder()) {
+            self.recover(&journal, phase)?;
+        }
+        Ok(lock)
+    }
+
+    /// Waits for a commit under way, or ends an interrupted one, so that a reader never sees half of it.
+    pub(crate) fn settle(&self) -> Result<()> {
+        if Journal::exists(self.store.folder()) { self.write_lock().map(drop) } else { Ok(()) }
+    }
+
+    pub(crate) fn commit(&self, _lock: &WriteLock, changes: &[Change], record: &Record) -> Result<Committed> {
+        let buffers: Vec<BufferEdit> = changes.iter().filter_map(Change::buffer_edit).collect();
+        let mut in_place = HashSet::new();
+        loop {
+            let (journal, contents) = self.journal_for(changes, record, &buffers, &in_place);
+            let outcome = self.attempt(&journal, &contents, &buffers);
+            if outcome.is_err() {
+                journal.roll_back()?;
+            }
+            let logged = outcome.is_ok() && history::append(&self.store, &journal.log, record).is_ok();
+            journal.close(outcome.is_ok());
+            return match outcome {
+                Ok(saved) => Ok(Committed::Done { saved, logged }),
+                Err(Failure::Stale) => Ok(Committed::Stale),
+                Err(Failure::CannotSwap(path)) if in_place.insert(path.clone()) => continue,
+                Err(Failure::CannotSwap(path)) => Err("its metadata cannot be kept").cannot("write", &path),
+                Err(Failure::Error(Error::System(why))) => Err(Error::System(format!("{why}; nothing changed"))),
+                Err(Failure::Error(refusal)) => Err(refusal),
+            };
+        }
+    }
+
+    fn journal_for<'a>(
+        &self,
+        changes: &'a [Change],
+        record: &Record,
+        buffers: &[BufferEdit],
+        in_place: &HashSet<PathBuf>,
+    ) -> (Journal, Vec<Contents<'a>>) {
+        let mut journal = Journal::new(self.store.folder(), self.log_file(), record.clone());
+        journal.folders = record.folders.iter().map(|folder| self.root().join(folder)).collect();
+        journal.buffers =
+            buffers.iter().map(|each| (each.buffer.path.clone(), step::digest(each.buffer.text.as_bytes()))).collect();
+        let mut contents = Vec::new();
+        for change in changes.iter().filter(|change| change.buffer().is_none()) {
+            let (before, after) = (change.before.as_ref(), change.after.as_ref());
+            let each = Contents {
+                before: before.map(|view| &*view.document),
+                after: after.map(|view| &*view.document),
+                mode: change.mode,
+            };
+            let mut add = |action, path: &Path| {
+                journal.steps.push(Step::new(action, path, each, journal.steps.len(), self.store.folder()));
+                contents.push(each);
+            };
+            match (before, after) {
+                (None, Some(after)) => add(Action::Create, &after.location.path),
+                (Some(before), None) => add(Action::Delete, &before.location.path),
+                (Some(before), Some(after)) => {
+                    let (from, to) = (&before.location.path, &after.location.path);
+                    if before.document.bytes() != after.document.bytes() {
+                        let swaps = !in_place.contains(from) && metadata::can_swap(from);
+                        add(if swaps { Action::Swap } else { Action::Overwrite }, from);
+                    }
+                    if from != to {
+                        add(Action::Move { to: to.clone() }, from);
+                    }
+                }
+                (None, None) => {}
+            }
+        }
+        (journal, contents)
+    }
+
+    /// Buffers go last: an editor's refusal can be made good on disk, but not the other way round.
+    fn attempt(&self, journal: &Journal, contents: &[Contents], buffers: &[BufferEdit]) -> Result<bool, Failure> {
+        journal.open()?;
+        let staging: Vec<_> = journal.steps.iter().zip(contents).collect();
+        self.each(&staging, |(step, contents)| step.stage(contents)).into_iter().collect::<Result<(), _>>()?;
+        journal.enter(Phase::Applying)?;
+        journal.steps.iter().try_for_each(Step::apply)?;
+        let Some(editors) = self.editors.as_ref().filter(|_| !buffers.is_empty()) else { return Ok(true) };
+        match editors.apply(buffers).map_err(Error::Refused)? {
+            Delivery::Applied { saved } => Ok(saved),
+            Delivery::Stale => Err(Failure::Stale),
+            Delivery::Declined(why) => Err(Error::Refused(format!("the editor declined the edit: {why}")).into()),
+        }
+    }
+
+    /// Finishes an interrupted commit if every remaining step still fits, and rolls it back if not.
+    fn recover(&self, journal: &Journal, phase: Phase) -> Result<()> {
+        let finished = phase == Phase::Applying
+            && self.buffers_took(journal)
+            && journal.steps.iter().filter(|step| !step.is_done()).try_for_each(Step::apply).is_ok();
+        if finished && history::last_id(&journal.log) < journal.record.id {
+            let _ = history::append(&self.store, &journal.log, &journal.record);
+        } else if !finished && phase != Phase::Staging {
+            journal.roll_back()?;
+        }
+        journal.close(finished);
+        Ok(())
+    }
+
+    /// Whether the editors got their part: the files were all done, and no buffer still holds its old text.
+    fn buffers_took(&self, journal: &Journal) -> bool {
+        let moved_on = |(path, before): &(PathBuf, String)| {
+            let buffers = self
+                .editors
+                .as_ref()
+                .and_then(|editors| editors.buffers(std::slice::from_ref(path)).ok())
+                .unwrap_or_default();
+            !buffers.is_empty() && buffers.iter().all(|buffer| step::digest(buffer.text.as_bytes()) != *before)
+        };
+        journal.buffers.is_empty() || (journal.steps.iter().all(Step::is_done) && journal.buffers.iter().all(moved_on))
+    }
+}

@@ -1,0 +1,125 @@
+//! Which directive is behind a fault that shows only in the merged result.
+
+use stet_core::draft::Compiled;
+use stet_core::encoding::EncodingError;
+use stet_core::merge::Merged;
+use stet_core::syntax::SyntaxError;
+use stet_core::{Edit, Lines, Source, words};
+
+use super::{Fault, Insist, Intent};
+use crate::live::View;
+
+/// How much parsing goes into finding the culprits.
+const SEARCH_BYTES: usize = 8 << 20;
+const MOST_CULPRITS: usize = 8;
+
+/// The script line behind each replacement of a merged edit.
+pub fn origins(compiled: &Compiled, merged: &Merged) -> Vec<usize> {
+    let indexes = (0..compiled.origins.len()).filter(|index| merged.already_there.binary_search(index).is_err());
+    let remaining: Vec<usize> = indexes.collect();
+    let landed = merged.edit.replacements();
+    if remaining.len() == landed.len() {
+        return remaining.into_iter().map(|index| compiled.origins[index]).collect();
+    }
+    // The merge split or joined some, so go by their text, in order.
+    let mut cursor = 0;
+    let origin = |text: &str| {
+        let brings = |&index: &usize| compiled.edit.replacements()[index].text.contains(text.trim());
+        cursor += remaining[cursor..].iter().take(MOST_CULPRITS).position(brings).unwrap_or(0);
+        remaining.get(cursor).map_or(0, |&index| compiled.origins[index])
+    };
+    landed.iter().map(|each| each.text.as_str()).map(origin).collect()
+}
+
+pub fn encoding(merged: &Compiled, live: &View, why: &EncodingError) -> Vec<Fault> {
+    let fails = |text: &str| live.document.encoding().encode(text.to_owned()).err();
+    let each = merged.edit.replacements().iter().zip(&merged.origins);
+    let mut faults: Vec<Fault> =
+        each.filter_map(|(change, &line)| Some(Fault::new(line, fails(&change.text)?))).collect();
+    faults.dedup_by_key(|fault| fault.line);
+    if faults.is_empty() { vec![Fault::new(0, format!("{}: {why}", live.location.name))] } else { faults }
+}
+
+/// The edit of some of the directives, and the error that it brings.
+struct Trial {
+    edit: Edit,
+    origins: Vec<usize>,
+    result: Source,
+    error: SyntaxError,
+}
+
+fn trial(merged: &Compiled, live: &View, without: &[usize]) -> Option<Trial> {
+    let kept = merged.origins.iter().copied().zip(merged.edit.replacements().iter().cloned());
+    let (origins, replacements): (Vec<_>, Vec<_>) = kept.filter(|(line, _)| !without.contains(line)).unzip();
+    let edit = Edit::new(replacements).ok().filter(|edit| !edit.is_empty())?;
+    let result = live.source().edited(&edit);
+    let error = live.source().broken_by(&edit, &result)?;
+    Some(Trial { edit, origins, result, error })
+}
+
+/// Drops directives until the rest parse: one whose loss cures the error if there is one, else the nearest.
+pub fn syntax(merged: &Compiled, live: &View, intent: &Intent, forceable: bool) -> Vec<Fault> {
+    let mut tries = SEARCH_BYTES / live.text().len().max(SEARCH_BYTES / 256);
+    let (mut culprits, mut faults) = (Vec::new(), Vec::new());
+    while culprits.len() < MOST_CULPRITS
+        && let Some(broken) = trial(merged, live, &culprits)
+    {
+        let suspects = by_distance(&broken, live);
+        let cures = |&line: &usize| trial(merged, live, &[&culprits[..], &[line]].concat()).is_none();
+        let cure = suspects.iter().copied().take(tries).find(cures);
+        tries = if cure.is_some() { tries } else { tries.saturating_sub(suspects.len()) };
+        let culprit = cure.unwrap_or(suspects[0]);
+        let show = context(intent, culprit);
+        faults.push(Fault {
+            show,
+            insist: forceable.then_some(Insist::Force),
+            ..Fault::new(culprit, message(&broken, live))
+        });
+        culprits.push(culprit);
+        if tries == 0 {
+            break;
+        }
+    }
+    if faults.is_empty() {
+        vec![Fault::new(intent.line, format!("{} would no longer parse", live.location.name))]
+    } else {
+        faults
+    }
+}
+
+/// The directives, nearest to the error first. An error shows at or after its cause, so those below it count as further.
+fn by_distance(broken: &Trial, live: &View) -> Vec<usize> {
+    let at = broken.error.offset;
+    let distance = |new: &std::ops::Range<usize>| at.saturating_sub(new.end) + 4 * new.start.saturating_sub(at);
+    let inverse = broken.edit.inverse(live.text().as_str());
+    let mut suspects: Vec<_> =
+        inverse.replacements().iter().map(|each| distance(&each.range)).zip(broken.origins.iter().copied()).collect();
+    suspects.sort_unstable();
+    let mut listed = std::collections::HashSet::new();
+    suspects.into_iter().map(|(_, line)| line).filter(|&line| listed.insert(line)).collect()
+}
+
+fn message(broken: &Trial, live: &View) -> String {
+    let text = broken.result.text();
+    let number = text.line_of(broken.error.offset).min(text.line_count());
+    let mut message =
+        format!("{} would no longer parse ({}). It would read:", live.location.name, broken.error.message);
+    for each in text.around(Lines::one(number), 2).into_iter().flat_map(Lines::numbers) {
+        message.push_str(&format!(
+            "\n{} {}",
+            if each == number { '>' } else { '|' },
+            words::glimpse(text.line(each), 120)
+        ));
+    }
+    live.document.encoding().display(&message).into_owned()
+}
+
+/// The snapshot's lines at both ends of what a directive changed.
+fn context(intent: &Intent, line: usize) -> Option<(View, Vec<Lines>)> {
+    let part = intent.parts.iter().find(|part| part.compiled.origins.contains(&line))?;
+    let text = part.base.text();
+    let own =
+        part.compiled.origins.iter().zip(part.compiled.edit.replacements()).filter(|(origin, _)| **origin == line);
+    let ends = own.take(2).map(|(_, each)| text.lines_of(&each.range)).flat_map(|lines| [lines.first, lines.last]);
+    Some((part.base.clone(), ends.filter_map(|end| text.around(Lines::one(end), 1)).collect()))
+}

@@ -1,0 +1,134 @@
+//! What a plan does to one file.
+
+use std::path::Path;
+
+use stet_core::endings::Endings;
+use stet_core::merge::Step;
+use stet_core::{Edit, Hunk, Lines, diff};
+
+use crate::editors::{Buffer, BufferEdit};
+use crate::history::{FileRecord, Record};
+use crate::live::View;
+
+#[derive(Debug, Clone, Default)]
+pub struct Change {
+    /// The live text; `None` for a file that is created.
+    pub before: Option<View>,
+    /// `None` for a file that is deleted. Its location differs if the file is moved.
+    pub after: Option<View>,
+    /// Minimal, on the clean text of `before`.
+    pub edit: Edit,
+    pub hunks: Vec<Hunk>,
+    /// The short blob id of `after`, once it is committed.
+    pub blob: Option<String>,
+    /// Whether others had changed the file since the snapshot.
+    pub merged: bool,
+    /// The finer steps that the merge needed.
+    pub finer: Vec<Step>,
+    pub notes: Vec<String>,
+    /// For a file that a glob picked: how many matches it had.
+    pub matches: Option<usize>,
+    /// False when only an editor's buffer has the result.
+    pub on_disk: bool,
+    /// After a vi script: the cursor's line and column.
+    pub cursor: Option<(usize, usize)>,
+    /// The permissions for a created file, where they are not the usual ones.
+    pub(crate) mode: Option<u32>,
+}
+
+impl Change {
+    pub fn is_move(&self) -> bool {
+        self.before
+            .as_ref()
+            .zip(self.after.as_ref())
+            .is_some_and(|(before, after)| before.location.path != after.location.path)
+    }
+
+    pub fn is_something(&self) -> bool {
+        self.before.is_none() || self.after.is_none() || self.is_move() || !self.edit.is_empty()
+    }
+
+    /// The buffer that takes the edit in place of the file.
+    pub fn buffer(&self) -> Option<&Buffer> {
+        self.after.as_ref()?.buffer.as_deref()
+    }
+
+    /// The text as its editor or its file holds it, with its own line endings, and the minimal edit of that.
+    pub fn saved_edit(&self) -> Option<(String, Edit)> {
+        let before = self.before.as_ref()?;
+        let saved =
+            self.buffer().map_or_else(|| before.document.saved_text().into_owned(), |buffer| buffer.text.clone());
+        let edit = Endings::split(&saved).1.restore(before.text(), &saved, &self.edit);
+        Some((saved, edit))
+    }
+
+    pub(crate) fn buffer_edit(&self) -> Option<BufferEdit> {
+        let buffer = self.buffer().filter(|_| !self.edit.is_empty())?;
+        Some(BufferEdit { buffer: buffer.clone(), edit: self.saved_edit()?.1 })
+    }
+
+    /// The bytes that old and new text would need to make this change.
+    fn replacement_bytes(&self) -> usize {
+        let size = |view: &Option<View>, lines: &std::ops::Range<usize>| {
+            let widened = Lines { first: lines.start.saturating_sub(1), last: lines.end };
+            view.as_ref().and_then(|view| Some(view.text().span(view.text().around(widened, 0)?).len())).unwrap_or(0)
+        };
+        let name = self.before.iter().chain(&self.after).next().map_or(0, |view| view.location.name.len());
+        let old_side = |hunk: &Hunk| if self.after.is_some() { size(&self.before, &hunk.before) } else { 0 };
+        self.hunks.iter().map(|hunk| name + old_side(hunk) + size(&self.after, &hunk.after)).sum()
+    }
+}
+
+impl Record {
+    pub(super) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Path) {
+        let Some(first) = change.before.as_ref().or(change.after.as_ref()) else { return };
+        let from_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+        let new_home = change.after.as_ref().filter(|_| change.before.is_none() || change.is_move());
+        let missing = new_home
+            .into_iter()
+            .flat_map(|view| view.location.path.ancestors().skip(1))
+            .take_while(|folder| !folder.exists());
+        self.folders.extend(missing.map(from_root));
+        self.folders.sort_unstable();
+        self.folders.dedup();
+        self.merged |= change.merged;
+        self.hunks += change.hunks.len();
+        self.replacement_bytes += change.replacement_bytes();
+        self.files.push(FileRecord {
+            path: from_root(&first.location.path),
+            moved_to: new_home.filter(|_| change.is_move()).map(|view| from_root(&view.location.path)),
+            before,
+            mode: after.is_none().then(|| crate::commit::mode_of(&first.location.path)).flatten(),
+            after,
+            added: change.hunks.iter().map(|hunk| hunk.after.len()).sum(),
+            removed: change.hunks.iter().map(|hunk| hunk.before.len()).sum(),
+        });
+    }
+}
+
+/// The `seen` lines of `parent` that have the same numbers in `child`.
+/// `own_hunks` is the change between them where the caller made all of it, and so knows the lines that it rewrote in place.
+pub fn still_seen(seen: &[Lines], parent: &View, child: &View, own_hunks: Option<&Vec<Hunk>>) -> Vec<Lines> {
+    if seen.is_empty() {
+        return Vec::new();
+    }
+    let diffed = own_hunks.is_none().then(|| diff::line_hunks(parent.text().as_str(), child.text().as_str()));
+    let is_in_place = |hunk: &&Hunk| own_hunks.is_some() && hunk.before.len() == hunk.after.len();
+    let end = Hunk { before: parent.text().line_count() + 1..0, after: child.text().line_count() + 1..0 };
+    let mut unmoved = Vec::new();
+    let mut from = 1;
+    for hunk in own_hunks.or(diffed.as_ref()).into_iter().flatten().filter(|hunk| !is_in_place(hunk)).chain([&end]) {
+        if hunk.before.start == hunk.after.start && from < hunk.before.start {
+            unmoved.push(Lines { first: from, last: hunk.before.start - 1 });
+        }
+        from = hunk.before.end;
+    }
+    let overlaps = |run: &Lines| {
+        let later = &seen[seen.partition_point(|seen| seen.last < run.first)..];
+        let touching = later.iter().take_while(|seen| seen.first <= run.last);
+        touching
+            .map(|seen| Lines { first: seen.first.max(run.first), last: seen.last.min(run.last) })
+            .collect::<Vec<_>>()
+    };
+    unmoved.iter().flat_map(overlaps).collect()
+}

@@ -1,0 +1,267 @@
+//! From edits on snapshots to changes of the live texts: merge, then guard. Preview and commit share it.
+
+use std::sync::Arc;
+
+use stet_core::draft::Compiled;
+use stet_core::place::Problem;
+use stet_core::{Document, Edit, Hunk, Lines, Replacement, limits, merge, words};
+
+use super::{Change, Fault, blame};
+use crate::Workspace;
+use crate::commit::check_writable;
+use crate::error::{Error, Result};
+use crate::live::{Open, View};
+use crate::paths::Location;
+use crate::vi::ViRun;
+
+/// Everything that one script wants of one file.
+pub struct Intent {
+    pub location: Location,
+    /// The script line of its section.
+    pub line: usize,
+    pub fate: Fate,
+    /// An edit for each snapshot of the file that the script names.
+    pub parts: Vec<Part>,
+    /// The bytes to give the file if it still is its first snapshot.
+    pub exactly: Option<Arc<Document>>,
+    /// The syntax guard has nothing sound to judge.
+    pub unguarded: bool,
+    pub matches: Option<usize>,
+    pub vi: Option<ViRun>,
+}
+
+pub enum Fate {
+    Stays,
+    Created { document: Arc<Document>, mode: Option<u32> },
+    Deleted,
+    Moved(Location),
+}
+
+pub struct Part {
+    pub base: View,
+    pub seen: Vec<Lines>,
+    pub compiled: Compiled,
+}
+
+/// When the syntax guard runs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Guard {
+    Always,
+    /// Only where a merge breaks what the plain edit would not.
+    Merges,
+    FinerMerges,
+}
+
+impl Intent {
+    pub fn new(location: Location, line: usize) -> Self {
+        Self {
+            location,
+            line,
+            fate: Fate::Stays,
+            parts: Vec::new(),
+            exactly: None,
+            unguarded: false,
+            matches: None,
+            vi: None,
+        }
+    }
+
+    fn new_home(&self) -> Option<&Location> {
+        match &self.fate {
+            Fate::Created { .. } => Some(&self.location),
+            Fate::Moved(to) => Some(to),
+            Fate::Stays | Fate::Deleted => None,
+        }
+    }
+
+    fn fault(&self, why: impl std::fmt::Display) -> Vec<Fault> {
+        vec![Fault::new(self.line, Error::about(&self.location.name, why))]
+    }
+}
+
+impl Workspace {
+    /// A change for each intent, unless there are faults.
+    pub(super) fn plan(&self, intents: &[Intent], guard: Guard) -> Result<(Vec<Change>, Vec<Fault>)> {
+        let locations = intents.iter().flat_map(|intent| [Some(&intent.location), intent.new_home()]).flatten();
+        let open = self.open_under(&locations.map(|location| location.path.clone()).collect::<Vec<_>>())?;
+        let (mut changes, mut faults) = (Vec::new(), rival_homes(intents));
+        for planned in self.each(intents, |intent| self.plan_one(intent, &open, guard)) {
+            planned.map_or_else(|more| faults.extend(more), |change| changes.push(change));
+        }
+        Ok((changes, faults))
+    }
+
+    fn plan_one(&self, intent: &Intent, open: &Open, guard: Guard) -> Result<Change, Vec<Fault>> {
+        let refused = |error: Error| vec![Fault::new(intent.line, error)];
+        if let Some(home) = intent.new_home() {
+            self.check_vacant(home, open).map_err(refused)?;
+        }
+        if let Fate::Created { document, mode } = &intent.fate {
+            let after = View { location: intent.location.clone(), document: document.clone(), buffer: None };
+            let hunks = vec![Hunk { before: 1..1, after: 1..document.text().line_count() + 1 }];
+            return Ok(Change { after: Some(after), hunks, mode: *mode, ..Change::default() });
+        }
+        let live =
+            self.live(&intent.location, open, intent.parts.first().map(|part| &part.base.document)).map_err(refused)?;
+        let mut change = Change { before: Some(live.clone()), matches: intent.matches, ..Change::default() };
+        change.merged = intent.parts.iter().any(|part| part.base.text() != live.text());
+        if matches!(intent.fate, Fate::Deleted) {
+            change.hunks.push(Hunk { before: 1..live.text().line_count() + 1, after: 1..1 });
+            check_unchanged(intent, &live)?;
+        } else {
+            self.plan_edit(intent, &live, guard, &mut change)?;
+        }
+        if change.is_something() {
+            self.check_changeable(intent, &live).map_err(|why| intent.fault(why))?;
+        }
+        Ok(change)
+    }
+
+    fn plan_edit(&self, intent: &Intent, live: &View, guard: Guard, change: &mut Change) -> Result<(), Vec<Fault>> {
+        let merged = merge_parts(intent, live, change)?;
+        change.edit = merged.edit.minimal(live.text().as_str());
+        let is_untouched = intent.parts.first().is_some_and(|part| part.base.document.bytes() == live.document.bytes());
+        let mut document = match intent.exactly.clone().filter(|_| is_untouched) {
+            Some(exactly) => exactly,
+            None if change.edit.is_empty() => live.document.clone(),
+            None => Arc::new(live.document.edited(&change.edit).map_err(|why| blame::encoding(&merged, live, &why))?),
+        };
+        if document.bytes().len() > limits::FILE_BYTES {
+            return Err(intent.fault(limits::too_large("the result")));
+        }
+        let is_plain_edit_sound = || {
+            let is_sound = |part: &Part| {
+                part.base
+                    .source()
+                    .broken_by(&part.compiled.edit, &part.base.source().edited(&part.compiled.edit))
+                    .is_none()
+            };
+            intent.parts.iter().all(is_sound)
+        };
+        let is_guarded = match guard {
+            Guard::Always => true,
+            Guard::Merges => change.merged && is_plain_edit_sound(),
+            Guard::FinerMerges => !change.finer.is_empty() && is_plain_edit_sound(),
+        };
+        if is_guarded
+            && !intent.unguarded
+            && !change.edit.is_empty()
+            && live.source().broken_by(&change.edit, document.source()).is_some()
+        {
+            return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
+        }
+        change.hunks = change.edit.hunks(live.text(), document.text());
+        if document.bytes() == live.document.bytes() {
+            (change.edit, change.hunks, document) = (Edit::default(), Vec::new(), live.document.clone());
+        }
+        change.after = Some(match &intent.fate {
+            Fate::Moved(to) => View { location: to.clone(), document, buffer: None },
+            _ => View { document, ..live.clone() },
+        });
+        Ok(())
+    }
+
+    fn check_vacant(&self, home: &Location, open: &Open) -> Result<()> {
+        let is_taken = home.path.symlink_metadata().is_ok() || open.has_unsaved(&home.path);
+        let checked =
+            if is_taken { Err("it exists already, and stet never overwrites a file") } else { self.check_inside(home) };
+        checked.map_err(|why| Error::about(&home.name, why))
+    }
+
+    fn check_inside(&self, location: &Location) -> Result<(), &'static str> {
+        if self.root.is_in_git_folder(location) { Err("stet does not write inside .git") } else { Ok(()) }
+    }
+
+    fn check_changeable(&self, intent: &Intent, live: &View) -> Result<(), &'static str> {
+        self.check_inside(&intent.location)?;
+        check_writable(&intent.location.path)?;
+        match intent.fate {
+            Fate::Deleted | Fate::Moved(_) if live.is_unsaved() => {
+                Err("an editor has unsaved changes to it; they must be saved first")
+            }
+            Fate::Deleted | Fate::Moved(_) if self.root.is_symlink(&intent.location) => {
+                Err("it is a symlink, and stet moves and deletes only files")
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Two new files cannot have one path, and neither can be the other's folder.
+fn rival_homes(intents: &[Intent]) -> Vec<Fault> {
+    let mut homes: Vec<_> = intents.iter().filter_map(|intent| Some((intent.new_home()?, intent.line))).collect();
+    homes.sort_by_key(|(home, line)| (&home.path, *line));
+    let rivals = homes.windows(2).filter(|pair| pair[1].0.path.starts_with(&pair[0].0.path));
+    rivals
+        .map(|pair| {
+            Fault::new(pair[1].1, format!("script line {} already makes the file {}", pair[0].1, pair[0].0.name))
+        })
+        .collect()
+}
+
+fn check_unchanged(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
+    let Some(stale) = intent.parts.iter().find(|part| part.base.text() != live.text()) else { return Ok(()) };
+    let hunks = stet_core::diff::line_hunks(stale.base.text().as_str(), live.text().as_str());
+    let changed = hunks.iter().filter_map(|hunk| hunk.added().or(live.text().around(Lines::one(hunk.after.start), 1)));
+    let problem = Problem::showing(
+        format!("{} has changed since, so deleting it would lose that work", live.location.name),
+        changed,
+    );
+    Err(vec![Fault { show: Some((live.clone(), problem.show)), ..Fault::new(intent.line, problem.message) }])
+}
+
+/// One edit on the live text, with the script line behind each replacement.
+fn merge_parts(intent: &Intent, live: &View, change: &mut Change) -> Result<Compiled, Vec<Fault>> {
+    let mut landed: Vec<(usize, Replacement)> = Vec::new();
+    let mut faults = Vec::new();
+    for Part { base, compiled, .. } in &intent.parts {
+        change.notes.extend_from_slice(&compiled.notes);
+        let lines_of = |indexes: &[usize]| {
+            Lines::union(indexes.iter().filter_map(|&index| Some(Lines::one(*compiled.origins.get(index)?))))
+        };
+        match merge::merge(base.source(), &compiled.edit, live.source()) {
+            Ok(merged) => {
+                if !merged.already_there.is_empty() {
+                    change.notes.push(already_there(merged.edit.is_empty(), &lines_of(&merged.already_there)));
+                }
+                change.finer.extend(merged.finer.iter().map(|(step, _)| *step));
+                landed.extend(
+                    blame::origins(compiled, &merged).into_iter().zip(merged.edit.replacements().iter().cloned()),
+                );
+            }
+            Err(conflicts) => {
+                for conflict in conflicts {
+                    let shown = conflict.live.and_then(|lines| live.text().around(lines, 1));
+                    let message = format!("conflict in {}: {}", live.location.name, conflict.reason);
+                    let lines = lines_of(&conflict.replacements).into_iter().flat_map(Lines::numbers);
+                    faults.extend(lines.map(|line| Fault {
+                        show: Some((live.clone(), shown.into_iter().collect())),
+                        ..Fault::new(line, &message)
+                    }));
+                }
+            }
+        }
+    }
+    change.finer.sort_unstable();
+    change.finer.dedup();
+    landed.sort_by_key(|(_, each)| (each.range.start, each.range.end));
+    for pair in landed.windows(2).filter(|pair| pair[0].1.range.end > pair[1].1.range.start) {
+        let problem = Problem::showing(
+            format!("it overlaps script line {}", pair[0].0.min(pair[1].0)),
+            [live.text().lines_of(&pair[1].1.range)],
+        );
+        faults.push(Fault::in_view(pair[0].0.max(pair[1].0), live, problem));
+    }
+    let (origins, replacements) = landed.into_iter().unzip();
+    let edit = Edit::new(replacements).ok().filter(|_| faults.is_empty()).ok_or(faults)?;
+    Ok(Compiled { edit, origins, notes: Vec::new() })
+}
+
+fn already_there(all: bool, script_lines: &[Lines]) -> String {
+    let lines: Vec<String> = script_lines.iter().map(Lines::to_string).collect();
+    if all {
+        "already there".to_owned()
+    } else {
+        format!("already there: script line {}", words::glimpse(&lines.join(","), 60))
+    }
+}

@@ -1,0 +1,49 @@
+//! Refused scripts, kept so that the good directives are never typed twice.
+
+use std::fs;
+use std::path::PathBuf;
+
+use stet_core::document::blob_id;
+use stet_core::script::{self, Retry};
+
+use crate::Workspace;
+use crate::error::{Error, Result};
+use crate::store::Shelf;
+
+const ID_DIGITS: usize = 6;
+
+impl Workspace {
+    /// Gives the id for `@@@ retry`, unless the store cannot take it.
+    pub(super) fn keep_refused(&self, script: &str) -> Option<String> {
+        let digest = blob_id(script.as_bytes());
+        let is_free = |id: &&str| self.refused(id).is_none_or(|other| other == script);
+        let id = (ID_DIGITS..=digest.len()).map(|digits| &digest[..digits]).find(is_free)?;
+        self.store.put(&self.refused_file(id), script.as_bytes()).ok().map(|()| id.to_owned())
+    }
+
+    /// The refused script less what `retry` drops, followed by the new sections of `typed`.
+    pub(super) fn retried(&self, retry: &Retry, typed: &str) -> Result<String> {
+        let unknown = || {
+            Error::Refused(format!("there is no refused script {}, or it has expired; send the whole script", retry.id))
+        };
+        let kept =
+            script::without(&self.refused(&retry.id).ok_or_else(unknown)?, &retry.without).map_err(Error::Refused)?;
+        let new =
+            typed.split_inclusive('\n').skip(retry.line).skip_while(|line| line.trim().is_empty()).collect::<String>();
+        if !new.is_empty() && !new.starts_with("@@@") {
+            let why = "after `@@@ retry`, new directives need their `@@@ PATH BLOB` line; send the same retry with it";
+            return Err(Error::Refused(why.to_owned()));
+        }
+        Ok(kept + &new)
+    }
+
+    fn refused(&self, id: &str) -> Option<String> {
+        let is_id = id.len() >= ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let script = is_id.then(|| fs::read_to_string(self.refused_file(id)).ok())??;
+        blob_id(script.as_bytes()).starts_with(id).then_some(script)
+    }
+
+    fn refused_file(&self, id: &str) -> PathBuf {
+        self.store.file(Shelf::Refused, self.root(), &format!("-{id}"))
+    }
+}

@@ -1,0 +1,140 @@
+//! The log of a root's edits: a line of JSON each, which `log`, `undo` and `gain` read.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Workspace;
+use crate::error::{Context, Result};
+use crate::store::{self, Shelf, Store};
+
+/// Past this size a log loses its older half.
+const LOG_BYTES: u64 = 8 << 20;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Record {
+    /// Counts up from 1 in each root.
+    pub id: u64,
+    /// Seconds since 1970.
+    pub time: u64,
+    /// The edit that this one took back.
+    pub undoes: Option<u64>,
+    pub merged: bool,
+    /// The size of what the caller sent.
+    pub script_bytes: usize,
+    /// The size of the same change as old and new text, with a line of context on each side.
+    pub replacement_bytes: usize,
+    /// How many separate runs of lines changed.
+    pub hunks: usize,
+    pub files: Vec<FileRecord>,
+    /// The folders that it made, outermost first, from the root.
+    pub folders: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FileRecord {
+    /// From the root.
+    pub path: String,
+    pub moved_to: Option<String>,
+    /// Short blob ids. A created file has none before, and a deleted one none after.
+    pub before: Option<String>,
+    pub after: Option<String>,
+    /// The permissions of a deleted file.
+    pub mode: Option<u32>,
+    pub added: usize,
+    pub removed: usize,
+}
+
+/// A script that was refused.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RefusalRecord {
+    pub time: u64,
+    pub script_bytes: usize,
+}
+
+impl Workspace {
+    /// This root's edits, oldest first. Damaged lines are passed over.
+    pub fn log(&self) -> Result<Vec<Record>> {
+        self.settle()?;
+        Ok(self.records())
+    }
+
+    pub fn refusals(&self) -> Vec<RefusalRecord> {
+        parse_lines(&fs::read(self.store.file(Shelf::History, self.root(), ".refusals")).unwrap_or_default()).collect()
+    }
+
+    pub(crate) fn records(&self) -> Vec<Record> {
+        parse_lines(&fs::read(self.log_file()).unwrap_or_default()).collect()
+    }
+
+    pub(crate) fn log_file(&self) -> PathBuf {
+        self.store.file(Shelf::History, self.root(), ".edits")
+    }
+
+    /// Only `gain` reads these, so a failure to write one is no failure.
+    pub(crate) fn record_refusal(&self, script_bytes: usize) {
+        let log = self.store.file(Shelf::History, self.root(), ".refusals");
+        let _ = append(&self.store, &log, &RefusalRecord { time: now(), script_bytes });
+    }
+}
+
+/// The ids of the edits that stand undone.
+pub fn undone(records: &[Record]) -> HashSet<u64> {
+    records.iter().rev().fold(HashSet::new(), |mut undone, record| {
+        if !undone.contains(&record.id) {
+            undone.extend(record.undoes);
+        }
+        undone
+    })
+}
+
+pub(crate) fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_secs())
+}
+
+/// Reads no more of the log than its last whole record.
+pub(crate) fn last_id(log: &Path) -> u64 {
+    #[derive(Deserialize)]
+    struct Numbered {
+        id: u64,
+    }
+    let last_within = |window: u64| -> Option<Result<u64, u64>> {
+        let mut file = File::open(log).ok()?;
+        let start = file.metadata().ok()?.len().saturating_sub(window);
+        let mut tail = Vec::new();
+        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
+        Some(parse_lines::<Numbered>(&tail).next_back().map(|last| last.id).ok_or(start))
+    };
+    let mut window = 4096;
+    loop {
+        match last_within(window) {
+            Some(Ok(id)) => return id,
+            None | Some(Err(0)) => return 0,
+            Some(Err(_)) => window *= 16,
+        }
+    }
+}
+
+pub(crate) fn append(store: &Store, log: &Path, entry: &impl Serialize) -> Result<()> {
+    // The newline comes first, so that a torn write cannot spoil the next entry.
+    let line = format!("\n{}", serde_json::to_string(entry).cannot("write", log)?);
+    let size = store::append(log, line.as_bytes()).and_then(|file| file.metadata()).cannot("write", log)?.len();
+    let limit = LOG_BYTES.min(Store::limit() / 8);
+    if size > limit + line.len() as u64 {
+        let bytes = fs::read(log).cannot("read", log)?;
+        let middle = bytes.len().saturating_sub(limit as usize / 2);
+        store.put(log, &bytes[memchr::memrchr(b'\n', &bytes[..middle]).unwrap_or(0)..])?;
+    }
+    Ok(())
+}
+
+fn parse_lines<T: for<'a> Deserialize<'a>>(bytes: &[u8]) -> impl DoubleEndedIterator<Item = T> {
+    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+}

@@ -1,0 +1,169 @@
+//! The live text of a file: an editor's buffer where one is open, else what is on disk.
+
+use std::collections::{HashMap, VecDeque};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use stet_core::encoding::Named;
+use stet_core::endings::Endings;
+use stet_core::{Document, Source, Text, limits};
+
+use crate::Workspace;
+use crate::editors::Buffer;
+use crate::error::{Error, Result};
+use crate::paths::Location;
+
+/// One version of a file, live or from the store.
+#[derive(Debug, Clone)]
+pub struct View {
+    pub location: Location,
+    pub document: Arc<Document>,
+    /// The buffer that holds this text, if it is live and open.
+    pub buffer: Option<Arc<Buffer>>,
+}
+
+impl View {
+    pub fn source(&self) -> &Arc<Source> {
+        self.document.source()
+    }
+
+    pub fn text(&self) -> &Text {
+        self.document.text()
+    }
+
+    pub fn is_unsaved(&self) -> bool {
+        self.buffer.as_ref().is_some_and(|buffer| buffer.unsaved)
+    }
+}
+
+/// What the editors held at one moment.
+#[derive(Default)]
+pub(crate) struct Open(HashMap<PathBuf, Vec<Arc<Buffer>>>);
+
+impl Open {
+    pub fn has_unsaved(&self, path: &Path) -> bool {
+        self.0.get(path).is_some_and(|buffers| buffers.iter().any(|buffer| buffer.unsaved))
+    }
+
+    pub fn unsaved_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.keys().filter(|path| self.has_unsaved(path))
+    }
+}
+
+/// The last few documents, so that a server parses a text once for a read and its edit.
+#[derive(Default)]
+pub(crate) struct Recent(Mutex<VecDeque<(PathBuf, Arc<Document>)>>);
+
+impl Recent {
+    const DOCUMENTS: usize = 6;
+    const BYTES: usize = 4 << 20;
+
+    fn lock(&self) -> std::sync::MutexGuard<'_, VecDeque<(PathBuf, Arc<Document>)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn remember(&self, path: &Path, document: &Arc<Document>) {
+        let mut recent = self.lock();
+        recent.retain(|(_, known)| !Arc::ptr_eq(known, document));
+        recent.push_front((path.to_owned(), document.clone()));
+        let mut total = 0;
+        let fitting = recent.iter().take(Self::DOCUMENTS).take_while(|(_, each)| {
+            total += each.bytes().len();
+            total <= Self::BYTES
+        });
+        let kept = fitting.count();
+        recent.truncate(kept);
+    }
+}
+
+impl Workspace {
+    /// The live text of one file.
+    pub fn view(&self, path: &str) -> Result<View> {
+        self.settle()?;
+        let location = self.root.locate(path)?;
+        self.live(&location, &self.open_under(std::slice::from_ref(&location.path))?, None)
+    }
+
+    /// For a server between calls: parses what was just read, so that its edit need not.
+    pub fn prepare(&self) {
+        let latest = self.recent.lock().front().map(|(_, document)| document.clone());
+        latest.inspect(|document| document.source().prepare());
+    }
+
+    pub(crate) fn open_under(&self, paths: &[PathBuf]) -> Result<Open> {
+        let mut open = Open::default();
+        let buffers =
+            self.editors.as_ref().map(|editors| editors.buffers(paths)).transpose().map_err(Error::Refused)?;
+        for buffer in buffers.into_iter().flatten() {
+            open.0.entry(buffer.path.clone()).or_default().push(Arc::new(buffer));
+        }
+        Ok(open)
+    }
+
+    /// `likely` is a version that the live text may well be.
+    pub(crate) fn live(&self, location: &Location, open: &Open, likely: Option<&Arc<Document>>) -> Result<View> {
+        let buffers = open.0.get(&location.path).map_or(&[][..], Vec::as_slice);
+        let clean_text = |buffer: &Buffer| Endings::split(&buffer.text).0;
+        let mut unsaved = buffers.iter().filter(|buffer| buffer.unsaved);
+        if let Some(buffer) = unsaved.next() {
+            if let Some(other) = unsaved.find(|other| clean_text(other) != clean_text(buffer)) {
+                let why = format!(
+                    "two editors ({} and {}) hold different unsaved texts of it; save or close one",
+                    buffer.editor, other.editor
+                );
+                return Err(Error::about(&location.name, why));
+            }
+            let document = self.document(location, buffer.text.clone().into_bytes(), None, likely)?;
+            return Ok(View { location: location.clone(), document, buffer: Some(buffer.clone()) });
+        }
+        let bytes = read_file(&location.path).map_err(|error| unreadable(location, &error))?;
+        let document = self.document(location, bytes, self.encoding, likely)?;
+        // A saved buffer that lags behind the disk has nothing of the person's in it.
+        let buffer = buffers.iter().find(|buffer| clean_text(buffer) == *document.text()).cloned();
+        Ok(View { location: location.clone(), document, buffer })
+    }
+
+    pub(crate) fn document(
+        &self,
+        location: &Location,
+        bytes: Vec<u8>,
+        named: Option<Named>,
+        likely: Option<&Arc<Document>>,
+    ) -> Result<Arc<Document>> {
+        let is_same = |known: &&Arc<Document>| known.named() == named && known.bytes() == bytes;
+        let known = likely.filter(is_same).cloned().or_else(|| {
+            let recent = self.recent.lock();
+            recent.iter().filter(|(path, _)| *path == location.path).map(|(_, known)| known).find(is_same).cloned()
+        });
+        let document = match known {
+            Some(known) => known,
+            None => Arc::new(
+                Document::decode(&location.path, bytes, named).map_err(|why| Error::about(&location.name, why))?,
+            ),
+        };
+        self.recent.remember(&location.path, &document);
+        Ok(document)
+    }
+}
+
+fn unreadable(location: &Location, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => Error::about(&location.name, "no such file"),
+        _ => Error::about(&location.name, error),
+    }
+}
+
+/// Reads a regular file within the size limit. A FIFO or a device is never opened.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
+    }
+    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, limits::too_large("it"));
+    let size = usize::try_from(metadata.len()).ok().filter(|&size| size <= limits::FILE_BYTES).ok_or_else(too_large)?;
+    let mut bytes = Vec::with_capacity(size + 1);
+    File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    if bytes.len() > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+}

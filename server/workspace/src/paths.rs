@@ -1,0 +1,104 @@
+//! The root, and the one check that keeps every path inside it.
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Context, Error, Result};
+
+pub struct Root {
+    path: PathBuf,
+    /// The current folder, where it is below a root that was found from it.
+    here: Option<PathBuf>,
+}
+
+/// A path inside the root. The file need not exist.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    /// Absolute, with every symlink resolved.
+    pub path: PathBuf,
+    /// From the root, as replies spell it.
+    pub name: String,
+}
+
+impl Root {
+    pub fn find(given: Option<&Path>) -> Result<Self> {
+        let start = given.unwrap_or(Path::new("."));
+        let start = dunce::canonicalize(start).cannot("use the root", start)?;
+        if !start.is_dir() {
+            return Err(Error::System(format!("the root {} is not a folder", start.display())));
+        }
+        // In a submodule or a linked work tree, `.git` is a file.
+        let work_tree = start.ancestors().find(|folder| given.is_none() && folder.join(".git").exists());
+        Ok(match work_tree.filter(|top| *top != start) {
+            Some(top) => Self { path: top.to_owned(), here: Some(start) },
+            None => Self { path: start, here: None },
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What a relative path starts from: the current folder, unless more of the path exists under the root.
+    /// So both what a person types and what a reply printed work from a subfolder.
+    pub fn base_for(&self, typed: &str) -> &Path {
+        let existing = |base: &Path| {
+            Path::new(typed).ancestors().filter(|part| base.join(part).symlink_metadata().is_ok()).count()
+        };
+        self.here.as_deref().filter(|here| existing(here) >= existing(&self.path)).unwrap_or(&self.path)
+    }
+
+    pub fn locate(&self, typed: &str) -> Result<Location> {
+        self.locate_from(self.base_for(typed), typed)
+    }
+
+    pub fn locate_from(&self, base: &Path, typed: &str) -> Result<Location> {
+        if typed.is_empty() {
+            return Err(Error::Refused("a path is empty".to_owned()));
+        }
+        let joined = base.join(typed);
+        let path = resolve(&joined).map_err(|why| Error::about(typed, why))?;
+        if !path.starts_with(&self.path) {
+            return Err(Error::about(typed, format!("it is outside the root, {}", self.path.display())));
+        }
+        let is_plain = joined.starts_with(&self.path) && !joined.components().any(|part| part == Component::ParentDir);
+        Ok(Location { name: self.name(if is_plain { &joined } else { &path }), path })
+    }
+
+    /// For a path that is known to be resolved and inside the root.
+    pub fn location(&self, path: PathBuf) -> Location {
+        Location { name: self.name(&path), path }
+    }
+
+    fn name(&self, path: &Path) -> String {
+        let parts: Vec<_> =
+            path.strip_prefix(&self.path).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+        if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
+    }
+
+    pub fn is_in_git_folder(&self, location: &Location) -> bool {
+        let inside = location.path.strip_prefix(self.path.parent().unwrap_or(&self.path)).unwrap_or(&location.path);
+        inside.iter().chain(Path::new(&location.name)).any(|part| part.eq_ignore_ascii_case(".git"))
+    }
+
+    /// Whether the last part of the name is a symlink, so that `path` is another file's.
+    pub fn is_symlink(&self, location: &Location) -> bool {
+        self.path.join(&location.name).is_symlink()
+    }
+}
+
+/// Resolves the part of `path` that exists, and appends the rest.
+fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut missing = Vec::new();
+    for part in path.ancestors() {
+        match dunce::canonicalize(part) {
+            Ok(found) => return Ok(missing.iter().rev().fold(found, |path, name| path.join(name))),
+            Err(_) if part.is_symlink() => {
+                return Err(io::Error::other("it leads through a symlink that points nowhere"));
+            }
+            Err(error) if error.kind() == io::ErrorKind::NotFound => missing.push(part.file_name().ok_or(error)?),
+            Err(error) => return Err(error),
+        }
+    }
+    Err(io::ErrorKind::NotFound.into())
+}

@@ -1,0 +1,73 @@
+//! Taking an edit back: its inverse, merged like any other edit.
+
+use std::fs;
+
+use stet_core::Edit;
+use stet_core::draft::Compiled;
+
+use crate::Workspace;
+use crate::edit::{Fate, Guard, Intent, Outcome, Part};
+use crate::error::{Error, Result};
+use crate::history::{self, FileRecord, Record};
+use crate::live::View;
+
+impl Workspace {
+    /// With no id, takes back the latest edit that still stands. Undoing an undo by its id redoes the edit.
+    pub fn undo(&self, id: Option<u64>, dry_run: bool) -> Result<Outcome> {
+        let records = self.log()?;
+        let undone = history::undone(&records);
+        let record = match id {
+            Some(id) if undone.contains(&id) => Err(format!("edit {id} is undone already")),
+            Some(id) => records
+                .iter()
+                .rfind(|record| record.id == id)
+                .ok_or(format!("there is no edit {id}; `stet log` lists them")),
+            None => (records.iter().rfind(|record| record.undoes.is_none() && !undone.contains(&record.id)))
+                .ok_or("there is no edit to undo".to_owned()),
+        };
+        let record = record.map_err(Error::Refused)?;
+        let intents = record.files.iter().map(|file| self.inverse(record.id, file)).collect::<Result<_>>()?;
+        let outcome = self.carry_out(
+            intents,
+            Vec::new(),
+            Guard::Merges,
+            dry_run,
+            Record { undoes: Some(record.id), ..Record::default() },
+        )?;
+        if matches!(outcome, Outcome::Applied(_)) {
+            // This fails, as it should, where a folder has other files in it.
+            let folders =
+                record.folders.iter().rev().filter_map(|folder| self.root.locate_from(self.root(), folder).ok());
+            folders.for_each(|folder| drop(fs::remove_dir(folder.path)));
+        }
+        Ok(outcome)
+    }
+
+    fn inverse(&self, id: u64, file: &FileRecord) -> Result<Intent> {
+        let old_home = self.root.locate_from(self.root(), &file.path)?;
+        let new_home = self.root.locate_from(self.root(), file.moved_to.as_ref().unwrap_or(&file.path))?;
+        let load = |location, blob: &Option<String>| -> Result<Option<View>> {
+            let expired =
+                |_| Error::about(&file.path, format!("the snapshots of edit {id} have expired, or need --encoding"));
+            blob.as_ref().map(|blob| self.stored(location, blob).map(|(view, _)| view).map_err(expired)).transpose()
+        };
+        let (before, after) = (load(&old_home, &file.before)?, load(&new_home, &file.after)?);
+        let mut intent = Intent::new(new_home, 0);
+        intent.fate = match (&before, &after) {
+            (Some(before), None) => Fate::Created { document: before.document.clone(), mode: file.mode },
+            (None, _) => Fate::Deleted,
+            _ if file.moved_to.is_some() => Fate::Moved(old_home),
+            _ => Fate::Stays,
+        };
+        if let Some(after) = after {
+            let edit = before
+                .as_ref()
+                .map(|before| Edit::between(after.text().as_str(), before.text().as_str()))
+                .unwrap_or_default();
+            let compiled = Compiled { origins: vec![0; edit.replacements().len()], edit, notes: Vec::new() };
+            intent.parts.push(Part { base: after, seen: Vec::new(), compiled });
+            intent.exactly = before.map(|before| before.document);
+        }
+        Ok(intent)
+    }
+}
