@@ -1,6 +1,7 @@
 //! Real code and real changes: pinned packages, fetched at run time and compared release by release.
 
 mod fetch;
+pub mod languages;
 mod sample;
 mod script;
 

@@ -1,6 +1,7 @@
 //! Matches brackets with no grammar, so that macros and new syntax make no difference.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::syntax::SyntaxError;
@@ -91,7 +92,7 @@ fn out_of_line(text: &Text, opener: Range<usize>, closer: Range<usize>) -> Optio
 }
 
 /// An `#if` that has not met its `#endif`.
-struct Condition {
+struct Condition<'a> {
     /// How many brackets came before it.
     start: usize,
     /// Where its `#` is.
@@ -100,8 +101,8 @@ struct Condition {
     keep: Option<usize>,
     /// The branch being read is under `#if 0`, and need not be code at all.
     disabled: bool,
-    /// How many `#else` and `#elif` came before it.
-    alternatives: usize,
+    test: &'a str,
+    has_else: bool,
 }
 
 /// Where the brackets are, outside comments, literals and the branches that are not read.
@@ -112,7 +113,7 @@ fn brackets(
     branch: Branch,
 ) -> Result<Vec<Range<usize>>, SyntaxError> {
     let (mut found, mut conditions) = (Vec::new(), Vec::<Condition>::new());
-    let (mut inert_start, mut alternatives) = (0, 0);
+    let (mut inert_start, mut false_tests) = (0, HashSet::new());
     for code in code {
         let inert = text.get(inert_start..code.start).unwrap_or_default();
         // Where words are brackets, `#` starts a comment.
@@ -126,16 +127,18 @@ fn brackets(
                 offset,
                 keep: disabled.then_some(found.len()),
                 disabled,
-                alternatives,
+                test: directive.trim_end(),
+                has_else: false,
             });
         } else if directive.starts_with("endif") {
             let condition =
                 conditions.pop().ok_or_else(|| SyntaxError::new(offset, "`#endif` has nothing to close"))?;
-            // Taking each last branch is taking each condition as false. An include guard is told by what it holds.
-            let skipped = branch == Branch::Last && condition.alternatives == alternatives;
+            // A test that was taken as false to read its `#else` is false here too.
+            let skipped = branch == Branch::Last && !condition.has_else && false_tests.contains(condition.test);
             found.truncate(if skipped { condition.start } else { condition.keep.unwrap_or(found.len()) });
         } else if let Some(condition) = conditions.last_mut().filter(|_| directive.starts_with("el")) {
-            alternatives += 1;
+            condition.has_else = true;
+            false_tests.insert(condition.test);
             if std::mem::take(&mut condition.disabled) || branch == Branch::Last {
                 found.truncate(condition.start);
                 condition.keep = None;

@@ -22,10 +22,8 @@ pub struct Query {
 pub struct Match<'query, 'tree> {
     rule: &'query Rule,
     /// Inner captures come before outer ones.
-    captures: Captures<'tree>,
+    captures: Vec<(&'static str, Node<'tree>)>,
 }
-
-type Captures<'tree> = Vec<(&'static str, Node<'tree>)>;
 
 impl Query {
     pub fn new(language: &Language, source: &'static str) -> Self {
@@ -44,9 +42,9 @@ impl Query {
     pub fn at<'tree>(&self, node: Node<'tree>, text: &str) -> Option<Match<'_, 'tree>> {
         self.by_kind.get(usize::from(node.kind_id()))?.iter().find_map(|&index| {
             let mut found = Match { rule: &self.rules[index], captures: Vec::new() };
-            let fits =
-                matches(&found.rule.pattern, node, None, &mut found.captures) && found.satisfies_predicates(text);
-            fits.then_some(found)
+            let fits = found.matches(&self.rules[index].pattern, node, None, text);
+            let spelling = |capture| found.get(capture).and_then(|node| text.get(node.byte_range()));
+            (fits && found.rule.different.is_none_or(|(one, other)| spelling(one) != spelling(other))).then_some(found)
         })
     }
 }
@@ -70,63 +68,54 @@ impl<'tree> Match<'_, 'tree> {
         self.rule.settings.iter().find(|setting| setting.0 == key).map(|setting| setting.1)
     }
 
-    fn satisfies_predicates(&self, text: &str) -> bool {
-        let spelling = |capture| self.get(capture).and_then(|node| text.get(node.byte_range()));
-        self.rule.texts.iter().all(|(capture, texts)| spelling(capture).is_some_and(|own| texts.contains(&own)))
-            && self.rule.different.is_none_or(|(one, other)| spelling(one) != spelling(other))
+    /// Adds captures only if it matches. Recursion is as deep as the pattern, whatever the tree.
+    fn matches(&mut self, pattern: &Pattern, node: Node<'tree>, field: Option<&str>, text: &str) -> bool {
+        let before = self.captures.len();
+        let fits = pattern.field.is_none_or(|wanted| field == Some(wanted))
+            && match &pattern.shape {
+                Shape::Any => true,
+                Shape::Token(kind) => !node.is_named() && node.kind() == *kind,
+                Shape::Either(choices) => choices.iter().any(|choice| self.matches(choice, node, field, text)),
+                Shape::Node { kind, children, closed } => {
+                    node.is_named()
+                        && (node.kind() == *kind || (*kind == "_" && !node.is_extra()))
+                        && (children.is_empty() || self.children_match(children, *closed, node, text))
+                }
+            };
+        let mut wanted = self.rule.texts.iter().filter(|(capture, _)| pattern.captures.contains(capture));
+        let fits = fits && wanted.all(|(_, texts)| text.get(node.byte_range()).is_some_and(|own| texts.contains(&own)));
+        if fits {
+            self.captures.extend(pattern.captures.iter().map(|&name| (name, node)));
+        } else {
+            self.captures.truncate(before);
+        }
+        fits
     }
-}
 
-/// Adds to `captures` only if it matches. Recursion is as deep as the pattern, whatever the tree.
-fn matches<'tree>(pattern: &Pattern, node: Node<'tree>, field: Option<&str>, captures: &mut Captures<'tree>) -> bool {
-    let before = captures.len();
-    let fits = pattern.field.is_none_or(|wanted| field == Some(wanted))
-        && match &pattern.shape {
-            Shape::Any => true,
-            Shape::Token(kind) => !node.is_named() && node.kind() == *kind,
-            Shape::Either(choices) => choices.iter().any(|choice| matches(choice, node, field, captures)),
-            Shape::Node { kind, children, closed } => {
-                node.is_named()
-                    && (node.kind() == *kind || (*kind == "_" && !node.is_extra()))
-                    && (children.is_empty() || children_match(children, *closed, node, captures))
+    fn children_match(&mut self, patterns: &[Pattern], closed: bool, node: Node<'tree>, text: &str) -> bool {
+        let counts = |child: Node| child.is_named() && !child.is_extra();
+        let mut cursor = node.walk();
+        let mut more = cursor.goto_first_child();
+        for pattern in patterns {
+            let resume = pattern.optional.then(|| (cursor.clone(), more));
+            let mut found = false;
+            while more && !found {
+                let child = cursor.node();
+                found = self.matches(pattern, child, cursor.field_name(), text);
+                more = (found || !(pattern.anchored && counts(child))) && cursor.goto_next_sibling();
             }
-        };
-    if fits {
-        captures.extend(pattern.captures.iter().map(|&name| (name, node)));
-    } else {
-        captures.truncate(before);
-    }
-    fits
-}
-
-fn children_match<'tree>(
-    patterns: &[Pattern],
-    closed: bool,
-    node: Node<'tree>,
-    captures: &mut Captures<'tree>,
-) -> bool {
-    let counts = |child: Node| child.is_named() && !child.is_extra();
-    let mut cursor = node.walk();
-    let mut more = cursor.goto_first_child();
-    for pattern in patterns {
-        let resume = pattern.optional.then(|| (cursor.clone(), more));
-        let mut found = false;
-        while more && !found {
-            let child = cursor.node();
-            found = matches(pattern, child, cursor.field_name(), captures);
-            more = (found || !(pattern.anchored && counts(child))) && cursor.goto_next_sibling();
+            match resume {
+                _ if found => {}
+                Some(earlier) => (cursor, more) = earlier,
+                None => return false,
+            }
         }
-        match resume {
-            _ if found => {}
-            Some(earlier) => (cursor, more) = earlier,
-            None => return false,
+        while closed && more {
+            if counts(cursor.node()) {
+                return false;
+            }
+            more = cursor.goto_next_sibling();
         }
+        true
     }
-    while closed && more {
-        if counts(cursor.node()) {
-            return false;
-        }
-        more = cursor.goto_next_sibling();
-    }
-    true
 }
