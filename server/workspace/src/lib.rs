@@ -3,6 +3,7 @@
 //! Each operation is a method of [`Workspace`], in a file of its own. They block.
 
 mod commit;
+mod diff;
 mod edit;
 pub mod editors;
 mod error;
@@ -19,6 +20,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use diff::Since;
 pub use edit::{Change, Fault, Insist, Options, Outcome, Receipt, Refusal};
 pub use error::{Error, Result};
 pub use grep::{Found, Query, Search};
@@ -54,8 +56,12 @@ pub struct Workspace {
 impl Workspace {
     /// Also finishes or rolls back a commit that was interrupted.
     pub fn open(settings: Settings) -> Result<Self> {
+        Self::open_with_store(settings, Store::default_folder()?)
+    }
+
+    pub fn open_with_store(settings: Settings, store: PathBuf) -> Result<Self> {
         let root = Root::find(settings.root.as_deref())?;
-        let store = Store::open(Store::default_folder()?)?;
+        let store = Store::open(store)?;
         let workspace =
             Self { root, store, encoding: settings.encoding, editors: None, progress: None, recent: Recent::default() };
         workspace.settle()?;

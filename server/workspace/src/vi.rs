@@ -97,7 +97,7 @@ impl Workspace {
         if name == "-" {
             let no_stdin =
                 || Error::Refused("`:r -` needs the script in -c, so that standard input is free".to_owned());
-            return Ok(stet_core::endings::Endings::split(&decode_script(&stdin.ok_or_else(no_stdin)?())?)
+            return Ok(stet_core::endings::Endings::split(&decode_script(&stdin.ok_or_else(no_stdin)?()?)?)
                 .0
                 .as_str()
                 .to_owned());

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use stet_core::endings::Endings;
 use stet_core::merge::Step;
-use stet_core::{Edit, Hunk, Lines, diff};
+use stet_core::{Edit, Hunk, Lines};
 
 use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
@@ -104,31 +104,4 @@ impl Record {
             removed: change.hunks.iter().map(|hunk| hunk.before.len()).sum(),
         });
     }
-}
-
-/// The `seen` lines of `parent` that have the same numbers in `child`.
-/// `own_hunks` is the change between them where the caller made all of it, and so knows the lines that it rewrote in place.
-pub fn still_seen(seen: &[Lines], parent: &View, child: &View, own_hunks: Option<&Vec<Hunk>>) -> Vec<Lines> {
-    if seen.is_empty() {
-        return Vec::new();
-    }
-    let diffed = own_hunks.is_none().then(|| diff::line_hunks(parent.text().as_str(), child.text().as_str()));
-    let is_in_place = |hunk: &&Hunk| own_hunks.is_some() && hunk.before.len() == hunk.after.len();
-    let end = Hunk { before: parent.text().line_count() + 1..0, after: child.text().line_count() + 1..0 };
-    let mut unmoved = Vec::new();
-    let mut from = 1;
-    for hunk in own_hunks.or(diffed.as_ref()).into_iter().flatten().filter(|hunk| !is_in_place(hunk)).chain([&end]) {
-        if hunk.before.start == hunk.after.start && from < hunk.before.start {
-            unmoved.push(Lines { first: from, last: hunk.before.start - 1 });
-        }
-        from = hunk.before.end;
-    }
-    let overlaps = |run: &Lines| {
-        let later = &seen[seen.partition_point(|seen| seen.last < run.first)..];
-        let touching = later.iter().take_while(|seen| seen.first <= run.last);
-        touching
-            .map(|seen| Lines { first: seen.first.max(run.first), last: seen.last.min(run.last) })
-            .collect::<Vec<_>>()
-    };
-    unmoved.iter().flat_map(overlaps).collect()
 }

@@ -16,7 +16,7 @@ use crate::live::View;
 use crate::paths::Location;
 
 /// Where `:r -` gets its text, if there is such a place.
-pub type Stdin<'a> = Option<&'a dyn Fn() -> Vec<u8>>;
+pub type Stdin<'a> = Option<&'a dyn Fn() -> Result<Vec<u8>>>;
 
 /// A range this short is shown whole when an end of it is unseen.
 const SHORT_RANGE: usize = 8;

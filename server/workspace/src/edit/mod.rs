@@ -8,8 +8,6 @@ mod plan;
 mod retry;
 mod review;
 
-use std::sync::Arc;
-
 pub use change::Change;
 pub(crate) use gather::Stdin;
 pub(crate) use plan::{Fate, Guard, Intent, Part};
@@ -17,10 +15,11 @@ use stet_core::encoding::{Encoding, EncodingError};
 use stet_core::place::Problem;
 use stet_core::script::data::DataEdit;
 use stet_core::script::{self, Script};
-use stet_core::{Lines, limits, words};
+use stet_core::{Hunk, Lines, diff, limits, words};
 
 use crate::Workspace;
 use crate::commit::Committed;
+use crate::diff::still_seen;
 use crate::error::{Error, Result};
 use crate::history::{self, Record};
 use crate::live::View;
@@ -219,10 +218,14 @@ impl Workspace {
         change.on_disk = change.buffer().is_none_or(|buffer| !buffer.unsaved && (saved || !change.is_something()));
         let (Some(after), Some(blob)) = (&change.after, &change.blob) else { return };
         self.recent.remember(&after.location.path, &after.document);
-        let seen = intent.parts.iter().flat_map(|part| {
-            let is_own =
-                change.before.as_ref().is_some_and(|before| Arc::ptr_eq(&before.document, &part.base.document));
-            change::still_seen(&part.seen, &part.base, after, is_own.then_some(&change.hunks))
+        let seen = intent.parts.iter().filter(|part| !part.seen.is_empty()).flat_map(|part| {
+            // The caller knows the lines that it rewrote in place, but not those that others did.
+            let hunks: Vec<Hunk> = if change.merged {
+                diff::line_hunks(part.base.text().as_str(), after.text().as_str())
+            } else {
+                change.hunks.iter().filter(|hunk| hunk.before.len() != hunk.after.len()).cloned().collect()
+            };
+            still_seen(&part.seen, &part.base, after, &hunks)
         });
         self.mark_seen(after, blob, seen.collect());
         if let Some(run) = &intent.vi {

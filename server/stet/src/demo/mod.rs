@@ -1,0 +1,46 @@
+//! `stet demo`: the real engine on a sample, with a project and a store that are thrown away.
+
+use std::fs;
+
+use stet_workspace::{Error, Options, Result, Settings, Workspace};
+
+use crate::render::{self, Output, Reply, Status};
+
+const NAME: &str = "cart.py";
+const SAMPLE: &str = include_str!("sample.py");
+const DIRECTIVES: &str = "\
+@@ 8 s/price/price, count=1/
+@@ 9
+        self.items.append((name, price * count))
+@@ delete Cart.dump
+";
+
+/// Gives the transcript.
+pub fn run() -> Result<String> {
+    let failed = |error: std::io::Error| Error::System(format!("cannot set up the demo: {error}"));
+    let scratch = tempfile::tempdir().map_err(failed)?;
+    let file = scratch.path().join(NAME);
+    fs::write(&file, SAMPLE).map_err(failed)?;
+    let settings = Settings { root: Some(scratch.path().to_owned()), encoding: None };
+    let workspace = Workspace::open_with_store(settings, scratch.path().join(".store"))?;
+    let output = Output { budget: 0, json: false };
+    let done = |reply: Reply| match reply.status {
+        Status::Done => Ok(reply.text().to_owned()),
+        _ => Err(Error::System(reply.text().to_owned())),
+    };
+
+    let read = done(render::read(&workspace, &[NAME.to_owned()], output))?;
+    let theirs =
+        SAMPLE.replace("\n\n\nclass", "\n\nTAX = 0.2\n\n\nclass").replace("return sum(", "return (1 + TAX) * sum(");
+    fs::write(&file, theirs).map_err(failed)?;
+    let header = read.lines().next().unwrap_or_default();
+    let script = format!("{header}\n{DIRECTIVES}");
+    let receipt = done(render::outcome(&workspace, &workspace.edit(script.as_bytes(), Options::default()), output))?;
+    let result = fs::read_to_string(&file).map_err(failed)?;
+    Ok(format!(
+        "# An agent reads a file, and gets a blob id for that snapshot.\n$ stet read {NAME}\n{read}\n\
+         # Meanwhile a person adds TAX at the top and uses it in total(), so every line below moves.\n\n\
+         # The agent sends only what is new, by the numbers that it read.\n$ stet edit <<'EOF'\n{script}EOF\n{receipt}\n\
+         # The file has both changes.\n$ cat {NAME}\n{result}"
+    ))
+}

@@ -1,0 +1,60 @@
+//! `log`: this root's edits, newest first.
+
+use serde_json::json;
+use stet_core::words;
+use stet_workspace::Workspace;
+use stet_workspace::history::{self, FileRecord, Record};
+
+use super::{Output, Reply};
+
+const MOST_FILES: usize = 5;
+
+/// Lists at most `count` edits.
+pub fn log(workspace: &Workspace, count: usize, output: Output) -> Reply {
+    super::reply(workspace, output, |page| {
+        let records = workspace.log()?;
+        let undone = history::undone(&records);
+        let zone = jiff::tz::TimeZone::system();
+        page.reserve_for(80);
+        let mut entry = |record: &&Record| {
+            let time = jiff::Timestamp::from_second(record.time.cast_signed()).unwrap_or_default();
+            let is_undone = undone.contains(&record.id);
+            let summary = summary(record, is_undone);
+            let files = record.files.iter().take(MOST_FILES).map(|file| file.moved_to.as_ref().unwrap_or(&file.path));
+            let json = || {
+                let files: Vec<_> = files.collect();
+                json!({ "id": record.id, "time": time.to_string(), "summary": summary, "files": files, "undoes": record.undoes, "undone": is_undone })
+            };
+            page.entry(
+                "edits",
+                &format!("{} {} {summary}", record.id, time.to_zoned(zone.clone()).strftime("%F %R")),
+                json,
+            )
+        };
+        let older = records.len() - records.iter().rev().take(count).take_while(&mut entry).count();
+        if records.is_empty() {
+            page.note("no edits yet");
+        } else if older > 0 {
+            page.close_with("older", &format!("and {older} older; -n and --max-output show more"), older);
+        }
+        Ok(())
+    })
+}
+
+fn summary(record: &Record, is_undone: bool) -> String {
+    let mut parts: Vec<String> = record.files.iter().take(MOST_FILES).map(file).collect();
+    if record.files.len() > MOST_FILES {
+        parts.push(format!("{} more", words::count(record.files.len() - MOST_FILES, "file")));
+    }
+    let undoes = record.undoes.map_or(String::new(), |id| format!("undo of {id}: "));
+    format!("{undoes}{}{}", parts.join(", "), if is_undone { " (undone)" } else { "" })
+}
+
+fn file(file: &FileRecord) -> String {
+    match (&file.before, &file.after, &file.moved_to) {
+        (None, ..) => format!("created {}", file.path),
+        (_, None, _) => format!("deleted {}", file.path),
+        (.., Some(to)) => format!("moved {} to {to}", file.path),
+        _ => format!("{} +{} -{}", file.path, file.added, file.removed),
+    }
+}

@@ -1,0 +1,261 @@
+//! A reply being filled within its budget. It stores each text that it shows, and notes which lines it showed.
+
+use std::fmt::Write;
+use std::ops::Range;
+
+use serde_json::{Map, Value, json};
+use stet_core::{Lines, script};
+use stet_workspace::{Result, View, Workspace};
+
+use super::{Output, Reply, Status};
+
+/// Room for the keys and brackets round a JSON reply's entries, and round each file's.
+const JSON_FRAME: usize = 120;
+const JSON_FILE_FRAME: usize = 60;
+/// Outside a read, a longer line is cut.
+const LONG_LINE: usize = 240;
+
+pub struct Page<'a> {
+    pub workspace: &'a Workspace,
+    pub status: Status,
+    /// Room kept back for what must come last.
+    pub reserve: usize,
+    output: Output,
+    used: usize,
+    text: String,
+    top: Map<String, Value>,
+    file: Option<File>,
+}
+
+/// The file that entries now go under.
+struct File {
+    view: View,
+    blob: String,
+    shown: Vec<Lines>,
+    json: Map<String, Value>,
+}
+
+impl<'a> Page<'a> {
+    pub fn new(workspace: &'a Workspace, output: Output) -> Self {
+        let used = if output.json { JSON_FRAME } else { 0 };
+        Self {
+            workspace,
+            status: Status::Done,
+            reserve: 0,
+            output,
+            used,
+            text: String::new(),
+            top: Map::new(),
+            file: None,
+        }
+    }
+
+    pub fn budget(&self) -> usize {
+        if self.output.budget == 0 { usize::MAX } else { self.output.budget }
+    }
+
+    pub fn room(&self) -> usize {
+        self.budget().saturating_sub(self.used + self.reserve)
+    }
+
+    pub fn text_len(&self) -> usize {
+        self.text.len()
+    }
+
+    /// What a line of text costs, with the JSON that stands for it.
+    pub fn cost(&self, text: usize, json: impl FnOnce() -> Value) -> usize {
+        if self.output.json { json().to_string().len() + 1 } else { text + 1 }
+    }
+
+    pub fn header_cost(&self, view: &View) -> usize {
+        let blob = &view.document.blob()[..8];
+        self.cost(script::header(&view.location.name, blob).len(), || file_json(view, blob).into())
+            + if self.output.json { JSON_FILE_FRAME } else { 0 }
+    }
+
+    /// Starts a file, and stores its text. Gives `false`, and does neither, unless `then` more bytes fit too.
+    pub fn header(&mut self, view: &View, then: usize) -> Result<bool> {
+        if self.header_cost(view).saturating_add(then) > self.room() {
+            return Ok(false);
+        }
+        let blob = self.workspace.keep(view)?;
+        Ok(self.stored_header(view, &blob))
+    }
+
+    /// Starts a file whose text is in the store already.
+    pub fn stored_header(&mut self, view: &View, blob: &str) -> bool {
+        let cost = self.header_cost(view);
+        if cost > self.room() {
+            return false;
+        }
+        self.end_file();
+        self.used += cost;
+        let _ = writeln!(self.text, "{}", script::header(&view.location.name, blob));
+        self.file =
+            Some(File { view: view.clone(), blob: blob.to_owned(), shown: Vec::new(), json: file_json(view, blob) });
+        true
+    }
+
+    /// Adds a line of text, and in JSON an item to the list `key` of the open file, or else of the reply.
+    pub fn entry(&mut self, key: &str, text: &str, json: impl FnOnce() -> Value) -> bool {
+        let json = self.output.json.then(json);
+        let cost = self.cost(text.len(), || json.clone().unwrap_or_default());
+        if cost > self.room() {
+            return false;
+        }
+        self.used += cost;
+        self.text.extend([text, "\n"]);
+        if let Some(json) = json {
+            push(self.file.as_mut().map_or(&mut self.top, |file| &mut file.json), key, json);
+        }
+        true
+    }
+
+    pub fn note(&mut self, text: &str) -> bool {
+        self.entry("notes", text, || text.into())
+    }
+
+    /// Text that JSON has no use for.
+    pub fn filler(&mut self, text: &str) {
+        if text.len() < self.room() {
+            self.used += if self.output.json { 0 } else { text.len() + 1 };
+            self.text.extend([text, "\n"]);
+        }
+    }
+
+    /// A fact for programs, about the open file or else the reply.
+    pub fn field(&mut self, key: &str, value: impl Into<Value>) {
+        if self.output.json {
+            let value = value.into();
+            self.used += key.len() + value.to_string().len() + "\"\":,".len();
+            self.file.as_mut().map_or(&mut self.top, |file| &mut file.json).insert(key.to_owned(), value);
+        }
+    }
+
+    pub fn line_cost(&self, number: usize, text: &str) -> usize {
+        self.cost(number.ilog10() as usize + 2 + text.len(), || line_json(number, text))
+    }
+
+    /// A whole numbered line of the open file.
+    pub fn line(&mut self, number: usize) -> bool {
+        self.line_part(number, None, ("", ""))
+    }
+
+    /// A numbered line, cut round the byte `focus` if it is long.
+    pub fn short_line(&mut self, number: usize, focus: usize) -> bool {
+        let Some(line) = self.file.as_ref().map(|file| file.view.text().line(number)) else { return false };
+        if line.len() <= LONG_LINE {
+            return self.line(number);
+        }
+        let start = line.floor_char_boundary(if focus < LONG_LINE / 2 { 0 } else { focus - LONG_LINE / 4 });
+        let end = line.floor_char_boundary(start + LONG_LINE);
+        let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+        self.line_part(number, Some(start..end), (mark(start > 0), mark(end < line.len())))
+    }
+
+    /// Some bytes of a numbered line, between two marks.
+    pub fn line_part(&mut self, number: usize, part: Option<Range<usize>>, (before, after): (&str, &str)) -> bool {
+        let Some(document) = self.file.as_ref().map(|file| file.view.document.clone()) else { return false };
+        let line = document.text().line(number);
+        let shown = document.encoding().display(&line[part.clone().unwrap_or(0..line.len())]);
+        let json = || match &part {
+            Some(part) => json!({ "line": number, "text": shown, "from": part.start, "cut": part.end < line.len() }),
+            None => line_json(number, &shown),
+        };
+        let fitted =
+            shown.len() < self.room() && self.entry("lines", &format!("{number}\t{before}{shown}{after}"), json);
+        if fitted {
+            self.saw(Lines::one(number));
+        }
+        fitted
+    }
+
+    /// Counts lines of the open file as shown.
+    pub fn saw(&mut self, lines: Lines) {
+        let Some(file) = &mut self.file else { return };
+        match file.shown.last_mut() {
+            Some(last) if last.last + 1 == lines.first => last.last = lines.last,
+            _ => file.shown.push(lines),
+        }
+    }
+
+    pub fn end_file(&mut self) {
+        let Some(file) = self.file.take() else { return };
+        self.workspace.mark_seen(&file.view, &file.blob, file.shown);
+        if self.output.json {
+            push(&mut self.top, "files", file.json.into());
+        }
+    }
+
+    /// A last line, in the room that was kept back, which JSON has under `key`.
+    pub fn close_with(&mut self, key: &str, text: &str, value: impl Into<Value>) {
+        self.end_file();
+        self.reserve = 0;
+        self.filler(cut(text, self.room()));
+        self.field(key, value);
+    }
+
+    /// Keeps back room for a last line of about this size, but never most of a small budget.
+    pub fn reserve_for(&mut self, bytes: usize) {
+        self.reserve = bytes.min(self.budget() / 2);
+    }
+
+    /// Says which arguments would go on from here: as many as the reserve holds, the first in any case.
+    pub fn more(&mut self, command: &str, arguments: impl IntoIterator<Item = String>) {
+        let room = (self.reserve + self.room()).saturating_sub(command.len() + 40);
+        let (mut listed, mut size, mut left_out) = (Vec::new(), 0, 0);
+        for argument in arguments {
+            size += argument.len() + 4;
+            if listed.is_empty() || size <= room { listed.push(argument) } else { left_out += 1 }
+        }
+        let spelled: Vec<_> = listed.iter().map(|argument| shell_word(argument)).collect();
+        let others = if left_out > 0 { format!(" (and {left_out} more)") } else { String::new() };
+        self.close_with("more", &format!("more: {command} {}{others}", spelled.join(" ")), listed);
+    }
+
+    /// Says what is wrong with one argument, and lets the others go on.
+    pub fn problem(&mut self, message: &str) {
+        self.end_file();
+        self.status = Status::Refused;
+        let message = cut(message, self.room() / 2);
+        self.entry("errors", message, || message.into());
+    }
+
+    pub fn finish(mut self) -> Reply {
+        self.end_file();
+        self.top.shift_insert(0, "ok".to_owned(), (self.status == Status::Done).into());
+        Reply { status: self.status, text: self.text, json: self.top.into() }
+    }
+}
+
+fn file_json(view: &View, blob: &str) -> Map<String, Value> {
+    let (path, lines) = (view.location.name.as_str(), view.text().line_count());
+    let fields = [
+        ("path", path.into()),
+        ("blob", blob.into()),
+        ("lineCount", lines.into()),
+        ("unsaved", view.is_unsaved().into()),
+    ];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn line_json(number: usize, text: &str) -> Value {
+    json!({ "line": number, "text": text })
+}
+
+fn push(object: &mut Map<String, Value>, key: &str, item: Value) {
+    if let Value::Array(items) = object.entry(key).or_insert_with(|| json!([])) {
+        items.push(item);
+    }
+}
+
+/// `text` cut so that it and a newline fit `budget`; 0 is no limit.
+pub fn cut(text: &str, budget: usize) -> &str {
+    if budget == 0 { text } else { &text[..text.floor_char_boundary(budget - 1)] }
+}
+
+/// An argument as a shell needs it. Letters of any script stay bare.
+fn shell_word(word: &str) -> std::borrow::Cow<'_, str> {
+    let is_plain = word.chars().all(|each| each.is_alphanumeric() || "_-./:,@+".contains(each));
+    if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or(word.into()) }
+}

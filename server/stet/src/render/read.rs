@@ -1,0 +1,169 @@
+//! `read`: numbered lines, a page at a time.
+
+use stet_core::place::{Line, Place};
+use stet_core::{Lines, words};
+use stet_workspace::{Error, Result, View, Wanted, Workspace};
+
+use super::page::Page;
+use super::{Output, Reply, outline};
+
+/// Room for a page's last line, beyond the arguments that it repeats.
+const MORE_BYTES: usize = 60;
+const MOST_REPEATED_BYTES: usize = 1_000;
+
+/// Lines to show. The first may start at a byte other than its first.
+#[derive(Debug, Clone, Copy)]
+pub struct Run {
+    pub lines: Lines,
+    from: usize,
+}
+
+pub fn read(workspace: &Workspace, arguments: &[String], output: Output) -> Reply {
+    super::reply(workspace, output, |page| {
+        for (index, argument) in arguments.iter().enumerate() {
+            let later = &arguments[index + 1..];
+            let wanted = workspace.wanted(argument);
+            match file(page, &wanted, &arguments[index..]) {
+                Ok(None) => {}
+                Ok(Some(rest)) => {
+                    page.more("read", std::iter::once(rest).chain(later.iter().cloned()));
+                    break;
+                }
+                Err(Error::Refused(why)) => page.problem(&why),
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    })
+}
+
+/// Shows what fits, and gives the argument that would show the rest. `pending` starts with this file's own.
+fn file(page: &mut Page, wanted: &Wanted, pending: &[String]) -> Result<Option<String>> {
+    let view = page.workspace.view(&wanted.path)?;
+    let (name, text) = (&view.location.name, view.text());
+    let runs = runs(&view, wanted.places.as_deref())?;
+    let notes = notes(&view);
+    let fixed =
+        page.header_cost(&view) + notes.iter().map(|note| page.cost(note.len(), || (*note).into())).sum::<usize>();
+    let numbers = runs.iter().flat_map(|run| run.lines.numbers());
+    let mut costs = numbers.map(|number| page.line_cost(number, text.line(number)));
+    let cost = costs.try_fold(fixed, |sum, cost| Some(sum + cost).filter(|&sum| sum <= page.budget()));
+
+    let repeated: usize = pending.iter().map(|argument| argument.len() + 4).sum();
+    page.reserve = 0;
+    if pending.len() > 1 || cost.is_none_or(|cost| cost > page.room()) {
+        page.reserve_for(MORE_BYTES + name.len() + repeated.min(MOST_REPEATED_BYTES));
+    }
+    let is_first = page.text_len() == 0;
+    if wanted.places.is_none() && cost.is_none() && outline::has_rows(&view) {
+        let fitted = outline::instead_of_lines(page, &view)?;
+        if fitted || !is_first {
+            return Ok((!fitted).then(|| pending[0].clone()));
+        }
+    }
+    let first_line =
+        runs.first().filter(|_| !is_first).map_or(0, |run| page.line_cost(run.lines.first, text.line(run.lines.first)));
+    if !page.header(&view, first_line)? {
+        return if is_first { Err(too_small()) } else { Ok(Some(pending[0].clone())) };
+    }
+    notes.iter().for_each(|note| _ = page.note(note));
+    let mut is_empty = is_first;
+    for (index, run) in runs.iter().enumerate() {
+        for number in run.lines.numbers() {
+            let from = if number == run.lines.first { run.from } else { 0 };
+            if let Some(from) = show_line(page, &view, number, from, is_empty)? {
+                let rest = Run { lines: Lines { first: number, ..run.lines }, from };
+                let places: Vec<String> =
+                    [rest].iter().chain(&runs[index + 1..]).map(|run| run.spelled(text.line_count())).collect();
+                return Ok(Some(format!("{name}:{}", places.join(","))));
+            }
+            is_empty = false;
+        }
+    }
+    Ok(None)
+}
+
+/// Gives the byte to go on from, if the line did not fit. Only a line that has a page to itself is split.
+fn show_line(page: &mut Page, view: &View, number: usize, from: usize, may_split: bool) -> Result<Option<usize>> {
+    let line = view.text().line(number);
+    if page.line_part(number, (from > 0).then_some(from..line.len()), ("", "")) {
+        return Ok(None);
+    }
+    if !may_split {
+        return Ok(Some(from));
+    }
+    let mut size = page.room().saturating_sub(page.line_cost(number, ""));
+    loop {
+        let end = line.floor_char_boundary(from + size);
+        if end == from {
+            return Err(too_small());
+        }
+        if page.line_part(number, Some(from..end), ("", "")) {
+            return Ok(Some(end));
+        }
+        // JSON escapes made it longer than its bytes.
+        size = size * 3 / 4;
+    }
+}
+
+fn too_small() -> Error {
+    Error::System("--max-output is too small to show anything".to_owned())
+}
+
+/// What a reader must know about a text besides its lines.
+pub fn notes(view: &View) -> Vec<&'static str> {
+    let notes = [
+        (view.is_unsaved(), "(unsaved editor buffer)"),
+        (view.text().is_empty(), "(empty file)"),
+        (
+            view.document.encoding().has_stand_ins(),
+            "(not UTF-8: \u{FFFD} marks bytes that are kept as they are; --encoding names them)",
+        ),
+    ];
+    notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect()
+}
+
+/// The lines that `places` name, or all of them. A range may run past the end, since reading it harms nothing.
+pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
+    let text = view.text();
+    let Some(places) = places.filter(|_| !text.is_empty()) else {
+        return Ok(text.all_lines().map(|lines| Run { lines, from: 0 }).into_iter().collect());
+    };
+    let run = |spelled: &str| -> Result<Run, String> {
+        let (spelled, from) = split_offset(spelled).unwrap_or((spelled.to_owned(), 0));
+        let place = match spelled.parse()? {
+            Place::Lines { first, last: Line::Number(last) }
+                if first != Line::Number(last) && last > text.line_count() =>
+            {
+                Place::Lines { first, last: Line::Last }
+            }
+            place => place,
+        };
+        let lines = place.resolve(view.source()).map_err(|problem| problem.message)?.lines(text);
+        Ok(Run { lines, from: text.line(lines.first).floor_char_boundary(from) })
+    };
+    // A heading or a title may have commas of its own.
+    let listed: Result<Vec<Run>, String> = words::split(places, |each| each == ',').into_iter().map(run).collect();
+    listed
+        .or_else(|why| run(places).map(|run| vec![run]).map_err(|_| why))
+        .map_err(|why| Error::Refused(format!("{}: {why}", view.location.name)))
+}
+
+/// Takes the byte offset out of `12@8000` or `12@8000-14`.
+fn split_offset(place: &str) -> Option<(String, usize)> {
+    let (line, rest) = place.split_once('@').filter(|(line, _)| line.parse::<usize>().is_ok())?;
+    let (offset, end) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
+    Some((format!("{line}{end}"), offset.parse().ok()?))
+}
+
+impl Run {
+    pub fn spelled(&self, line_count: usize) -> String {
+        let Lines { first, last } = self.lines;
+        let offset = if self.from > 0 { format!("@{}", self.from) } else { String::new() };
+        match last {
+            _ if last == line_count => format!("{first}{offset}-"),
+            _ if last == first => format!("{first}{offset}"),
+            _ => format!("{first}{offset}-{last}"),
+        }
+    }
+}
