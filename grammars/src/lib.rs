@@ -33,6 +33,20 @@ pub struct Language {
     pub max_levels: Option<usize>,
     /// The most lines that the grammar's scanner can count.
     pub max_lines: Option<usize>,
+    pub spacing: Spacing,
+    /// Whether `'a'` and `"a"` are the same string.
+    pub quotes_alike: bool,
+}
+
+/// What white space between tokens means, and so what the merge may take for a formatter's work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Spacing {
+    /// Nothing.
+    Free,
+    /// Outside brackets, line breaks end statements and indentation makes blocks.
+    Indented,
+    /// All of it counts.
+    Literal,
 }
 
 /// What the syntax guard takes as proof that a text is broken, beside the `broken` query.

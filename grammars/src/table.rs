@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Guard, Language};
+use crate::{Guard, Language, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -30,6 +30,8 @@ const PLAIN: Language = Language {
     brackets: None,
     max_levels: None,
     max_lines: None,
+    spacing: Spacing::Free,
+    quotes_alike: false,
 };
 
 const C: Language = Language {
@@ -50,6 +52,7 @@ const C: Language = Language {
 
 const JAVASCRIPT: Language = Language {
     name: "javascript",
+    quotes_alike: true,
     extensions: &["js", "jsx", "mjs", "cjs"],
     interpreters: &["node", "nodejs"],
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
@@ -104,6 +107,8 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "python",
+        spacing: Spacing::Indented,
+        quotes_alike: true,
         extensions: &["py", "pyi", "pyw"],
         file_names: &["SConstruct", "SConscript"],
         interpreters: &["python", "pypy", "uv"],
@@ -181,6 +186,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "ruby",
+        spacing: Spacing::Literal,
         extensions: &["rb", "rake", "gemspec", "ru"],
         file_names: &["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Brewfile", "Fastfile"],
         interpreters: &["ruby", "jruby"],
@@ -203,6 +209,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "bash",
+        spacing: Spacing::Literal,
         extensions: &["sh", "bash"],
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".envrc", "PKGBUILD"],
         interpreters: &["sh", "bash", "dash"],
@@ -223,6 +230,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "markdown",
+        spacing: Spacing::Literal,
         extensions: &["md", "markdown", "mdx", "mdc"],
         grammar: || tree_sitter_md::LANGUAGE.into(),
         symbols: queries!("markdown/symbols.scm"),
@@ -257,6 +265,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "toml",
+        spacing: Spacing::Literal,
         extensions: &["toml"],
         file_names: &["Cargo.lock", "Pipfile", "poetry.lock", "uv.lock"],
         grammar: || tree_sitter_toml_ng::LANGUAGE.into(),
@@ -269,6 +278,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "yaml",
+        spacing: Spacing::Literal,
         extensions: &["yaml", "yml"],
         file_names: &[".clang-format", ".clang-tidy", "CITATION.cff"],
         grammar: || tree_sitter_yaml::LANGUAGE.into(),

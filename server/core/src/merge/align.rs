@@ -12,7 +12,7 @@ const SHARED_BUDGET: usize = 4_000_000;
 const BUDGET_PER_ITEM: usize = 24;
 
 /// Items of the old sequence and what stands in their place. Counted from 0; the ends are excluded.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Span {
     pub old: Range<usize>,
     pub new: Range<usize>,
@@ -157,6 +157,11 @@ impl Alignment {
         };
         let found = [only(&self.readings[0])?, only(&self.readings[1])?];
         (!zone.old.is_empty() && !zone.new.is_empty()).then_some(found)
+    }
+
+    /// The zones that are left after narrowing.
+    pub fn into_doubts(self) -> Reading {
+        zones(&self.readings)
     }
 
     /// Keeps each slider to the places that `plausible` accepts, if it accepts any.

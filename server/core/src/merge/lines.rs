@@ -5,15 +5,20 @@ use std::ops::Range;
 use super::align::Span;
 use super::change::{self, Change, slice};
 use super::map::LineMap;
+use super::shape::Nesting;
 use super::{Landing, Why, lists, names, shape};
+use crate::text::indentation;
 
 /// How many lines are searched for one that tells a look-alike from its twins.
 const NEARBY: usize = 200;
 
 pub fn place(map: &LineMap, change: &Change) -> Result<Landing, Why> {
-    let found = certain_place(map, change)?;
     if is_uprooted(map, change) {
         return Err(Why::Moved);
+    }
+    let found = certain_place(map, change)?;
+    if shape::is_blank(slice(map.base, &change.lines)) && has_shifted_neighbour(map, change, &found) {
+        return Err(Why::Changed);
     }
     if change.lines.is_empty() {
         return insert(map, change, found);
@@ -21,8 +26,9 @@ pub fn place(map: &LineMap, change: &Change) -> Result<Landing, Why> {
     if has_left_a_twin(map, change, &found) {
         return Err(Why::LookAlike);
     }
-    if has_grown(map, change) {
-        return Err(Why::Changed);
+    let added_at = |point: usize| map.aligned.carry(&(point..point)).map_or("", |lines| slice(map.live, &lines));
+    if map.is_touched(&change.lines) && has_grown(map, change, added_at) {
+        return Err(Why::Grown);
     }
     Ok(Landing { lines: found, text: change.text.clone(), step: None })
 }
@@ -51,7 +57,7 @@ fn certain_place(map: &LineMap, change: &Change) -> Result<Range<usize>, Why> {
     if same_end || map.aligned.zones.touching(lines).iter().filter(in_doubt).all(is_harmless) {
         Ok(longest)
     } else {
-        Err(Why::LookAlike)
+        Err(Why::Unsure)
     }
 }
 
@@ -93,17 +99,35 @@ fn has_left_a_twin(map: &LineMap, change: &Change, found: &Range<usize>) -> bool
 }
 
 /// Whether others added to the end or the head of a block that `change` deletes or indents.
-fn has_grown(map: &LineMap, change: &Change) -> bool {
+pub fn has_grown<'a>(map: &LineMap, change: &Change, added_at: impl Fn(usize) -> &'a str) -> bool {
     let old = slice(map.base, &change.lines);
-    if !map.is_touched(&change.lines) || !change.text.is_empty() && !change.only_indents(map.base) {
+    if shape::is_blank(old) || !change.text.is_empty() && !change.only_indents(map.base) {
         return false;
     }
-    let added_at = |point: usize| map.aligned.carry(&(point..point)).map_or("", |lines| slice(map.live, &lines));
     let outermost = shape::filled(old).map(shape::level).min();
     let next = map.base_nesting().below(change.lines.end).map(|line| shape::level(map.base_nesting().line(line)));
     let is_block = next <= outermost;
-    is_block && outermost.is_some() && shape::first_level(added_at(change.lines.end)) > outermost
+    is_block && shape::first_level(added_at(change.lines.end)) > outermost
         || !old.starts_with('\n') && shape::ends_leading(added_at(change.lines.start))
+}
+
+/// Whether new lines would go beside one whose indentation has changed.
+fn has_shifted_neighbour(map: &LineMap, change: &Change, found: &Range<usize>) -> bool {
+    let Some(level) = shape::first_level(&change.text) else { return false };
+    let base = map.base_nesting();
+    let above = base.above(change.lines.start).filter(|_| level > 0);
+    let below = base.below(change.lines.end).filter(|&line| shape::level(base.line(line)) >= level);
+    let is_shifted = |old: Option<usize>, find: &dyn Fn(&Nesting) -> Option<usize>| {
+        let old = old.filter(|&old| map.aligned.item(old).is_none());
+        old.and_then(|old| Some((base.line(old), map.live_nesting().line(find(map.live_nesting())?)))).is_some_and(
+            |(old, new)| {
+                indentation(old) != indentation(new)
+                    && (old.trim_ascii() == new.trim_ascii()
+                        || old.contains(shape::is_word) && shape::resembles(old, new))
+            },
+        )
+    };
+    is_shifted(above, &|live| live.above(found.start)) || is_shifted(below, &|live| live.below(found.end))
 }
 
 fn insert(map: &LineMap, change: &Change, theirs: Range<usize>) -> Result<Landing, Why> {
@@ -117,21 +141,9 @@ fn insert(map: &LineMap, change: &Change, theirs: Range<usize>) -> Result<Landin
         return Ok(landing);
     }
     let live = map.live_nesting();
-    let is_shifted = |old: Option<usize>, new: Option<usize>| {
-        old.zip(new).is_some_and(|(old, new)| {
-            let (old, new) = (base.line(old), live.line(new));
-            old != new && old.trim_ascii_start() == new.trim_ascii_start()
-        })
-    };
-    let is_inside = |line: &usize| shape::level(base.line(*line)) >= level;
-    if is_shifted(above.filter(|_| level > 0), live.above(theirs.start))
-        || is_shifted(below.filter(is_inside), live.below(theirs.end))
-    {
-        return Err(Why::Changed);
-    }
     if !theirs.is_empty() {
         landing = lists::keep_both(live, theirs, &change.text)?;
-    } else if has_rival_beside(map, change) {
+    } else if has_rival(map, &map.aligned.zones.around(&change.lines), &change.text) {
         return Err(Why::Rival);
     }
     if shape::ends_leading(&change.text) && below == Some(point) && map.aligned.item(point).is_none() {
@@ -153,9 +165,8 @@ fn insert(map: &LineMap, change: &Change, theirs: Range<usize>) -> Result<Landin
     if stays { Ok(landing) } else { Err(Why::Changed) }
 }
 
-/// Whether the changed lines beside an insert bring a line or a name that it brings too.
-fn has_rival_beside(map: &LineMap, change: &Change) -> bool {
-    let zone = map.aligned.zones.around(&change.lines);
+/// Whether the changed lines of `zone` bring a line or a name that an insert beside them brings too.
+pub fn has_rival(map: &LineMap, zone: &Span, inserted: &str) -> bool {
     let old = slice(map.base, &zone.old);
     if change::count_lines(old) > NEARBY || zone.new.len() > 10 * NEARBY {
         return false;
@@ -166,5 +177,5 @@ fn has_rival_beside(map: &LineMap, change: &Change) -> bool {
             .any(|old| old == line.trim_end_matches('\n') || !names.is_empty() && names::defined(old) == names)
     };
     let new: String = slice(map.live, &zone.new).split_inclusive('\n').filter(|line| !was_there(line)).collect();
-    lists::without_repeats(&new, &change.text, false).as_ref() != Ok(&change.text)
+    lists::without_repeats(&new, inserted, false).as_deref() != Ok(inserted)
 }

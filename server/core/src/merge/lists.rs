@@ -17,7 +17,12 @@ struct Item<'a> {
 impl Item<'_> {
     /// The same for two items that differ in layout alone.
     fn key(&self) -> Vec<u8> {
-        let mut key: Vec<u8> = self.text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+        let mut key: Vec<u8> = self
+            .text
+            .bytes()
+            .filter(|byte| !byte.is_ascii_whitespace())
+            .map(|byte| if byte == b'\'' { b'"' } else { byte })
+            .collect();
         key.dedup_by(|next, kept| {
             let trails = *kept == b',' && b")]}".contains(next);
             *kept = if trails { *next } else { *kept };
@@ -118,6 +123,44 @@ pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<Str
     } else {
         our_items.iter().filter(is_kept).map(|item| item.text).collect()
     })
+}
+
+/// An insert's text less the imports and definitions that others added elsewhere in the same block.
+pub fn without_twins<'a>(
+    live: &Nesting,
+    landing: &Landing,
+    newly_defining: impl Fn(&str) -> &'a [usize],
+) -> Result<String, Why> {
+    let mut text = String::new();
+    let ours = items(&landing.text);
+    for item in &ours {
+        let level = shape::level(item.head);
+        let is_beside = |&&line: &&usize| {
+            shape::level(live.line(line)) == level
+                && live.enclosing(line, level).next() == live.enclosing(landing.lines.start, level).next()
+        };
+        let twin = names::lasting(item.head)
+            .into_iter()
+            .find_map(|name| Some((name, *newly_defining(name).iter().take(64).find(is_beside)?)));
+        let Some((name, line)) = twin else {
+            text.push_str(item.text);
+            continue;
+        };
+        let theirs = Item { text: slice(live.text, &live.block(line)), head: live.line(line) };
+        // Attributes tell apart the versions for two platforms, and a property's getter and setter.
+        let has_attribute = |item: &Item| {
+            shape::filled(item.text)
+                .take_while(|line| shape::leads(line))
+                .any(|line| line.trim_ascii().starts_with("#[cfg") || line.trim_ascii().starts_with('@'))
+        };
+        if theirs.key() != item.key() {
+            if !has_attribute(&theirs) || !has_attribute(item) {
+                return Err(Why::Defined(name.to_owned()));
+            }
+            text.push_str(item.text);
+        }
+    }
+    Ok(if ours.is_empty() { landing.text.clone() } else { text })
 }
 
 fn scoped_names<'a>(item: &Item<'a>) -> impl Iterator<Item = (usize, &'a str)> + use<'a> {

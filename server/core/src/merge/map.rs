@@ -17,14 +17,8 @@ pub struct LineMap<'a> {
     pub base: &'a Text,
     pub live: &'a Text,
     pub base_ids: Vec<u32>,
-    pub live_ids: Vec<u32>,
     pub aligned: Alignment,
     nestings: [OnceCell<Nesting<'a>>; 2],
-}
-
-/// Gives equal lines equal ids.
-pub fn line_ids<'a>(interner: &mut Interner<&'a str>, lines: impl Iterator<Item = &'a str>) -> Vec<u32> {
-    lines.map(|line| interner.intern(line).0).collect()
 }
 
 pub fn all_lines(text: &Text) -> impl Iterator<Item = &str> {
@@ -34,7 +28,8 @@ pub fn all_lines(text: &Text) -> impl Iterator<Item = &str> {
 impl<'a> LineMap<'a> {
     pub fn new(base: &'a Text, live: &'a Text) -> Self {
         let mut interner = Interner::new(base.line_count());
-        let [base_ids, live_ids] = [base, live].map(|text| line_ids(&mut interner, all_lines(text)));
+        let [base_ids, live_ids] =
+            [base, live].map(|text| all_lines(text).map(|line| interner.intern(line).0).collect::<Vec<u32>>());
         let mut aligned = Alignment::between(&base_ids, &live_ids);
         // People add and delete whole blocks, so a reading that cuts across two is dropped where there is another.
         let mut allowance = LONGEST_SLIDE + base_ids.len() + live_ids.len();
@@ -45,7 +40,7 @@ impl<'a> LineMap<'a> {
             allowance == 0
                 || shape::is_whole(slice(text, lines), rest.split('\n').take(8).find(|line| !shape::is_blank(line)))
         });
-        Self { base, live, base_ids, live_ids, aligned, nestings: Default::default() }
+        Self { base, live, base_ids, aligned, nestings: Default::default() }
     }
 
     pub fn base_nesting(&self) -> &Nesting<'a> {

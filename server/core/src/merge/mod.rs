@@ -2,19 +2,33 @@
 
 mod align;
 mod change;
+mod commas;
+mod fit;
+mod git;
+mod layout;
 mod lines;
 mod lists;
+mod locate;
 mod map;
+mod moved;
 mod names;
+mod optional;
 mod paths;
+mod pieces;
+mod region;
 mod repeat;
+mod settle;
 mod shape;
+mod tokens;
+mod words;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use self::change::Change;
+pub use self::locate::locate;
 use self::map::LineMap;
+use self::region::Sides;
 use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;
 use crate::text::Lines;
@@ -61,12 +75,18 @@ struct Landing {
 enum Why {
     #[error("changed since")]
     Changed,
+    /// Lines were added at the end or the head of a block that is to be deleted or indented.
+    #[error("added to since")]
+    Grown,
     #[error("deleted since")]
     Deleted,
-    #[error("moved since")]
+    #[error("moved and changed since")]
     Moved,
     #[error("among look-alike lines that changed since")]
     LookAlike,
+    /// The same, but the block round the lines may still tell them apart.
+    #[error("among look-alike lines that changed since")]
+    Unsure,
     #[error("where rival lines were added since")]
     Rival,
     #[error("where `{0}` was defined differently since")]
@@ -127,27 +147,26 @@ fn carry(
         }
     }
     let changes = change::joined(changes, base.text());
+    let sides = Sides::new(base, live, &map, &changes);
     let (mut landings, mut conflicts) = (Vec::new(), Vec::new());
-    for change in &changes {
-        match lines::place(&map, change) {
+    for outcome in settle::settle(&sides) {
+        let (first, last) = (&changes[outcome.changes.start], &changes[outcome.changes.end - 1]);
+        let origin = first.origin.start..last.origin.end;
+        match outcome.result {
             Ok(landing) if landing.text == change::slice(live.text(), &landing.lines) => {}
-            Ok(landing) => landings.push((change, landing)),
-            Err(why) => conflicts.push(conflict(&map, change, &why)),
+            Ok(landing) => landings.push((origin, landing)),
+            Err(why) => {
+                let lines =
+                    outcome.shown.unwrap_or_else(|| map.aligned.zones.around(&(first.lines.start..last.lines.end)).new);
+                let live = live
+                    .text()
+                    .around(Lines { first: lines.start + 1, last: lines.end }, usize::from(lines.is_empty()));
+                conflicts.push(Conflict { replacements: origin.collect(), live, reason: why.to_string() });
+            }
         }
     }
     landings.sort_by_key(|(_, landing)| (landing.lines.start, landing.lines.end));
-    let clashes = landings.windows(2).filter(|pair| pair[0].1.lines.end > pair[1].1.lines.start);
-    conflicts.extend(clashes.map(|pair| conflict(&map, pair[1].0, &Why::Changed)));
-    if !conflicts.is_empty() {
-        return Err(gathered(conflicts));
-    }
-    Ok(landings.into_iter().map(|(change, landing)| (change.origin.clone(), landing)).collect())
-}
-
-fn conflict(map: &LineMap, change: &Change, why: &Why) -> Conflict {
-    let lines = map.aligned.zones.around(&change.lines).new;
-    let live = map.live.around(Lines { first: lines.start + 1, last: lines.end }, usize::from(lines.is_empty()));
-    Conflict { replacements: change.origin.clone().collect(), live, reason: why.to_string() }
+    if conflicts.is_empty() { Ok(landings) } else { Err(gathered(conflicts)) }
 }
 
 /// Sorts conflicts, and makes one of those that share a replacement or their live lines.
@@ -165,23 +184,6 @@ fn gathered(mut conflicts: Vec<Conflict>) -> Vec<Conflict> {
         joins
     });
     conflicts
-}
-
-/// Where `range` of `base` is in `live`, or `None` if it is gone or could be in several places.
-pub fn locate(base: &Source, range: Range<usize>, live: &Source) -> Option<Range<usize>> {
-    let (old, new) = (base.text(), live.text());
-    if old == new {
-        return Some(range);
-    }
-    let map = LineMap::new(old, new);
-    let lines = old.lines_of(&range);
-    let carried = |number: usize, offset: usize| {
-        if number > old.line_count() {
-            return Some(new.len());
-        }
-        Some(new.line_start(map.aligned.item(number - 1)? + 1) + (offset - old.line_start(number)))
-    };
-    Some(carried(lines.first, range.start)?..carried(lines.last, range.end)?)
 }
 
 #[cfg(test)]

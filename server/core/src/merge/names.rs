@@ -72,7 +72,20 @@ pub fn defined(line: &str) -> Vec<&str> {
     declared(line).or_else(|| assigned(line)).or_else(|| method(line)).filter(|&name| name != "_").into_iter().collect()
 }
 
-fn imported(line: &str) -> Vec<&str> {
+/// The names of imports, functions, types and constants, which a block has just once. Variables come and go.
+pub fn lasting(line: &str) -> Vec<&str> {
+    let is_variable = matches!(words(line).next(), Some("let" | "var" | "val" | "local"));
+    let is_constant =
+        line.split_once(" = ").is_some_and(|(name, _)| name.chars().all(|c| c.is_ascii_uppercase() || c == '_'));
+    let starts_with_code = line.trim_ascii_start().starts_with(is_word);
+    if starts_with_code && (is_import(line) || is_definition(line) && !is_variable || is_constant) {
+        defined(line)
+    } else {
+        Vec::new()
+    }
+}
+
+pub fn imported(line: &str) -> Vec<&str> {
     let list = line.split(" from ").next().unwrap_or(line);
     let names = list.split(',').filter_map(|item| {
         item.rsplit([' ', ':', '{', '(']).find(|part| !part.trim_matches([';', '}', ')']).is_empty())

@@ -1,6 +1,8 @@
 //! The merge by example. A snapshot carries its edit as `«old⇒new»`.
 
+mod finer;
 mod lines;
+mod locate;
 
 use std::path::Path;
 
