@@ -60,7 +60,7 @@ pub enum Guard {
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
-    /// The verdict of Ruff's parser.
+    /// The verdict of Ruff's parser, which also stands in for the `tokens` query.
     Python,
 }
 

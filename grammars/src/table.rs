@@ -114,7 +114,6 @@ pub static LANGUAGES: &[Language] = &[
         interpreters: &["python", "pypy", "uv"],
         grammar: || tree_sitter_python::LANGUAGE.into(),
         symbols: queries!("python/symbols.scm"),
-        tokens: queries!("python/tokens.scm"),
         guard: Guard::Python,
         max_levels: Some(240),
         ..PLAIN

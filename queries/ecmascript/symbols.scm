@@ -33,10 +33,11 @@
 ((variable_declarator value: (call_expression function: (identifier) @callee)) @skip (#any-of? @callee "require"))
 (variable_declarator name: (identifier) @name "="? @open) @variable
 
-(expression_statement
+((expression_statement
   (assignment_expression
     left: [(identifier) (member_expression)] @name
     right: [(arrow_function body: (_) @body) (function_expression body: (_) @body)])) @function
+  (#set! minor))
 (expression_statement (assignment_expression left: (member_expression) @name right: (class body: (_) @body))) @class
 (expression_statement (assignment_expression left: (member_expression) @name right: (object) @body)) @variable
 
@@ -52,7 +53,8 @@
       [(arrow_function body: (_) @body) (function_expression body: (_) @body)]))) @function
   (#any-of? @callee "describe" "it" "test" "suite" "context" "specify" "bench" "Deno"))
 
-(pair key: (_) @title value: [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)]) @method
+((pair key: (_) @title value: [(arrow_function body: (statement_block) @body) (function_expression body: (_) @body)]) @method
+  (#set! minor))
 (pair key: (_) @title value: [(object) (array)] @body) @field
 (pair key: (_) @title ":" @open) @field
 

@@ -1,2 +1,3 @@
-[(identifier) (constant) (instance_variable) (class_variable) (global_variable) (simple_symbol) (hash_key_symbol)] @identifier
+[(identifier) (constant) (global_variable) (hash_key_symbol)] @identifier
+[(instance_variable) (class_variable) (simple_symbol)] @marked
 [(string) (heredoc_body) (regex) (subshell)] @string

@@ -16,11 +16,10 @@ pub fn arguments(literal: Node, ancestors: &[Node], text: &str, name: &str) -> V
         at += skipped;
         let rest = &text[at..literal.end_byte()];
         if rest.starts_with('\\') {
-            at += if is_raw {
-                1
-            } else {
-                1 + usize::from(rest[1..].starts_with('\\')) + 2 * usize::from(rest[1..].starts_with("u{"))
-            };
+            at += ["\\\\", "\\u{"]
+                .iter()
+                .find(|escape| !is_raw && rest.starts_with(**escape))
+                .map_or(1, |escape| escape.len());
         } else if rest.starts_with("{{") {
             at += 2;
         } else {

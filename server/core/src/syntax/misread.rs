@@ -4,17 +4,19 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use super::parse::{MAX_BYTES, first_meeting, parse, walk};
+use super::parse::{MAX_BYTES, first_meeting, is_clean, moved, parse, walk};
 use super::rules::Rules;
+use crate::edit::Edit;
 use crate::text::{Lines, Text};
 
 /// If the errors in `tree` are all known misreadings: the text without them, and its tree.
 pub fn mended(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)> {
-    if !tree.root_node().has_error() {
+    if is_clean(tree) {
         return None;
     }
     let parsed = |respelled: String| {
-        let tree = parse(rules.language, &respelled, None).ok().filter(|tree| !tree.root_node().has_error())?;
+        let old = moved(tree, text, &Edit::between(text.as_str(), &respelled));
+        let tree = parse(rules.language, &respelled, old.as_ref()).ok().filter(is_clean)?;
         Some((respelled, tree))
     };
     // The patterns know nothing of strings, so one may spoil a good line; but an error may also be far from its cause.

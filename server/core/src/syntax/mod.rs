@@ -107,7 +107,11 @@ impl Source {
     /// The source after `edit`, which may reuse what is already parsed.
     pub fn edited(&self, edit: &Edit) -> Self {
         let content = edit.apply(self.text.as_str());
-        let reusable = self.tree.get().and_then(|tree| tree.as_ref().ok()).filter(|_| content.ends_with('\n'));
+        let reusable = self
+            .tree
+            .get()
+            .and_then(|tree| tree.as_ref().ok())
+            .filter(|tree| parse::is_clean(tree) && content.ends_with('\n'));
         let inherited = reusable.and_then(|tree| parse::moved(tree, &self.text, edit));
         Self { inherited, ..Self::new(Text::new(content), self.language) }
     }
@@ -159,7 +163,10 @@ impl Source {
     }
 
     fn parsed(&self, language: &Language) -> Result<&Tree, Unparsed> {
-        let parse = || parse::parse(language, self.text.as_str(), self.inherited.as_ref());
+        // What the parser makes of an error depends on what it reused, and a text should have one reading.
+        let reusing =
+            || parse::parse(language, self.text.as_str(), Some(self.inherited.as_ref()?)).ok().filter(parse::is_clean);
+        let parse = || reusing().map_or_else(|| parse::parse(language, self.text.as_str(), None), Ok);
         self.tree.get_or_init(parse).as_ref().map_err(|&why| why)
     }
 

@@ -46,12 +46,7 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     let mut parser = Parser::new();
     parser.set_language(&(language.grammar)()).expect("the grammars are built with this tree-sitter");
     let options = ParseOptions::new().progress_callback(&mut progress);
-    match parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()) {
-        // What the parser makes of an error depends on what it reused; a text should have one reading.
-        Some(tree) if old.is_some() && tree.root_node().has_error() => parse(language, text, None),
-        Some(tree) => Ok(tree),
-        None => Err(Unparsed::TooSlow),
-    }
+    parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()).ok_or(Unparsed::TooSlow)
 }
 
 /// Whether blocks start in more than `limit` columns, by indentation or after list and quote marks.
@@ -76,7 +71,7 @@ fn has_more_levels(text: &str, limit: usize) -> bool {
 
 /// The tree of `text`, with its nodes moved to where `edit` puts them. `None` if it isn't worth reusing.
 pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
-    if tree.root_node().has_error() || edit.replacements().len() > MAX_REUSED_REPLACEMENTS {
+    if edit.replacements().len() > MAX_REUSED_REPLACEMENTS {
         return None;
     }
     let point = |offset| {
@@ -120,6 +115,10 @@ pub fn walk<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>, &[Node<
             ancestors.pop();
         }
     }
+}
+
+pub fn is_clean(tree: &Tree) -> bool {
+    !tree.root_node().has_error()
 }
 
 pub fn is_multiline(node: Node) -> bool {

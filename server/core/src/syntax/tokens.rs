@@ -2,15 +2,15 @@
 
 use std::ops::Range;
 
+use stet_grammars::Guard;
+
 use super::parse::{is_multiline, walk};
 use super::rules::Rules;
-use super::{Source, format_strings};
-
-/// Marks that a name keeps when it is renamed: `$x`, `@x`, `:x`, `#x`.
-const SIGILS: [char; 4] = ['$', '@', ':', '#'];
+use super::{Source, format_strings, python};
 
 pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Range<usize>>> {
-    if !rules.language.tokens.contains("@identifier") {
+    let is_python = rules.language.guard == Guard::Python;
+    if !is_python && !rules.language.tokens.contains("@identifier") {
         return None;
     }
     let text = source.text().as_str();
@@ -18,6 +18,9 @@ pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Ran
     let mut found = Vec::new();
     if words.is_empty() {
         return Some(found);
+    }
+    if is_python {
+        return python::identifiers(text, name);
     }
     let words_in = |range: Range<usize>| {
         let from = &words[words.partition_point(|word| word.start < range.start)..];
@@ -28,9 +31,15 @@ pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Ran
             return false;
         }
         let Some(captures) = rules.tokens().at(node, text) else { return true };
-        for range in captures.all("identifier").map(|node| node.byte_range()) {
-            let spelling = &text[range.clone()];
-            if spelling == name || spelling.trim_start_matches(SIGILS) == name {
+        found.extend(
+            captures.all("identifier").map(|node| node.byte_range()).filter(|range| text[range.clone()] == *name),
+        );
+        for range in captures.all("marked").map(|node| node.byte_range()) {
+            // `@x`, `:x` and `#x` are `x` with a mark, which they keep.
+            if text[range.clone()]
+                .strip_suffix(name)
+                .is_some_and(|mark| mark.bytes().all(|byte| b"@:#".contains(&byte)))
+            {
                 found.push(range.end - name.len()..range.end);
             }
         }
@@ -57,6 +66,9 @@ fn words(text: &str, name: &str) -> Vec<Range<usize>> {
 }
 
 pub fn verbatim(source: &Source, rules: &Rules) -> Option<Vec<Range<usize>>> {
+    if rules.language.guard == Guard::Python {
+        return python::verbatim(source.text().as_str());
+    }
     if !rules.language.tokens.contains("@string") {
         return None;
     }
@@ -65,9 +77,9 @@ pub fn verbatim(source: &Source, rules: &Rules) -> Option<Vec<Range<usize>>> {
         if !is_multiline(node) {
             return false;
         }
-        let Some(captures) = rules.tokens().at(node, source.text().as_str()) else { return true };
-        strings.extend(captures.get("string").map(|string| string.byte_range()));
-        captures.get("string").or(captures.get("docstring")).is_none()
+        let string = rules.tokens().at(node, source.text().as_str()).and_then(|found| found.get("string"));
+        strings.extend(string.map(|string| string.byte_range()));
+        string.is_none()
     });
     Some(strings)
 }

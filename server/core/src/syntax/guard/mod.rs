@@ -15,7 +15,7 @@ use std::ops::Range;
 use stet_grammars::Guard;
 use tree_sitter::{Node, Tree};
 
-use super::parse::{MAX_BYTES, first_meeting, is_multiline, parse, walk};
+use super::parse::{MAX_BYTES, first_meeting, is_clean, is_multiline, parse, walk};
 use super::rules::Rules;
 use super::{Source, SyntaxError, misread, python};
 use crate::edit::Edit;
@@ -55,7 +55,7 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
 }
 
 fn parses(source: &Source) -> bool {
-    source.tree().is_some_and(|tree| !tree.root_node().has_error())
+    source.tree().is_some_and(is_clean)
 }
 
 fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after: &Source) -> Option<SyntaxError> {
@@ -88,7 +88,7 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_grammar(&self) -> Option<SyntaxError> {
         let Some((excerpt, tree)) = self.excerpt() else { return self.brackets() };
-        if tree.root_node().has_error() && misread::mended(self.rules, &excerpt.text, &tree).is_none() {
+        if !is_clean(&tree) && misread::mended(self.rules, &excerpt.text, &tree).is_none() {
             let error = self.grammar(|| terminator::missing(self.rules.language, &excerpt, &tree));
             return error.or_else(|| self.newly_forbidden());
         }
@@ -99,7 +99,7 @@ impl Check<'_> {
     fn by_brackets(&self) -> Option<SyntaxError> {
         if let Some(error) = self.brackets() {
             let suspect = |(excerpt, tree): (Excerpt, Tree)| {
-                tree.root_node().has_error() || self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_some()
+                !is_clean(&tree) || self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_some()
             };
             return self.excerpt().is_none_or(suspect).then_some(error);
         }
@@ -136,7 +136,7 @@ impl Check<'_> {
 
     /// The tree of a text that has errors even without what its grammar is known to misread.
     fn misparsed<'a>(&self, source: &'a Source) -> Option<&'a Tree> {
-        let tree = source.tree().filter(|tree| tree.root_node().has_error())?;
+        let tree = source.tree().filter(|tree| !is_clean(tree))?;
         misread::mended(self.rules, source.text(), tree).is_none().then_some(tree)
     }
 
@@ -182,7 +182,7 @@ impl Check<'_> {
     /// The first thing within `ranges` that the language's `broken.scm` forbids.
     fn forbidden(&self, tree: &Tree, text: &str, ranges: &[Range<usize>]) -> Option<SyntaxError> {
         // Once a tree has an error, its shape means little.
-        if self.rules.language.broken.is_empty() || tree.root_node().has_error() {
+        if self.rules.language.broken.is_empty() || !is_clean(tree) {
             return None;
         }
         let mut error = None;

@@ -1,18 +1,19 @@
 //! Python through Ruff's parser, which knows indentation as tree-sitter's grammar does not, and is far quicker.
 
 mod compiler;
+mod skeleton;
 
 use std::ops::Range;
 
-use ruff_python_ast::statement_visitor::{StatementVisitor, walk_stmt};
 use ruff_python_ast::token::TokenKind;
-use ruff_python_ast::{ModModule, PySourceType, Stmt};
+use ruff_python_ast::{ModModule, PySourceType};
 use ruff_python_parser::lexer::lex;
 use ruff_python_parser::{Mode, Parsed, parse_unchecked_source};
 use ruff_text_size::Ranged;
 
 use super::parse::MAX_BYTES;
 use super::{SyntaxError, Unparsed};
+pub use skeleton::skeleton;
 
 /// Statements and expressions inside one another. CPython itself stops at 200 brackets and 100 blocks.
 const MAX_DEPTH: usize = 1000;
@@ -23,6 +24,36 @@ pub fn first_error(text: &str) -> Result<Option<SyntaxError>, Unparsed> {
     let unparsable = parsed.errors().iter().min_by_key(|error| error.location.start());
     let unparsable = unparsable.map(|error| SyntaxError::new(error.location.start().into(), error.error.to_string()));
     Ok(unparsable.or(rejected).or_else(|| mixed_tabs(&parsed, text)))
+}
+
+/// Each identifier spelled `name`, those in f-strings too.
+pub fn identifiers(text: &str, name: &str) -> Option<Vec<Range<usize>>> {
+    let (parsed, _) = parse(text).ok()?;
+    let names = parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Name && text[token.range()] == *name);
+    Some(names.map(|token| token.range().into()).collect())
+}
+
+/// The multi-line strings, but for those that are whole statements: docstrings, or comments.
+pub fn verbatim(text: &str) -> Option<Vec<Range<usize>>> {
+    let (parsed, _) = parse(text).ok()?;
+    let mut tokens = parsed.tokens().iter().filter(|token| !token.kind().is_trivia()).peekable();
+    let (mut strings, mut open, mut starts_line) = (Vec::new(), Vec::new(), true);
+    while let Some(token) = tokens.next() {
+        let ends_line = tokens.peek().is_none_or(|next| next.kind() == TokenKind::Newline);
+        let start = match token.kind() {
+            TokenKind::String if !(starts_line && ends_line) => Some(token.start()),
+            TokenKind::FStringStart | TokenKind::TStringStart => {
+                open.push(token.start());
+                None
+            }
+            TokenKind::FStringEnd | TokenKind::TStringEnd => open.pop(),
+            _ => None,
+        };
+        let string = start.filter(|_| open.is_empty()).map(|start| usize::from(start)..token.end().into());
+        strings.extend(string.filter(|string| text[string.clone()].contains('\n')));
+        starts_line = matches!(token.kind(), TokenKind::Newline | TokenKind::Indent | TokenKind::Dedent);
+    }
+    Some(strings)
 }
 
 /// The tree, and what the compiler has against it.
@@ -84,86 +115,4 @@ fn mixed_tabs(parsed: &Parsed<ModModule>, text: &str) -> Option<SyntaxError> {
         }
     }
     None
-}
-
-/// `text` with each run of statements that defines nothing made one string literal, and all else in its place.
-/// It has the same symbols and takes tree-sitter a fraction of the time. `None` if the text has an error.
-pub fn skeleton(text: &str) -> Option<String> {
-    let (parsed, _) = parse(text).ok().filter(|(parsed, _)| parsed.has_valid_syntax())?;
-    let mut skeleton = Skeleton { bytes: text.as_bytes().to_vec(), in_function: false };
-    skeleton.visit_body(parsed.suite());
-    String::from_utf8(skeleton.bytes).ok()
-}
-
-struct Skeleton {
-    bytes: Vec<u8>,
-    in_function: bool,
-}
-
-impl Skeleton {
-    fn mask(&mut self, first: &impl Ranged, last: &impl Ranged) {
-        if let [open, inside @ .., close] = &mut self.bytes[first.start().into()..last.end().into()]
-            && !inside.is_empty()
-        {
-            (*open, *close) = (b'"', b'"');
-            inside.fill(b'x');
-        }
-    }
-
-    fn is_filler(&self, statement: &Stmt) -> bool {
-        match statement {
-            Stmt::Import(_) | Stmt::ImportFrom(_) | Stmt::Expr(_) => true,
-            _ if self.in_function => {
-                let mut search = Definitions(false);
-                search.visit_stmt(statement);
-                !search.0
-            }
-            _ => false,
-        }
-    }
-}
-
-impl StatementVisitor<'_> for Skeleton {
-    fn visit_body(&mut self, mut body: &[Stmt]) {
-        while let Some(first) = body.first() {
-            let fillers = body.iter().take_while(|statement| self.is_filler(statement)).count();
-            match body[..fillers].last() {
-                Some(last) => self.mask(first, last),
-                None => self.visit_stmt(first),
-            }
-            body = &body[fillers.max(1)..];
-        }
-    }
-
-    fn visit_stmt(&mut self, statement: &Stmt) {
-        let outer = self.in_function;
-        match statement {
-            Stmt::FunctionDef(function) => {
-                self.in_function = true;
-                let Range { start, end } = Range::<usize>::from(function.parameters.range());
-                let parameters = &mut self.bytes[start + 1..end - 1];
-                // Signatures leave out the comments that the tree shows.
-                if !parameters.contains(&b'#') {
-                    parameters.fill(b'x');
-                }
-            }
-            Stmt::ClassDef(_) => self.in_function = false,
-            Stmt::Assign(assignment) => self.mask(&*assignment.value, &*assignment.value),
-            _ => {}
-        }
-        walk_stmt(self, statement);
-        self.in_function = outer;
-    }
-}
-
-/// Whether a statement holds a `def` or a `class`.
-struct Definitions(bool);
-
-impl StatementVisitor<'_> for Definitions {
-    fn visit_stmt(&mut self, statement: &Stmt) {
-        self.0 |= matches!(statement, Stmt::FunctionDef(_) | Stmt::ClassDef(_));
-        if !self.0 {
-            walk_stmt(self, statement);
-        }
-    }
 }

@@ -99,9 +99,9 @@ impl<'tree> Match<'_, 'tree> {
         for pattern in patterns {
             let resume = pattern.optional.then(|| (cursor.clone(), more));
             let mut found = false;
-            while more && !found {
+            while more && (!found || pattern.repeated) {
                 let child = cursor.node();
-                found = self.matches(pattern, child, cursor.field_name(), text);
+                found |= self.matches(pattern, child, cursor.field_name(), text);
                 more = (found || !(pattern.anchored && counts(child))) && cursor.goto_next_sibling();
             }
             match resume {

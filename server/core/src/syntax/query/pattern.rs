@@ -9,7 +9,10 @@ pub struct Pattern {
     pub shape: Shape,
     pub field: Option<Word>,
     pub captures: Vec<Word>,
+    /// `?` or `*`
     pub optional: bool,
+    /// `*`
+    pub repeated: bool,
     /// A `.` before it: no named node may be passed over to reach it.
     pub anchored: bool,
 }
@@ -126,9 +129,10 @@ impl<Words: Iterator<Item = Word>> Reader<Words> {
             },
             token => Shape::Token(token.trim_matches('"')),
         };
-        let optional = self.words.next_if_eq(&"?").is_some();
+        let repeated = self.words.next_if_eq(&"*").is_some();
+        let optional = repeated || self.words.next_if_eq(&"?").is_some();
         let captures = std::iter::from_fn(|| self.words.next_if(|word| word.starts_with('@')).map(|word| &word[1..]));
-        Some(Pattern { shape, field, captures: captures.collect(), optional, anchored: false })
+        Some(Pattern { shape, field, captures: captures.collect(), optional, repeated, anchored: false })
     }
 
     fn arguments(&mut self) -> Vec<Word> {

@@ -24,7 +24,7 @@ const MAX_DEPTH: usize = 32;
 pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
     let (language, text) = (rules.language, source.text());
     let simpler = match language.guard {
-        Guard::Python => python::skeleton(text.as_str()),
+        Guard::Python => python::skeleton(text.as_str())?,
         // A macro can turn a class into a function with no error to show for it.
         Guard::Brackets => misread::respelled(rules, text, |_| true),
         _ => None,
@@ -168,10 +168,12 @@ impl Finder<'_> {
             return None;
         }
         let several_lines = self.text.lines_of(&item).count() > 1;
+        let is_minor = scope.local && !several_lines && found.setting("minor").is_some();
+        let declared = if is_minor { SymbolKind::Field } else { declared };
         let kind = kind_in(declared, parent.map(|parent| parent.kind), names.last()?, several_lines);
         let depth = parent.map_or(0, |parent| parent.depth + usize::from(parent.kind != SymbolKind::Field));
         let path = parent.iter().flat_map(|parent| parent.path.clone()).chain(names).take(2 * MAX_DEPTH).collect();
-        let local = matches!(kind, SymbolKind::Function | SymbolKind::Method);
+        let local = is_minor || matches!(kind, SymbolKind::Function | SymbolKind::Method);
         self.scopes.push(Scope { height, level, symbol: Some(self.found.len()), local });
         let extends = found.role() == "prototype" || found.setting("extends").is_some();
         self.found.push(Found { path, kind, depth, extends, name, item, marks });

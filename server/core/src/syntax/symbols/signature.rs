@@ -49,7 +49,10 @@ fn one_line<'a>(words: impl Iterator<Item = &'a str>) -> String {
         }
         if word.starts_with([')', ']']) || (word.starts_with('>') && line.ends_with(',')) {
             line.truncate(line.trim_end_matches(',').len());
-        } else if !line.is_empty() && !line.ends_with(['(', '[']) {
+        } else if !line.is_empty()
+            && !line.ends_with(['(', '['])
+            && (!line.ends_with('<') || line.ends_with(" <") || line.ends_with("<<"))
+        {
             line.push(' ');
         }
         line.push_str(&word[..word.floor_char_boundary(2 * MAX_LENGTH)]);
