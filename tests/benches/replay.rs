@@ -21,6 +21,8 @@ fn main() -> ExitCode {
 }
 
 fn replays(change: &Change, ending: &str) -> bool {
+    // An empty file has no endings to follow.
+    let ending = if change.before.is_empty() { "\n" } else { ending };
     let project = Project::with(&[(&change.path, &change.before.replace('\n', ending))]);
     let script = change.script(&project.header(&change.path));
     let run = project.edit(&script);

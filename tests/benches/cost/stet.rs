@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use stet_core::text::indentation;
 use stet_core::{Hunk, Lines};
-use stet_tests::corpus::directive;
+use stet_tests::Run;
+use stet_tests::corpus::{Change, directive};
 
 use crate::diff::{Diff, join_cheapest, shifted};
 use crate::words::{Grain, cheapest, tokens};
@@ -22,15 +23,22 @@ pub fn bill(case: &Case, lines_alone: bool) -> Bill {
         scripts.extend([true, false].map(|shifts| script(&|diff| Encoder::new(diff, shifts).directives())));
         scripts.extend(case.scripts.iter().cloned());
     }
-    let mut attempts: Vec<_> = scripts.iter().map(|script| prepare(case, script)).collect();
-    attempts.sort_by_key(|(_, bill)| tokens(&bill.output));
-    for (project, mut bill) in attempts {
-        let run = project.edit(&bill.output);
+    let project = case.project();
+    let read = |change: &Change| project.run(&["read", "--max-output", "0", &change.path]).ok();
+    let reads: Vec<Run> = case.files.iter().map(read).collect();
+    for (index, read) in reads.iter().enumerate() {
+        scripts.iter_mut().for_each(|script| *script = script.replace(&file(index), &read.header()["@@@ ".len()..]));
+    }
+    scripts.sort_by_key(|script| tokens(script));
+    for output in scripts {
+        let run = project.edit(&output);
+        assert_eq!(run.status, 0, "stet refused {}:\n{output}\n{}", case.name, run.stdout);
         if case.is_done(&project) {
-            bill.receipt = run.stdout;
-            return bill;
+            let read = reads.into_iter().map(|read| read.stdout).collect();
+            return Bill { output, read, receipt: run.stdout, calls: 1, ..Bill::default() };
         }
-        eprintln!("stet's cheapest script gave another text on {}:\n{}\n{}", case.name, bill.output, run.stdout);
+        // A script may run and still not do this job, as `rename` leaves comments alone. Then the next is tried.
+        project.run(&["undo"]).ok();
     }
     panic!("stet went wrong on {}", case.name)
 }
@@ -38,17 +46,6 @@ pub fn bill(case: &Case, lines_alone: bool) -> Bill {
 /// What stands in a script for a file's path and blob, until the file has been read.
 pub fn file(index: usize) -> String {
     format!("\0{index}\0")
-}
-
-fn prepare(case: &Case, script: &str) -> (stet_tests::Project, Bill) {
-    let project = case.project();
-    let mut bill = Bill { output: script.to_owned(), calls: 1, ..Bill::default() };
-    for (index, change) in case.files.iter().enumerate() {
-        let read = project.run(&["read", "--max-output", "0", &change.path]).ok();
-        bill.output = bill.output.replace(&file(index), &read.header()["@@@ ".len()..]);
-        bill.read += &read.stdout;
-    }
-    (project, bill)
 }
 
 /// Finds a cheap script with `s`, `indent` and `copy` beside the line operations.

@@ -50,13 +50,22 @@ pub struct Costs {
     bare: usize,
     cat_n: usize,
     by_format: [Cost; 8],
+    /// The cheapest stet script's `@@@` lines, `@@` lines and other lines.
+    script_parts: [usize; 3],
 }
 
 impl Costs {
     /// With `SHOW` set, prints what each format was sent.
     pub fn new(case: &Case, bill: impl Fn(Format) -> Bill) -> Self {
+        let mut script_parts = [0; 3];
         let count = |(format, name): (Format, &str)| {
             let Bill { output, read, receipt, calls, edits, failures } = bill(format);
+            if let Format::Stet = format {
+                let kind = |line: &str| usize::from(!line.starts_with("@@@")) + usize::from(!line.starts_with("@@"));
+                let part =
+                    |wanted| output.split_inclusive('\n').filter(|line| kind(line) == wanted).collect::<String>();
+                script_parts = [0, 1, 2].map(|wanted| tokens(&part(wanted)));
+            }
             if std::env::var_os("SHOW").is_some() {
                 eprintln!("=== {}: {name}: {} tokens\n{output}\n--- receipt\n{receipt}", case.name, tokens(&output));
             }
@@ -69,6 +78,7 @@ impl Costs {
             bare: case.files.iter().map(|file| tokens(&file.before)).sum(),
             cat_n: case.files.iter().map(|file| tokens(&numbered(&file.before))).sum(),
             by_format: FORMATS.map(count),
+            script_parts,
         }
     }
 
@@ -91,6 +101,10 @@ pub fn commits(cases: &[Costs]) {
     let of_language = |language| cases.iter().filter(|case| case.language == language).collect();
     by_group("Language", &LANGUAGES.map(|(language, _)| (language, of_language(language))));
     note_failures(cases);
+    let [headers, directives, lines] = [0, 1, 2].map(|part| grouped(total(cases, |case| case.script_parts[part])));
+    println!(
+        "\nOf stet's output, {headers} tokens are `@@@` headers, {directives} directives and {lines} typed lines."
+    );
 
     let overhead = |part: &dyn Fn(&Costs) -> usize| {
         let percent = |ratio: f64| format!("+{:.1}%", (ratio - 1.0) * 100.0);
