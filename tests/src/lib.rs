@@ -2,7 +2,10 @@
 
 pub mod corpus;
 pub mod lsp;
+mod machine;
+pub mod mcp;
 mod project;
 pub mod report;
 
+pub use machine::Machine;
 pub use project::{Project, Run, binary, repository};

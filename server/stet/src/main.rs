@@ -2,6 +2,12 @@
 
 mod cli;
 mod demo;
+mod doctor;
+mod gain;
+mod guide;
+mod hook;
+mod init;
+mod mcp;
 mod render;
 
 fn main() -> std::process::ExitCode {

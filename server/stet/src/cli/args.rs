@@ -93,6 +93,19 @@ pub enum Command {
     },
     /// Show a read, someone else's change and a merged edit, on a sample in a temporary folder
     Demo,
+    /// Serve the tools to an agent over MCP, on standard input and output
+    Mcp,
+    /// Set an agent up to use stet
+    Init(crate::init::Args),
+    /// Print the instructions for an agent that has only a shell
+    Guide,
+    /// Check the binary, the store, agents' set-up and attached editors
+    Doctor,
+    /// Estimate the tokens that this root's edits have saved
+    Gain(crate::gain::Args),
+    /// Answer an agent's hook, as set up by `stet init --hooks`
+    #[command(hide = true)]
+    Hook { agent: crate::init::Agent },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

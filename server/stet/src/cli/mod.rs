@@ -13,8 +13,8 @@ use stet_core::limits;
 use stet_core::script::data::DataEdit;
 use stet_workspace::{Error, Options, Outcome, Query, Result, Workspace};
 
-use crate::demo;
 use crate::render::{self, GrepStyle, Output, Reply, Status};
+use crate::{demo, doctor, gain, guide, hook, init, mcp};
 
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
@@ -51,6 +51,14 @@ fn run(command: Command, global: &Global) -> Result<Status> {
         Command::Undo { id, dry_run } => change(&|workspace| workspace.undo(id, dry_run)),
         Command::Log { count } => reply(&|workspace| render::log(workspace, count, output)),
         Command::Demo => show(demo::run()?),
+        Command::Mcp => mcp::run(global.settings(), global.max_output).map(|()| Status::Done).map_err(system),
+        Command::Init(args) => {
+            Ok(print(&init::run(&args, &Workspace::open(global.settings())?).map_err(system)?, output))
+        }
+        Command::Guide => show(guide::for_shell()),
+        Command::Doctor => Ok(print(&doctor::run(global.settings()), output)),
+        Command::Gain(args) => Ok(print(&gain::run(&args, &Workspace::open(global.settings())?)?, output)),
+        Command::Hook { agent } => show(hook::run(agent).to_string()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stet", &mut script);

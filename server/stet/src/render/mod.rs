@@ -46,6 +46,12 @@ pub struct Reply {
 }
 
 impl Reply {
+    /// For a command that shows no file. `json` is an object.
+    pub fn new(status: Status, text: String, mut json: Value) -> Self {
+        json["ok"] = json!(status == Status::Done);
+        Self { status, text, json }
+    }
+
     /// Ends with a newline.
     pub fn text(&self) -> &str {
         &self.text

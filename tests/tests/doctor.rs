@@ -1,0 +1,74 @@
+//! `stet doctor` finds each fault, and what it says to do mends it.
+
+use std::fs;
+
+use stet_tests::Machine;
+
+/// Expects a finding, runs the command that comes with it, and expects a clean bill.
+#[track_caller]
+fn check_mended(machine: &Machine, finding: &str, status: i32) {
+    let run = machine.run(&["doctor"]).says(finding);
+    assert_eq!(run.status, status, "{}", run.stdout);
+    let advice = run.stdout.split(finding).nth(1).unwrap().split("`stet ").nth(1).unwrap();
+    machine.run(&Vec::from_iter(advice.split('`').next().unwrap().split(' '))).ok();
+    let after = machine.run(&["doctor"]).ok().stdout;
+    assert!(after.lines().all(|line| line.starts_with("ok ")), "{after}");
+}
+
+fn set_up(args: &[&str]) -> Machine {
+    let machine = Machine::with(&[]);
+    machine.run(&[&["init"], args].concat()).ok();
+    machine
+}
+
+#[test]
+fn a_fresh_machine_is_well_and_told_how_to_begin() {
+    Machine::with(&[]).run(&["doctor"]).ok().says("ok    binary").says("ok    store").says("stet init AGENT");
+}
+
+#[test]
+fn lists_what_is_set_up() {
+    let machine = set_up(&["gemini", "--global", "--hooks"]);
+    machine.run(&["doctor"]).ok().says("gemini --global: server in ~/.gemini/settings.json, rules in").says("hook in");
+    assert_eq!(machine.run(&["doctor", "--json"]).ok().json()["ok"], true);
+}
+
+#[test]
+fn a_binary_that_has_moved() {
+    for (file, finding) in [("~/.codex/config.toml", "the server in"), ("~/.codex/hooks.json", "the hook in")] {
+        let machine = set_up(&["codex", "--global", "--hooks"]);
+        machine.write(file, machine.text(file).replace("bin/stet", "gone/stet"));
+        check_mended(&machine, finding, 1);
+    }
+}
+
+#[test]
+fn half_a_set_up() {
+    let machine = set_up(&["claude"]);
+    fs::remove_file(machine.path(".mcp.json")).unwrap();
+    check_mended(&machine, "no server in .mcp.json", 1);
+    machine.write("CLAUDE.md", machine.text("CLAUDE.md").replace("Editing", "Older"));
+    check_mended(&machine, "out of date", 0);
+    machine.write("CLAUDE.md", "");
+    check_mended(&machine, "no rules in CLAUDE.md", 0);
+}
+
+#[test]
+fn a_project_that_needs_stet_on_path() {
+    let machine = set_up(&["cursor"]);
+    fs::remove_file(machine.bin().join("stet")).unwrap();
+    machine.run(&["doctor"]).refused().says("not on PATH").says("runs `stet`");
+}
+
+#[test]
+fn a_broken_config_matters_only_if_stet_is_in_it() {
+    Machine::with(&[(".mcp.json", "{")]).run(&["doctor"]).ok();
+    Machine::with(&[(".mcp.json", "{\"stet\"")]).run(&["doctor"]).refused().says("not JSON").says("by hand");
+}
+
+#[test]
+fn a_store_that_cant_be_used() {
+    let machine = Machine::with(&[]);
+    fs::write(machine.project.store(), "").unwrap();
+    machine.run(&["doctor"]).refused().says("FAULT").says("STET_HOME");
+}

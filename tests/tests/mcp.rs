@@ -1,0 +1,152 @@
+//! `stet mcp` on the wire. tests/mcp drives it with the official SDK.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+use stet_tests::mcp::{McpClient, ToolReply};
+use stet_tests::{Project, Run, binary, repository};
+
+const APP: &str = "def one():\n    return 1\n\n\ndef two():\n    return 2\n";
+
+fn project() -> Project {
+    Project::with(&[("app.py", APP), ("src/[id].txt", "one\n")])
+}
+
+#[test]
+fn the_official_sdk_is_a_working_client() {
+    let mut node = Command::new("node");
+    node.args(["--import", "tsx", "sdk.test.ts"]).current_dir(repository().join("tests/mcp")).env("STET_BIN", binary());
+    Run::of(node, "").ok().says("fail 0");
+}
+
+#[test]
+fn schemas_hold_only_what_every_client_takes() {
+    fn check(schema: &Value) {
+        assert!(schema["type"].is_string(), "{schema}");
+        for (key, value) in schema.as_object().unwrap() {
+            match key.as_str() {
+                "properties" => value.as_object().unwrap().values().for_each(check),
+                "items" => check(value),
+                other => assert!(["type", "required"].contains(&other), "{schema}"),
+            }
+        }
+    }
+    let project = project();
+    let list = McpClient::start(&project).request("tools/list", json!({}));
+    assert_eq!(list["tools"].as_array().unwrap().iter().inspect(|tool| check(&tool["inputSchema"])).count(), 7);
+}
+
+#[test]
+fn replies_are_the_command_lines_text() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    let mut check = |tool, arguments: Value, args: &[&str], stdin: &str| {
+        let run = project.pipe(&[&[tool], args].concat(), stdin);
+        let expected =
+            ToolReply { is_error: run.status != 0, text: run.stdout + run.stderr.trim_start_matches("stet: ") };
+        assert_eq!(client.call(tool, arguments), expected);
+    };
+    check("read", json!({"paths": ["app.py:two", "src/[id].txt"]}), &["app.py:two", "src/[id].txt"], "");
+    check("read", json!({"paths": ["gone.py"]}), &["gone.py"], "");
+    check("outline", json!({"paths": ["app.py"]}), &["app.py"], "");
+    check("grep", json!({"pattern": "one", "paths": ["src"]}), &["one", "src"], "");
+    check("ls", json!({}), &[], "");
+    check("ls", json!({"path": "src"}), &["src"], "");
+    let script = "@@@ app.py\n@@ rename one uno\n";
+    check("edit", json!({"script": script, "dry_run": true}), &["--dry-run"], script);
+    check(
+        "vi",
+        json!({"path": "app.py", "script": "ggx", "dry_run": "true", "force": true}),
+        &["app.py", "--dry-run", "--force"],
+        "ggx",
+    );
+    assert_eq!(project.text("app.py"), APP);
+}
+
+#[test]
+fn a_list_may_come_in_any_usual_form() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    let expected = client.call("read", json!({"paths": ["src/[id].txt"]})).ok();
+    for arguments in
+        [json!({"paths": "src/[id].txt"}), json!({"paths": "[\"src/[id].txt\"]"}), json!({"path": "src/[id].txt"})]
+    {
+        assert_eq!(client.call("read", arguments).ok(), expected);
+    }
+    client.call("grep", json!({"pattern": "one", "paths": null})).ok();
+}
+
+#[test]
+fn a_bad_call_is_told_why_and_changes_nothing() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    let mut check = |tool, arguments, says| {
+        let text = client.call(tool, arguments).error();
+        assert!(text.contains(says), "{text}");
+    };
+    check("edit", json!({"script": "@@@ app.py\n@@ rename one uno\n", "dry": true}), "`dry_run`");
+    check("edit", json!({}), "`script`");
+    check("read", json!({"paths": []}), "path");
+    check("read", json!({"paths": 3}), "expected");
+    check("write", json!({}), "`edit`");
+    assert_eq!(project.text("app.py"), APP);
+}
+
+#[test]
+fn force_goes_on_the_retry_line() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    let refusal = client.call("edit", json!({"script": "@@@ app.py\n@@ s/one():/one(:/\n"})).error();
+    let retry = refusal.lines().rfind(|line| line.starts_with("@@@ retry ")).unwrap();
+    let id = retry.split(' ').nth(2).unwrap();
+    client.call("edit", json!({"script": format!("@@@ retry {id} force")})).ok();
+    assert_eq!(project.text("app.py"), APP.replace("one():", "one(:"));
+}
+
+#[test]
+fn the_budget_is_32000_bytes_unless_set() {
+    let project = Project::with(&[("a.txt", &"some words\n".repeat(5000))]);
+    let size = |args| {
+        McpClient::spawn(project.command(args)).initialize().call("read", json!({"paths": "a.txt:1-"})).ok().len()
+    };
+    assert!((31_000..=32_000).contains(&size(&["mcp"])));
+    assert!((500..=1000).contains(&size(&["mcp", "--max-output", "1000"])));
+}
+
+#[test]
+fn calls_sent_before_the_input_ends_run_in_order() {
+    let project = project();
+    let client = json!({"name": "stet-tests", "version": "0"});
+    let edit =
+        |old, new| json!({"name": "edit", "arguments": {"script": format!("@@@ app.py\n@@ rename {old} {new}")}});
+    let requests = [
+        ("initialize", json!({"protocolVersion": "2024-11-05", "capabilities": {}, "clientInfo": client})),
+        ("tools/call", edit("one", "a")),
+        ("tools/call", edit("a", "b")),
+        ("tools/call", edit("b", "c")),
+    ];
+    let line = |(id, (method, params))| {
+        format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
+    };
+    let run = project.pipe(&["mcp"], String::from_iter((1..).zip(requests).map(line))).ok();
+    let ids: Vec<_> =
+        run.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["id"].take()).collect();
+    assert_eq!(ids, [1, 2, 3, 4]);
+    assert_eq!(project.text("app.py"), APP.replace("one", "c"));
+    assert_eq!(project.run(&["mcp"]).ok().stdout, "");
+}
+
+#[test]
+fn a_client_with_no_session_is_asked_for_its_roots_in_the_reply() {
+    let project = project();
+    let mut client = McpClient::spawn(project.command(&["mcp"]));
+    let mut call = json!({"name": "read", "arguments": {"paths": ["[id].txt"]}, "_meta": {
+        "io.modelcontextprotocol/protocolVersion": "2026-07-28",
+        "io.modelcontextprotocol/clientInfo": {"name": "stet-tests", "version": "0"},
+        "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
+    }});
+    assert_eq!(client.request("tools/call", call.clone())["inputRequests"]["roots"]["method"], "roots/list");
+    call["inputResponses"] =
+        json!({"roots": {"roots": [{"uri": format!("file://{}", project.path("src").display())}]}});
+    assert!(ToolReply::of(&client.request("tools/call", call)).ok().contains("1\tone"));
+}
