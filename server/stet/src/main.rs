@@ -7,6 +7,7 @@ mod gain;
 mod guide;
 mod hook;
 mod init;
+mod lsp;
 mod mcp;
 mod render;
 

@@ -2,18 +2,24 @@
 
 use std::path::PathBuf;
 
-use stet_core::Edit;
+use serde::{Deserialize, Serialize};
+use stet_core::{Edit, Replacement};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
     /// With every symlink resolved.
     pub path: PathBuf,
-    /// As the editor holds it.
+    /// As the editor holds it, after `bom`.
     pub text: String,
+    /// Empty, unless the editor counts a byte order mark as text.
+    pub bom: String,
     pub unsaved: bool,
-    /// Which editor has it.
+    /// What to call its editor in a message.
     pub editor: String,
-    pub version: i32,
+    /// Which editor has it, and what that one calls it.
+    pub session: String,
+    pub document: String,
+    pub in_review_mode: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -23,7 +29,21 @@ pub struct BufferEdit {
     pub edit: Edit,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+impl BufferEdit {
+    /// The same edit, on the text with its byte order mark put back.
+    pub fn as_held(&self) -> Self {
+        let Buffer { bom, text, .. } = &self.buffer;
+        let shifted =
+            self.edit.replacements().iter().map(|each| {
+                Replacement::new(each.range.start + bom.len()..each.range.end + bom.len(), each.text.as_str())
+            });
+        let buffer = Buffer { text: [bom.as_str(), text].concat(), bom: String::new(), ..self.buffer.clone() };
+        // A shift cannot make replacements overlap.
+        Self { buffer, edit: Edit::new(shifted.collect()).unwrap_or_default() }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Delivery {
     /// `saved`: the buffers that had no unsaved changes were saved afterwards.
     Applied {

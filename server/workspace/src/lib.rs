@@ -2,6 +2,7 @@
 //!
 //! Each operation is a method of [`Workspace`], in a file of its own. They block.
 
+pub mod bridge;
 mod commit;
 mod diff;
 mod edit;
@@ -62,8 +63,9 @@ impl Workspace {
     pub fn open_with_store(settings: Settings, store: PathBuf) -> Result<Self> {
         let root = Root::find(settings.root.as_deref())?;
         let store = Store::open(store)?;
+        let editors: Option<Arc<dyn Editors>> = Some(Arc::new(bridge::Bridge::new(store.folder())));
         let workspace =
-            Self { root, store, encoding: settings.encoding, editors: None, progress: None, recent: Recent::default() };
+            Self { root, store, encoding: settings.encoding, editors, progress: None, recent: Recent::default() };
         workspace.settle()?;
         Ok(workspace)
     }

@@ -91,6 +91,12 @@ pub enum Command {
         #[arg(short = 'n', default_value_t = 20)]
         count: usize,
     },
+    /// Serve an editor, over LSP on standard input and output
+    Lsp {
+        /// Some clients always pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Show a read, someone else's change and a merged edit, on a sample in a temporary folder
     Demo,
     /// Serve the tools to an agent over MCP, on standard input and output

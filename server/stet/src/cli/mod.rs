@@ -50,6 +50,9 @@ fn run(command: Command, global: &Global) -> Result<Status> {
         Command::Diff { path, blob } => reply(&|workspace| render::diff(workspace, &path, &blob, output)),
         Command::Undo { id, dry_run } => change(&|workspace| workspace.undo(id, dry_run)),
         Command::Log { count } => reply(&|workspace| render::log(workspace, count, output)),
+        Command::Lsp { .. } => {
+            crate::lsp::run(global.settings(), global.max_output.unwrap_or(0)).map(|()| Status::Done).map_err(system)
+        }
         Command::Demo => show(demo::run()?),
         Command::Mcp => mcp::run(global.settings(), global.max_output).map(|()| Status::Done).map_err(system),
         Command::Init(args) => {

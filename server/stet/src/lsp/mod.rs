@@ -1,0 +1,112 @@
+//! `stet lsp`: the language server. docs/protocol.md describes what it speaks.
+//!
+//! One loop takes the client's messages in order, so a document is up to date before any later reply is seen.
+//! Commands run on blocking threads, and reach documents through [`client::Client`], as other processes do.
+
+mod client;
+mod commands;
+mod documents;
+mod extension;
+mod peer;
+mod plain;
+mod positions;
+mod roots;
+mod server;
+mod symbols;
+mod synced;
+mod uri;
+
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use stet_workspace::Settings;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+use tower::Service;
+use tower_lsp_server::LspService;
+use tower_lsp_server::jsonrpc::{Id, Request};
+
+use self::client::Client;
+use self::peer::{Incoming, Peer};
+use self::server::Server;
+
+/// Commands past this many wait their turn.
+const MOST_THREADS: usize = 16;
+
+/// Serves until `exit` or the end of input. `budget` limits each reply; 0 is no limit.
+pub fn run(settings: Settings, budget: usize) -> io::Result<()> {
+    let (sender, messages) = mpsc::unbounded_channel();
+    std::thread::spawn(move || {
+        let mut stdin = io::stdin().lock();
+        std::iter::from_fn(|| peer::read(&mut stdin)).try_for_each(|message| sender.send(message).ok())
+    });
+    let (peer, writer) = Peer::on_stdout();
+    let client = Client::new(peer);
+    let (service, _) = LspService::new(|_| Server::new(&client, settings, budget));
+    let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(MOST_THREADS).build()?;
+    runtime.block_on(serve(service, &client, messages));
+    client.peer.finish();
+    // It fails only if the client has stopped reading.
+    let _ = writer.join();
+    Ok(())
+}
+
+async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messages: mpsc::UnboundedReceiver<Incoming>) {
+    let mut running = JoinSet::new();
+    let mut search = None;
+    while let Some(message) = messages.recv().await {
+        let (method, id, mut params) = match message {
+            Incoming::Request(request) => request.into_parts(),
+            Incoming::Response(response) => {
+                client.peer.answered(response);
+                continue;
+            }
+            Incoming::Malformed(error) => {
+                client.peer.send(&error);
+                continue;
+            }
+        };
+        if let Some(event) = method.strip_prefix("textDocument/did") {
+            if let Err(problem) = client.notice(event, params.unwrap_or_default()) {
+                client.warn(&format!("{method} failed, so agents may not see that document: {problem}"));
+            }
+            continue;
+        }
+        match &*method {
+            "exit" => break,
+            "workspace/symbol" => search.clone_from(&id),
+            // Only a search can be cancelled: an edit would land although its sender was told that it had not.
+            "$/cancelRequest" if cancelled(params.as_ref()) != search => continue,
+            _ => {}
+        }
+        params.iter_mut().for_each(uri::repair);
+        let is_in_order = id.is_none() || method == "initialize";
+        let request = id.into_iter().fold(Request::build(method), |request, id| request.id(id));
+        let call = service.call(params.into_iter().fold(request, |request, params| request.params(params)).finish());
+        let client = Arc::clone(client);
+        let answer = async move {
+            if let Ok(Some(response)) = call.await {
+                client.peer.send(&response);
+            }
+        };
+        if is_in_order {
+            answer.await;
+        } else {
+            running.spawn(answer);
+        }
+        while running.try_join_next().is_some() {}
+    }
+    // Commands under way are refused if they need the client, and finished if not.
+    client.peer.hang_up();
+    while running.join_next().await.is_some() {}
+    lock(&client.documents).host = None;
+}
+
+fn cancelled(params: Option<&serde_json::Value>) -> Option<Id> {
+    serde_json::from_value(params?.get("id")?.clone()).ok()
+}
+
+/// A panic in one command must not take the others with it.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

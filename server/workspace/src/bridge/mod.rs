@@ -1,0 +1,182 @@
+//! The bridge between processes: how an agent's stet reaches the buffers of every editor's `stet lsp`.
+//!
+//! A server announces itself and its open files in the store ([`registry`]) and answers on a local socket
+//! ([`Host`]). [`Bridge`] joins the editors that have a wanted file into one [`Editors`].
+//! Nothing here takes the write lock: the process that asks may be holding it.
+
+mod host;
+mod registry;
+mod remote;
+mod wire;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+pub use self::host::Host;
+use self::remote::Remote;
+use crate::editors::{Buffer, BufferEdit, Delivery, Editors};
+
+/// How long an editor may say nothing before it counts as hung.
+pub const PATIENCE: Duration = Duration::from_secs(3);
+
+/// Called about once a second during a long wait. False once nobody wants the answer.
+pub type Pulse<'a> = &'a dyn Fn() -> bool;
+
+/// One editor, in this process or behind a socket.
+pub trait Editor: Send + Sync {
+    /// Tells this editor from every other; its buffers carry it.
+    fn session(&self) -> &str;
+    fn open_paths(&self) -> Vec<PathBuf>;
+    fn buffers(&self, paths: &[PathBuf], pulse: Pulse) -> Result<Vec<Buffer>, String>;
+    fn review(&self, edits: &[BufferEdit], pulse: Pulse) -> Result<Vec<Vec<bool>>, String>;
+    /// All or nothing, and nothing after `deadline`.
+    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String>;
+}
+
+/// Every editor that shares a store.
+pub struct Bridge {
+    folder: PathBuf,
+    own: Option<Arc<dyn Editor>>,
+    skips_own_review: bool,
+}
+
+/// The edits that go to one editor, and where each stood among all of them.
+struct Share {
+    editor: Arc<dyn Editor>,
+    edits: Vec<BufferEdit>,
+    indices: Vec<usize>,
+}
+
+const WANTED: Pulse<'static> = &|| true;
+
+impl Bridge {
+    pub fn new(store: &Path) -> Self {
+        Self { folder: registry::folder(store), own: None, skips_own_review: false }
+    }
+
+    /// For a server, which reaches its own editor directly. What the person asks for there needs no review there.
+    pub fn with_own(self, editor: Arc<dyn Editor>, review: bool) -> Self {
+        Self { own: Some(editor), skips_own_review: !review, ..self }
+    }
+
+    fn is_own(&self, session: &str) -> bool {
+        self.own.as_ref().is_some_and(|own| own.session() == session)
+    }
+
+    fn editors(&self) -> Vec<Arc<dyn Editor>> {
+        let others = registry::living(&self.folder, self.own.as_ref().map(|own| own.session()));
+        let others = others.into_iter().map(|entry| Arc::new(Remote(entry)) as Arc<dyn Editor>);
+        self.own.iter().cloned().chain(others).collect()
+    }
+
+    /// `None` if an editor has gone since it gave its buffers.
+    fn shares(&self, edits: &[BufferEdit]) -> Option<Vec<Share>> {
+        let shares = self.editors().into_iter().filter_map(|editor| {
+            let own = edits.iter().enumerate().filter(|(_, each)| each.buffer.session == editor.session());
+            let (indices, edits): (Vec<_>, Vec<_>) = own.map(|(index, each)| (index, each.clone())).unzip();
+            (!edits.is_empty()).then_some(Share { editor, edits, indices })
+        });
+        let shares: Vec<Share> = shares.collect();
+        (shares.iter().map(|share| share.edits.len()).sum::<usize>() == edits.len()).then_some(shares)
+    }
+}
+
+impl Editors for Bridge {
+    fn buffers(&self, under: &[PathBuf]) -> Result<Vec<Buffer>, String> {
+        let under: HashSet<&Path> = under.iter().map(PathBuf::as_path).collect();
+        let mut buffers = Vec::new();
+        for editor in self.editors() {
+            let mut paths = editor.open_paths();
+            paths.retain(|path| path.ancestors().any(|folder| under.contains(folder)));
+            if !paths.is_empty() {
+                buffers.extend(editor.buffers(&paths, WANTED)?);
+            }
+        }
+        Ok(buffers)
+    }
+
+    fn review(&self, edits: &[BufferEdit]) -> Result<Option<Vec<Vec<bool>>>, String> {
+        let needs_review = |each: &BufferEdit| {
+            each.buffer.in_review_mode && !(self.skips_own_review && self.is_own(&each.buffer.session))
+        };
+        if !edits.iter().any(needs_review) {
+            return Ok(None);
+        }
+        let mut verdicts: Vec<Vec<bool>> =
+            edits.iter().map(|each| vec![true; each.edit.replacements().len()]).collect();
+        let shares = self.shares(edits).ok_or("the editor closed before the edit could be reviewed")?;
+        for share in shares.iter().filter(|share| share.edits.iter().any(needs_review)) {
+            let answers = share.editor.review(&share.edits, WANTED)?;
+            if !answers.iter().map(Vec::len).eq(share.indices.iter().map(|&index| verdicts[index].len())) {
+                return Err(format!("{} did not answer for each hunk of the review", share.edits[0].buffer.editor));
+            }
+            share.indices.iter().zip(answers).for_each(|(&index, answer)| verdicts[index] = answer);
+        }
+        Ok(Some(verdicts))
+    }
+
+    fn apply(&self, edits: &[BufferEdit]) -> Result<Delivery, String> {
+        let Some(shares) = self.shares(edits) else { return Ok(Delivery::Stale) };
+        let mut all_saved = true;
+        for (index, share) in shares.iter().enumerate() {
+            match share.editor.apply(&share.edits, deadline_for(&share.edits), WANTED) {
+                Ok(Delivery::Applied { saved }) => all_saved &= saved,
+                failure => {
+                    let undone: Vec<_> =
+                        shares[..index].iter().map(|done| take_back(&*done.editor, &done.edits)).collect();
+                    return undone.into_iter().collect::<Result<(), _>>().and(failure);
+                }
+            }
+        }
+        Ok(Delivery::Applied { saved: all_saved })
+    }
+}
+
+/// Large buffers take an editor longer to receive and check.
+fn deadline_for(edits: &[BufferEdit]) -> SystemTime {
+    const BYTES_A_MILLISECOND: usize = 4000;
+    let bytes: usize = edits.iter().map(|each| each.buffer.text.len()).sum();
+    SystemTime::now() + PATIENCE + Duration::from_millis((bytes / BYTES_A_MILLISECOND) as u64)
+}
+
+/// Removes edits that landed although their script failed, keeping what has been typed since.
+pub fn take_back(editor: &dyn Editor, edits: &[BufferEdit]) -> Result<(), String> {
+    const ATTEMPTS: usize = 5;
+    let paths: Vec<PathBuf> = edits.iter().map(|each| each.buffer.path.clone()).collect();
+    for _ in 0..ATTEMPTS {
+        let Ok(now) = editor.buffers(&paths, WANTED) else { break };
+        let Some(opposites) = edits.iter().map(|each| opposite(each, &now)).collect::<Option<Vec<_>>>() else { break };
+        match editor.apply(&opposites, deadline_for(&opposites), WANTED) {
+            Ok(Delivery::Applied { .. }) => return Ok(()),
+            Ok(Delivery::Stale) => continue,
+            Ok(Delivery::Declined(_)) | Err(_) => break,
+        }
+    }
+    let names: Vec<_> = paths.iter().map(|path| path.to_string_lossy()).collect();
+    Err(format!("part of the edit is in the editor and could not be taken back; read {} again", names.join(", ")))
+}
+
+/// The edit that undoes `landed` in its buffer as it is now, unless the person has typed inside it.
+fn opposite(landed: &BufferEdit, buffers: &[Buffer]) -> Option<BufferEdit> {
+    let buffer = buffers.iter().find(|buffer| buffer.document == landed.buffer.document)?;
+    let after = landed.edit.apply(&landed.buffer.text);
+    let typed = stet_core::Edit::between(&after, &buffer.text).minimal(&after);
+    let inverse = landed.edit.inverse(&landed.buffer.text);
+    let moved = inverse.replacements().iter().map(|each| {
+        let start = typed.map_offset(each.range.start)?;
+        let range = start..start + each.range.len();
+        let is_intact = buffer.text.get(range.clone()) == after.get(each.range.clone());
+        is_intact.then(|| stet_core::Replacement::new(range, each.text.as_str()))
+    });
+    let edit = stet_core::Edit::new(moved.collect::<Option<_>>()?).ok()?;
+    Some(BufferEdit { buffer: buffer.clone(), edit })
+}
+
+/// The refusal for an editor that does not answer.
+pub fn hung(editor: &str, path: impl std::fmt::Display) -> String {
+    format!(
+        "{editor} has {path} open and is not answering; it may be suspended or waiting at a prompt, so ask the user"
+    )
+}
