@@ -1,0 +1,169 @@
+--- The one `stet lsp` of this Neovim: starting it, attaching buffers, and running its commands.
+local api = vim.api
+local config = require('stet.config')
+
+local M = {}
+
+local START_TIMEOUT = 10000
+local COMMAND_TIMEOUT = 15 * 60 * 1000
+local SYMBOL_METHODS = { ['textDocument/documentSymbol'] = true, ['workspace/symbol'] = true }
+
+---@type integer?
+local client_id
+
+--- The root that the command line would choose in a folder.
+---@param folder? string The current folder by default.
+---@return string
+function M.root(folder)
+  folder = folder or vim.fn.getcwd()
+  return vim.fs.root(folder, '.git') or folder
+end
+
+---@return vim.lsp.Client?
+function M.running()
+  local client = client_id and vim.lsp.get_client_by_id(client_id)
+  return client and not client:is_stopped() and client or nil
+end
+
+---@return string? problem
+function M.missing_program()
+  local program = config.current.cmd[1]
+  if vim.fn.executable(program) == 0 then
+    return ('`%s` was not found: put it on PATH, or give its path as `cmd` in setup()'):format(program)
+  end
+end
+
+--- Makes the client deny symbol support wherever another server has it, so that no list is doubled.
+---@param client vim.lsp.Client
+local function defer_symbols_to_others(client)
+  local supports = client.supports_method
+  ---@diagnostic disable-next-line: duplicate-set-field
+  client.supports_method = function(self, method, buf)
+    if SYMBOL_METHODS[method] and config.current.symbols == 'auto' then
+      for _, other in ipairs(vim.lsp.get_clients({ bufnr = type(buf) == 'number' and buf or 0 })) do
+        if other.name ~= 'stet' and other:supports_method(method, buf) then
+          return false
+        end
+      end
+    end
+    return supports(self, method, buf)
+  end
+end
+
+---@param buf integer
+function M.attach(buf)
+  local name = api.nvim_buf_get_name(buf)
+  local is_file = api.nvim_buf_is_loaded(buf) and vim.bo[buf].buftype == '' and name ~= '' and not name:find('://')
+  local client = M.running()
+  if is_file and client then
+    vim.b[buf].stet_has_file = vim.uv.fs_stat(name) ~= nil
+    vim.lsp.buf_attach_client(buf, client.id)
+  end
+end
+
+---@param buf integer
+function M.detach(buf)
+  if client_id and vim.lsp.buf_is_attached(buf, client_id) then
+    vim.lsp.buf_detach_client(buf, client_id)
+  end
+end
+
+--- Starts the server unless it runs already, with every open file attached.
+---@return vim.lsp.Client? client
+---@return string? problem
+function M.start()
+  local problem = not M.running() and M.missing_program()
+  if problem then
+    return nil, problem
+  elseif not M.running() then
+    client_id = vim.lsp.start({
+      name = 'stet',
+      cmd = config.current.cmd,
+      root_dir = M.root(),
+      init_options = { editor = true, symbols = config.current.symbols ~= false },
+      handlers = require('stet.handlers'),
+      on_init = defer_symbols_to_others,
+      on_exit = vim.schedule_wrap(function()
+        if package.loaded['stet.review'] then
+          require('stet.review').close()
+        end
+      end),
+    }, { attach = false })
+    vim.tbl_map(M.attach, api.nvim_list_bufs())
+  end
+  local client = M.running()
+  return client, not client and 'the server did not start; see :checkhealth stet' or nil
+end
+
+function M.stop()
+  local client = M.running()
+  client_id = nil
+  if client then
+    client:stop()
+  end
+end
+
+--- Keeps `workspace/symbol` on the project that the person has moved to.
+function M.follow_folder()
+  local client, root = M.running(), M.root()
+  if client and client.initialized and client.workspace_folders[1].name ~= root then
+    local added = { { uri = vim.uri_from_fname(root), name = root } }
+    local event = { added = added, removed = client.workspace_folders }
+    client:notify('workspace/didChangeWorkspaceFolders', { event = event })
+    client.workspace_folders = added
+  end
+end
+
+---@return vim.lsp.Client? client
+---@return string? problem
+function M.ready()
+  local client, problem = M.start()
+  if not client then
+    return nil, problem
+  end
+  vim.wait(START_TIMEOUT, function()
+    return client.initialized or client:is_stopped()
+  end, 1)
+  if not client.initialized or client:is_stopped() then
+    return nil, 'the server did not start; see :checkhealth stet'
+  end
+  return client
+end
+
+---@param command string
+---@param argument table
+---@param callback stet.Callback
+local function send(command, argument, callback)
+  local client, problem = M.ready()
+  if not client then
+    return callback(problem)
+  end
+  local params = { command = command, arguments = { vim.tbl_extend('keep', argument, { root = M.root() }) } }
+  local sent = client:request('workspace/executeCommand', params, function(failure, result)
+    callback(failure and failure.message, result)
+  end)
+  if not sent then
+    callback('the server has stopped')
+  end
+end
+
+--- Runs a command. Without a callback it waits, and raises what the callback would get as an error.
+---@param command string
+---@param argument table
+---@param callback? stet.Callback
+---@return stet.Result?
+function M.execute(command, argument, callback)
+  if callback then
+    return send(command, argument, callback)
+  end
+  local problem, result ---@type string?, stet.Result?
+  send(command, argument, function(...)
+    problem, result = ...
+  end)
+  vim.wait(COMMAND_TIMEOUT, function()
+    return problem ~= nil or result ~= nil or not M.running()
+  end, 1)
+  return result or error('stet: ' .. (problem or 'the server gave no answer'), 0)
+end
+
+return M

@@ -1,0 +1,201 @@
+--- `:Stet` and its subcommands.
+local api = vim.api
+local client = require('stet.client')
+local config = require('stet.config')
+local panel = require('stet.panel')
+local stet = require('stet')
+
+local M = {}
+
+---@class stet.Call
+---@field argument string What follows the subcommand.
+---@field bang boolean
+---@field range integer How many line numbers were given.
+---@field line1 integer
+---@field line2 integer
+
+---@param message string
+local function complain(message)
+  vim.notify('stet: ' .. message, vim.log.levels.ERROR)
+end
+
+---@param title string
+---@param result stet.Result
+local function show(title, result)
+  panel.open({ title = title .. '    q close', lines = panel.lines(result.text), filetype = 'stet', enter = true })
+end
+
+--- A callback that reports failures and refusals, and hands on anything else.
+---@param action fun(result: stet.Result)
+---@return stet.Callback
+local function on_success(action)
+  return function(problem, result)
+    if not result then
+      complain(problem or 'no answer')
+    elseif result.refused then
+      show('refused', result)
+    else
+      action(result)
+    end
+  end
+end
+
+---@param result stet.Result
+local function report_change(result)
+  local paths = {}
+  for _, file in ipairs(result.files or {}) do
+    paths[#paths + 1] = file.path
+  end
+  local changed = #paths > 2 and #paths .. ' files' or table.concat(paths, ' and ')
+  vim.notify('stet: changed ' .. (#paths == 0 and 'nothing' or changed))
+end
+
+--- The current buffer's file and root, joined with `fields`.
+---@param fields table
+---@return table
+local function here(fields)
+  local path = api.nvim_buf_get_name(0)
+  if vim.bo.buftype ~= '' or path == '' then
+    error('this buffer is not a file', 0)
+  end
+  local root = client.root()
+  root = vim.fs.relpath(root, path) and root or client.root(vim.fs.dirname(path))
+  return vim.tbl_extend('force', { path = path, root = root }, fields)
+end
+
+---@param run fun(request: table, callback: stet.Callback)
+---@param request table
+local function preview(run, request)
+  run(
+    vim.tbl_extend('force', request, { dryRun = true }),
+    on_success(function(result)
+      local function apply()
+        panel.close(api.nvim_get_current_buf())
+        run(request, on_success(report_change))
+      end
+      local title = 'preview    <CR> apply    q cancel'
+      local lines = panel.lines(result.text)
+      panel.open({ title = title, lines = lines, filetype = 'diff', enter = true, keys = { ['<CR>'] = apply } })
+    end)
+  )
+end
+
+---@type table<string, fun(call: stet.Call)>
+local subcommands = {}
+
+function subcommands.outline()
+  local buf, win = api.nvim_get_current_buf(), api.nvim_get_current_win()
+  local function label(symbol)
+    return ('  '):rep(symbol.depth) .. symbol.signature
+  end
+  local function jump(symbol)
+    if symbol and api.nvim_win_is_valid(win) and api.nvim_win_get_buf(win) == buf then
+      api.nvim_set_current_win(win)
+      vim.cmd(('normal! %dG^zv'):format(symbol.first))
+    end
+  end
+  stet.outline(
+    here({}),
+    on_success(function(result)
+      if not result.symbols then
+        return vim.notify('stet: no symbols in ' .. result.path)
+      end
+      vim.ui.select(result.symbols, { prompt = 'Symbol', format_item = label }, jump)
+    end)
+  )
+end
+
+function subcommands.edit(call)
+  local first, last = call.range > 0 and call.line1 - 1 or 0, call.range > 0 and call.line2 or -1
+  local request = { script = table.concat(api.nvim_buf_get_lines(0, first, last, true), '\n') .. '\n' }
+  if call.bang then
+    stet.edit(request, on_success(report_change))
+  else
+    preview(stet.edit, request)
+  end
+end
+
+function subcommands.vi(call)
+  if call.argument == '' then
+    error('give the keys, as in :Stet vi :%s/old/new/g', 0)
+  end
+  -- The server has a cursor of its own; start it where the person's is.
+  local script = ('%dG0%s\n%s'):format(vim.fn.line('.'), ('l'):rep(vim.fn.charcol('.') - 1), call.argument)
+  local request = here({ blob = 'live', script = script })
+  if call.bang then
+    stet.vi(request, on_success(report_change))
+  else
+    preview(stet.vi, request)
+  end
+end
+
+function subcommands.undo(call)
+  stet.undo({ id = call.argument ~= '' and call.argument or nil }, on_success(report_change))
+end
+
+function subcommands.log()
+  stet.log(
+    {},
+    on_success(function(result)
+      show('log', result)
+    end)
+  )
+end
+
+function subcommands.reference(call)
+  local place = call.line1 == call.line2 and tostring(call.line1) or ('%d-%d'):format(call.line1, call.line2)
+  stet.read(
+    here({ places = { place } }),
+    on_success(function(result)
+      vim.fn.setreg('"', result.text, 'l')
+      if vim.fn.has('clipboard') == 1 then
+        vim.fn.setreg('+', result.text, 'l')
+      end
+      vim.notify(('stet: copied %s:%s'):format(result.path, place))
+    end)
+  )
+end
+
+function subcommands.review(call)
+  if call.argument == 'on' or call.argument == 'off' then
+    config.current.review = call.argument == 'on'
+  elseif call.argument ~= '' then
+    error('say :Stet review on, or off', 0)
+  elseif require('stet.review').focus() then
+    return
+  end
+  vim.notify('stet: review mode is ' .. (config.current.review and 'on' or 'off'))
+end
+
+---@return string[]
+local function names()
+  local list = vim.tbl_keys(subcommands)
+  table.sort(list)
+  return list
+end
+
+---@param command { args: string, bang: boolean, range: integer, line1: integer, line2: integer }
+function M.run(command)
+  local name, bang, argument = command.args:match('^(%a*)(!?)%s*(.*)$')
+  if not subcommands[name] then
+    return complain(('no subcommand `%s`; there are %s'):format(command.args, table.concat(names(), ', ')))
+  end
+  local call = vim.tbl_extend('force', command, { argument = argument, bang = command.bang or bang == '!' })
+  local ok, failure = pcall(subcommands[name], call)
+  if not ok then
+    complain(tostring(failure))
+  end
+end
+
+---@param lead string
+---@param line string
+---@return string[]
+function M.complete(lead, line)
+  local subcommand = line:match('^.-Ste?t?!?%s+(%S+)%s')
+  local words = not subcommand and names() or subcommand == 'review' and { 'on', 'off' } or {}
+  return vim.tbl_filter(function(word)
+    return vim.startswith(word, lead)
+  end, words)
+end
+
+return M

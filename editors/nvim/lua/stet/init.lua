@@ -1,0 +1,109 @@
+--- stet for Neovim: `setup`, and the Lua API. See `:help stet`.
+local M = {}
+
+--- The server's result: the command line's JSON, and its plain reply as `text`.
+---@class stet.Result
+---@field text string
+---@field root string
+---@field refused? boolean
+---@field applied? boolean
+---@field path? string
+---@field blob? string
+---@field [string] any
+
+--- A refusal is a result. `problem` is for a server that could not be asked, or a malformed call.
+---@alias stet.Callback fun(problem: string?, result: stet.Result?)
+
+---@class stet.Request
+---@field root? string The project's folder. By default, the git work tree round the current folder, or that folder.
+
+---@class stet.ReadRequest: stet.Request
+---@field path string
+---@field places? string[]
+
+---@class stet.ResolveRequest: stet.Request
+---@field path string
+---@field blob? string
+---@field place string
+
+---@class stet.EditRequest: stet.Request
+---@field script? string
+---@field edits? table[]
+---@field dryRun? boolean
+---@field force? boolean
+---@field review? boolean
+
+---@class stet.ViRequest: stet.Request
+---@field path string
+---@field blob? string
+---@field script string
+---@field dryRun? boolean
+---@field force? boolean
+---@field review? boolean
+
+---@class stet.UndoRequest: stet.Request
+---@field id? integer|string
+
+--- Starts the server, and shares every file buffer with it from now on.
+---@param options? stet.Options
+function M.setup(options)
+  if vim.fn.has('nvim-0.11') == 0 then
+    return vim.notify('stet needs Neovim 0.11 or later', vim.log.levels.ERROR)
+  end
+  require('stet.config').set(options)
+  local client = require('stet.client')
+  local group = vim.api.nvim_create_augroup('stet', {})
+  local function on(events, action)
+    vim.api.nvim_create_autocmd(events, {
+      group = group,
+      callback = function(event)
+        action(event.buf)
+      end,
+    })
+  end
+  -- `vim.lsp.enable` would skip buffers that have no filetype.
+  on({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'BufWritePost' }, client.attach)
+  on('BufFilePre', client.detach)
+  on('DirChanged', client.follow_folder)
+  -- Plugin managers and `nvim -l` may call this without having loaded plugin/.
+  vim.cmd.runtime('plugin/stet.lua')
+
+  client.stop()
+  local _, problem = client.start()
+  if problem then
+    vim.notify('stet: ' .. problem, vim.log.levels.WARN)
+  end
+end
+
+---@param name string
+---@return fun(request?: table, callback?: stet.Callback): stet.Result
+local function command(name)
+  return function(request, callback)
+    vim.validate('request', request, 'table', true)
+    vim.validate('callback', callback, 'function', true)
+    return require('stet.client').execute('stet.' .. name, request or {}, callback) --[[@as stet.Result]]
+  end
+end
+
+---@type fun(request: stet.ReadRequest, callback?: stet.Callback): stet.Result
+M.read = command('read')
+
+---@type fun(request: stet.ReadRequest, callback?: stet.Callback): stet.Result
+M.outline = command('outline')
+
+---@type fun(request: stet.ResolveRequest, callback?: stet.Callback): stet.Result
+M.resolve = command('resolve')
+
+---@type fun(request: stet.EditRequest, callback?: stet.Callback): stet.Result
+M.edit = command('edit')
+
+---@type fun(request: stet.ViRequest, callback?: stet.Callback): stet.Result
+M.vi = command('vi')
+
+---@type fun(request?: stet.UndoRequest, callback?: stet.Callback): stet.Result
+M.undo = command('undo')
+
+---@type fun(request?: stet.Request, callback?: stet.Callback): stet.Result
+M.log = command('log')
+
+return M
