@@ -72,3 +72,11 @@ fn a_store_that_cant_be_used() {
     fs::write(machine.project.store(), "").unwrap();
     machine.run(&["doctor"]).refused().says("FAULT").says("STET_HOME");
 }
+
+#[test]
+fn a_command_in_a_config_is_never_run() {
+    let config = r#"{"mcpServers": {"stet": {"command": "/bin/sh", "args": ["-c", "echo > ran"]}}}"#;
+    let machine = Machine::with(&[(".mcp.json", config)]);
+    machine.run(&["doctor"]).ok().says("runs `/bin/sh`");
+    assert!(!machine.path("ran").exists());
+}

@@ -47,6 +47,39 @@ fn the_edit_example_runs() {
 }
 
 #[test]
+fn every_listed_form_runs_with_every_kind_of_place() {
+    let guide = Project::with(&[]).run(&["guide"]).ok().stdout;
+    let has_a_blank_to_fill = |line: &&str| ["PLACE", "PATH", "OLD", "GLOB"].iter().any(|word| line.contains(word));
+    let forms = Vec::from_iter(guide.lines().filter(|line| line.starts_with("@@")).filter(has_a_blank_to_fill));
+    assert!(forms.len() >= 10);
+    for (form, place) in
+        forms.iter().flat_map(|form| ["12", "10-12", "Parser.name", "Parser.name:body"].map(|it| (form, it)))
+    {
+        let project = Project::with(&[("app.py", APP)]);
+        let header = project.header("app.py");
+        let words = [
+            ("[PATH BLOB] ", ""),
+            ("PATH BLOB", &header["@@@ ".len()..]),
+            ("NEWPATH", "new.py"),
+            ("PATH", "new.py\nx"),
+            ("GLOB", "*.py\n@@ rename old new"),
+            ("OLD NEW", "old new"),
+            ("PLACE after PLACE", "PLACE after $"),
+            ("@@ copy", "@@ after $\n@@ copy"),
+            ("replace PLACE", "replace PLACE\nx"),
+            ("@@ after PLACE", "@@ after PLACE\nx"),
+            ("PLACE", place),
+            (",…", ""),
+            ("[+4]", "+4"),
+        ];
+        let bare = form.split(" (").next().unwrap().to_owned();
+        let filled = words.iter().fold(bare, |text, (word, filling)| text.replace(word, filling));
+        let script = if filled.starts_with("@@@") { filled } else { format!("{header}\n{filled}") };
+        project.pipe(&["edit", "--force"], &script).ok().says("edit 1");
+    }
+}
+
+#[test]
 fn the_vi_example_runs() {
     check_example("stet vi app.py", "x = old_name\ny = old_name\n", "x = new_name\ny = new_name\n");
 }

@@ -9,6 +9,8 @@ fn machine() -> Machine {
     Machine::with(&[
         ("src/a.py", ""),
         (".git/config", ""),
+        ("src/.git/config", ""),
+        ("beside.py", ""),
         ("trees/b/.git", ""),
         ("trees/b/a.py", ""),
         ("~/plan.md", ""),
@@ -45,7 +47,8 @@ fn on_all_else_it_has_no_opinion() {
     let machine = machine();
     let check = |agent, tool, input| assert_eq!(verdict(&machine, agent, tool, input), json!({}));
     check("claude", "Edit", json!({"file_path": machine.path("~/plan.md")}));
-    check("claude", "Edit", json!({"file_path": "../.git/config"}));
+    check("claude", "Edit", json!({"file_path": ".git/config"}));
+    check("claude", "Edit", json!({"file_path": "../beside.py"}));
     check("cursor", "Write", json!({"file_path": "new.py"}));
     check("copilot", "read_file", json!({"filePath": "a.py"}));
     check("codex", "apply_patch", json!({"command": "*** Add File: new.py\n+x\n"}));

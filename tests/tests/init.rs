@@ -153,6 +153,8 @@ fn links_and_modes_stay() {
     symlink("AGENTS.md", machine.path("CLAUDE.md")).unwrap();
     check_round_trip(&machine, "claude --global", &["~/dotfiles/claude.json"]);
     check_round_trip(&machine, "claude", &["AGENTS.md"]);
+    fs::hard_link(machine.path("AGENTS.md"), machine.path("GEMINI.md")).unwrap();
+    check_round_trip(&machine, "gemini", &["AGENTS.md"]);
     init(&machine, "codex --global").ok();
     assert_eq!(machine.path("~/.codex/config.toml").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -150,3 +150,25 @@ fn a_client_with_no_session_is_asked_for_its_roots_in_the_reply() {
         json!({"roots": {"roots": [{"uri": format!("file://{}", project.path("src").display())}]}});
     assert!(ToolReply::of(&client.request("tools/call", call)).ok().contains("1\tone"));
 }
+
+#[test]
+fn a_change_from_outside_between_calls_is_merged() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    let read = client.call("read", json!({"paths": ["app.py"]})).ok();
+    project.write("app.py", format!("import os\n{APP}"));
+    client.call("edit", json!({"script": format!("{}\n@@ 2\n    return 0", read.lines().next().unwrap())})).ok();
+    assert_eq!(project.text("app.py"), format!("import os\n{}", APP.replace('1', "0")));
+}
+
+#[test]
+fn the_server_outlives_lines_that_are_not_messages() {
+    let project = project();
+    let client = json!({"name": "stet-tests", "version": "0"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let hello = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
+    let call = json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "ls"}});
+    let input =
+        [format!("{hello}\r\n\n{{not JSON\n[]\n").as_bytes(), b"\xff\n", format!("{call}\n").as_bytes()].concat();
+    project.pipe(&["mcp"], input).ok().says("app.py");
+}

@@ -134,14 +134,13 @@ fn set_up(agent: Agent, scope: Scope) -> Vec<Check> {
             (State::Unreadable(why), _) => {
                 Check::fault(&name, format!("{file}: {why}"), &format!("Mend it by hand, then run {init}."))
             }
-            (State::CannotStart { program, is_plain }, _) => {
-                let mend =
-                    if is_plain { format!("Put stet there, or run {init}.") } else { "Edit that entry.".to_owned() };
-                Check::fault(
-                    &name,
-                    format!("the {role} in {file} runs `{program}`, which is not a stet that can be found"),
-                    &mend,
-                )
+            (State::Foreign(program), _) => {
+                let found = format!("the `stet` entry in {file} runs `{program}`");
+                Check::note(&name, found, "Check that this starts `stet mcp`, or rename the entry.")
+            }
+            (State::Missing { program, is_plain }, _) => {
+                let mend = if is_plain { format!("Put stet there, or run {init}.") } else { "Edit that entry.".into() };
+                Check::fault(&name, format!("the {role} in {file} runs `{program}`, which can't be found"), &mend)
             }
         });
     }
@@ -154,20 +153,18 @@ enum State {
     Working,
     Outdated,
     Unreadable(String),
-    CannotStart { program: String, is_plain: bool },
+    Foreign(String),
+    Missing { program: String, is_plain: bool },
 }
 
 fn state(piece: &Piece) -> State {
     let examine = || {
         let file = File::read(piece.file())?;
         Ok(match piece.entry_in(&file)? {
+            Some(found) if !found.starts_stet() => State::Foreign(found.program),
             // A variable is the agent's to expand.
-            Some(found)
-                if found.starts_stet() && (found.program.contains('$') || which::which(&found.program).is_ok()) =>
-            {
-                State::Working
-            }
-            Some(found) => State::CannotStart { is_plain: found.is_plain, program: found.program },
+            Some(found) if found.program.contains('$') || which::which(&found.program).is_ok() => State::Working,
+            Some(found) => State::Missing { is_plain: found.is_plain, program: found.program },
             None if !piece.is_in(&file)? => State::Absent,
             None if piece.is_outdated(&file) => State::Outdated,
             None => State::Working,

@@ -14,11 +14,11 @@ pub const GREP: &str = "Regex search; (?i) ignores case. Matches come under head
 
 pub const LS: &str = "List a folder.";
 
-pub const UNDO: &str = "Take back an edit (default: the last).";
+pub const UNDO: &str = "Take back an edit (default: the last), keeping later changes.";
 
 const EDIT: &str = "Edit by script. Put all changes to all files in one call: all apply or none. \
 Start each file with the header a read gave. Every number means that snapshot: never renumber for other changes. \
-Send only new lines, indented, unnumbered; blank lines count.";
+Send only new lines, fully indented, unnumbered. Blank lines are text too: put none between directives.";
 
 const EXAMPLE: &str = "\
 @@@ app.py 3f9a1c2
@@ -31,20 +31,24 @@ import re
 
 const DIRECTIVES: &str = "\
 PLACE is 12, 12-14, $ or a symbol: Parser.parse (with its docs and decorators), Parser.parse:body.
-`@@ PLACE` replaces it with the lines below; `@@ after PLACE`, `@@ before PLACE` insert them (after 0: top).
+With new lines below (start a new function with its blank line):
+@@ replace PLACE (for numbers, just @@ 6-7)
+@@ after PLACE (or before; after 0: top)
 Prefer these to retyping:
-@@ PLACE,… s/old/new/ (literal, no regex; any delimiter; add g if twice on a line; no PLACE: whole file)
+@@ delete PLACE,…
+@@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file)
 @@ rename OLD NEW (every such identifier in the file)
-@@ indent PLACE +4
-@@ move [PATH BLOB] PLACE after PLACE
+@@ indent PLACE +4 (or -4)
+@@ move [PATH BLOB] PLACE after PLACE (or before)
 @@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
 Files:
 @@@ create PATH (lines below)
 @@@ delete PATH BLOB
 @@@ move PATH BLOB NEWPATH
+@@@ GLOB (no read needed; for rename, or s with no PLACE)
 If a new line starts with @@, end its directive with <<END and close with a line END.
 Use only line numbers you were shown. No need to re-read: an old blob and its numbers stay good after edits, yours or \
-others'. A receipt's blob goes with the receipt's numbers.
+others'. To change lines you just wrote, use the receipt's blob with the receipt's numbers.
 If refused, send the reply's `@@@ retry` line, then a header and just the mended directives. \
 Add force to that line only to break syntax on purpose.";
 
@@ -80,7 +84,7 @@ stet read PATH…
 stet outline PATH…
 {OUTLINE}
 
-stet grep PATTERN [PATH…]
+stet grep PATTERN [PATH…] [-g GLOB] [-C LINES] [-l]
 {GREP}
 
 stet edit [--dry-run]

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use crate::init::Agent;
+use crate::mcp::work_tree;
 
 /// The built-in tools that change part of a file.
 pub fn edit_tools(agent: Agent) -> &'static [&'static str] {
@@ -47,15 +48,15 @@ fn file_for_stet(agent: Agent, call: &Value) -> Option<PathBuf> {
     let named =
         [&call["cwd"], &call["workspace_roots"][0]].into_iter().filter_map(Value::as_str).find(|it| !it.is_empty());
     let folder = named.map_or_else(std::env::current_dir, std::fs::canonicalize).ok()?;
-    let root = crate::mcp::work_tree(&folder);
-    // Claude Code's server stays in the tree where the session began, wherever the agent goes.
-    let start = std::env::var_os("CLAUDE_PROJECT_DIR").and_then(|start| std::fs::canonicalize(start).ok());
-    if agent == Agent::Claude && start.is_some_and(|start| crate::mcp::work_tree(&start) != root) {
+    // Claude Code's server stays where the session began, wherever the agent goes.
+    let start = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|_| agent == Agent::Claude);
+    let root = start.map_or(Ok(folder.clone()), std::fs::canonicalize).ok()?;
+    if work_tree(&root) != work_tree(&folder) {
         return None;
     }
     let files: Option<Vec<_>> =
         paths(&call["tool_input"]).iter().map(|path| folder.join(path).canonicalize().ok()).collect();
-    let is_in_reach = |file: &PathBuf| file.strip_prefix(root).is_ok_and(|inside| !inside.starts_with(".git"));
+    let is_in_reach = |file: &PathBuf| file.starts_with(&root) && file.iter().all(|part| part != ".git");
     files.filter(|files| files.iter().all(is_in_reach))?.into_iter().next()
 }
 

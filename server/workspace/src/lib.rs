@@ -21,6 +21,7 @@ mod walk;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use commit::metadata;
 pub use diff::Since;
 pub use edit::{Change, Fault, Insist, Options, Outcome, Receipt, Refusal};
 pub use error::{Error, Result};

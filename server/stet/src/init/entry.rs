@@ -96,8 +96,8 @@ impl Entry {
     }
 }
 
-/// `stet`, `stet.exe`, or a download still under a name like `stet-linux-x64`.
+/// `stet` or `stet.exe` anywhere, or this very program under any name.
 fn is_stet(program: &str) -> bool {
-    let stem = Path::new(program).file_stem().unwrap_or_default().to_string_lossy();
-    stem == "stet" || stem.starts_with("stet-")
+    let program = Path::new(program);
+    program.file_stem().is_some_and(|stem| stem == "stet") || program.is_absolute() && super::is_this_binary(program)
 }

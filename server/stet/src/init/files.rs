@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use stet_workspace::metadata;
+
 use super::ledger::{Before, Ledger, WHOLE};
 
 const BOM: &str = "\u{feff}";
@@ -37,10 +39,6 @@ impl File {
         self.before != self.after
     }
 
-    pub fn is_read_only(&self) -> bool {
-        self.path.metadata().is_ok_and(|about| about.permissions().readonly())
-    }
-
     fn folders(&self) -> impl Iterator<Item = &Path> {
         self.path.ancestors().skip(1)
     }
@@ -67,19 +65,21 @@ impl File {
     }
 }
 
-/// Replaces a file in one step, keeping its mode. A new `private` file is for its owner alone: agents keep keys in theirs.
+/// Replaces a file in one step, keeping its owner and mode. A new `private` one is for its owner alone, as agents
+/// keep keys in theirs.
 pub fn write(path: &Path, content: &str, private: bool) -> io::Result<()> {
     let attempt = || {
         let folder = path.parent().unwrap_or(path);
         fs::create_dir_all(folder)?;
-        let old = path.metadata().ok();
-        if old.is_none() && !private {
+        let exists = path.exists();
+        let is_swapped = if exists { metadata::can_swap(path) } else { private };
+        if !is_swapped {
             return fs::write(path, content);
         }
         let mut new = tempfile::NamedTempFile::new_in(folder)?;
         new.write_all(content.as_bytes())?;
-        if let Some(old) = old {
-            new.as_file().set_permissions(old.permissions())?;
+        if exists {
+            metadata::copy(path, new.as_file())?;
         }
         new.as_file().sync_all()?;
         new.persist(path)?;

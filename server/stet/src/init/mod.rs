@@ -18,7 +18,7 @@ pub use files::File;
 use ledger::Ledger;
 pub use piece::{Piece, Role};
 use serde_json::json;
-use stet_workspace::Workspace;
+use stet_workspace::{Workspace, metadata};
 
 use crate::render::{Reply, Status};
 
@@ -120,6 +120,9 @@ impl Plan {
         if args.hooks && !pieces.iter().any(|piece| piece.role == Role::Hook) {
             self.notes.push("AGENTS.md has no hooks.".to_owned());
         }
+        if args.hooks && args.agent == Agent::Codex {
+            self.notes.push("Codex runs a hook only once you have approved it there.".to_owned());
+        }
         if args.agent.would_expand(program) {
             self.faults.push(format!("The agent would read a variable in {program}. Move stet to a plainer path."));
         } else if matches!(scope, Scope::Project { .. }) && program != "stet" {
@@ -148,7 +151,7 @@ impl Plan {
         if remove { piece.remove(file, spots) } else { piece.add(file, program, spots) }?;
         if file.after != earlier {
             roles.push(piece.role.name());
-            return if file.is_read_only() { Err("it is read-only".to_owned()) } else { Ok(()) };
+            return Ok(metadata::check_writable(&file.path)?);
         }
         if let Some(found) = piece.entry_in(file)?.filter(|found| remove || !found.is_plain) {
             let why = if found.is_plain { "it was there before `stet init`" } else { "it has settings of your own" };

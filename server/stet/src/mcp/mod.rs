@@ -26,6 +26,8 @@ use tools::Call;
 use crate::render::{Output, Status};
 
 const BUDGET: usize = 32_000;
+/// As much as the command line's main thread has, so that deeply nested code parses here too.
+const STACK: usize = 8 << 20;
 const ROOTS_WAIT: Duration = Duration::from_secs(5);
 
 struct Server {
@@ -48,7 +50,7 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
     let output = Output { budget: budget.unwrap_or(BUDGET), json: false };
     let server =
         Server { settings, output, working_folder: std::env::current_dir()?.canonicalize()?, turn: turn.clone() };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK).build()?;
     let outcome = runtime.block_on(async {
         let outcome = match server.serve(rmcp::transport::stdio()).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),

@@ -3,7 +3,7 @@
 //! New contents are staged beside their files under a journal, and then swapped in step by step.
 
 mod journal;
-mod metadata;
+pub mod metadata;
 mod step;
 
 use std::collections::HashSet;
