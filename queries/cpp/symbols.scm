@@ -13,7 +13,7 @@
     parameters: (parameter_list (parameter_declaration) @name (parameter_declaration) @name))
   body: (_) @body) @function
   (#any-of? @macro "TEST" "TEST_F" "TEST_P" "TYPED_TEST"))
-(function_definition declarator: (_) @name @signature (field_initializer_list) body: (_) @body) @function
+(function_definition declarator: (_) @name (field_initializer_list) @omit body: (_) @body) @function
 (function_definition declarator: (_) @name [(default_method_clause) (delete_method_clause) (pure_virtual_clause)]) @function
 
 (field_declaration

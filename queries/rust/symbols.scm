@@ -10,9 +10,9 @@
 (union_item name: (_) @name body: (_) @body) @struct
 (enum_item name: (_) @name body: (_) @body) @enum
 (trait_item name: (_) @name body: (_) @body) @interface
-((impl_item type: (_) @name body: (_)? @body) @class (#set! extends))
-(function_item name: (_) @name body: (_) @body) @function
-(function_signature_item name: (_) @name) @function
+((impl_item type_parameters: (_)? @omit type: (_) @name (where_clause)? @omit body: (_)? @body) @class (#set! extends))
+(function_item name: (_) @name (where_clause)? @omit body: (_) @body) @function
+(function_signature_item name: (_) @name (where_clause)? @omit) @function
 (macro_definition name: (_) @name . ["{" "(" "["] @open ["}" ")" "]"] @close) @function
 (type_item name: (_) @name "=" @open) @type
 (associated_type name: (_) @name) @type

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use super::parse::{MAX_BYTES, first_meeting, is_clean, moved, parse, walk};
+use super::parse::{MAX_BYTES, is_clean, moved, parse, walk};
+use super::ranges::first_meeting;
 use super::rules::Rules;
 use crate::edit::Edit;
 use crate::text::{Lines, Text};

@@ -6,6 +6,7 @@ mod misread;
 mod parse;
 mod python;
 mod query;
+mod ranges;
 mod rules;
 mod symbols;
 #[cfg(test)]

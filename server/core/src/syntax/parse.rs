@@ -1,7 +1,7 @@
 //! Running tree-sitter within limits, and walking its trees without recursion.
 
 use std::collections::HashSet;
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use stet_grammars::Language;
@@ -123,9 +123,4 @@ pub fn is_clean(tree: &Tree) -> bool {
 
 pub fn is_multiline(node: Node) -> bool {
     node.start_position().row != node.end_position().row
-}
-
-/// The first of the sorted `ranges` that meets `range`.
-pub fn first_meeting<'a>(ranges: &'a [Range<usize>], range: &Range<usize>) -> Option<&'a Range<usize>> {
-    ranges.get(ranges.partition_point(|each| each.end <= range.start)).filter(|each| each.start < range.end)
 }

@@ -7,6 +7,7 @@ use regex::bytes::{Regex, RegexBuilder};
 use stet_grammars::{LANGUAGES, Language};
 
 use super::query::Query;
+use super::ranges::between;
 
 pub struct Rules {
     pub language: &'static Language,
@@ -49,10 +50,7 @@ impl Rules {
     /// The stretches of `text` between its comments and literals, if the language has a pattern for those.
     pub fn code(&self, text: &str) -> Option<Vec<Range<usize>>> {
         let inert = self.inert.get_or_init(|| self.language.inert.map(regex)).as_ref()?;
-        let mut done = 0;
-        let found = inert.find_iter(text.as_bytes()).map(|each| each.range());
-        let gaps = found.chain(std::iter::once(text.len()..text.len()));
-        Some(gaps.map(|each| std::mem::replace(&mut done, each.end)..each.start).collect())
+        Some(between(0..text.len(), inert.find_iter(text.as_bytes()).map(|each| each.range())).collect())
     }
 
     /// Adds to `found` the brackets, or the words that stand for brackets, within one stretch of code.

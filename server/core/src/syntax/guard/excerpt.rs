@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::parse::first_meeting;
+use crate::syntax::ranges::first_meeting;
 use crate::text::{Text, indentation};
 
 /// Lines that go on with the statement before them.

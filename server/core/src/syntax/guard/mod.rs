@@ -15,7 +15,8 @@ use std::ops::Range;
 use stet_grammars::Guard;
 use tree_sitter::{Node, Tree};
 
-use super::parse::{MAX_BYTES, first_meeting, is_clean, is_multiline, parse, walk};
+use super::parse::{MAX_BYTES, is_clean, is_multiline, parse, walk};
+use super::ranges::first_meeting;
 use super::rules::Rules;
 use super::{Source, SyntaxError, misread, python};
 use crate::edit::Edit;

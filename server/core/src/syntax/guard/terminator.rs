@@ -7,7 +7,8 @@ use tree_sitter::Tree;
 
 use super::excerpt::Excerpt;
 use crate::syntax::SyntaxError;
-use crate::syntax::parse::{first_meeting, parse, walk};
+use crate::syntax::parse::{parse, walk};
+use crate::syntax::ranges::first_meeting;
 use crate::text::{Text, indentation};
 
 /// Each try is a parse.

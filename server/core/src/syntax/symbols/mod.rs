@@ -12,6 +12,7 @@ use tree_sitter::{Node, Tree};
 
 use super::parse::{is_multiline, parse, walk};
 use super::query::{Match, Query};
+use super::ranges::trimmed;
 use super::rules::Rules;
 use super::{Source, Symbol, SymbolKind, Unparsed, misread, python};
 use crate::text::Text;
@@ -48,7 +49,7 @@ fn in_tree(tree: &Tree, parsed: &str, text: &Text, query: &Query) -> Vec<Symbol>
     let symbols = finder.found.into_iter().map(|mut found| {
         // What was blanked out just before a definition, such as a macro, is part of it.
         let start = parsed[..found.item.start].trim_end_matches([' ', '\t']).len();
-        found.item.start = parts::trimmed(text.as_str(), start..found.item.end).start;
+        found.item.start = trimmed(text.as_str(), start..found.item.end).start;
         parts::symbol(found, text, &finder.trivia)
     });
     symbols.collect()

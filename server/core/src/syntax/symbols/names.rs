@@ -5,6 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use crate::syntax::query::{Match, Query};
+use crate::syntax::ranges::trimmed;
 
 /// Longer names are cut, since every member's path repeats them.
 const MAX_NAME: usize = 200;
@@ -15,7 +16,7 @@ pub fn of(found: &Match, query: &Query, text: &str) -> Option<(Vec<String>, Rang
     found.all("name").for_each(|node| split(node, query, text, &mut parts));
     parts.extend(found.get("title").map(|node| node.byte_range()));
     parts.retain_mut(|part| {
-        *part = unquoted(text, super::parts::trimmed(text, part.clone()));
+        *part = unquoted(text, trimmed(text, part.clone()));
         part.start < part.end
     });
     let spell = |part: &Range<usize>| {

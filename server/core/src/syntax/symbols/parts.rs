@@ -7,17 +7,19 @@ use tree_sitter::Node;
 use super::trivia::Trivia;
 use super::{Found, signature};
 use crate::syntax::query::Match;
+use crate::syntax::ranges::trimmed;
 use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
 /// The offsets that a query's captures mark inside a definition.
-#[derive(Clone, Copy)]
 pub struct Marks {
     /// Where the head ends and the body may start.
     open: Option<usize>,
     /// Where the closing token starts.
     close: Option<usize>,
     pub signature_end: Option<usize>,
+    /// Parts of the head that the signature leaves out.
+    pub omitted: Vec<Range<usize>>,
 }
 
 impl Marks {
@@ -28,7 +30,8 @@ impl Marks {
             }),
             None => (found.get("open").map(|node| node.end_byte()), found.get("close").map(|node| node.start_byte())),
         };
-        Self { open, close, signature_end: found.get("signature").map(|node| node.end_byte()) }
+        let omitted = found.all("omit").map(|node| node.byte_range()).collect();
+        Self { open, close, omitted, signature_end: found.get("signature").map(|node| node.end_byte()) }
     }
 
     pub fn shares_body(&self, other: &Self) -> bool {
@@ -80,10 +83,4 @@ pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {
         body,
         separator,
     }
-}
-
-/// `range` without white space at either end.
-pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
-    let start = range.end - text[range.clone()].trim_ascii_start().len();
-    start..start + text[start..range.end].trim_ascii_end().len()
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::Found;
 use super::trivia::Trivia;
 use crate::syntax::SymbolKind;
+use crate::syntax::ranges::between;
 
 /// In bytes. A longer signature is cut between words.
-const MAX_LENGTH: usize = 80;
+const MAX_LENGTH: usize = 64;
 
 pub fn of(found: &Found, head: Range<usize>, text: &str, trivia: &Trivia) -> String {
     let name = found.path.last().map_or("", String::as_str);
@@ -20,7 +21,8 @@ pub fn of(found: &Found, head: Range<usize>, text: &str, trivia: &Trivia) -> Str
     if found.kind == SymbolKind::Key && text[head.clone()].starts_with('"') {
         return name.to_owned();
     }
-    let words = trivia.uncommented(head.clone()).flat_map(|code| text[code].split_ascii_whitespace());
+    let kept = between(head.clone(), found.marks.omitted.iter().filter(|part| part.end <= head.end).cloned());
+    let words = kept.flat_map(|part| trivia.uncommented(part)).flat_map(|code| text[code].split_ascii_whitespace());
     let mut line = one_line(words);
     if found.kind != SymbolKind::Heading {
         line.truncate(without_opener(&line).len());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::parts::trimmed;
+use crate::syntax::ranges::{between, trimmed};
 use crate::text::{Text, indentation};
 
 /// Words that mark the comments at the top of a file as being about the file.
@@ -152,9 +152,7 @@ impl Trivia {
         let from = &self.0[self.0.partition_point(|(_, each)| each.start < range.start)..];
         let comments =
             from.iter().take_while(move |each| each.1.end <= range.end).filter(|each| each.0 != Role::Attribute);
-        let mut done = range.start;
-        let gaps = comments.map(|each| each.1.clone()).chain(std::iter::once(range.end..range.end));
-        gaps.map(move |each| std::mem::replace(&mut done, each.end)..each.start)
+        between(range, comments.map(|each| each.1.clone()))
     }
 }
 

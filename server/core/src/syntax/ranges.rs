@@ -1,0 +1,22 @@
+//! Small sums on ranges of bytes.
+
+use std::ops::Range;
+
+/// `range` without white space at either end.
+pub fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
+    let start = range.end - text[range.clone()].trim_ascii_start().len();
+    start..start + text[start..range.end].trim_ascii_end().len()
+}
+
+/// The first of the sorted `ranges` that meets `range`.
+pub fn first_meeting<'a>(ranges: &'a [Range<usize>], range: &Range<usize>) -> Option<&'a Range<usize>> {
+    ranges.get(ranges.partition_point(|each| each.end <= range.start)).filter(|each| each.start < range.end)
+}
+
+/// The stretches of `whole` before, between and after `holes`, which are sorted and inside it.
+pub fn between(whole: Range<usize>, holes: impl Iterator<Item = Range<usize>>) -> impl Iterator<Item = Range<usize>> {
+    let mut done = whole.start;
+    holes
+        .chain(std::iter::once(whole.end..whole.end))
+        .map(move |hole| std::mem::replace(&mut done, hole.end)..hole.start)
+}
