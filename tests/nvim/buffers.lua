@@ -117,6 +117,34 @@ function cases.files_as_people_save_them_end_up_as_they_would_on_disk()
   end
 end
 
+function cases.random_edits_give_the_same_bytes_in_a_buffer_as_on_disk()
+  math.randomseed(tonumber(vim.env.STET_SEED) or 1)
+  local function lines(count, ending)
+    local words, text = { '', '', 'a', 'ab', '😀b', 'é' }, ''
+    for _ = 1, count do
+      text = text .. words[math.random(#words)] .. ending
+    end
+    return text
+  end
+  local editor = t.editor('first.txt')
+  for number = 1, 60 do
+    local count, ending = math.random(2, 4), math.random(2) == 1 and '\n' or '\r\n'
+    local bytes = lines(count - 1, ending) .. (math.random(2) == 1 and lines(1, ending) or 'z')
+    local script = ''
+    for line = 1, count do
+      local new = ' <<END\n' .. lines(math.random(2), '\n') .. 'END\n'
+      local directives = { '', '@@ delete ' .. line .. '\n', '@@ ' .. line .. new, '@@ after ' .. line .. new }
+      script = script .. directives[math.random(line == count and 2 or 1, #directives)]
+    end
+    local closed, open = 'closed' .. number, 'open' .. number
+    t.write(closed, bytes)
+    t.write(open, bytes)
+    editor:open(open)
+    t.edit(t.header(closed) .. script .. t.header(open) .. script)
+    t.equal({ bytes, script, t.disk(open), editor:modified() }, { bytes, script, t.disk(closed), false })
+  end
+end
+
 function cases.unsaved_files_keep_their_form()
   local editor = t.editor('first.txt')
   for name, trial in pairs({
@@ -185,6 +213,91 @@ function cases.a_stopped_editor_refuses_and_the_edit_never_lands()
   assert(ok, failure)
   editor:settle()
   t.equal({ editor:lines(), t.disk('a.txt') }, { { 'one' }, 'one\n' })
+end
+
+function cases.at_a_prompt_only_saved_files_can_be_read()
+  t.write('saved.txt', 'one\n')
+  t.write('typed.txt', 'one\n')
+  local editor = t.editor('typed.txt')
+  editor:type('otyped<Esc>')
+  editor:open('saved.txt')
+  vim.rpcrequest(editor.channel, 'nvim_input', 'f')
+  t.eventually(function()
+    return vim.rpcrequest(editor.channel, 'nvim_get_mode').blocking
+  end)
+  t.contains(t.edit(t.header('saved.txt') .. '@@ 1\nONE\n', 1), 'not answering')
+  t.contains(t.stet({ 'read', 'typed.txt' }, nil, 1), 'not answering')
+  editor:type('<Esc>')
+  editor:settle()
+  t.contains(t.stet({ 'read', 'typed.txt' }), 'typed\n')
+  t.equal({ editor:lines(), t.disk('saved.txt') }, { { 'one' }, 'one\n' })
+end
+
+function cases.a_crashed_server_is_replaced()
+  t.write('a.txt', 'one\n')
+  local editor = t.editor('a.txt')
+  editor:type('otyped<Esc>')
+  editor:lua("vim.uv.kill(vim.api.nvim_get_proc_children(vim.fn.getpid())[1], 'sigkill')")
+  t.eventually(function()
+    return editor:eval('vim.lsp.get_clients({ bufnr = 0, id = 2 })[1] ~= nil')
+  end)
+  editor:settle()
+  t.contains(t.stet({ 'read', 'a.txt' }), 'typed')
+end
+
+function cases.a_buffer_that_is_not_shared_stays_private()
+  t.write('secret.txt', 'one\n')
+  local editor = t.editor('first.txt')
+  editor:lua("require('stet').setup({ cmd = { ..., 'lsp' }, share = function() return false end })", t.program)
+  editor:open('secret.txt')
+  editor:type('otyped<Esc>')
+  t.equal(t.stet({ 'read', 'secret.txt' }):find('typed'), nil)
+end
+
+-- The keys before and after the edit must do what they would have done without it.
+function cases.an_edit_does_not_disturb_keys_under_way()
+  local editor = t.editor('first.txt')
+  for number, trial in ipairs({
+    { '3GVj', 'd' },
+    { '3Gwvjl', 'd' },
+    { '3G<C-v>j', 'I#<Esc>' },
+    { '3Gl<C-v>k$j', 'jd' },
+    { '3Gwgh<Right>', 'x<Esc>' },
+    { '3G<C-v>jI#', '#<Esc>', waits = true },
+    { '3G<C-v>jlc#', '#<Esc>', waits = true },
+    { '3Gwd', 'w', waits = true },
+    { '3Gwd/thr', '<CR>', waits = true },
+    { '3Gwv/thr', '<CR>d', waits = true },
+    { '3GVj:', 'd<CR>' },
+    { '3GwRxy', 'z<Esc>' },
+    { '3GAxy', '<BS>z<Esc>' },
+    { '3Gciwxy', 'z<Esc>j0.' },
+    { '3G3ix', 'y<Esc>' },
+    { '3GA al<C-n>', '<C-y>!<Esc>' },
+    { '3GA<C-o>', '0x<Esc>' },
+    { '3GqqAx', 'y<Esc>qj@q' },
+    { '3G:s/gamma/G', '/<CR>' },
+    { '3G/delt', 'a<CR>x' },
+    { '3Gq:', 'is/gamma/G/<CR>' },
+  }) do
+    local results = {}
+    for _, is_interrupted in ipairs({ false, true }) do
+      local name = ('%d%s.txt'):format(number, is_interrupted)
+      t.write(name, 'alpha\nalso\ngamma one two\ndelta three\nend\n')
+      local script = t.header(name) .. '@@ after 1\nnew\n'
+      editor:open(name)
+      editor:type(trial[1] .. (is_interrupted and '' or trial[2]))
+      local agent = t.spawn({ 'edit' }, script)
+      if is_interrupted and trial.waits then
+        vim.wait(500)
+        editor:type(trial[2])
+      end
+      t.finish(agent, 0)
+      editor:type(is_interrupted and not trial.waits and trial[2] or '')
+      table.insert(results, editor:lines())
+    end
+    t.equal({ trial, results[2] }, { trial, results[1] })
+  end
 end
 
 function cases.an_edit_that_arrives_after_its_deadline_is_dropped()

@@ -69,6 +69,21 @@ fn edits_follow_each_other_whenever_the_client_reports_them() {
 }
 
 #[test]
+fn a_bom_that_the_client_counts_as_text_stays_in_front() {
+    let (_project, mut lsp, file, header) = with_open("\u{feff}one\ntwo\n");
+    applied(lsp.command("stet.edit", script(&header, "@@ 1\nonce\n")));
+    applied(lsp.command("stet.edit", script(&header, "@@ before 1\nzero\n@@ 2\ntwice\n")));
+    assert_eq!(lsp.text(&file), "\u{feff}zero\nonce\ntwice\n");
+}
+
+#[test]
+fn edits_as_data_take_uris() {
+    let (_project, mut lsp, file, _) = with_open("one two\n");
+    applied(lsp.command("stet.edit", json!({ "edits": [{ "path": file, "old": "two", "new": "2" }] })));
+    assert_eq!(lsp.text(&file), "one 2\n");
+}
+
+#[test]
 fn a_document_that_moves_during_the_edit_is_merged_again() {
     // Neovim's stock client skips a stale edit and still says that it was applied.
     for claims_applied in [false, true] {

@@ -20,6 +20,8 @@ pub struct Buffer {
     pub session: String,
     pub document: String,
     pub in_review_mode: bool,
+    /// The editor is not answering, and last said that this buffer had no changes. It can be read, and not edited.
+    pub unconfirmed: bool,
 }
 
 #[derive(Debug, Clone)]

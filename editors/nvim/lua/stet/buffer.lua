@@ -109,10 +109,6 @@ function M.apply(changes)
       break_undo(buf)
     end
   end)
-  -- Insert mode saves a line for undo only once, unless it is told that a new step has begun.
-  if undo_points[api.nvim_get_current_buf()] and api.nvim_get_mode().mode:match('^[iR]') then
-    api.nvim_feedkeys(vim.keycode('<C-g>u'), 'in', false)
-  end
   if not ok then
     for buf, point in pairs(undo_points) do
       api.nvim_buf_call(buf, function()

@@ -6,10 +6,12 @@ local M = {}
 
 local START_TIMEOUT = 10000
 local COMMAND_TIMEOUT = 15 * 60 * 1000
+local MOST_RESTARTS = 3
 local SYMBOL_METHODS = { ['textDocument/documentSymbol'] = true, ['workspace/symbol'] = true }
 
 ---@type integer?
 local client_id
+local restarts = 0
 
 --- The root that the command line would choose in a folder.
 ---@param folder? string The current folder by default.
@@ -50,12 +52,56 @@ local function defer_symbols_to_others(client)
   end
 end
 
+--- Lets agents go on reading the files that have no changes, should Neovim stop answering.
+function M.report_unsaved()
+  local client = M.running()
+  if client and client.initialized then
+    local unsaved = vim.tbl_filter(function(buf)
+      return api.nvim_buf_is_loaded(buf) and vim.bo[buf].modified
+    end, vim.tbl_keys(client.attached_buffers))
+    ---@diagnostic disable-next-line: param-type-mismatch
+    client:notify('stet/unsaved', { uris = vim.tbl_map(vim.uri_from_bufnr, unsaved) })
+  end
+end
+
+--- Also runs for a client that `:lsp restart` has made.
+---@param client vim.lsp.Client
+local function on_init(client)
+  client_id = M.running() and client_id or client.id
+  defer_symbols_to_others(client)
+  local notify = client.notify
+  ---@diagnostic disable-next-line: duplicate-set-field
+  client.notify = function(self, method, params)
+    -- The server asks for a text when it needs one, so opening a large file need not send it.
+    if method == 'textDocument/didOpen' then
+      params.textDocument.text = ''
+    end
+    return notify(self, method, params)
+  end
+  vim.schedule(M.report_unsaved)
+end
+
+--- Without a server, agents would edit the files under unsaved buffers, so one that crashes is replaced.
+---@param status integer
+---@param signal integer
+---@param id integer
+local function on_exit(status, signal, id)
+  if package.loaded['stet.review'] then
+    require('stet.review').close()
+  end
+  local has_crashed = id == client_id and (status ~= 0 or (signal ~= 0 and signal ~= vim.uv.constants.SIGTERM))
+  if has_crashed and restarts < MOST_RESTARTS and vim.v.exiting == vim.NIL then
+    restarts, client_id = restarts + 1, nil
+    M.start()
+  end
+end
+
 ---@param buf integer
 function M.attach(buf)
   local name = api.nvim_buf_get_name(buf)
   local is_file = api.nvim_buf_is_loaded(buf) and vim.bo[buf].buftype == '' and name ~= '' and not name:find('://')
   local client = M.running()
-  if is_file and client then
+  if is_file and client and config.current.share(buf) then
     vim.b[buf].stet_has_file = vim.uv.fs_stat(name) ~= nil
     vim.lsp.buf_attach_client(buf, client.id)
   end
@@ -82,12 +128,8 @@ function M.start()
       root_dir = M.root(),
       init_options = { editor = true, symbols = config.current.symbols ~= false },
       handlers = require('stet.handlers'),
-      on_init = defer_symbols_to_others,
-      on_exit = vim.schedule_wrap(function()
-        if package.loaded['stet.review'] then
-          require('stet.review').close()
-        end
-      end),
+      on_init = on_init,
+      on_exit = vim.schedule_wrap(on_exit),
     }, { attach = false })
     vim.tbl_map(M.attach, api.nvim_list_bufs())
   end
@@ -97,7 +139,7 @@ end
 
 function M.stop()
   local client = M.running()
-  client_id = nil
+  client_id, restarts = nil, 0
   if client then
     client:stop()
   end

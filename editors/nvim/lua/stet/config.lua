@@ -6,15 +6,25 @@ local M = {}
 ---@field review? boolean Show other processes' edits as a diff first, to accept or reject by hunk.
 ---@field highlight? integer Milliseconds for which changed lines stand out; 0 for never.
 ---@field symbols? boolean|'auto' Answer LSP symbol requests; 'auto' does where no other server will.
+---@field share? fun(buf: integer): boolean Whether agents may see a buffer.
 
 ---@class stet.Config
 ---@field cmd string[]
 ---@field review boolean
 ---@field highlight integer
 ---@field symbols boolean|'auto'
+---@field share fun(buf: integer): boolean
 
 ---@type stet.Config
-local defaults = { cmd = { 'stet', 'lsp' }, review = false, highlight = 1000, symbols = 'auto' }
+local defaults = {
+  cmd = { 'stet', 'lsp' },
+  review = false,
+  highlight = 1000,
+  symbols = 'auto',
+  share = function()
+    return true
+  end,
+}
 
 ---@type stet.Config
 M.current = vim.deepcopy(defaults)
@@ -36,6 +46,7 @@ function M.set(options)
   vim.validate('symbols', config.symbols, function(symbols)
     return symbols == 'auto' or type(symbols) == 'boolean'
   end, "true, false or 'auto'")
+  vim.validate('share', config.share, 'function')
   M.current = config
 end
 

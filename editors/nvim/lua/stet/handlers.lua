@@ -2,6 +2,9 @@
 local api = vim.api
 local buffer = require('stet.buffer')
 local config = require('stet.config')
+local mode = require('stet.mode')
+
+local POLL_PERIOD = 20
 
 ---@class stet.DocumentEdit
 ---@field uri string
@@ -28,7 +31,8 @@ local function reload_if_stale(buf)
     return vim.o.autoread
   end)
   local is_on_disk = vim.b[buf].stet_has_file and vim.uv.fs_stat(api.nvim_buf_get_name(buf))
-  if autoread and is_on_disk and not vim.bo[buf].modified then
+  local is_in_use = buf == api.nvim_get_current_buf() and mode.holds_positions()
+  if autoread and is_on_disk and not vim.bo[buf].modified and not is_in_use then
     vim.cmd('silent! checktime ' .. buf)
   end
 end
@@ -37,6 +41,16 @@ end
 local function now()
   local seconds, microseconds = vim.uv.gettimeofday()
   return seconds * 1000 + microseconds / 1000
+end
+
+--- Neovim runs each request from a server in a coroutine, so a handler can wait while the person goes on.
+---@param milliseconds integer
+local function sleep(milliseconds)
+  local waiting = coroutine.running()
+  vim.defer_fn(function()
+    coroutine.resume(waiting)
+  end, milliseconds)
+  coroutine.yield()
 end
 
 ---@type table<string, lsp.Handler>
@@ -60,6 +74,18 @@ end
 
 ---@param params { deadline: number, documents: stet.DocumentEdit[] }
 M['stet/apply'] = function(_, params, context)
+  local function reaches_cursor()
+    return vim.iter(params.documents):any(function(document)
+      return document.uri == vim.uri_from_bufnr(0)
+    end)
+  end
+  while reaches_cursor() and mode.holds_positions() do
+    if now() > params.deadline then
+      return { status = 'declined', reason = 'the user is in the middle of a command in that file; send it again' }
+    end
+    sleep(POLL_PERIOD)
+  end
+
   local open, changes = buffers_by_uri(context), {}
   for _, document in ipairs(params.documents) do
     local buf = open[document.uri]
@@ -74,7 +100,11 @@ M['stet/apply'] = function(_, params, context)
     return { status = 'declined', reason = 'the edit reached it too late' }
   end
 
+  local resume = reaches_cursor() and mode.interrupt()
   local ok, failure = pcall(buffer.apply, changes)
+  if resume then
+    pcall(resume)
+  end
   if not ok then
     return { status = 'declined', reason = tostring(failure) }
   end
@@ -86,7 +116,6 @@ M['stet/apply'] = function(_, params, context)
   return { status = 'applied' }
 end
 
---- Neovim runs each request from a server in a coroutine, so this one can wait for the person.
 ---@param params stet.ReviewRequest
 M['stet/review'] = function(_, params)
   local waiting = coroutine.running()

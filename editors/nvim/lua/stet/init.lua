@@ -64,6 +64,7 @@ function M.setup(options)
   -- `vim.lsp.enable` would skip buffers that have no filetype.
   on({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'BufWritePost' }, client.attach)
   on('BufFilePre', client.detach)
+  on({ 'BufModifiedSet', 'BufWritePost' }, client.report_unsaved)
   on('DirChanged', client.follow_folder)
   -- Plugin managers and `nvim -l` may call this without having loaded plugin/.
   vim.cmd.runtime('plugin/stet.lua')

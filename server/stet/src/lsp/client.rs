@@ -1,6 +1,7 @@
 //! This server's client as an [`Editor`]: the source of its buffers, and the way to change them.
 
 use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, Weak};
 use std::time::{Duration, Instant, SystemTime};
@@ -27,6 +28,8 @@ pub struct Client {
     pub changed: Condvar,
     /// Set by `initialize`.
     pub identity: OnceLock<Identity>,
+    /// The client let a request for its buffers time out, and has sent nothing since.
+    pub is_silent: AtomicBool,
     session: String,
     this: Weak<Self>,
 }
@@ -49,6 +52,7 @@ impl Client {
             documents: Mutex::default(),
             changed: Condvar::new(),
             identity: OnceLock::new(),
+            is_silent: AtomicBool::new(false),
             session: Host::new_session(),
             this: this.clone(),
         })
@@ -76,7 +80,7 @@ impl Client {
     pub fn buffer(&self, path: PathBuf, uri: String, mut text: String, unsaved: bool) -> Buffer {
         let bom = text.drain(..text.len() - text.trim_start_matches(BOM).len()).collect();
         let (editor, session) = (self.name().to_owned(), self.session.clone());
-        Buffer { path, text, bom, unsaved, editor, session, document: uri, in_review_mode: false }
+        Buffer { path, text, bom, unsaved, editor, session, document: uri, in_review_mode: false, unconfirmed: false }
     }
 
     pub fn wait<T: DeserializeOwned>(&self, answer: &Answer, limit: Duration, pulse: Pulse) -> Result<T, Silence> {
@@ -178,6 +182,9 @@ impl Editor for Client {
     fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String> {
         let Some(first) = edits.first() else { return Ok(Delivery::Applied { saved: true }) };
         let hung = |silence| self.explain(silence, &first.buffer.path);
+        if let Some(each) = edits.iter().find(|each| each.buffer.unconfirmed) {
+            return Err(self.explain(Silence::GaveUp, &each.buffer.path));
+        }
         let time_left = deadline.duration_since(SystemTime::now()).map_err(|_| hung(Silence::GaveUp))?;
         let edits = as_held(edits);
         let sent = if self.has_extension() {

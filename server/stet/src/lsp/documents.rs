@@ -19,6 +19,8 @@ pub struct Documents {
     pub host: Option<Host>,
     /// The client has accepted an edit and sent no `didChange` in good time, so waiting for one is no use.
     pub reports_late: bool,
+    /// The URIs of the last `stet/unsaved`, if the client sends those.
+    pub unsaved: Option<Vec<String>>,
 }
 
 pub struct Document {

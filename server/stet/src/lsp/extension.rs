@@ -10,11 +10,14 @@ use stet_workspace::bridge::{PATIENCE, Pulse};
 use stet_workspace::editors::{Buffer, BufferEdit, Delivery};
 
 use super::client::{Client, Silence};
+use super::lock;
 use super::peer::Answer;
 use super::positions::{LoneCr, Positions, text_edits};
-use super::synced::file_holds;
+use super::synced::{file_holds, file_text};
 
 const REVIEW_MINUTES: u64 = 10;
+/// An editor may sit at a prompt for hours, and every search of its project asks it again.
+const PATIENCE_WITH_THE_SILENT: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
 pub struct Held {
@@ -44,14 +47,21 @@ struct Verdicts {
 }
 
 pub fn fetch(client: &Client, uris: &[&str], pulse: Pulse) -> Result<Held, Silence> {
-    client.wait(&client.peer.request("stet/buffers", json!({ "uris": uris })), PATIENCE, pulse)
+    let limit = if client.is_silent.load(Ordering::Relaxed) { PATIENCE_WITH_THE_SILENT } else { PATIENCE };
+    let held = client.wait(&client.peer.request("stet/buffers", json!({ "uris": uris })), limit, pulse);
+    client.is_silent.store(matches!(held, Err(Silence::GaveUp)), Ordering::Relaxed);
+    held
 }
 
 /// The buffers of documents, each given as its path and its URI.
 pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse) -> Result<Vec<Buffer>, String> {
     let Some((first, _)) = documents.first() else { return Ok(Vec::new()) };
     let uris: Vec<&str> = documents.iter().map(|(_, uri)| uri.as_str()).collect();
-    let held = fetch(client, &uris, pulse).map_err(|silence| client.explain(silence, first))?;
+    let held = match fetch(client, &uris, pulse) {
+        Ok(held) => held,
+        Err(Silence::GaveUp) => return from_disk(client, documents),
+        Err(silence) => return Err(client.explain(silence, first)),
+    };
     let buffers = held.buffers.into_iter().filter_map(|HeldBuffer { uri, text, unsaved }| {
         let (path, _) = documents.iter().find(|(_, asked)| *asked == uri)?;
         // An editor that has evened out a file's line endings could not save it unchanged.
@@ -59,6 +69,19 @@ pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse)
             return None;
         }
         Some(Buffer { in_review_mode: held.review, ..client.buffer(path.clone(), uri, text, unsaved) })
+    });
+    Ok(buffers.collect())
+}
+
+/// Files stand in for the buffers of a hung editor, if it last said that none of them had changes.
+fn from_disk(client: &Client, documents: Vec<(PathBuf, String)>) -> Result<Vec<Buffer>, String> {
+    let unsaved = lock(&client.documents).unsaved.clone();
+    if let Some((path, _)) = documents.iter().find(|(_, uri)| unsaved.as_ref().is_none_or(|uris| uris.contains(uri))) {
+        return Err(client.explain(Silence::GaveUp, path));
+    }
+    let buffers = documents.into_iter().filter_map(|(path, uri)| {
+        let text = file_text(&path)?;
+        Some(Buffer { unconfirmed: true, ..client.buffer(path, uri, text, false) })
     });
     Ok(buffers.collect())
 }

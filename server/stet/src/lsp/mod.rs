@@ -17,8 +17,10 @@ mod synced;
 mod uri;
 
 use std::io;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use serde::de::DeserializeOwned;
 use stet_workspace::Settings;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
@@ -55,6 +57,7 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
     let mut running = JoinSet::new();
     let mut search = None;
     while let Some(message) = messages.recv().await {
+        client.is_silent.store(false, Ordering::Relaxed);
         let (method, id, mut params) = match message {
             Incoming::Request(request) => request.into_parts(),
             Incoming::Response(response) => {
@@ -74,9 +77,13 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
         }
         match &*method {
             "exit" => break,
+            "stet/unsaved" => {
+                lock(&client.documents).unsaved = field(params.as_ref(), "uris");
+                continue;
+            }
             "workspace/symbol" => search.clone_from(&id),
             // Only a search can be cancelled: an edit would land although its sender was told that it had not.
-            "$/cancelRequest" if cancelled(params.as_ref()) != search => continue,
+            "$/cancelRequest" if field::<Id>(params.as_ref(), "id") != search => continue,
             _ => {}
         }
         params.iter_mut().for_each(uri::repair);
@@ -102,8 +109,8 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
     lock(&client.documents).host = None;
 }
 
-fn cancelled(params: Option<&serde_json::Value>) -> Option<Id> {
-    serde_json::from_value(params?.get("id")?.clone()).ok()
+fn field<T: DeserializeOwned>(params: Option<&serde_json::Value>, name: &str) -> Option<T> {
+    T::deserialize(params?.get(name)?).ok()
 }
 
 /// A panic in one command must not take the others with it.

@@ -4,6 +4,8 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use ropey::Rope;
+use stet_core::encoding::Encoding;
+use stet_core::limits;
 use tower_lsp_server::ls_types::{Position, TextDocumentContentChangeEvent};
 
 pub const BOM: &str = "\u{feff}";
@@ -96,13 +98,14 @@ impl Synced {
     }
 }
 
-/// Whether a regular file decodes to `text`, BOMs aside.
+/// The text of a regular file that stet could edit, without its BOM.
+pub fn file_text(file: &Path) -> Option<String> {
+    file.metadata().ok().filter(|file| file.is_file() && file.len() <= limits::FILE_BYTES as u64)?;
+    Some(Encoding::decode(&std::fs::read(file).ok()?, None).ok()?.0.into_owned())
+}
+
 pub fn file_holds(file: &Path, text: &str) -> bool {
-    let bytes = file.is_file().then(|| std::fs::read(file).ok()).flatten();
-    bytes.is_some_and(|bytes| {
-        let decoded = stet_core::encoding::Encoding::decode(&bytes, None);
-        decoded.is_ok_and(|(saved, _)| saved == text.strip_prefix(BOM).unwrap_or(text))
-    })
+    file_text(file).is_some_and(|saved| saved == text.strip_prefix(BOM).unwrap_or(text))
 }
 
 fn fingerprint(text: &str) -> u64 {
