@@ -4,7 +4,7 @@ mod rust;
 
 use stet_core::place::Place;
 use stet_core::syntax::SymbolKind;
-use stet_core::{Source, lookup};
+use stet_core::{Edit, Source, lookup};
 use stet_tests::Project;
 use stet_tests::corpus::languages::{ask_cpython, extensions, latest, source};
 use stet_tests::report::{grouped, head, row, run_sections};
@@ -120,7 +120,9 @@ fn changes_nothing(path: &str, text: &str, directives: &[String]) -> bool {
     let run = project.edit(&format!("{}\n{}", project.header(path), directives.concat()));
     let is_same = run.status == 0 && project.text(path) == text;
     if !is_same {
-        eprintln!("changed or refused: {path}\n{:.600}{:.600}", run.stdout, run.stderr);
+        let edit = Edit::between(text, &project.text(path));
+let first = edit.replacements().first().map(|each| (&text[each.range.clone()], &each.text));
+eprintln!("changed or refused: {path}\n{:.500}", first.map_or(run.stdout + &run.stderr, |(old, new)| format!("{old}became\n{new}")));
     }
     is_same
 }
