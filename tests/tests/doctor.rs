@@ -2,7 +2,9 @@
 
 use std::fs;
 
-use stet_tests::Machine;
+use serde_json::json;
+use stet_tests::lsp::{Lsp, uri};
+use stet_tests::{Machine, Run};
 
 /// Expects a finding, runs the command that comes with it, and expects a clean bill.
 #[track_caller]
@@ -79,4 +81,15 @@ fn a_command_in_a_config_is_never_run() {
     let machine = Machine::with(&[(".mcp.json", config)]);
     machine.run(&["doctor"]).ok().says("runs `/bin/sh`");
     assert!(!machine.path("ran").exists());
+}
+
+#[test]
+fn an_editor_that_answers_and_then_does_not() {
+    let machine = Machine::with(&[("a.txt", "a\n")]);
+    machine.run(&["doctor"]).ok().says("none is attached");
+    let mut lsp = Lsp::with(machine.project.command(&["lsp"]), json!({"clientInfo": {"name": "Quill"}}));
+    lsp.open(&uri(&machine.path("a.txt")), "a\n");
+    lsp.serve(|| machine.run(&["doctor"])).ok().says("ok    Quill").says("attached, 1 file open");
+    Run::of(machine.program("/bin/sh", &["-c", &format!("kill -STOP {}", lsp.pid())]), "").ok();
+    machine.run(&["doctor"]).refused().says("FAULT Quill").says("not answering");
 }

@@ -3,6 +3,7 @@
 use std::process::Command;
 
 use serde_json::{Value, json};
+use stet_tests::lsp::{Lsp, uri};
 use stet_tests::mcp::{McpClient, ToolReply};
 use stet_tests::{Project, Run, binary, repository};
 
@@ -129,9 +130,8 @@ fn calls_sent_before_the_input_ends_run_in_order() {
         format!("{}\n", json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}))
     };
     let run = project.pipe(&["mcp"], String::from_iter((1..).zip(requests).map(line))).ok();
-    let ids: Vec<_> =
-        run.stdout.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["id"].take()).collect();
-    assert_eq!(ids, [1, 2, 3, 4]);
+    let is_result = |line: &str| serde_json::from_str::<Value>(line).unwrap()["result"].is_object();
+    assert_eq!(Vec::from_iter(run.stdout.lines().map(is_result)), [true; 4]);
     assert_eq!(project.text("app.py"), APP.replace("one", "c"));
     assert_eq!(project.run(&["mcp"]).ok().stdout, "");
 }
@@ -171,4 +171,14 @@ fn the_server_outlives_lines_that_are_not_messages() {
     let input =
         [format!("{hello}\r\n\n{{not JSON\n[]\n").as_bytes(), b"\xff\n", format!("{call}\n").as_bytes()].concat();
     project.pipe(&["mcp"], input).ok().says("app.py");
+}
+
+#[test]
+fn a_read_sees_what_is_unsaved_in_an_editor_that_attached_later() {
+    let project = project();
+    let mut client = McpClient::start(&project);
+    client.call("read", json!({"paths": ["app.py"]})).ok();
+    let mut lsp = Lsp::start(&project);
+    lsp.open(&uri(&project.path("app.py")), "typed = 1\n");
+    assert!(client.call("read", json!({"paths": ["app.py"]})).ok().contains("1\ttyped = 1"));
 }

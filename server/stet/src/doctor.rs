@@ -7,8 +7,9 @@ use std::path::Path;
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
+use stet_core::words;
 use stet_workspace::store::Store;
-use stet_workspace::{Settings, Workspace};
+use stet_workspace::{Settings, Workspace, bridge};
 
 use crate::init::{self, Agent, File, Piece, Role, Scope};
 use crate::render::{Reply, Status};
@@ -61,6 +62,7 @@ pub fn run(settings: Settings) -> Reply {
             checks.push(Check::ok("root", workspace.root().display().to_string()));
             checks.push(store(workspace.store()));
             checks.extend(agents(workspace.root()));
+            checks.extend(editors(workspace.store()));
         }
         Err(error) => checks.push(Check::fault("root and store", error.to_string(), MOVE_STORE)),
     }
@@ -96,6 +98,18 @@ fn store(store: &Store) -> Check {
         return Check::note("store", format!("{folder} is open to other users"), "It holds your code: chmod 700 it.");
     }
     Check::ok("store", format!("{folder}, {} of {} MiB", store.size().div_ceil(1 << 20), Store::limit() >> 20))
+}
+
+fn editors(store: &Store) -> Vec<Check> {
+    let check = |attached: bridge::Attached| match attached.fault {
+        None => Check::ok(&attached.editor, format!("attached, {} open", words::count(attached.open_files, "file"))),
+        Some(fault) => Check::fault(&attached.editor, fault, "Answer any prompt in that editor, or restart it."),
+    };
+    let mut checks: Vec<_> = bridge::attached(store.folder()).into_iter().map(check).collect();
+    if checks.is_empty() {
+        checks.push(Check::ok("editors", "none is attached, so edits go straight to disk".to_owned()));
+    }
+    checks
 }
 
 fn agents(root: &Path) -> Vec<Check> {

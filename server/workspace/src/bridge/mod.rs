@@ -7,6 +7,7 @@
 mod host;
 mod registry;
 mod remote;
+mod survey;
 mod wire;
 
 use std::collections::HashSet;
@@ -16,6 +17,7 @@ use std::time::{Duration, SystemTime};
 
 pub use self::host::Host;
 use self::remote::Remote;
+pub use self::survey::{Attached, attached};
 use crate::editors::{Buffer, BufferEdit, Delivery, Editors};
 
 /// How long an editor may say nothing before it counts as hung.
