@@ -25,10 +25,7 @@ pub struct Document {
 impl Document {
     /// `path` only says which language it is.
     pub fn decode(path: &Path, bytes: Vec<u8>, named: Option<Named>) -> Result<Self, EncodingError> {
-        Self::build(bytes, named, |text| {
-            let language = stet_grammars::detect(path, text.as_str().lines().next().unwrap_or(""));
-            Arc::new(Source::new(text, language))
-        })
+        Self::build(path, bytes, named, None)
     }
 
     /// A new file. If its lines are copied from a `model`, it takes that one's line endings.
@@ -38,25 +35,29 @@ impl Document {
         Self::decode(path, encoding.encode(text.replace('\n', ending))?, named)
     }
 
+    /// The document after an edit of its clean text, in the same encoding and with the same line endings.
+    pub fn edited(&self, path: &Path, edit: &Edit) -> Result<Self, EncodingError> {
+        let saved = self.saved_text();
+        let bytes = self.encoding.encode(self.endings.restore(self.text(), &saved, edit).apply(&saved))?;
+        Self::build(path, bytes, self.named, Some(self.source.edited(edit)))
+    }
+
+    /// `expected` may have parsing to reuse. It is passed over if the language changed, or if the bytes read otherwise,
+    /// as when a file with no final newline is left ending in a blank line.
     fn build(
+        path: &Path,
         bytes: Vec<u8>,
         named: Option<Named>,
-        source: impl FnOnce(Text) -> Arc<Source>,
+        expected: Option<Source>,
     ) -> Result<Self, EncodingError> {
         let (saved, encoding) = Encoding::decode(&bytes, named)?;
         let (text, endings) = Endings::split(&saved);
-        Ok(Self { bytes, blob: OnceLock::new(), named, encoding, endings, source: source(text) })
-    }
-
-    /// The document after an edit of its clean text, in the same encoding and with the same line endings.
-    pub fn edited(&self, edit: &Edit) -> Result<Self, EncodingError> {
-        let saved = self.saved_text();
-        let bytes = self.encoding.encode(self.endings.restore(self.text(), &saved, edit).apply(&saved))?;
-        Self::build(bytes, self.named, |text| {
-            // They differ only at the edges, as when a file with no final newline is left ending in a blank line.
-            let edited = self.source.edited(edit);
-            Arc::new(if *edited.text() == text { edited } else { Source::new(text, self.source.language()) })
-        })
+        let language = stet_grammars::detect(path, text.as_str().lines().next().unwrap_or(""));
+        let expected = expected.filter(|source| {
+            *source.text() == text && source.language().map(|each| each.name) == language.map(|each| each.name)
+        });
+        let source = Arc::new(expected.unwrap_or_else(|| Source::new(text, language)));
+        Ok(Self { bytes, blob: OnceLock::new(), named, encoding, endings, source })
     }
 
     pub fn bytes(&self) -> &[u8] {

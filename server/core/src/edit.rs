@@ -133,6 +133,14 @@ impl Edit {
 
     /// The edit in whole lines. `after` is the text that it gives; changes on adjacent lines form one hunk.
     pub fn hunks(&self, before: &Text, after: &Text) -> Vec<Hunk> {
+        let (added, removed) = self
+            .replacements
+            .iter()
+            .fold((0, 0), |(added, removed), each| (added + each.text.len(), removed + each.range.len()));
+        if before.len() + added != after.len() + removed {
+            // Saving took an end off, as it does a blank last line where the file has no final newline.
+            return diff::line_hunks(before.as_str(), after.as_str());
+        }
         let mut hunks: Vec<Hunk> = Vec::new();
         let (mut old_end, mut new_end) = (0, 0);
         for each in &self.replacements {

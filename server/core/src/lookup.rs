@@ -71,12 +71,15 @@ fn not_found(source: &Source, name: &str) -> Problem {
         return format!("no symbol `{name}`: stet knows no language for this file, so use line numbers").into();
     }
     let wanted = name.rsplit(['.', ':']).next().unwrap_or(name).to_lowercase();
-    let likeness = |symbol: &Symbol| {
-        strsim::jaro_winkler(&wanted, &symbol.path.last().map_or(String::new(), |last| last.to_lowercase()))
+    let distance = |symbol: &Symbol| {
+        let known = symbol.path.last()?.to_lowercase();
+        let allowed = (wanted.len() / 3).min(3);
+        let typos = (known.len().abs_diff(wanted.len()) <= allowed).then(|| strsim::osa_distance(&wanted, &known));
+        let is_part = known.len().min(wanted.len()) > 3 && (known.contains(&wanted) || wanted.contains(&known));
+        typos.filter(|&typos| typos <= allowed).or(is_part.then_some(allowed + 1))
     };
-    let mut near: Vec<(f64, &Symbol)> =
-        source.symbols().iter().map(|symbol| (likeness(symbol), symbol)).filter(|(score, _)| *score > 0.8).collect();
-    near.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut near: Vec<_> = source.symbols().iter().filter_map(|symbol| Some((distance(symbol)?, symbol))).collect();
+    near.sort_by_key(|(distance, _)| *distance);
     let near: Vec<&Symbol> = near.into_iter().take(3).map(|(_, symbol)| symbol).collect();
     if near.is_empty() {
         format!("no symbol `{name}`; the outline lists them").into()

@@ -45,7 +45,8 @@ impl Change {
     }
 
     pub fn is_something(&self) -> bool {
-        self.before.is_none() || self.after.is_none() || self.is_move() || !self.edit.is_empty()
+        let sides = self.before.as_ref().zip(self.after.as_ref());
+        self.is_move() || sides.is_none_or(|(before, after)| before.document.bytes() != after.document.bytes())
     }
 
     /// The buffer that takes the edit in place of the file.

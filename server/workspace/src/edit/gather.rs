@@ -243,9 +243,10 @@ impl<'a> Gatherer<'a> {
             }));
         }
         let is_seen = |number: usize| {
-            seen.as_ref().is_none_or(|seen| {
-                seen.get(seen.partition_point(|run| run.last < number)).is_some_and(|run| run.contains(number))
-            })
+            text.is_empty()
+                || seen.as_ref().is_none_or(|seen| {
+                    seen.get(seen.partition_point(|run| run.last < number)).is_some_and(|run| run.contains(number))
+                })
         };
         let unseen: Vec<&Place> = places.iter().filter(|place| !place.numbers().into_iter().all(is_seen)).collect();
         let done = work(draft).map_err(|problem| Box::new(Fault::in_view(0, view, problem)))?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use stet_core::draft::Compiled;
 use stet_core::place::Problem;
-use stet_core::{Document, Edit, Hunk, Lines, Replacement, limits, merge, words};
+use stet_core::{Document, Edit, Hunk, Lines, Replacement, Source, Text, limits, merge, words};
 
 use super::{Change, Fault, blame};
 use crate::Workspace;
@@ -99,7 +99,8 @@ impl Workspace {
         if let Fate::Created { document, mode } = &intent.fate {
             let after = View { location: intent.location.clone(), document: document.clone(), buffer: None };
             let hunks = vec![Hunk { before: 1..1, after: 1..document.text().line_count() + 1 }];
-            return Ok(Change { after: Some(after), hunks, mode: *mode, ..Change::default() });
+            let notes = (guard == Guard::Always).then(|| doubt(document.source())).flatten().into_iter().collect();
+            return Ok(Change { after: Some(after), hunks, notes, mode: *mode, ..Change::default() });
         }
         let live =
             self.live(&intent.location, open, intent.parts.first().map(|part| &part.base.document)).map_err(refused)?;
@@ -121,10 +122,13 @@ impl Workspace {
         let merged = merge_parts(intent, live, change)?;
         change.edit = merged.edit.minimal(live.text().as_str());
         let is_untouched = intent.parts.first().is_some_and(|part| part.base.document.bytes() == live.document.bytes());
-        let mut document = match intent.exactly.clone().filter(|_| is_untouched) {
+        let document = match intent.exactly.clone().filter(|_| is_untouched) {
             Some(exactly) => exactly,
-            None if change.edit.is_empty() => live.document.clone(),
-            None => Arc::new(live.document.edited(&change.edit).map_err(|why| blame::encoding(&merged, live, &why))?),
+            None if change.edit.is_empty() && intent.new_home().is_none() => live.document.clone(),
+            None => {
+                let edited = live.document.edited(&intent.new_home().unwrap_or(&intent.location).path, &change.edit);
+                Arc::new(edited.map_err(|why| blame::encoding(&merged, live, &why))?)
+            }
         };
         if document.bytes().len() > limits::FILE_BYTES {
             return Err(intent.fault(limits::too_large("the result")));
@@ -143,8 +147,10 @@ impl Workspace {
             Guard::Merges => change.merged && is_plain_edit_sound(),
             Guard::FinerMerges => !change.finer.is_empty() && is_plain_edit_sound(),
         };
+        let language = |source: &Source| source.language().map(|language| language.name);
         if is_guarded
             && !intent.unguarded
+            && language(live.source()) == language(document.source())
             && !change.edit.is_empty()
             && live.source().broken_by(&change.edit, document.source()).is_some()
         {
@@ -152,7 +158,7 @@ impl Workspace {
         }
         change.hunks = change.edit.hunks(live.text(), document.text());
         if document.bytes() == live.document.bytes() {
-            (change.edit, change.hunks, document) = (Edit::default(), Vec::new(), live.document.clone());
+            (change.edit, change.hunks) = (Edit::default(), Vec::new());
         }
         change.after = Some(match &intent.fate {
             Fate::Moved(to) => View { location: to.clone(), document, buffer: None },
@@ -185,6 +191,13 @@ impl Workspace {
             _ => Ok(()),
         }
     }
+}
+
+/// A new file never parsed, so the guard lets it be; but its author will want to know.
+fn doubt(created: &Source) -> Option<String> {
+    let nothing = Source::new(Text::new(""), created.language());
+    let error = nothing.broken_by(&Edit::between("", created.text().as_str()), created)?;
+    Some(format!("it does not parse at line {} ({})", created.text().line_of(error.offset), error.message))
 }
 
 /// Two new files cannot have one path, and neither can be the other's folder.

@@ -1,0 +1,132 @@
+//! The store: private, bounded, self-healing, and readable by every later release.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use stet_core::document::blob_id;
+use stet_tests::{Project, Run};
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+fn used() -> Project {
+    let project = Project::with(&[("f", "a\nb\n")]);
+    project.edit(&format!("{}\n@@ 1\nA\n", project.header("f"))).ok();
+    project.edit(&format!("{}\n@@ 9\nA\n", project.header("f"))).refused();
+    project
+}
+
+#[cfg(unix)]
+#[test]
+fn only_its_user_can_read_it() {
+    use std::os::unix::fs::MetadataExt;
+    let project = used();
+    for path in files_under(&project.store()).into_iter().chain([project.store(), project.store().join("snapshots")]) {
+        assert_eq!(path.metadata().unwrap().mode() & 0o077, 0, "{path:?}");
+    }
+}
+
+#[test]
+fn it_heals_whatever_is_damaged() {
+    let damages: [fn(Vec<u8>) -> Vec<u8>; 3] = [
+        |_| Vec::new(),
+        |bytes| bytes.iter().map(|byte| byte ^ 0x80).collect(),
+        |bytes| bytes.iter().map(|&byte| if byte == b'A' { b'Z' } else { byte }).collect(),
+    ];
+    for damage in damages {
+        let project = used();
+        let header = project.header("f");
+        project.write("f", "top\nA\nb\n");
+        files_under(&project.store()).iter().for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
+        fs::write(project.store().join("journal"), "A{damaged").unwrap();
+        project.edit(&format!("{header}\n@@ 2\nB\n")).refused().says("read the file again");
+        project.run(&["log"]).ok();
+        project.write("f", "A\nb\n");
+        project.edit(&format!("{}\n@@ 2\nB\n", project.header("f"))).ok();
+        project.run(&["undo"]).ok();
+        assert_eq!(project.text("f"), "A\nb\n");
+    }
+}
+
+#[test]
+fn it_stays_within_its_size_and_keeps_what_is_in_use() {
+    let project = Project::with(&[("kept", "a\n")]);
+    let run = |arguments: &[&str], stdin: &str| {
+        let mut command = project.command(arguments);
+        command.env("STET_STORE_MIB", "1");
+        Run::of(command, stdin)
+    };
+    let kept = project.header("kept");
+    let mut headers = Vec::new();
+    for round in 0..40 {
+        project.write("big", format!("{round}\n{}\n", "x".repeat(100_000)));
+        headers.push(run(&["read", "big:1"], "").ok().header());
+        run(&["diff", "kept", &kept[9..]], "").ok();
+    }
+    let size: u64 = files_under(&project.store()).iter().map(|path| path.metadata().unwrap().len()).sum();
+    assert!(size < 1 << 20, "{size}");
+    run(&["edit"], &format!("{}\n@@ 1\nx\n", headers[0])).refused().says("expired").says("read the file again");
+    run(&["edit"], &format!("{}\n@@ 1\nx\n{kept}\n@@ 1\nx\n", headers[39])).ok();
+}
+
+#[test]
+fn two_texts_whose_short_ids_collide_each_keep_their_own() {
+    let mut by_id = std::collections::HashMap::new();
+    let mut texts = (0..).map(|n| format!("text {n}\n"));
+    let (first, second) = texts
+        .find_map(|text| Some((by_id.insert(blob_id(text.as_bytes())[..7].to_owned(), text.clone())?, text)))
+        .unwrap();
+    let project = Project::with(&[("f", &first)]);
+    let short = project.run(&["read", "f"]).blob();
+    project.write("f", &second);
+    let longer = project.run(&["read", "f"]).blob();
+    assert!(longer.len() > 7 && longer.starts_with(&short));
+    project.run(&["diff", "f", &short]).ok().says(&format!("-1\t{first}"));
+    project.run(&["diff", "f", &longer]).ok().says("no change");
+}
+
+#[test]
+fn a_blob_belongs_to_its_path() {
+    let project = Project::with(&[("a", "x\n"), ("b", "y\n")]);
+    project
+        .edit(&format!("@@@ b {}\n@@ 1\nz\n", project.run(&["read", "a"]).blob()))
+        .refused()
+        .says("unknown for this file");
+}
+
+#[test]
+fn a_newer_format_is_left_alone() {
+    let project = used();
+    fs::write(project.store().join("format"), "99\n").unwrap();
+    let before = files_under(&project.store());
+    assert_eq!(project.run(&["read", "f"]).says("format 99").status, 2);
+    assert_eq!(files_under(&project.store()), before);
+}
+
+/// Format 1, written out as docs/promises.md describes it. Every later release must pass this unchanged.
+#[test]
+fn a_store_of_format_one_opens_whole() {
+    let project = Project::with(&[("f", "A\nb\n")]);
+    let root = project.root().canonicalize().unwrap();
+    let key = |path: &Path| blob_id(path.to_str().unwrap().as_bytes())[..16].to_owned();
+    let store = |path: String, content: String| project.write(&format!("../store/{path}"), content);
+    let [before, after] = ["a\nb\n", "A\nb\n"].map(|text| {
+        let blob = blob_id(text.as_bytes());
+        store(format!("snapshots/{}-{}", key(&root.join("f")), &blob[..7]), format!("{blob} 4 file\n{text}\n1-2;"));
+        blob[..7].to_owned()
+    });
+    store("format".to_owned(), "1\n".to_owned());
+    let edit = format!(
+        r#"{{"id":41,"time":1800000000,"files":[{{"path":"f","before":"{before}","after":"{after}","added":1,"removed":1}}]}}"#
+    );
+    store(format!("history/{}.edits", key(&root)), format!("\n{edit}"));
+    let refused = format!("@@@ f {before}\n@@ 2\nB\n@@ 9\nx\n");
+    let id = &blob_id(refused.as_bytes())[..6];
+    store(format!("refused/{}-{id}", key(&root)), refused);
+
+    project.edit(&format!("@@@ retry {id} without 4\n")).ok().says("edit 42");
+    project.run(&["undo", "41"]).ok();
+    assert_eq!(project.text("f"), "a\nB\n");
+}

@@ -1,0 +1,75 @@
+//! `undo` and `log`.
+
+use stet_tests::Project;
+
+#[test]
+fn undo_takes_back_creates_deletes_moves_and_edits_together() {
+    let project = Project::with(&[("a", "1\n2\n"), ("b", "\u{FEFF}x\r\ny\n"), ("c", "m\nn\n")]);
+    let [a, b, c] = ["a", "b", "c"].map(|path| project.header(path)[4..].to_owned());
+    project
+        .edit(&format!("@@@ {a}\n@@ 1\nONE\n@@@ delete {b}\n@@@ move {c} sub/deep/d\n@@ 2\nN\n@@@ create sub/e\ne\n"))
+        .ok();
+    project.run(&["log"]).ok().says("a +1 -1, deleted b, moved c to sub/deep/d, created sub/e");
+    project.write("a", "ONE\n2\nlater\n");
+    project.write("sub/deep/d", "later\nm\nN\n");
+
+    project.run(&["undo"]).ok().says("undid edit 1");
+    assert_eq!(["a", "b", "c"].map(|path| project.text(path)), ["1\n2\nlater\n", "\u{FEFF}x\r\ny\n", "later\nm\nn\n"]);
+    assert!(!project.path("sub").exists());
+    project.run(&["log"]).ok().says("(undone)").says("undo of 1");
+}
+
+#[test]
+fn undo_steps_back_through_edits_or_takes_one_by_its_id() {
+    let project = Project::with(&[("f", "a\nb\nc\n")]);
+    let header = project.header("f");
+    for (line, text) in [(1, "A"), (2, "B"), (3, "C")] {
+        project.edit(&format!("{header}\n@@ {line}\n{text}\n")).ok().says(&format!("edit {line}"));
+    }
+    let undo = |arguments: &[&str], expected: &str| {
+        project.run(&[&["undo"], arguments].concat()).ok();
+        assert_eq!(project.text("f"), expected);
+    };
+    undo(&["2", "--dry-run"], "A\nB\nC\n");
+    undo(&["2"], "A\nb\nC\n");
+    project.run(&["undo", "2"]).refused().says("undone already");
+    undo(&[], "A\nb\nc\n");
+    undo(&[], "a\nb\nc\n");
+    project.run(&["undo"]).refused().says("no edit to undo");
+    project.run(&["undo", "99"]).refused().says("no edit 99");
+    undo(&["4"], "a\nB\nc\n");
+    undo(&[], "a\nb\nc\n");
+}
+
+#[test]
+fn a_clash_is_refused_and_nothing_is_half_undone() {
+    for (path, later) in [("a", "n = 3\n"), ("new", "x\nprecious\n"), ("gone", "again\n")] {
+        let project = Project::with(&[("a", "n = 1\n"), ("gone", "g\n")]);
+        let script = format!(
+            "{}\n@@ 1\nn = 2\n@@@ create new\nx\n@@@ delete {}\n",
+            project.header("a"),
+            &project.header("gone")[4..]
+        );
+        project.edit(&script).ok();
+        project.write(path, later);
+        project.run(&["undo"]).refused().says("nothing changed");
+        assert_eq!(project.text(path), later);
+        assert!(project.path("new").exists() && project.text("a") != "n = 1\n");
+    }
+}
+
+#[test]
+fn a_forced_breakage_and_its_repair_can_both_be_undone() {
+    let project = Project::with(&[("f.py", "x = (\n")]);
+    project.edit("@@@ f.py live\n@@ 1\nx = ()\n").ok();
+    project.run(&["undo"]).ok();
+    assert_eq!(project.text("f.py"), "x = (\n");
+}
+
+#[test]
+fn each_root_has_its_own_history() {
+    let project = Project::with(&[("one/f", "a\n"), ("two/f", "a\n")]);
+    project.pipe(&["edit", "--root", "one"], "@@@ f\n@@ s/a/b/\n").ok();
+    project.run(&["undo", "--root", "two"]).refused();
+    assert_eq!(project.run(&["log", "--root", "one", "--json"]).ok().json()["edits"][0]["files"][0], "f");
+}
