@@ -1,7 +1,9 @@
 //! Counts the tokens of each bill, and prints the tables.
 
+use serde_json::json;
 use stet_tests::Project;
 use stet_tests::corpus::LANGUAGES;
+use stet_tests::mcp::McpClient;
 use stet_tests::report::{grouped, head, median, row};
 
 use crate::chart::Panel;
@@ -143,9 +145,13 @@ pub fn refactors(kinds: &[(&str, Vec<Costs>)]) {
 
 pub fn instructions() {
     println!("\n### Standing instructions");
+    let project = Project::with(&[]);
+    let mut mcp = McpClient::start(&project);
+    let tools = mcp.request("tools/list", json!({}))["tools"].to_string();
     head(1, &["Instructions", "Tokens"]);
     for (title, text) in [
-        ("`stet guide`, for all its commands", Project::with(&[]).run(&["guide"]).ok().stdout),
+        ("stet's MCP tools, all of them", tools + mcp.greeting["instructions"].as_str().unwrap()),
+        ("`stet guide`, for an agent with only a shell", project.run(&["guide"]).ok().stdout),
         ("hashline's prompt, for edits alone", hashline::prompt()),
         ("apply_patch's description and grammar", apply_patch::definition()),
         ("A bare old/new tool definition", old_new::DEFINITION.to_owned()),

@@ -1,0 +1,23 @@
+//! Time and memory, beside the peers, in one run. Guards are on, and every result is checked.
+
+mod door;
+mod files;
+mod matrix;
+mod memory;
+mod peers;
+mod timing;
+
+use std::cell::LazyCell;
+
+fn main() {
+    let tree = LazyCell::new(files::tree);
+    stet_tests::report::run_sections(&[
+        ("edits", &peers::edits),
+        ("vi", &peers::vi),
+        ("outline", &peers::outline),
+        ("growth", &peers::growth),
+        ("memory", &memory::memory),
+        ("tree", &|| peers::tree(&tree.0, &tree.1)),
+        ("matrix", &|| matrix::matrix(&tree.0)),
+    ]);
+}
