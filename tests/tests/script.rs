@@ -91,6 +91,7 @@ fn small_changes_combine_on_a_line_and_give_way_to_a_replace() {
 fn any_other_overlap_is_refused() {
     refuse("f", FIVE, "@@ 1-3\nX\n@@ delete 3\n", "overlaps script line 2");
     refuse("f", FIVE, "@@ 1-3\nX\n@@ after 2\nY\n", "overlaps");
+    refuse("f", FIVE, "@@ delete 2-3\n@@ delete 3-4\n@@ delete 1-5\n", "without 3,4");
     refuse("f", "abcd\n", "@@ s/abc/x/\n@@ s/bcd/y/\n", "overlaps");
     refuse("f", FIVE, "@@ indent 1-2 +2\n@@ indent 2-3 +2\n", "overlaps");
     refuse("f", FIVE, "@@ move 1-3 after 2\n", "overlap");

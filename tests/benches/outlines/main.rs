@@ -121,8 +121,11 @@ fn changes_nothing(path: &str, text: &str, directives: &[String]) -> bool {
     let is_same = run.status == 0 && project.text(path) == text;
     if !is_same {
         let edit = Edit::between(text, &project.text(path));
-let first = edit.replacements().first().map(|each| (&text[each.range.clone()], &each.text));
-eprintln!("changed or refused: {path}\n{:.500}", first.map_or(run.stdout + &run.stderr, |(old, new)| format!("{old}became\n{new}")));
+        let first = edit.replacements().first().map(|each| (&text[each.range.clone()], &each.text));
+        eprintln!(
+            "changed or refused: {path}\n{:.500}",
+            first.map_or(run.stdout + &run.stderr, |(old, new)| format!("{old}became\n{new}"))
+        );
     }
     is_same
 }

@@ -8,6 +8,9 @@ use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::text::{Lines, Text};
 
+/// A script with clashes this many layers deep has its deeper ones found when it is retried.
+const MOST_ROUNDS: usize = 8;
+
 /// Gives sorted, disjoint claims, and a fault for each directive that clashed.
 pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Problem)>) {
     let mut claims = give_way(claims);
@@ -26,11 +29,18 @@ pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Probl
             )
         });
     }
-    for (first, second) in clashes(&claims) {
-        let (earlier, later) = if first.line <= second.line { (first, second) } else { (second, first) };
-        faults.entry(later.line).or_insert_with(|| clash(text, earlier, later, second.change.range.start));
+    // Dropping a directive can uncover a clash between two that it overlapped.
+    for round in 0.. {
+        claims.retain(|claim| round < MOST_ROUNDS && !faults.contains_key(&claim.line));
+        let known = faults.len();
+        for (first, second) in clashes(&claims) {
+            let (earlier, later) = if first.line <= second.line { (first, second) } else { (second, first) };
+            faults.entry(later.line).or_insert_with(|| clash(text, earlier, later, second.change.range.start));
+        }
+        if faults.len() == known {
+            break;
+        }
     }
-    claims.retain(|claim| !faults.contains_key(&claim.line));
     (claims, faults.into_iter().collect())
 }
 
