@@ -333,11 +333,12 @@ function cases.two_hundred_edits_land_during_steady_typing()
   for number = 1, EDITS do
     lines[number] = 'line ' .. number
   end
-  table.insert(lines, 101, 'typed:')
+  local middle = EDITS / 2 + 1
+  table.insert(lines, middle, 'typed:')
   t.write('a.txt', table.concat(lines, '\n') .. '\n')
   local header = t.header('a.txt')
   local editor = t.editor('a.txt')
-  editor:type('101GA')
+  editor:type(middle .. 'GA')
 
   local typed, timer = {}, assert(vim.uv.new_timer())
   local function press()
@@ -349,7 +350,7 @@ function cases.two_hundred_edits_land_during_steady_typing()
   local running = true
   for step = 1, EDITS do
     local number = step * 77 % EDITS + 1
-    local line, done = number + (number > 100 and 1 or 0), nil
+    local line, done = number + (number >= middle and 1 or 0), nil
     local script = ('%s@@ %d\nedit %d\nextra %d\n'):format(header, line, number, number)
     vim.system({ t.program, 'edit' }, { stdin = script }, function(result)
       done = result
@@ -370,8 +371,32 @@ function cases.two_hundred_edits_land_during_steady_typing()
 
   editor:type('<Esc>')
   assert(#typed > 40)
-  lines[101] = 'typed:' .. table.concat(typed)
+  lines[middle] = 'typed:' .. table.concat(typed)
   t.equal(table.concat(editor:lines(), '\n'), table.concat(lines, '\n'))
+end
+
+-- Its `didChange` lags, and it answers `applied` to the stale edits that it skips.
+function cases.the_stock_client_is_not_believed_when_it_skips_an_edit()
+  t.write('a.txt', 'one\ntwo\n')
+  local header = t.header('a.txt')
+  local editor = t.editor('a.txt')
+  editor:lua(
+    [[
+    require('stet.client').stop()
+    vim.lsp.start({ name = 'stock', cmd = { ..., 'lsp' }, flags = { debounce_text_changes = 500 } })
+  ]],
+    t.program
+  )
+  t.eventually(function()
+    return editor:eval("#vim.lsp.get_clients({ name = 'stock' }) == 1 and not vim.lsp.get_client_by_id(1)")
+  end)
+  editor:type('Ofirst<Esc>')
+  t.eventually(function()
+    return t.spawn({ 'read', 'a.txt' }):wait().stdout:find('first') ~= nil
+  end)
+  editor:type('Osecond<Esc>Othird<Esc>')
+  t.edit(header .. '@@ 2\nTWO\n')
+  t.equal(editor:lines(), { 'third', 'second', 'first', 'one', 'TWO' })
 end
 
 local function review(script)

@@ -105,6 +105,25 @@ fn a_dead_editor_is_ignored_and_cleared() {
 }
 
 #[test]
+fn a_living_editor_that_cannot_be_reached_is_not_written_under() {
+    let project = project();
+    let script = shout(&project, &["a.txt"]);
+    let _editor = typing_in(&project, "a.txt", "typed");
+    let socket = entries(&project.store()).into_iter().find(|path| path.extension().unwrap() == "sock");
+    std::fs::remove_file(socket.unwrap()).unwrap();
+    project.edit(&script).refused().says("restart");
+}
+
+#[test]
+fn a_server_returns_to_a_store_that_was_deleted() {
+    let project = project();
+    let (mut lsp, _) = typing_in(&project, "a.txt", "typed");
+    std::fs::remove_dir_all(project.store()).unwrap();
+    lsp.open(&uri(&project.path("b.txt")), "");
+    project.run(&["read", "a.txt"]).ok().says("typed");
+}
+
+#[test]
 fn a_stopped_server_holds_up_only_its_own_files() {
     let project = project();
     let (open, closed) = (shout(&project, &["a.txt"]), shout(&project, &["closed.txt"]));

@@ -62,6 +62,7 @@ cases!(buffers:
     an_edit_that_arrives_after_its_deadline_is_dropped,
     two_editors_agree_or_are_refused,
     two_hundred_edits_land_during_steady_typing,
+    the_stock_client_is_not_believed_when_it_skips_an_edit,
     review_takes_hunks_one_by_one_while_typing_goes_on,
     closing_a_review_rejects_the_edit,
     a_review_closes_when_the_agent_has_gone,

@@ -89,7 +89,14 @@ local function replace(buf, edit, was_empty)
     api.nvim_buf_set_lines(buf, from.line, count, true, lines)
     vim.bo[buf].endofline = ends_in_newline
   else
+    local marks = vim.fn.has('nvim-0.12') == 0 and vim.fn.getmarklist(buf) or {}
     api.nvim_buf_set_text(buf, from.line, byte_column(buf, from), to.line, byte_column(buf, to), lines)
+    -- Neovim 0.11 drops the named marks of a line when part of it changes.
+    for _, mark in ipairs(marks) do
+      if mark.pos[2] == from.line + 1 and mark.mark:match('%l') then
+        api.nvim_buf_set_mark(buf, mark.mark:sub(2), mark.pos[2], mark.pos[3] - 1, {})
+      end
+    end
   end
   flash(buf, from.line, #lines)
 end

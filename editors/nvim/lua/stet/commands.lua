@@ -120,7 +120,8 @@ function subcommands.vi(call)
     error('give the keys, as in :Stet vi :%s/old/new/g', 0)
   end
   -- The server has a cursor of its own; start it where the person's is.
-  local script = ('%dG0%s\n%s'):format(vim.fn.line('.'), ('l'):rep(vim.fn.charcol('.') - 1), call.argument)
+  local right = vim.fn.charcol('.') - 1
+  local script = ('%dG0%s\n%s'):format(vim.fn.line('.'), right > 0 and right .. 'l' or '', call.argument)
   local request = here({ blob = 'live', script = script })
   if call.bang then
     stet.vi(request, on_success(report_change))

@@ -18,7 +18,7 @@ const MOST_RESULTS: usize = 1000;
 /// A shorter query matches so much that the search stops once it has enough.
 const TELLING_QUERY: usize = 3;
 /// How many files are in memory at a time.
-const BATCH: usize = 128;
+const BATCH: usize = 32;
 
 /// An open document may be outside every root, or no file at all.
 pub fn of_document(client: &Client, roots: &Roots, uri: &str) -> Option<Vec<DocumentSymbol>> {

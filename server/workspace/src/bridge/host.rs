@@ -23,6 +23,7 @@ const LONGEST_SOCKET_PATH: usize = 103;
 pub struct Host {
     folder: PathBuf,
     entry: Entry,
+    editor: Arc<dyn Editor>,
     _lock: File,
 }
 
@@ -35,12 +36,15 @@ impl Host {
 
     /// Answers for `editor` on threads of its own, for the rest of the process.
     pub fn listen(store: &Path, name: &str, editor: Arc<dyn Editor>) -> io::Result<Self> {
-        let folder = registry::folder(store);
+        Self::register(registry::folder(store), name, editor)
+    }
+
+    fn register(folder: PathBuf, name: &str, editor: Arc<dyn Editor>) -> io::Result<Self> {
         create_private_folder(&folder)?;
         let session = editor.session().to_owned();
         let lock = registry::claim(&folder, &session)?;
         let entry = Entry { socket: socket_path(&folder, &session)?, session, editor: name.into(), open: Vec::new() };
-        let host = Self { folder, entry, _lock: lock };
+        let host = Self { folder, entry, editor: Arc::clone(&editor), _lock: lock };
         registry::publish(&host.folder, &host.entry)?;
 
         let address = host.entry.socket.as_path().to_fs_name::<GenericFilePath>()?;
@@ -55,6 +59,11 @@ impl Host {
 
     /// Tells other processes which files to ask about.
     pub fn publish(&mut self, open: Vec<PathBuf>) -> io::Result<()> {
+        if registry::is_dead(&self.folder, &self.entry.session) {
+            // Someone has emptied the store. The old entry must not withdraw the new one as it goes.
+            let again = Self::register(self.folder.clone(), &self.entry.editor, Arc::clone(&self.editor))?;
+            std::mem::forget(std::mem::replace(self, again));
+        }
         self.entry.open = open;
         registry::publish(&self.folder, &self.entry)
     }

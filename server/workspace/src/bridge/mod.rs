@@ -68,8 +68,8 @@ impl Bridge {
     }
 
     fn editors(&self) -> Vec<Arc<dyn Editor>> {
-        let others = registry::living(&self.folder, self.own.as_ref().map(|own| own.session()));
-        let others = others.into_iter().map(|entry| Arc::new(Remote(entry)) as Arc<dyn Editor>);
+        let others = Remote::living(&self.folder, self.own.as_ref().map(|own| own.session()));
+        let others = others.map(|remote| Arc::new(remote) as Arc<dyn Editor>);
         self.own.iter().cloned().chain(others).collect()
     }
 

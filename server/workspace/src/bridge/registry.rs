@@ -75,7 +75,7 @@ pub fn living(folder: &Path, except: Option<&str>) -> Vec<Entry> {
     living.collect()
 }
 
-fn is_dead(folder: &Path, session: &str) -> bool {
+pub fn is_dead(folder: &Path, session: &str) -> bool {
     match File::open(file(folder, session, "lock")) {
         Ok(lock) => lock.try_lock_shared().is_ok(),
         Err(error) => error.kind() == io::ErrorKind::NotFound,

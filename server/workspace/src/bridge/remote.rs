@@ -2,23 +2,34 @@
 
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use interprocess::ConnectWaitMode;
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{ConnectOptions, GenericFilePath};
 use serde::de::DeserializeOwned;
 
-use super::registry::Entry;
+use super::registry::{self, Entry};
 use super::wire::{self, Edits, Request};
 use super::{Editor, PATIENCE, Pulse};
 use crate::editors::{Buffer, BufferEdit, Delivery};
 
-pub struct Remote(pub Entry);
+/// A process that is ending closes its socket a moment before its lock.
+const DYING_TIME: Duration = Duration::from_millis(50);
+
+pub struct Remote {
+    pub entry: Entry,
+    /// The registry.
+    folder: PathBuf,
+}
 
 impl Remote {
+    pub fn living(folder: &Path, except: Option<&str>) -> impl Iterator<Item = Self> {
+        registry::living(folder, except).into_iter().map(|entry| Self { entry, folder: folder.to_owned() })
+    }
+
     fn ask<T: DeserializeOwned>(&self, request: &Request) -> io::Result<Result<T, String>> {
-        let name = self.0.socket.as_path().to_fs_name::<GenericFilePath>()?;
+        let name = self.entry.socket.as_path().to_fs_name::<GenericFilePath>()?;
         let stream = ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(PATIENCE)).connect_sync()?;
         // Named pipes have no timeouts. There the server's own limits cover a hung editor.
         if cfg!(unix) {
@@ -29,15 +40,21 @@ impl Remote {
         wire::receive(&stream)
     }
 
+    /// A broken connection alone is no proof: that editor may still hold unsaved text.
+    fn has_gone(&self) -> bool {
+        std::thread::sleep(DYING_TIME);
+        registry::is_dead(&self.folder, &self.entry.session)
+    }
+
     fn explain(&self, error: &io::Error, path: Option<&Path>) -> String {
-        let (editor, path) = (&self.0.editor, path.unwrap_or(Path::new("a file")).display());
+        let (editor, path) = (&self.entry.editor, path.unwrap_or(Path::new("a file")).display());
         match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => super::hung(editor, path),
             ErrorKind::PermissionDenied => format!(
                 "{editor} has {path} open, and this process may not use local sockets; \
                  use stet's MCP tools, run it outside the sandbox, or ask the user to close the file"
             ),
-            _ if has_gone(error) => format!("{editor} closed while it had {path} open; read the file again"),
+            _ if self.has_gone() => format!("{editor} closed while it had {path} open; read the file again"),
             _ => format!(
                 "{editor} has {path} open and could not be asked about it ({error}); ask the user to restart it"
             ),
@@ -49,24 +66,19 @@ impl Remote {
     }
 }
 
-fn has_gone(error: &io::Error) -> bool {
-    use ErrorKind::{BrokenPipe, ConnectionRefused, ConnectionReset, UnexpectedEof};
-    matches!(error.kind(), BrokenPipe | ConnectionRefused | ConnectionReset | UnexpectedEof)
-}
-
 impl Editor for Remote {
     fn session(&self) -> &str {
-        &self.0.session
+        &self.entry.session
     }
 
     fn open_paths(&self) -> Vec<PathBuf> {
-        self.0.open.clone()
+        self.entry.open.clone()
     }
 
     fn buffers(&self, paths: &[PathBuf], _: Pulse) -> Result<Vec<Buffer>, String> {
         match self.ask(&Request::Buffers(paths.to_vec())) {
             Ok(answer) => answer,
-            Err(error) if has_gone(&error) => Ok(Vec::new()),
+            Err(_) if self.has_gone() => Ok(Vec::new()),
             Err(error) => Err(self.explain(&error, paths.first().map(PathBuf::as_path))),
         }
     }

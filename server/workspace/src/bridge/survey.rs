@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::remote::Remote;
-use super::{Editor, WANTED, registry};
+use super::{Editor, WANTED, hung, registry};
 
 pub struct Attached {
     pub editor: String,
@@ -14,9 +14,14 @@ pub struct Attached {
 
 pub fn attached(store: &Path) -> Vec<Attached> {
     let survey = |remote: Remote| {
-        let one_file = &remote.0.open[..remote.0.open.len().min(1)];
-        let fault = remote.buffers(one_file, WANTED).err();
-        Attached { open_files: remote.0.open.len(), editor: remote.0.editor, fault }
+        let one_file = &remote.entry.open[..remote.entry.open.len().min(1)];
+        let fault = match remote.buffers(one_file, WANTED) {
+            Ok(buffers) => {
+                buffers.iter().find(|each| each.unconfirmed).map(|each| hung(&each.editor, each.path.display()))
+            }
+            Err(fault) => Some(fault),
+        };
+        Attached { open_files: remote.entry.open.len(), editor: remote.entry.editor, fault }
     };
-    registry::living(&registry::folder(store), None).into_iter().map(Remote).map(survey).collect()
+    Remote::living(&registry::folder(store), None).map(survey).collect()
 }
