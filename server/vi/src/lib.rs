@@ -1,24 +1,24 @@
 //! The vi engine: a text, a state and a script in, the one edit type out. Nothing here does I/O.
 
-use serde::{Deserialize, Serialize};
+mod changes;
+mod engine;
+mod ex;
+mod fault;
+mod hints;
+mod keys;
+mod lenient;
+mod limits;
+mod normal;
+mod pattern;
+mod registers;
+mod search;
+mod state;
+mod symbols;
+mod text;
+
 use stet_core::{Edit, Source};
 
-/// What lasts between scripts on one file: cursor, marks, registers, last search and last change.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct State {}
-
-impl State {
-    /// Moves the cursor and marks, which were set on `from`, to where their text is in `to`.
-    pub fn follow(&mut self, _from: &Source, _to: &Source) {}
-
-    /// For when the text that the state was set on is no longer known: the cursor and marks are gone.
-    pub fn lose_positions(&mut self) {}
-
-    /// The cursor's line and column, in characters, both from 1; `None` if its line has gone.
-    pub fn cursor(&self) -> Option<(usize, usize)> {
-        Some((1, 1))
-    }
-}
+pub use state::State;
 
 pub struct Request<'a> {
     pub source: &'a Source,
@@ -53,6 +53,6 @@ pub struct Failure {
     pub lines: Vec<usize>,
 }
 
-pub fn run(_request: Request<'_>) -> Result<Run, Failure> {
-    Err(Failure { script_line: 1, message: "no actions are known".to_owned(), lines: Vec::new() })
+pub fn run(request: Request<'_>) -> Result<Run, Failure> {
+    engine::Engine::new(request).run()
 }

@@ -1,0 +1,198 @@
+//! The only ways the buffer changes. They keep the marks on their lines, and record what `u` needs.
+
+use std::collections::BTreeMap;
+
+use stet_core::Lines;
+
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::text::{Line, Pos};
+
+#[derive(Default)]
+pub struct History {
+    done: Vec<Step>,
+    undone: Vec<Step>,
+    /// Whether the next change joins the last step.
+    open: bool,
+    /// Rises with every change.
+    pub version: usize,
+    /// Bytes that the buffer and the history have taken on.
+    pub written: usize,
+}
+
+struct Step {
+    splices: Vec<Splice>,
+    cursor: Pos,
+    marks: BTreeMap<char, Pos>,
+}
+
+/// `added` lines from `first` took the place of `removed`.
+struct Splice {
+    first: usize,
+    added: usize,
+    removed: Vec<Line>,
+}
+
+impl History {
+    pub fn end_step(&mut self) {
+        self.open = false;
+    }
+}
+
+impl Engine<'_> {
+    fn splice(&mut self, first: usize, count: usize, added: Vec<Line>) {
+        let history = &mut self.history;
+        if !std::mem::replace(&mut history.open, true) {
+            history.undone.clear();
+            history.done.push(Step { splices: Vec::new(), cursor: self.cursor, marks: self.state.marks.clone() });
+        }
+        history.version += 1;
+        history.written += size_of::<Splice>() + added.iter().map(Line::size).sum::<usize>();
+        let splice = Splice { first, added: added.len(), removed: self.buffer.splice(first, count, added) };
+        let Some(step) = history.done.last_mut() else { return };
+        let same_line = |last: &Splice| (last.first, last.added, count, splice.added) == (first, 1, 1, 1);
+        if step.splices.last().is_some_and(same_line) {
+            history.written = history.written.saturating_sub(size_of::<Splice>() + splice.removed[0].size());
+        } else {
+            step.splices.push(splice);
+        }
+        self.state.marks.insert('.', Pos::new(first, if first == self.cursor.line { self.cursor.col } else { 0 }));
+    }
+
+    /// Stores the one empty line that a buffer with no lines shows.
+    fn store_a_line(&mut self) {
+        if self.buffer.stored() == 0 {
+            self.splice(1, 0, vec![Line::new("")]);
+        }
+    }
+
+    /// Makes an undo step of an action that changed nothing.
+    pub fn touch(&mut self) {
+        if let Some(line) = self.buffer.entry(self.cursor.line).cloned() {
+            self.splice(self.cursor.line, 1, vec![line]);
+        }
+    }
+
+    pub fn set_line(&mut self, number: usize, text: String) {
+        self.replace_lines(Lines::one(number), vec![text]);
+    }
+
+    pub fn insert_lines(&mut self, after: usize, lines: Vec<String>) {
+        self.store_a_line();
+        self.shift_marks(after + 1, 0, lines.len());
+        self.splice(after + 1, 0, lines.into_iter().map(Line::new).collect());
+    }
+
+    pub fn delete_lines(&mut self, lines: Lines) {
+        if self.buffer.stored() > 0 {
+            self.splice(lines.first, lines.count(), Vec::new());
+            self.shift_marks(lines.first, lines.count(), 0);
+        }
+    }
+
+    /// Lines that stay the same at either end keep their identity, and so does the first that differs.
+    pub fn replace_lines(&mut self, old: Lines, new: Vec<String>) {
+        if self.buffer.stored() == 0 && new == [""] {
+            return;
+        }
+        self.store_a_line();
+        let (count, added) = (old.count(), new.len());
+        let shared = count.min(added);
+        let head = (0..shared).take_while(|&at| self.buffer.line(old.first + at) == new[at]).count();
+        let tail = (0..shared - head).take_while(|&at| self.buffer.line(old.last - at) == new[added - 1 - at]).count();
+        let line = |(at, text): (usize, String)| {
+            let was = |number| self.buffer.entry(number);
+            let kept = if at < head {
+                was(old.first + at).cloned()
+            } else if added - at <= tail {
+                was(old.last + 1 + at - added).cloned()
+            } else if let Some(line) = was(old.first + at).filter(|_| at == head && head + tail < count) {
+                return line.rewritten(text);
+            } else {
+                None
+            };
+            kept.unwrap_or_else(|| Line::new(text))
+        };
+        let lines = new.into_iter().enumerate().map(line).collect();
+        self.splice(old.first, count, lines);
+        self.shift_marks(old.first + shared, count - shared, added - shared);
+    }
+
+    /// Replaces the characters from `start` up to `end`, and gives the end of the new text.
+    pub fn replace_between(&mut self, start: Pos, end: Pos, text: &str) -> Pos {
+        let joined =
+            [&self.buffer.line(start.line)[..start.col], text, &self.buffer.line(end.line)[end.col..]].concat();
+        self.replace_lines(Lines { first: start.line, last: end.line }, split_lines(joined));
+        start.after(text)
+    }
+
+    fn shift_marks(&mut self, first: usize, removed: usize, added: usize) {
+        if removed == added {
+            return;
+        }
+        self.state.marks.retain(|name, pos| {
+            if pos.line >= first + removed {
+                pos.line = pos.line + added - removed;
+            } else if pos.line >= first + added {
+                pos.line = first;
+                return "<>[].".contains(*name);
+            }
+            true
+        });
+    }
+
+    pub fn mark_changed(&mut self, start: Pos, end: Pos) {
+        self.state.marks.extend([('[', start), (']', end)]);
+    }
+
+    pub fn undo(&mut self) -> Outcome {
+        let nothing =
+            || Fault::refused("this script has nothing to undo").hint("`stet undo` takes back an earlier call");
+        let step = self.history.done.pop().ok_or_else(nothing)?;
+        let reverse = self.reverse(step);
+        self.history.undone.push(reverse);
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Outcome {
+        let step = self.history.undone.pop().ok_or_else(|| Fault::refused("this script has nothing to redo"))?;
+        let reverse = self.reverse(step);
+        self.history.done.push(reverse);
+        Ok(())
+    }
+
+    /// Takes a step back, and gives the step that would take that back.
+    fn reverse(&mut self, step: Step) -> Step {
+        self.history.end_step();
+        self.history.version += 1;
+        self.mark_jump();
+        let marks = self.state.marks.clone();
+        let (mut splices, mut topmost) = (Vec::new(), None::<usize>);
+        let total = step.splices.len();
+        for Splice { first, added, removed } in step.splices.into_iter().rev() {
+            if topmost.is_none_or(|line| first < line) {
+                let same = |at: &usize| self.buffer.text_of(&removed[*at]) == self.buffer.line(first + at);
+                let unchanged = (0..removed.len().min(added)).take_while(same).count();
+                if (first - 1..=first + removed.len()).contains(&step.cursor.line) {
+                    topmost = Some(step.cursor.line);
+                } else if unchanged < removed.len() {
+                    topmost = Some(first + unchanged);
+                } else if topmost.is_none() && splices.len() + 1 == total {
+                    topmost = Some(first);
+                }
+            }
+            self.shift_marks(first, added, removed.len());
+            splices.push(Splice { first, added: removed.len(), removed: self.buffer.splice(first, added, removed) });
+        }
+        self.state.marks.extend(step.marks.iter().filter(|(name, _)| name.is_alphabetic() || "<>".contains(**name)));
+        let line = topmost.unwrap_or(self.cursor.line);
+        let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
+        let exists = step.cursor.line <= self.buffer.last();
+        self.cursor = if back_where_it_was && exists { step.cursor } else { self.buffer.home(line) };
+        Step { splices, cursor: step.cursor, marks }
+    }
+}
+
+pub fn split_lines(text: String) -> Vec<String> {
+    if text.contains('\n') { text.split('\n').map(str::to_owned).collect() } else { vec![text] }
+}

@@ -1,0 +1,121 @@
+//! `:g`, `:v` and `:normal`: a command on each of many lines.
+
+use stet_core::Lines;
+
+use super::range::{Range, take};
+use crate::engine::Engine;
+use crate::fault::{Fault, Kind, Outcome};
+use crate::keys::Origin;
+use crate::pattern;
+
+/// What a running `:g` has seen so far.
+#[derive(Default)]
+pub struct Global {
+    pub substituted: bool,
+    /// Why the first `:s` that found nothing would have failed alone.
+    pub missed: Option<Fault>,
+    /// The lines of an `:a`, `:i` or `:c`, read once.
+    pub text: Option<Vec<String>>,
+    tally: Tally,
+}
+
+/// As in Vim, keys that get stuck on one line go on with the next. Only stuck on all is a failure.
+#[derive(Default)]
+struct Tally {
+    runs: usize,
+    stuck: usize,
+    first: Option<Fault>,
+}
+
+impl Tally {
+    fn add(&mut self, done: Outcome) -> Outcome {
+        self.runs += 1;
+        match done {
+            Err(fault) if fault.kind == Kind::Stuck => {
+                self.stuck += 1;
+                self.first.get_or_insert(fault);
+                Ok(())
+            }
+            done => done,
+        }
+    }
+}
+
+impl Engine<'_> {
+    pub fn global(&mut self, range: Range, matching: bool, mut text: &str) -> Outcome {
+        let delimiter = take(&mut text, |first| !first.is_alphanumeric() && first != '\\');
+        let delimiter = delimiter.ok_or_else(|| Fault::refused("`:g` takes `/PATTERN/COMMAND`"))?;
+        let (written, command) = pattern::split(text, delimiter);
+        let command = command.filter(|command| !command.trim().is_empty()).unwrap_or("p");
+        if self.global.is_some() {
+            // Inside another `:g` it tests the one line.
+            let line = Lines::one(self.cursor.line);
+            let pattern = self.searched(&written, line)?;
+            return if self.first_found(&pattern, line)?.is_some() == matching { self.ex(command) } else { Ok(()) };
+        }
+        let lines = self.lines_or_all(range)?;
+        let pattern = self.searched(&written, lines)?;
+        self.remember_for_substitute(&pattern.written);
+        let mut chosen = self.matching_lines(&pattern, lines, usize::MAX)?;
+        if !matching {
+            chosen = lines.numbers().filter(|line| chosen.binary_search(line).is_err()).collect();
+        }
+        if chosen.is_empty() {
+            let every_line = || Fault::new(Kind::NotFound, format!("every line matches `{written}`"));
+            return Err(if matching { self.not_found(&pattern, lines) } else { every_line() });
+        }
+        chosen.into_iter().for_each(|line| self.buffer.flag(line));
+        self.mark_jump();
+        self.global = Some(Global::default());
+        let done = self.visit_flagged(command);
+        while self.buffer.take_flagged().is_some() {}
+        let global = self.global.take().unwrap_or_default();
+        done?;
+        if global.substituted {
+            self.go_home(self.cursor.line);
+        } else if let Some(missed) = global.missed {
+            return Err(missed);
+        }
+        self.report(global.tally)
+    }
+
+    fn visit_flagged(&mut self, command: &str) -> Outcome {
+        while let Some(line) = self.buffer.take_flagged() {
+            self.visit(line);
+            let done = self.ex(command);
+            self.global.get_or_insert_default().tally.add(done)?;
+        }
+        Ok(())
+    }
+
+    pub fn normal(&mut self, range: Range, keys: &str) -> Outcome {
+        if keys.is_empty() {
+            return Err(Fault::refused("`:normal` needs keys"));
+        }
+        if range.given == 0 {
+            return self.run_normal(keys);
+        }
+        let mut tally = Tally::default();
+        for line in self.lines(range)?.numbers() {
+            self.visit(line);
+            tally.add(self.run_normal(keys))?;
+        }
+        self.report(tally)
+    }
+
+    fn run_normal(&mut self, keys: &str) -> Outcome {
+        self.input.push(Origin::Normal, keys)?;
+        let done = self.run_keys();
+        self.input.pop();
+        done
+    }
+
+    fn report(&mut self, Tally { runs, stuck, first }: Tally) -> Outcome {
+        match first {
+            Some(fault) if stuck == runs => return Err(fault),
+            Some(fault) => self.note(format!("the keys stopped early on {stuck} of {runs} lines: {}", fault.reason)),
+            None => {}
+        }
+        Ok(())
+    }
+}

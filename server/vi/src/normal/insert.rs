@@ -1,0 +1,136 @@
+//! Typed text: where it ends, and how it goes in.
+
+use crate::changes::split_lines;
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::keys::{CR, ESC};
+use crate::limits;
+use crate::normal::Shape;
+use crate::registers::Register;
+use crate::text::{Pos, chars};
+
+#[derive(Default)]
+pub struct Typing {
+    /// The text that `.` types again.
+    replay: Option<String>,
+    /// What the running command typed.
+    typed: String,
+    /// Whether this script line, and the one before it, ended in an insert, and if so whether that was empty.
+    open: Option<Open>,
+    open_before: Option<Open>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Open {
+    Empty,
+    WithText,
+}
+
+const ONE_LINE: &str = "the line's end finishes an insert: keep text on its command's line with `<CR>` between \
+    lines, or use `:a` with the lines and a lone `.`";
+
+impl Typing {
+    pub fn replay(&mut self, text: Option<String>) {
+        self.replay = text;
+    }
+
+    pub fn take_typed(&mut self) -> String {
+        std::mem::take(&mut self.typed)
+    }
+
+    /// Text that was meant to go on from the line before would otherwise run as keys.
+    pub fn start_line(&mut self, line: &str) -> Outcome {
+        self.open_before = self.open.take();
+        let keys = line.trim_start();
+        if self.open_before.is_some() && keys.len() < line.len() && !keys.is_empty() && !keys.starts_with(':') {
+            return Err(Fault::refused("this looks like more text for the insert above").hint(ONE_LINE));
+        }
+        if line.starts_with([':', '/', '?', 'o', 'O']) {
+            self.open_before = None;
+        }
+        Ok(())
+    }
+
+    /// For a failure on the line after an insert.
+    pub fn hint(&self) -> Option<String> {
+        self.open_before.map(|_| ONE_LINE.to_owned())
+    }
+}
+
+impl Engine<'_> {
+    /// Reads up to `<Esc>` or the line's end. With `separated`, one leading space is not part of the text.
+    pub fn typed_text(&mut self, separated: bool) -> Outcome<String> {
+        let text = match self.typing.replay.clone() {
+            Some(text) => text,
+            None => self.read_typed(separated)?,
+        };
+        self.state.registers.set('.', Register::new(&*text, Shape::Characters))?;
+        self.typing.typed.clone_from(&text);
+        Ok(text)
+    }
+
+    fn read_typed(&mut self, separated: bool) -> Outcome<String> {
+        if self.typing.open_before == Some(Open::Empty) {
+            let reason = "the insert above has no text, so this line looks like its text";
+            return Err(Fault::refused(reason).hint(format!("{ONE_LINE}; end an empty insert with `<Esc>`")));
+        }
+        let mut text = String::new();
+        loop {
+            match self.input.typed() {
+                Some(ESC) => break,
+                Some(CR) => text.push('\n'),
+                Some(key) => text.push(key),
+                None => {
+                    self.input.record(ESC);
+                    let open = if text.is_empty() { Open::Empty } else { Open::WithText };
+                    self.typing.open = self.input.is_direct().then_some(open);
+                    break;
+                }
+            }
+            limits::check_size(text.len())?;
+        }
+        if separated && text.starts_with(' ') {
+            text.remove(0);
+        }
+        if let Some(name) = ["<Tab>", "<BS>", "<Enter>", "<C-", "<Del>"].iter().find(|name| text.contains(*name)) {
+            self.note(format!("`{name}` was typed as text: only <Esc>, <CR> and <lt> are keys there"));
+        }
+        Ok(text)
+    }
+
+    pub fn insert(&mut self, text: &str) {
+        let start = self.cursor;
+        let end = if text.is_empty() { start } else { self.replace_between(start, start, text) };
+        self.finish_insert(start, end);
+    }
+
+    pub fn finish_insert(&mut self, start: Pos, end: Pos) {
+        self.mark_changed(start, end);
+        self.state.marks.insert('^', end);
+        self.cursor = Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col));
+    }
+
+    /// `R`. A line break replaces nothing.
+    pub fn overtype(&mut self, count: usize) -> Outcome {
+        let text = limits::repeat(&self.typed_text(false)?, count)?;
+        let start = self.cursor;
+        let end = match text.split('\n').map(|line| chars::cells(line).count()).sum() {
+            0 => start,
+            covered => self.characters_ahead(covered).0,
+        };
+        let end = self.replace_between(start, end, &text);
+        self.finish_insert(start, end);
+        Ok(())
+    }
+
+    pub fn open_lines(&mut self, below: bool, count: usize) -> Outcome {
+        let text = self.typed_text(false)?;
+        let mut text = limits::repeat(&(text + "\n"), count)?;
+        text.pop();
+        let start = Pos::new(self.cursor.line + usize::from(below), 0);
+        let end = start.after(&text);
+        self.insert_lines(start.line - 1, split_lines(text));
+        self.finish_insert(start, end);
+        Ok(())
+    }
+}

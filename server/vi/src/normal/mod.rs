@@ -1,0 +1,215 @@
+//! Normal and visual mode: reads a command and hands it to the module that does it.
+
+mod block;
+mod brackets;
+mod command;
+mod insert;
+mod motions;
+mod numbers;
+mod objects;
+mod operators;
+mod put;
+mod tags;
+mod visual;
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::keys::written;
+use crate::registers::{self, Register};
+use crate::text::{Pos, chars};
+
+pub use command::Command;
+pub use insert::Typing;
+pub use motions::{Find, Reach, Span};
+pub use visual::{Extent, Visual};
+
+/// The goal column after `$`.
+const LINE_END: usize = u32::MAX as usize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    Characters,
+    Lines,
+    Block,
+}
+
+/// What `.` repeats.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Change {
+    command: Command,
+    typed: String,
+    /// How much was selected, for a command of visual mode.
+    extent: Option<Extent>,
+}
+
+impl Change {
+    pub fn size(&self) -> usize {
+        self.typed.len() + self.command.argument.len()
+    }
+}
+
+impl Engine<'_> {
+    pub fn normal_command(&mut self) -> Outcome {
+        let command = Command::read(&mut self.input, self.visual.is_some())?;
+        let (direct, version) = (self.input.is_direct(), self.history.version);
+        if !command.is_absolute() {
+            self.need_cursor()?;
+        }
+        self.command(&command)?;
+        if direct && command.name != ":" {
+            self.previous.keys_ran(self.history.version != version);
+        }
+        Ok(())
+    }
+
+    fn command(&mut self, command: &Command) -> Outcome {
+        let argument = command.character();
+        match command.name.as_str() {
+            _ if !command.operator.is_empty() => self.repeatable(command, None, |this| this.operate_on_motion(command)),
+            "\x1b" => {
+                self.leave_visual();
+                Ok(())
+            }
+            ":" => self.ex_from_keys(command),
+            "m" => self.set_mark(argument, self.cursor),
+            "q" => self.record(argument),
+            "@" => self.play(argument, command.times()),
+            "zz" | "zt" | "zb" => Ok(()),
+            "v" | "V" | "\x16" | "gv" | "gn" => self.select(command),
+            _ if self.visual.is_some() => self.visual_command(command),
+            "." => self.repeat_change(command),
+            "u" | "\x12" => {
+                self.state.goal = None;
+                (0..command.times()).try_for_each(|_| if command.name == "u" { self.undo() } else { self.redo() })
+            }
+            "&" => self.ex("&&"),
+            "g&" => self.ex("%s//~/&"),
+            "ZZ" => self.ex("x"),
+            "ZQ" => self.ex("q!"),
+            "i" | "a" | "I" | "A" | "gI" | "gi" | "o" | "O" | "R" | "r" | "~" | "J" | "gJ" | "p" | "P" | "gp"
+            | "gP" | "\x01" | "\x18" => self.repeatable(command, None, |this| this.simple_change(command)),
+            _ => self.motion(command).map(drop),
+        }
+    }
+
+    /// Runs a change, and keeps it for `.`.
+    fn repeatable(
+        &mut self,
+        command: &Command,
+        extent: Option<Extent>,
+        change: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
+        change(self)?;
+        self.state.goal = None;
+        let typed = self.typing.take_typed();
+        if command.operator != "y" {
+            self.state.change = Some(Change { command: command.clone(), typed, extent });
+        }
+        Ok(())
+    }
+
+    fn simple_change(&mut self, command: &Command) -> Outcome {
+        let count = command.times();
+        match command.name.as_str() {
+            "r" => self.replace_characters(command.character(), &command.argument, count),
+            "R" => self.overtype(count),
+            "~" => self.toggle_case(count),
+            "J" | "gJ" => self.join_from_cursor(count, command.name == "J"),
+            "p" | "P" | "gp" | "gP" => {
+                let register = self.register(command.register)?;
+                self.put(&register, count, command.name.ends_with('p'), command.name.starts_with('g'))
+            }
+            "\x01" => self.add_at_cursor(count as i128),
+            "\x18" => self.add_at_cursor(-(count as i128)),
+            "o" | "O" => self.open_lines(command.name == "o", count),
+            name => {
+                let Pos { line, col } = self.cursor;
+                self.cursor = match name {
+                    "a" => Pos::new(line, chars::next(self.line(), col)),
+                    "A" => self.buffer.end_of(line),
+                    "I" => Pos::new(line, chars::indent_end(self.line())),
+                    "gI" => Pos::new(line, 0),
+                    "gi" => self.mark('^').unwrap_or(self.cursor),
+                    _ => self.cursor,
+                };
+                let text = self.typed_text(false)?;
+                self.insert(&crate::limits::repeat(&text, count)?);
+                Ok(())
+            }
+        }
+    }
+
+    fn repeat_change(&mut self, dot: &Command) -> Outcome {
+        let last = self.state.change.clone().ok_or_else(|| {
+            Fault::refused("there is no change to repeat").hint("`.` repeats keys; `&` repeats a `:s`")
+        })?;
+        let Change { mut command, typed, extent } = last;
+        command.register = match command.register {
+            Some(digit @ '1'..='8') => char::from_u32(digit as u32 + 1),
+            own => own.or(dot.register),
+        };
+        self.typing.replay(Some(typed));
+        let done = match extent {
+            Some(extent) => self.repeat_on_extent(&command, extent),
+            None => self.command(&Command { count: dot.count.or(command.count), ..command }),
+        };
+        self.typing.replay(None);
+        done
+    }
+
+    fn record(&mut self, name: char) -> Outcome {
+        match self.input.recording.take() {
+            Some((name, mut keys)) => {
+                keys.pop();
+                self.state.registers.set(name, Register::new(keys, Shape::Characters))?;
+            }
+            None if name.is_ascii_alphanumeric() => self.input.recording = Some((name, String::new())),
+            None => return Err(Fault::refused(format!("`{name}` cannot name a macro"))),
+        }
+        Ok(())
+    }
+
+    fn play(&mut self, name: char, count: usize) -> Outcome {
+        let name = if name == '@' { self.state.last_macro } else { Some(name) };
+        let name = name.filter(|&name| registers::is_name(name)).ok_or_else(|| Fault::refused("no such macro"))?;
+        self.state.last_macro = Some(name);
+        let register = match self.register(Some(name)) {
+            // A macro that calls itself does so before it exists.
+            Err(_) if self.input.recording.as_ref().is_some_and(|recording| recording.0 == name) => return Ok(()),
+            register => register?,
+        };
+        let end = if register.shape == Shape::Lines { "\n" } else { "" };
+        self.input.play([&register.text, end].concat().into(), count);
+        Ok(())
+    }
+
+    fn ex_from_keys(&mut self, command: &Command) -> Outcome {
+        let line = &command.argument;
+        let range = match command.count {
+            _ if self.visual.is_some() && !line.starts_with(['\'', '%']) => "'<,'>".to_owned(),
+            Some(count) if self.visual.is_none() => format!(".,.+{}", count - 1),
+            _ => String::new(),
+        };
+        if let Some(visual) = self.visual {
+            let start = visual.anchor.min(self.cursor);
+            self.leave_visual();
+            self.cursor = if visual.shape == Shape::Lines { Pos::new(start.line, 0) } else { start };
+        }
+        self.ex(&(range + line))
+    }
+}
+
+fn unknown(keys: &str) -> Fault {
+    let fault = Fault::refused(format!("`{}` is not a command that stet has", written(keys)));
+    match keys {
+        "=" => fault.hint("nothing is indented for you: use `>`, `<` or type the indentation"),
+        "H" | "M" | "L" => fault.hint("there is no screen: use a search or `G`"),
+        "!" => Fault::no_shell(),
+        _ => fault,
+    }
+}

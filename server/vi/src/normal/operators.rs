@@ -1,0 +1,260 @@
+//! Operators, and the small changes that work like them.
+
+use stet_core::Lines;
+
+use super::block::Block;
+use super::{Command, Reach, Shape, Span};
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::keys::CR;
+use crate::limits;
+use crate::registers::Register;
+use crate::text::{Pos, chars};
+
+/// The text that an operator works on.
+#[derive(Debug, Clone, Copy)]
+pub enum Region {
+    /// From the first position up to the second.
+    Characters(Pos, Pos),
+    Lines(Lines),
+    Block(Block),
+}
+
+impl Region {
+    pub fn lines(self) -> Lines {
+        match self {
+            Self::Characters(start, end) => Lines { first: start.line, last: end.line },
+            Self::Lines(lines) | Self::Block(Block { lines, .. }) => lines,
+        }
+    }
+
+    fn is_empty(self) -> bool {
+        matches!(self, Self::Characters(start, end) if start == end)
+    }
+}
+
+fn recased(text: &str, operator: &str) -> String {
+    let capital = |letter| if letter == 'ß' { 'ẞ' } else { chars::upper(letter) };
+    let recase = |letter: char| match operator {
+        "gU" => capital(letter),
+        "g~" if letter.is_lowercase() => capital(letter),
+        _ => chars::lower(letter),
+    };
+    text.chars().map(recase).collect()
+}
+
+impl Engine<'_> {
+    pub fn operate_on_motion(&mut self, command: &Command) -> Outcome {
+        let span = if command.is_object() {
+            let span = self.object(command)?;
+            Span { end: self.buffer.on_character(span.end), ..span }
+        } else if command.name == "gn" {
+            self.next_match()?
+        } else {
+            let start = self.cursor;
+            let reach = self.motion(command)?;
+            Span { start, end: self.cursor, reach }
+        };
+        let (start, end) = (span.start.min(span.end), span.start.max(span.end));
+        self.cursor = start;
+        let region = match (command.force, span.reach) {
+            (Some('\x16'), _) => {
+                let block = Block::between(&self.buffer, start, end);
+                self.cursor = block.corner(&self.buffer);
+                Region::Block(block)
+            }
+            (Some('V'), _) => self.region(command, start, end, Reach::Lines),
+            (Some(_), reach) => self.region(command, start, end, Reach::inclusive_if(reach == Reach::Exclusive)),
+            (None, reach) => self.region(command, start, end, reach),
+        };
+        self.operate(&command.operator, region, command, 1)
+    }
+
+    fn region(&self, command: &Command, start: Pos, mut end: Pos, reach: Reach) -> Region {
+        let from_indent = start.col <= chars::indent_end(self.buffer.line(start.line));
+        let mut whole_lines = reach == Reach::Lines;
+        if reach == Reach::Inclusive {
+            end.col = chars::next(self.buffer.line(end.line), end.col);
+        } else if reach == Reach::Exclusive && end.col == 0 && end.line > start.line {
+            // A motion that only reaches the start of a line leaves that line alone.
+            end = self.buffer.end_of(end.line - 1);
+            whole_lines = from_indent;
+        }
+        let leaves_only_blanks = from_indent && chars::is_blank(&self.buffer.line(end.line)[end.col..]);
+        whole_lines |=
+            command.operator == "d" && command.force.is_none() && end.line > start.line && leaves_only_blanks;
+        if whole_lines {
+            Region::Lines(Lines { first: start.line, last: end.line })
+        } else {
+            Region::Characters(start, end)
+        }
+    }
+
+    /// The cursor is at the region's start. `steps` is how far `<` and `>` shift.
+    pub fn operate(&mut self, operator: &str, region: Region, command: &Command, steps: usize) -> Outcome {
+        match (operator, region) {
+            ("y", _) => {
+                self.mark_region(region);
+                self.state.registers.yank(command.register, self.text_in(region))?;
+            }
+            ("d", _) => self.delete(region, command)?,
+            ("c", _) => self.change(region, command)?,
+            ("<" | ">", Region::Block(block)) => self.shift_block(block, operator == ">", steps)?,
+            ("<" | ">", _) => {
+                self.shift(region.lines(), operator == ">", steps)?;
+                self.go_home(region.lines().first);
+            }
+            _ => self.rewrite(region, |text| recased(text, operator)),
+        }
+        Ok(())
+    }
+
+    fn mark_region(&mut self, region: Region) {
+        let Lines { first, last } = region.lines();
+        let (start, end) = match region {
+            Region::Characters(start, end) => (start, end),
+            _ => (Pos::new(first, 0), self.buffer.end_of(last)),
+        };
+        self.mark_changed(start, Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col)));
+    }
+
+    pub fn text_in(&self, region: Region) -> Register {
+        match region {
+            Region::Characters(start, end) => Register::new(self.buffer.between(start, end), Shape::Characters),
+            Region::Lines(lines) => Register::new(self.buffer.copy(lines).join("\n"), Shape::Lines),
+            Region::Block(block) => block.text(&self.buffer),
+        }
+    }
+
+    fn keep_deleted(&mut self, region: Region, command: &Command) -> Outcome {
+        let far = ["%", "`", "/", "?", "n", "N", "*", "#", "{", "}"].contains(&command.name.as_str());
+        if region.is_empty() || self.buffer.stored() == 0 {
+            return Ok(());
+        }
+        self.state.registers.delete(command.register, self.text_in(region), far)
+    }
+
+    pub fn delete(&mut self, region: Region, command: &Command) -> Outcome {
+        self.keep_deleted(region, command)?;
+        let start = self.cursor;
+        match region {
+            Region::Characters(start, end) => _ = self.replace_between(start, end, ""),
+            Region::Lines(lines) => {
+                self.delete_lines(lines);
+                self.go_home(lines.first);
+            }
+            Region::Block(block) => self.delete_block(block),
+        }
+        self.mark_changed(start, start);
+        Ok(())
+    }
+
+    fn change(&mut self, region: Region, command: &Command) -> Outcome {
+        let text = self.typed_text(matches!(region, Region::Characters(..)))?;
+        match region {
+            Region::Lines(lines) => {
+                self.keep_deleted(region, command)?;
+                self.replace_lines(lines, vec![String::new()]);
+                self.cursor = Pos::new(lines.first, 0);
+            }
+            Region::Block(block) => {
+                self.delete(region, command)?;
+                return self.change_block(block, &text);
+            }
+            Region::Characters(..) if region.is_empty() => {}
+            Region::Characters(..) => self.delete(region, command)?,
+        }
+        self.insert(&text);
+        Ok(())
+    }
+
+    /// Changes the region's part of each line.
+    pub fn rewrite(&mut self, region: Region, change: impl Fn(&str) -> String) {
+        for number in region.lines().numbers() {
+            let line = self.buffer.line(number);
+            let part = match region {
+                Region::Characters(start, end) => {
+                    (if number == start.line { start.col } else { 0 })..if number == end.line {
+                        end.col
+                    } else {
+                        line.len()
+                    }
+                }
+                Region::Lines(_) => 0..line.len(),
+                Region::Block(block) => block.cut(line).whole,
+            };
+            self.set_line(number, [&line[..part.start], &change(&line[part.clone()]), &line[part.end..]].concat());
+        }
+        self.mark_region(region);
+    }
+
+    pub fn shift(&mut self, lines: Lines, right: bool, steps: usize) -> Outcome {
+        let indent = self.indent();
+        limits::check_size((indent.step * steps).saturating_mul(lines.count()))?;
+        for number in lines.numbers() {
+            let line = self.buffer.line(number);
+            let (blanks, rest) = line.split_at(chars::indent_end(line));
+            let (width, change) = (chars::width(blanks), if line.is_empty() { 0 } else { indent.step * steps });
+            let width = if right { width + change } else { width.saturating_sub(change) };
+            self.set_line(number, indent.fill(0..width) + rest);
+        }
+        self.mark_region(Region::Lines(lines));
+        Ok(())
+    }
+
+    pub fn join_from_cursor(&mut self, count: usize, spaced: bool) -> Outcome {
+        let first = self.cursor.line;
+        if first == self.buffer.last() && count <= 2 {
+            return Err(Fault::stuck("there is no line below to join"));
+        }
+        self.join(Lines { first, last: (first + count.max(2) - 1).min(self.buffer.last()) }, spaced);
+        Ok(())
+    }
+
+    pub fn join(&mut self, lines: Lines, spaced: bool) {
+        let mut joined = String::new();
+        let (mut joint, mut after_blank) = (0, false);
+        for number in lines.numbers() {
+            let line = self.buffer.line(number);
+            let trims = spaced && number > lines.first;
+            let part = if trims { line.trim_start_matches(chars::BLANKS) } else { line };
+            joint = joined.len();
+            if trims && !joined.is_empty() && !after_blank && !part.is_empty() && !part.starts_with(')') {
+                joined.push(' ');
+            }
+            for mark in self.state.marks.values_mut().filter(|mark| mark.line == number) {
+                *mark = Pos::new(lines.first, (mark.col + joined.len()).saturating_sub(line.len() - part.len()));
+            }
+            joined.push_str(part);
+            after_blank = part.ends_with(chars::BLANKS);
+        }
+        self.replace_lines(lines, vec![joined]);
+        self.place_cursor(Pos::new(lines.first, joint));
+    }
+
+    /// Where `count` characters from the cursor end, and whether the line has that many.
+    pub fn characters_ahead(&self, count: usize) -> (Pos, bool) {
+        let rest = &self.line()[self.cursor.col..];
+        let end = chars::cells(rest).nth(count - 1).map(|cell| cell.bytes.end);
+        (Pos::new(self.cursor.line, self.cursor.col + end.unwrap_or(rest.len())), end.is_some())
+    }
+
+    pub fn toggle_case(&mut self, count: usize) -> Outcome {
+        if self.line().is_empty() {
+            return Err(Fault::stuck("the line is empty"));
+        }
+        let end = self.characters_ahead(count).0;
+        self.cursor = self.replace_between(self.cursor, end, &recased(&self.buffer.between(self.cursor, end), "g~"));
+        Ok(())
+    }
+
+    pub fn replace_characters(&mut self, key: char, text: &str, count: usize) -> Outcome {
+        let (end, true) = self.characters_ahead(count) else {
+            return Err(Fault::stuck("the line has too few characters to replace"));
+        };
+        let text = if matches!(key, CR | '\n') { "\n".to_owned() } else { text.repeat(count) };
+        let after = self.replace_between(self.cursor, end, &text);
+        self.cursor = Pos::new(after.line, chars::previous(self.buffer.line(after.line), after.col));
+        Ok(())
+    }
+}

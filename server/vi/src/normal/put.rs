@@ -1,0 +1,104 @@
+//! Putting a register's text.
+
+use stet_core::Lines;
+
+use super::block::{inserted_at, spaces};
+use super::operators::Region;
+use super::{Command, Shape};
+use crate::changes::split_lines;
+use crate::engine::Engine;
+use crate::fault::Outcome;
+use crate::limits;
+use crate::registers::Register;
+use crate::text::{Pos, chars};
+
+impl Engine<'_> {
+    /// `after` is for `p` and against `P`. With `leave_after`, the cursor ends past the new text, as for `gp`.
+    pub fn put(&mut self, register: &Register, count: usize, after: bool, leave_after: bool) -> Outcome {
+        let Pos { line, col } = self.cursor;
+        let start = Pos::new(line, if after { chars::next(self.line(), col) } else { col });
+        match register.shape {
+            Shape::Lines => {
+                let lines = self.put_lines(&register.text, count, line - usize::from(!after))?;
+                self.cursor = if leave_after { Pos::new(lines.last + 1, 0) } else { self.buffer.home(lines.first) };
+            }
+            Shape::Characters if register.text.is_empty() => self.touch(),
+            Shape::Characters => {
+                let end = self.replace_between(start, start, &limits::repeat(&register.text, count)?);
+                let last = Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col));
+                self.mark_changed(start, last);
+                self.cursor = match (leave_after, end.line == start.line) {
+                    (true, _) => end,
+                    (false, true) => last,
+                    (false, false) => start,
+                };
+            }
+            Shape::Block => self.put_block(register, count, start, leave_after)?,
+        }
+        Ok(())
+    }
+
+    pub fn put_lines(&mut self, text: &str, count: usize, after: usize) -> Outcome<Lines> {
+        limits::check_size((text.matches('\n').count() + 1).saturating_mul(count * size_of::<[String; 2]>()))?;
+        let mut text = limits::repeat(&[text, "\n"].concat(), count)?;
+        text.pop();
+        let start = Pos::new(after + 1, 0);
+        let end = start.after(&text);
+        self.insert_lines(after, split_lines(text));
+        self.mark_changed(start, Pos::new(end.line, chars::last(self.buffer.line(end.line))));
+        Ok(Lines { first: start.line, last: end.line })
+    }
+
+    fn put_block(&mut self, register: &Register, count: usize, start: Pos, leave_after: bool) -> Outcome {
+        let column = chars::width(&self.line()[..start.col]);
+        let mut end = start;
+        for (number, row) in (start.line..).zip(register.text.split('\n')) {
+            if number > self.buffer.last() {
+                self.insert_lines(number - 1, vec![String::new()]);
+            }
+            let line = self.buffer.line(number);
+            let padding = spaces(register.width.min(limits::COUNT).saturating_sub(chars::width(row)));
+            let mut text = limits::repeat(&[row, &padding].concat(), count)?;
+            if chars::width(line) <= column {
+                text.truncate(text.len() - padding.len());
+            }
+            let (line, col) = inserted_at(line, column, &text);
+            self.set_line(number, line);
+            end = Pos::new(number, col + text.len());
+            self.check_limits()?;
+        }
+        self.mark_changed(start, end);
+        self.cursor = if leave_after { end } else { start };
+        Ok(())
+    }
+
+    /// `p` on a selection. `P` leaves the registers as they were.
+    pub fn put_over(&mut self, region: Region, command: &Command) -> Outcome {
+        let (register, count) = (self.register(command.register)?, command.times());
+        let keeps = command.name == "P";
+        self.delete(region, &Command { register: keeps.then_some('_'), ..Command::default() })?;
+        let lines = match (region, register.shape) {
+            (Region::Lines(lines), _) => {
+                let emptied = self.buffer.stored() == 0;
+                let lines = self.put_lines(&register.text, count, lines.first - 1)?;
+                if emptied {
+                    self.delete_lines(Lines::one(lines.last + 1));
+                }
+                lines
+            }
+            (Region::Characters(start, _), Shape::Lines) => {
+                self.replace_between(start, start, "\n");
+                self.put_lines(&register.text, count, start.line)?
+            }
+            (Region::Block(block), Shape::Lines) => {
+                self.put_lines(&register.text, count, if keeps { block.lines.first - 1 } else { block.lines.last })?
+            }
+            (Region::Block(block), Shape::Characters) if !register.text.contains('\n') => {
+                return self.change_block(block, &limits::repeat(&register.text, count)?);
+            }
+            _ => return self.put(&register, count, false, false),
+        };
+        self.go_home(lines.first);
+        Ok(())
+    }
+}

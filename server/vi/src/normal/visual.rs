@@ -1,0 +1,220 @@
+//! The three visual modes: making a selection, and the commands that use it.
+
+use serde::{Deserialize, Serialize};
+use stet_core::Lines;
+
+use super::block::Block;
+use super::operators::Region;
+use super::{Command, LINE_END, Reach, Shape, unknown};
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::limits;
+use crate::state::Selected;
+use crate::text::{Pos, chars};
+
+/// A selection runs from its anchor to the cursor.
+#[derive(Debug, Clone, Copy)]
+pub struct Visual {
+    pub anchor: Pos,
+    pub shape: Shape,
+}
+
+/// How much a selection covered, so that `.` can cover as much.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Extent {
+    shape: Shape,
+    more_lines: usize,
+    /// Its width, or for characters on several lines the column after it. `LINE_END` after `$`.
+    columns: usize,
+}
+
+const CHANGES: [&str; 30] = [
+    "d", "x", "D", "X", "y", "Y", "c", "s", "C", "S", "R", "r", "J", "gJ", "u", "U", "~", "gu", "gU", "g~", "<", ">",
+    "I", "A", "p", "P", "\x01", "\x18", "g\x01", "g\x18",
+];
+
+impl Engine<'_> {
+    pub fn select(&mut self, command: &Command) -> Outcome {
+        let shape = match command.name.as_str() {
+            "v" => Shape::Characters,
+            "V" => Shape::Lines,
+            "gv" => return self.select_again(),
+            "gn" => {
+                let span = self.next_match()?;
+                self.visual = Some(Visual { anchor: span.start, shape: Shape::Characters });
+                self.place_cursor(span.end);
+                return Ok(());
+            }
+            _ => Shape::Block,
+        };
+        match &mut self.visual {
+            Some(visual) if visual.shape == shape => self.leave_visual(),
+            Some(visual) => visual.shape = shape,
+            None => {
+                self.state.goal = Some(self.goal());
+                self.visual = Some(Visual { anchor: self.cursor, shape });
+                if command.times() > 1 {
+                    let name = if shape == Shape::Lines { "j" } else { "l" }.to_owned();
+                    self.motion(&Command { name, count: Some(command.times() - 1), ..Command::default() })?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn select_again(&mut self) -> Outcome {
+        let ends = self.state.marks.get(&'<').zip(self.state.marks.get(&'>'));
+        let (&start, &end) = ends
+            .filter(|ends| ends.0.line <= self.buffer.last())
+            .ok_or_else(|| Fault::stuck("nothing was selected before"))?;
+        let Selected { shape, cursor_first, goal } = self.state.selected;
+        let (anchor, cursor) = if cursor_first { (end, start) } else { (start, end) };
+        self.leave_visual();
+        self.visual = Some(Visual { anchor: self.buffer.clamp(anchor), shape });
+        (self.cursor, self.state.goal) = (cursor, goal);
+        Ok(())
+    }
+
+    pub fn leave_visual(&mut self) {
+        let goal = self.visual.map(|_| self.goal());
+        let Some(Visual { anchor, shape }) = self.visual.take() else { return };
+        self.state.marks.extend([('<', anchor.min(self.cursor)), ('>', anchor.max(self.cursor))]);
+        self.state.selected = Selected { shape, cursor_first: self.cursor < anchor, goal };
+        self.state.goal = None;
+    }
+
+    pub fn visual_command(&mut self, command: &Command) -> Outcome {
+        let Some(mut visual) = self.visual else { return Ok(()) };
+        let name = command.name.as_str();
+        if CHANGES.contains(&name) {
+            return self.change_selection(visual, command);
+        } else if name == "O" && visual.shape == Shape::Block {
+            let [anchor, cursor] =
+                [visual.anchor, self.cursor].map(|pos| chars::columns(self.buffer.line(pos.line), pos.col));
+            visual.anchor.col = chars::at_column(self.buffer.line(visual.anchor.line), cursor.start);
+            self.go_to_column(self.cursor.line, anchor.start);
+        } else if matches!(name, "o" | "O") {
+            let anchor = std::mem::replace(&mut visual.anchor, self.cursor);
+            self.place_cursor(anchor);
+        } else if command.is_object() {
+            let span = self.object(command)?;
+            let keeps_shape = visual.shape == Shape::Block && name.ends_with(['w', 'W'])
+                || name.ends_with('p') && visual.anchor.line != self.cursor.line;
+            if !keeps_shape {
+                visual.shape = if span.reach == Reach::Lines { Shape::Lines } else { Shape::Characters };
+            }
+            visual.anchor = span.start;
+            self.place_cursor(span.end);
+        } else {
+            self.motion(command)?;
+        }
+        self.visual = Some(visual);
+        Ok(())
+    }
+
+    fn change_selection(&mut self, mut visual: Visual, command: &Command) -> Outcome {
+        let name = command.name.as_str();
+        let mut to_line_end = self.state.goal == Some(LINE_END);
+        match name {
+            "D" | "C" if visual.shape == Shape::Block => to_line_end = true,
+            "X" | "Y" if visual.shape == Shape::Block => {}
+            "D" | "C" | "X" | "Y" | "S" | "R" => visual.shape = Shape::Lines,
+            _ => {}
+        }
+        let (mut start, end) = (visual.anchor.min(self.cursor), visual.anchor.max(self.cursor));
+        if visual.shape == Shape::Lines {
+            start = Pos::new(visual.anchor.line, 0).min(self.cursor);
+        }
+        self.leave_visual();
+        let mut block = Block::between(&self.buffer, start, end);
+        if to_line_end {
+            block.right = LINE_END;
+        }
+        let columns = match visual.shape {
+            _ if to_line_end => LINE_END,
+            Shape::Characters if end.line > start.line => chars::columns(self.buffer.line(end.line), end.col).end,
+            _ => block.right - block.left,
+        };
+        let extent = Extent { shape: visual.shape, more_lines: end.line - start.line, columns };
+        self.change_between(command, extent, (start, end), block)
+    }
+
+    pub fn repeat_on_extent(&mut self, command: &Command, extent: Extent) -> Outcome {
+        let start = self.cursor;
+        let last = start.line.saturating_add(extent.more_lines).min(self.buffer.last());
+        let left = chars::columns(self.line(), start.col).start;
+        let from = if extent.shape == Shape::Characters && extent.more_lines > 0 { 0 } else { left };
+        let right = from.saturating_add(extent.columns.max(1)).min(LINE_END);
+        let end = Pos::new(last, chars::at_column(self.buffer.line(last), right - 1));
+        let block = Block { lines: Lines { first: start.line, last }, left, right };
+        self.change_between(command, extent, (start.min(end), start.max(end)), block)
+    }
+
+    fn change_between(&mut self, command: &Command, extent: Extent, (start, end): (Pos, Pos), block: Block) -> Outcome {
+        let name = command.name.as_str();
+        let last_line = self.buffer.line(end.line);
+        let takes_line_break = end.col == last_line.len() && end.line < self.buffer.last();
+        let region = match extent.shape {
+            Shape::Block => Region::Block(block),
+            Shape::Lines => Region::Lines(block.lines),
+            Shape::Characters if takes_line_break && !matches!(name, "<" | ">" | "J" | "gJ") => {
+                Region::Characters(start, Pos::new(end.line + 1, 0))
+            }
+            Shape::Characters => Region::Characters(start, Pos::new(end.line, chars::next(last_line, end.col))),
+        };
+        self.place_cursor(if extent.shape == Shape::Block { block.corner(&self.buffer) } else { start });
+        match name {
+            "y" | "Y" => self.operate("y", region, command, 1),
+            "p" | "P" => {
+                // As in Vim, `.` repeats only the deletion.
+                let deletion =
+                    Command { name: "d".to_owned(), register: (name == "P").then_some('_'), ..Command::default() };
+                self.repeatable(&deletion, Some(extent), |this| this.put_over(region, command))
+            }
+            _ => self.repeatable(command, Some(extent), |this| this.change_region(region, command)),
+        }
+    }
+
+    fn change_region(&mut self, region: Region, command: &Command) -> Outcome {
+        let (name, count) = (command.name.as_str(), command.times());
+        let operator = match (name, region) {
+            ("d" | "x" | "D" | "X", _) => "d",
+            ("c" | "s" | "C" | "S" | "R", _) => "c",
+            ("u" | "gu", _) => "gu",
+            ("U" | "gU", _) => "gU",
+            ("~" | "g~", _) => "g~",
+            ("<" | ">", _) => name,
+            ("J" | "gJ", _) => return self.join_from_cursor(region.lines().count(), name == "J"),
+            ("I" | "A", Region::Block(block)) => return self.insert_in_block(block, name == "A", count),
+            ("I" | "A", _) => {
+                self.cursor = match region {
+                    _ if name == "I" => Pos::new(region.lines().first, 0),
+                    Region::Characters(_, end) => end,
+                    _ => self.buffer.end_of(region.lines().last),
+                };
+                let text = limits::repeat(&self.typed_text(false)?, count)?;
+                self.insert(&text);
+                return Ok(());
+            }
+            ("r", _) if command.argument.contains(['\r', '\n']) => return Err(unknown("r\r on a selection")),
+            ("r", Region::Block(block)) => {
+                let width = chars::width(&command.argument).max(1);
+                self.fill_block(block, |columns| {
+                    command.argument.repeat(columns / width) + &" ".repeat(columns % width)
+                });
+                return Ok(());
+            }
+            ("r", _) => {
+                self.rewrite(region, |text| command.argument.repeat(chars::cells(text).count()));
+                return Ok(());
+            }
+            _ => {
+                let amount = if name.ends_with('\x01') { count as i128 } else { -(count as i128) };
+                self.add_in(region, amount, name.starts_with('g'));
+                return Ok(());
+            }
+        };
+        self.operate(operator, region, command, count)
+    }
+}

@@ -1,0 +1,260 @@
+//! Searches: `/`, `?`, `n`, `*` and `gn`, and the walk through the buffer that ex addresses share.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use stet_core::Lines;
+
+use crate::engine::Engine;
+use crate::fault::{Fault, Outcome};
+use crate::normal::{Command, Reach, Span};
+use crate::pattern::{self, Dialect, Found, Pattern, Written};
+use crate::text::chars::{self, Class};
+use crate::text::{Pos, Walker};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Search {
+    pub pattern: Written,
+    backward: bool,
+    offset: Offset,
+}
+
+/// Where the cursor goes from a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Offset {
+    Start(isize),
+    End(isize),
+    Lines(isize),
+}
+
+impl Default for Offset {
+    fn default() -> Self {
+        Self::Start(0)
+    }
+}
+
+impl Offset {
+    pub fn parse(text: &str) -> Option<Self> {
+        let number = match text.strip_prefix(['e', 's', 'b']).unwrap_or(text) {
+            "" => 0,
+            "+" => 1,
+            "-" => -1,
+            number => number.parse::<i16>().ok()?.into(),
+        };
+        Some(match text.chars().next() {
+            Some('e') => Self::End(number),
+            None | Some('s' | 'b') => Self::Start(number),
+            _ => Self::Lines(number),
+        })
+    }
+}
+
+impl Engine<'_> {
+    pub fn search_motion(&mut self, command: &Command) -> Outcome<Reach> {
+        let name = command.name.as_str();
+        match name {
+            "/" | "?" => return self.typed_search(command, &command.argument, name == "?"),
+            "n" | "N" => {}
+            _ => self.search_for_word(name)?,
+        }
+        self.search_again(command.times(), name == "N", false)
+    }
+
+    fn typed_search(&mut self, command: &Command, line: &str, backward: bool) -> Outcome<Reach> {
+        let (text, rest) = pattern::split(line, if backward { '?' } else { '/' });
+        let (own, chained) =
+            rest.map_or(("", None), |rest| rest.split_once(';').map_or((rest, None), |(a, b)| (a, Some(b))));
+        let chained = chained.map(|next| next.split_at_checked(1).filter(|next| "/?".contains(next.0)));
+        let (Some(offset), None | Some(Some(_))) = (Offset::parse(own), chained) else {
+            let hint = "write `\\/` for a slash; for a command use `:g/PATTERN/COMMAND`";
+            return Err(Fault::refused(format!("`{}` is not a search offset", rest.unwrap_or(own))).hint(hint));
+        };
+        let pattern = self.searched(&text, self.buffer.all())?;
+        if self.state.cursor_gone && self.matching_lines(&pattern, self.buffer.all(), 2)?.len() > 1 {
+            self.need_cursor()?;
+        }
+        if let Some(search) = &mut self.state.search {
+            (search.backward, search.offset) = (backward, if line.is_empty() { search.offset } else { offset });
+        }
+        let from_the_top = !backward && command.operator.is_empty() && self.is_first_search_from_top();
+        let reach = self.search_again(command.times(), false, from_the_top || self.state.cursor_gone)?;
+        match chained.flatten() {
+            Some((key, _)) if line.matches(';').count() > crate::limits::DEPTH => {
+                Err(crate::limits::passed(format!("chained `{key}`")))
+            }
+            Some((key, next)) => self.typed_search(&Command::default(), next, key == "?"),
+            None => Ok(reach),
+        }
+    }
+
+    pub fn is_first_search_from_top(&self) -> bool {
+        !self.has_searched && self.cursor == Pos::TOP && self.visual.is_none()
+    }
+
+    /// The pattern that `text` stands for, which becomes the last search. Empty text is the last search.
+    pub fn searched(&mut self, text: &str, lines: Lines) -> Outcome<Rc<Pattern>> {
+        if text.is_empty() {
+            return self.compiled(&self.last_search()?.pattern, self.settings.ignore_case);
+        }
+        let pattern = self.reading(text, self.settings.ignore_case, None, lines)?;
+        self.remember_search(&pattern.written);
+        Ok(pattern)
+    }
+
+    pub fn remember_search(&mut self, pattern: &Written) {
+        self.state.search.get_or_insert_default().pattern.clone_from(pattern);
+    }
+
+    /// For a search in a range, which has no offset.
+    pub fn remember_direction(&mut self, backward: bool) {
+        let search = self.state.search.get_or_insert_default();
+        (search.backward, search.offset) = (backward, Offset::default());
+    }
+
+    pub fn last_search(&self) -> Outcome<Search> {
+        self.state.search.clone().ok_or_else(|| Fault::refused("there is no earlier search to repeat"))
+    }
+
+    fn search_for_word(&mut self, name: &str) -> Outcome {
+        let line = self.line();
+        let ahead = |wanted: fn(Class) -> bool| {
+            let mut starts = chars::cells(line).map(|cell| cell.bytes.start);
+            starts.find(|&col| col >= self.cursor.col && wanted(Class::at(line, col)))
+        };
+        let col = ahead(Class::is_word).or_else(|| ahead(|class| class != Class::Blank));
+        let col = col.ok_or_else(|| Fault::stuck("there is no word at the cursor"))?;
+        let (mut walker, class) = (Walker::new(&self.buffer, Pos::new(self.cursor.line, col)), Class::at(line, col));
+        walker.back_to_run_start();
+        let rest = &line[walker.pos.col..];
+        let ends =
+            |col| if class.is_word() { Class::at(rest, col) != class } else { Class::at(rest, col) == Class::Blank };
+        let end = chars::cells(rest).map(|cell| cell.bytes.start).find(|&col| ends(col)).unwrap_or(rest.len());
+        let escape = |each| (r"\/.*$^~[".contains(each)).then_some('\\').into_iter().chain([each]);
+        let word: String = rest[..end].chars().flat_map(escape).collect();
+        let text = if class.is_word() && !name.starts_with('g') { format!("\\<{word}\\>") } else { word };
+        self.cursor = walker.pos;
+        let pattern = Written { text, dialect: Dialect::Vim };
+        self.state.search = Some(Search { pattern, backward: name.ends_with('#'), offset: Offset::default() });
+        Ok(())
+    }
+
+    fn characters_away(&self, pos: Pos, count: isize) -> Pos {
+        let mut walker = Walker::new(&self.buffer, pos);
+        for _ in 0..count.unsigned_abs().min(crate::limits::COUNT) {
+            _ = if count > 0 { walker.next_character() } else { walker.previous_character() };
+        }
+        walker.pos
+    }
+
+    fn last_character(&self, found: &Found) -> Pos {
+        let mut walker = Walker::new(&self.buffer, self.buffer.clamp(found.end));
+        if found.start < found.end {
+            walker.back();
+        }
+        walker.pos
+    }
+
+    fn search_again(&mut self, count: usize, reversed: bool, from_the_top: bool) -> Outcome<Reach> {
+        let Search { pattern, backward, offset } = self.last_search()?;
+        let pattern = self.compiled(&pattern, self.settings.ignore_case)?;
+        let shift = if let Offset::Start(shift) | Offset::End(shift) = offset { shift } else { 0 };
+        let mut from = (!from_the_top).then(|| self.characters_away(self.cursor, shift.saturating_neg()));
+        for _ in 0..count {
+            let at_end = matches!(offset, Offset::End(_));
+            let found = self.next_found(&pattern, from, backward != reversed, at_end)?;
+            from = Some(if at_end { self.last_character(&found) } else { self.buffer.clamp(found.start) });
+        }
+        let at = from.unwrap_or(self.cursor);
+        let (to, reach) = match offset {
+            Offset::Lines(lines) => (Pos::new(at.line.saturating_add_signed(lines), 0), Reach::Lines),
+            Offset::Start(shift) => (self.characters_away(at, shift), Reach::Exclusive),
+            Offset::End(shift) => (self.characters_away(at, shift), Reach::Inclusive),
+        };
+        self.mark_jump();
+        self.place_cursor(to);
+        self.settle_cursor();
+        Ok(reach)
+    }
+
+    /// The nearest match after or before `from`, going round the buffer's ends. With no `from`, the very first.
+    pub fn next_found(&mut self, pattern: &Pattern, from: Option<Pos>, backward: bool, by_end: bool) -> Outcome<Found> {
+        self.has_searched = true;
+        let (line, last) = (from.map_or(1, |from| from.line), self.buffer.last());
+        let is_beyond = |found: &Found| {
+            let at = if by_end { self.last_character(found) } else { found.start };
+            from.is_none_or(|from| if backward { at < from } else { self.buffer.on_character(at) > from })
+        };
+        let mut found = self.pick_on_line(pattern, line, backward, is_beyond)?;
+        if backward {
+            let mut lines = (1..line).rev().chain((line..=last).rev());
+            while let (None, Some(line)) = (&found, lines.next()) {
+                found = self.pick_on_line(pattern, line, true, |_| true)?;
+            }
+        } else {
+            for lines in [Lines { first: line + 1, last }, Lines { first: 1, last: line }] {
+                if found.is_none() {
+                    found = self.first_found(pattern, lines)?.map(|(_, found)| found);
+                }
+            }
+        }
+        found.ok_or_else(|| self.not_found(pattern, self.buffer.all()))
+    }
+
+    /// The first, or the last, of a line's matches that is wanted.
+    fn pick_on_line(
+        &self,
+        pattern: &Pattern,
+        line: usize,
+        last: bool,
+        wanted: impl Fn(&Found) -> bool,
+    ) -> Outcome<Option<Found>> {
+        let (text, mut col, mut picked) = (self.buffer.line(line), 0, None);
+        while let Some(found) = pattern.find(&self.buffer, Pos::new(line, col))? {
+            col = match found.end {
+                end if end.line > line => text.len(),
+                end if end == found.start => chars::next(text, end.col),
+                end => end.col,
+            };
+            picked = Some(found).filter(&wanted).or(picked);
+            if col >= text.len() || (picked.is_some() && !last) {
+                break;
+            }
+        }
+        self.check_limits()?;
+        Ok(picked)
+    }
+
+    /// The first of `lines` that a match starts on, and that match.
+    pub fn first_found(&self, pattern: &Pattern, mut lines: Lines) -> Outcome<Option<(usize, Found)>> {
+        while let Some(line) = pattern.candidate(&self.buffer, lines) {
+            self.check_limits()?;
+            if let Some(found) = pattern.find(&self.buffer, Pos::new(line, 0))? {
+                return Ok(Some((line, found)));
+            }
+            lines.first = line + 1;
+        }
+        Ok(None)
+    }
+
+    pub fn matching_lines(&self, pattern: &Pattern, mut lines: Lines, most: usize) -> Outcome<Vec<usize>> {
+        let mut matching = Vec::new();
+        while matching.len() < most
+            && let Some((line, _)) = self.first_found(pattern, lines)?
+        {
+            matching.push(line);
+            lines.first = line + 1;
+        }
+        Ok(matching)
+    }
+
+    /// `gn`: the match under the cursor, or the next.
+    pub fn next_match(&mut self) -> Outcome<Span> {
+        let pattern = self.searched("", self.buffer.all())?;
+        let under = self.pick_on_line(&pattern, self.cursor.line, false, |found| found.end > self.cursor)?;
+        let found = under.map_or_else(|| self.next_found(&pattern, Some(self.cursor), false, false), Ok)?;
+        let reach = Reach::inclusive_if(found.start < found.end);
+        Ok(Span { start: self.buffer.clamp(found.start), end: self.last_character(&found), reach })
+    }
+}
