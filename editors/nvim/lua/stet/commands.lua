@@ -65,13 +65,17 @@ end
 
 ---@param run fun(request: table, callback: stet.Callback)
 ---@param request table
-local function preview(run, request)
+---@param skips_preview boolean
+local function change(run, request, skips_preview)
+  if skips_preview then
+    return run(request, on_success(report_change))
+  end
   run(
     vim.tbl_extend('force', request, { dryRun = true }),
     on_success(function(result)
       local function apply()
         panel.close(api.nvim_get_current_buf())
-        run(request, on_success(report_change))
+        change(run, request, true)
       end
       local title = 'preview    <CR> apply    q cancel'
       local lines = panel.lines(result.text)
@@ -108,11 +112,7 @@ end
 function subcommands.edit(call)
   local first, last = call.range > 0 and call.line1 - 1 or 0, call.range > 0 and call.line2 or -1
   local request = { script = table.concat(api.nvim_buf_get_lines(0, first, last, true), '\n') .. '\n' }
-  if call.bang then
-    stet.edit(request, on_success(report_change))
-  else
-    preview(stet.edit, request)
-  end
+  change(stet.edit, request, call.bang)
 end
 
 function subcommands.vi(call)
@@ -123,11 +123,7 @@ function subcommands.vi(call)
   local right = vim.fn.charcol('.') - 1
   local script = ('%dG0%s\n%s'):format(vim.fn.line('.'), right > 0 and right .. 'l' or '', call.argument)
   local request = here({ blob = 'live', script = script })
-  if call.bang then
-    stet.vi(request, on_success(report_change))
-  else
-    preview(stet.vi, request)
-  end
+  change(stet.vi, request, call.bang)
 end
 
 function subcommands.undo(call)
