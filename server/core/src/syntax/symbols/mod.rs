@@ -42,8 +42,15 @@ pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
 
 /// `parsed` is what `tree` was made from: `text`, or a simpler one with everything in the same place.
 fn in_tree(tree: &Tree, parsed: &str, text: &Text, query: &Query) -> Vec<Symbol> {
-    let mut finder =
-        Finder { text, query, found: Vec::new(), scopes: Vec::new(), places: Vec::new(), trivia: Trivia::default() };
+    let mut finder = Finder {
+        text,
+        query,
+        found: Vec::new(),
+        scopes: Vec::new(),
+        places: Vec::new(),
+        trivia: Trivia::default(),
+        fragment: None,
+    };
     walk(tree, |node, ancestors| finder.visit(node, ancestors));
     finder.trivia.mark_header(text);
     let symbols = finder.found.into_iter().map(|mut found| {
@@ -88,6 +95,8 @@ struct Finder<'a> {
     /// For each ancestor and the node itself.
     places: Vec<Place>,
     trivia: Trivia,
+    /// The start of a definition that a macro made the grammar cut in two.
+    fragment: Option<Range<usize>>,
 }
 
 /// A node among its siblings.
@@ -139,7 +148,7 @@ impl Finder<'_> {
         };
         let wrapped = self.places[..height].iter().rev().take_while(|place| place.role == "wrapper").count();
         let outside = ancestors.get(height - wrapped).copied().unwrap_or(node);
-        let mut item = outside.byte_range();
+        let mut item = self.joined(outside)?;
         let level = found.setting("level").and_then(|level| level.parse().ok());
         if level.is_some() {
             while let Some(ended) = self.scopes.pop_if(|scope| scope.level >= level) {
@@ -170,7 +179,9 @@ impl Finder<'_> {
         }
         let several_lines = self.text.lines_of(&item).count() > 1;
         let is_minor = scope.local && !several_lines && found.setting("minor").is_some();
-        let declared = if is_minor { SymbolKind::Field } else { declared };
+        let in_element = declared == SymbolKind::Key
+            && parent.is_some_and(|parent| parent.name.is_none() || parent.kind == SymbolKind::Field);
+        let declared = if is_minor || in_element { SymbolKind::Field } else { declared };
         let kind = kind_in(declared, parent.map(|parent| parent.kind), names.last()?, several_lines);
         let depth = parent.map_or(0, |parent| parent.depth + usize::from(parent.kind != SymbolKind::Field));
         let path = parent.iter().flat_map(|parent| parent.path.clone()).chain(names).take(2 * MAX_DEPTH).collect();
@@ -179,6 +190,24 @@ impl Finder<'_> {
         let extends = found.role() == "prototype" || found.setting("extends").is_some();
         self.found.push(Found { path, kind, depth, extends, name, item, marks });
         Some(())
+    }
+
+    /// What `node` covers, with any fragment just before it. `None` if it is itself a fragment: mere words, and no `;`.
+    fn joined(&mut self, node: Node) -> Option<Range<usize>> {
+        let mut item = node.byte_range();
+        if let Some(fragment) = self.fragment.take().filter(|fragment| fragment.end <= item.start) {
+            let gap = &self.text[fragment.end..item.start];
+            if gap.trim_start().is_empty() && !trivia::has_blank_line(gap) {
+                item.start = fragment.start;
+            }
+        }
+        let is_cut =
+            node.has_error() && node.child(node.child_count().checked_sub(1)?).is_some_and(|last| last.is_missing());
+        let is_words = || {
+            self.text[node.byte_range()].bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_ \t\n*".contains(&byte))
+        };
+        self.fragment = (is_cut && is_words()).then(|| item.clone());
+        self.fragment.is_none().then_some(item)
     }
 }
 

@@ -156,6 +156,6 @@ impl Trivia {
     }
 }
 
-fn has_blank_line(gap: &str) -> bool {
+pub fn has_blank_line(gap: &str) -> bool {
     gap.matches('\n').nth(1).is_some()
 }
