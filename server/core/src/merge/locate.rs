@@ -22,7 +22,8 @@ pub fn locate(base: &Source, range: Range<usize>, live: &Source) -> Option<Range
     }
     let map = LineMap::new(old, new);
     let numbers = old.lines_of(&range);
-    let place = Change { lines: numbers.first - 1..numbers.last, text: String::new(), origin: 0..0 };
+    let place =
+        Change { lines: numbers.first - 1..numbers.last, text: old[old.span(numbers)].to_owned(), origin: 0..0 };
     let is_uprooted = lines::is_uprooted(&map, &place);
     let by_line = |number: usize, offset: usize| {
         Some(new.line_start(map.aligned.item(number - 1)? + 1) + (offset - old.line_start(number)))

@@ -65,7 +65,11 @@ impl<'a> Moves<'a> {
                 Some(Span { old: above.start..below.end, new: new.start - up..new.end + down })
             },
         );
-        block.or_else(|| self.run(&change.lines))
+        let found = block.or_else(|| self.run(&change.lines))?;
+        // A line or two that turn up elsewhere may have been written anew after this very delete was made.
+        let moved = slice(base.text, &found.old);
+        let is_slight = shape::telling(moved).count() < CONVINCING && !shape::telling(moved).any(names::is_definition);
+        (!is_slight || !change.text.is_empty()).then_some(found)
     }
 
     fn block_now(&self, head: usize) -> Option<Range<usize>> {

@@ -83,7 +83,7 @@ impl<'a> Sides<'a> {
         }
         let (base, live) = (Tokens::of(self.base, &chunk.old), Tokens::of(self.live, &chunk.new));
         let ours = self.edited_tokens(group, &chunk.old);
-        let outermost = margins(&base).chain(margins(&ours)).map(|line| shape::depth(line)).min().unwrap_or(0);
+        let outermost = margins(&base).chain(margins(&ours)).map(shape::depth).min().unwrap_or(0);
         let fit = self.fit(pieces, &chunk.old, outermost);
         let versions = Versions { base, live, ours, fit };
         let Versions { base, live, ours, fit } = &versions;

@@ -72,19 +72,20 @@ fn fits_within(map: &LineMap, change: &Change, [before, after]: [&str; 2], live:
         memchr::memmem::find_iter(live.as_bytes(), text).filter(|&at| at == 0 || live.as_bytes()[at - 1] == b'\n');
     starts.take(8).any(|at| {
         let (above, below) = (&live[..at], &live[at + text.len()..]);
-        let level = [(above, before), (below, after)]
+        let [from_top, from_bottom] = [(above, before), (below, after)]
             .map(|(live, base)| change::count_lines(live) == change::count_lines(base));
         if !change.lines.is_empty() {
-            let stands_out =
-                shape::words(text).nth(2).is_some() && shape::resembles(text, slice(map.base, &change.lines));
-            return level[0] && (level[1] || shape::resembles(text, slice(map.base, &change.lines)))
-                || level[1]
-                || stands_out;
+            let stands_out = from_top || shape::words(text).nth(2).is_some();
+            return from_top && from_bottom
+                || (stands_out || from_bottom) && shape::resembles(text, slice(map.base, &change.lines));
         }
-        let is_nested =
-            shape::filled(above).next_back().is_some_and(|line| Some(shape::level(line)) < shape::first_level(text));
-        let stands_alone = text.contains(shape::is_word) && !shape::ends_leading(text) && !(is_nested && !level[0]);
-        level[1] && (level[0] || shape::ends_leading(text)) || stands_alone
+        let line_above = shape::filled(above).next_back();
+        let is_sibling = from_top || line_above.is_none_or(|line| Some(shape::level(line)) >= shape::first_level(text));
+        let is_outermost = from_top
+            || from_bottom
+            || shape::filled(live).map(shape::depth).min() == shape::filled(text).map(shape::depth).min();
+        let stands_alone = text.contains(shape::is_word) && is_sibling && is_outermost;
+        from_top && from_bottom || if shape::ends_leading(text) { from_bottom } else { stands_alone }
     })
 }
 
@@ -96,7 +97,16 @@ fn common_lines(a: &str, b: &str) -> usize {
 /// Lines that are gone from their place have not been deleted if they turn up elsewhere.
 fn drop_moved_deletes(map: &LineMap, changes: &[Change], found: &mut [bool]) {
     let deletes: Vec<usize> = (0..changes.len()).filter(|&at| found[at] && changes[at].text.is_empty()).collect();
-    let removed = |at: usize| shape::telling(slice(map.base, &changes[at].lines));
+    // Lines too plain to be known again, such as blank ones, go wherever the line before them went.
+    let removed = |at: usize| {
+        let lines = &changes[at].lines;
+        let is_plain = !slice(map.base, lines).contains(shape::is_word);
+        let gone = (0..lines.start)
+            .rev()
+            .take(if is_plain { 8 } else { 0 })
+            .take_while(|&line| map.aligned.item(line).is_none());
+        shape::telling(slice(map.base, &(gone.last().unwrap_or(lines.start)..lines.end)))
+    };
     // For each deleted line: how often the snapshot has it, and how many more the live text has than it should.
     let mut counts: HashMap<&str, [isize; 2]> =
         deletes.iter().flat_map(|&at| removed(at)).map(|line| (line, [0, 0])).collect();
