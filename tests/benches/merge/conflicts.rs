@@ -152,7 +152,7 @@ fn spot<'a>(change: &'a Change, base: &'a Source, random: &mut fastrand::Rng) ->
 
 pub fn run(changes: &[Change]) {
     let mut random = fastrand::Rng::with_seed(1);
-    let mut tallies: Vec<Tally> = KINDS.iter().map(|(name, _)| Tally::new(*name)).collect();
+    let mut tallies: Vec<Tally> = KINDS.iter().map(|(name, _)| Tally::of_conflicts(name)).collect();
     for change in changes {
         let base = source(change, &change.before);
         let Some(spot) = spot(change, &base, &mut random) else { continue };

@@ -29,23 +29,23 @@ pub fn run(changes: &[Change]) {
     Tally::table("A formatter ran in between");
     for (formatter, extension) in [("rustfmt", "rs"), ("ruff", "py")] {
         let mut tallies = [60, 130].map(|width| (width, Tally::new(format!("{formatter}, width {width}"))));
+        let mut again = Tally::new(format!("{formatter}, both widths, and the script sent again"));
         for change in changes.iter().filter(|change| change.has_extension(extension)) {
             let (base, edit) = (Text::new(change.before.as_str()), edit(change, &change.hunks()));
             for (width, tally) in &mut tallies {
-                let Some(live) = format(change, base.as_str(), *width).filter(|live| live != base.as_str()) else {
-                    continue;
-                };
-                let Some(expected) = format(change, &change.after, *width) else { continue };
+                let live = format(change, base.as_str(), *width).filter(|live| live != base.as_str());
+                let (Some(live), Some(expected)) = (live, format(change, &change.after, *width)) else { continue };
                 let widened = |text: &str| format(change, text, JUDGING_WIDTH);
-                let is_right = |result: &str| {
-                    let result = if result == expected { return true } else { format(change, result, *width) };
-                    result.is_some_and(|result| {
-                        result == expected || widened(&result).is_some_and(|wide| Some(wide) == widened(&expected))
-                    })
+                let is_same = |result: String| {
+                    result == expected || widened(&result).is_some_and(|wide| Some(wide) == widened(&expected))
                 };
-                tally.judge(&Case { change, base: base.as_str(), edit: &edit, live: &live }, is_right);
+                let is_right = |result: &str| result == expected || format(change, result, *width).is_some_and(is_same);
+                let case = Case { change, base: base.as_str(), edit: &edit, live: &live };
+                tally.judge(&case, is_right);
+                again.judge(&Case { live: &expected, ..case }, is_right);
             }
         }
         tallies.iter().for_each(|(_, tally)| tally.print());
+        again.print();
     }
 }

@@ -46,6 +46,7 @@ pub fn moved(source: &Source, own: &Range<usize>, function: &str, places: &[usiz
 
 pub fn run(changes: &[Change]) {
     Tally::table("A function moved in between");
+    let mut again = Tally::new("All three, and the script sent again");
     for (language, extension) in LANGUAGES {
         let (mut tally, mut random) = (Tally::new(language), fastrand::Rng::with_seed(1));
         for change in changes.iter().filter(|change| change.has_extension(extension)) {
@@ -72,11 +73,12 @@ pub fn run(changes: &[Change]) {
             for (edit, own, new, place) in edited.take(MOST_IN_A_FILE) {
                 let [live, expected] =
                     [&text[own.clone()], &new].map(|function| moved(&base, &own, function, &[place]));
-                tally.judge(&Case { change, base: text.as_str(), edit: &edit, live: &live }, |result| {
-                    result == expected
-                });
+                let case = Case { change, base: text.as_str(), edit: &edit, live: &live };
+                tally.judge(&case, |result| result == expected);
+                again.judge(&Case { live: &expected, ..case }, |result| result == expected);
             }
         }
         tally.print();
     }
+    again.print();
 }

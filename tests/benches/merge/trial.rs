@@ -67,6 +67,7 @@ impl Case<'_> {
 /// For stet and then git: how many cases came out right, were refused, and came out wrong.
 pub struct Tally {
     name: String,
+    must_refuse: bool,
     counts: [[usize; 3]; 2],
 }
 
@@ -77,7 +78,12 @@ impl Tally {
     }
 
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), counts: Default::default() }
+        Self { name: name.into(), must_refuse: false, counts: Default::default() }
+    }
+
+    /// For cases that have no right result.
+    pub fn of_conflicts(name: &str) -> Self {
+        Self { must_refuse: true, ..Self::new(name) }
     }
 
     pub fn judge(&mut self, case: &Case, is_right: impl Fn(&str) -> bool) {
@@ -89,7 +95,7 @@ impl Tally {
             ANY_WRONG.store(true, Ordering::Relaxed);
             eprintln!("wrong: {}: {}, {}", self.name, case.change.origin, case.change.path);
         }
-        if let Some(keep) = std::env::var_os("STET_KEEP").filter(|_| verdicts[0] > 0) {
+        if let Some(keep) = std::env::var_os("STET_KEEP").filter(|_| verdicts[0] > usize::from(self.must_refuse)) {
             let name: String = self.name.chars().filter(char::is_ascii_alphanumeric).collect();
             let folder = Path::new(&keep).join(format!(
                 "{}-{name}-{}",
@@ -115,7 +121,6 @@ impl Tally {
         row([self.name.clone(), grouped(cases)].into_iter().chain(self.counts.iter().flat_map(cells)));
     }
 
-    /// For cases that have no right result.
     pub fn print_refusals(&self) {
         let [[_, refused, merged], [_, refused_by_git, _]] = self.counts;
         assert!(refused + merged > 0, "no cases of {}", self.name);

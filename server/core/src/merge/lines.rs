@@ -12,7 +12,8 @@ use crate::text::indentation;
 /// How many lines are searched for one that tells a look-alike from its twins.
 const NEARBY: usize = 200;
 
-pub fn place(map: &LineMap, change: &Change) -> Result<Landing, Why> {
+pub fn place(map: &LineMap, changes: &[Change], index: usize) -> Result<Landing, Why> {
+    let change = &changes[index];
     if is_uprooted(map, change) {
         return Err(Why::Moved);
     }
@@ -20,14 +21,20 @@ pub fn place(map: &LineMap, change: &Change) -> Result<Landing, Why> {
     if shape::is_blank(slice(map.base, &change.lines)) && has_shifted_neighbour(map, change, &found) {
         return Err(Why::Changed);
     }
+    if is_adrift(map, change, &found) {
+        return Err(Why::Unsure);
+    }
     if change.lines.is_empty() {
         return insert(map, change, found);
     }
     if has_left_a_twin(map, change, &found) {
         return Err(Why::LookAlike);
     }
-    let added_at = |point: usize| map.aligned.carry(&(point..point)).map_or("", |lines| slice(map.live, &lines));
-    if map.is_touched(&change.lines) && has_grown(map, change, added_at) {
+    let added_at = |point: usize| {
+        let readings = map.aligned.readings.iter().filter_map(|reading| reading.carry(&(point..point)));
+        readings.max_by_key(Range::len).map_or("", |lines| slice(map.live, &lines))
+    };
+    if map.is_touched(&change.lines) && has_grown(map, &changes[..=index], added_at) {
         return Err(Why::Grown);
     }
     Ok(Landing { lines: found, text: change.text.clone(), step: None })
@@ -77,6 +84,54 @@ pub fn is_uprooted(map: &LineMap, change: &Change) -> bool {
             .is_some_and(|line| map.is_displaced(line))
 }
 
+/// Whether the place was found by plain lines alone, such as `}`, and these now belong to another block.
+fn is_adrift(map: &LineMap, change: &Change, found: &Range<usize>) -> bool {
+    let base = map.base_nesting();
+    let Some(level) = change.level(map.base) else { return false };
+    let beside = [base.above(change.lines.start), base.below(change.lines.end)].into_iter().flatten();
+    let inside = beside.filter(|&line| change.lines.is_empty() && shape::level(base.line(line)) >= level);
+    let outer = base.enclosing(change.lines.start, level).last();
+    if change.lines.clone().chain(inside).any(|line| map.is_landmark(line))
+        || outer.is_none_or(|outer| !map.is_touched(&(outer..change.lines.start)))
+    {
+        return false;
+    }
+    let live = map.live_nesting();
+    let now: Vec<usize> = live.enclosing(found.start, level).collect();
+    let mut heads = base.enclosing(change.lines.start, level).filter(|&line| base.line(line).contains(shape::is_word));
+    heads.any(|head| match map.aligned.item(head) {
+        Some(head) => !now.contains(&head),
+        None => {
+            let heir = now.iter().find(|&&line| shape::level(live.line(line)) == shape::level(base.line(head)));
+            let is_same = |&heir: &usize| {
+                let is_another = live.line(heir) != base.line(head) && map.aligned.counts(map.live_ids[heir])[0] > 0;
+                !is_another && shape::resembles(live.line(heir), base.line(head))
+            };
+            map.is_deleted(head) || !heir.is_some_and(is_same)
+        }
+    })
+}
+
+/// Whether a landing is in the place of another of the snapshot's definitions than the one its lines were in.
+pub fn is_in_another(map: &LineMap, change: &Change, landing: &Landing) -> bool {
+    let definition = |nesting: &Nesting<'_>, lines: &Range<usize>, level: usize| {
+        lines
+            .clone()
+            .take(1)
+            .chain(nesting.heads(lines.start, level))
+            .find(|&line| !names::lasting(nesting.line(line)).is_empty())
+    };
+    let (base, live) = (map.base_nesting(), map.live_nesting());
+    let old = change.level(map.base).and_then(|level| definition(base, &change.lines, level));
+    let level = shape::first_level(slice(map.live, &landing.lines)).or_else(|| shape::first_level(&landing.text));
+    let new = level.and_then(|level| definition(live, &landing.lines, level));
+    old.zip(new).map(|(old, new)| (base.line(old), live.line(new))).is_some_and(|(old, new)| {
+        names::is_definition(old)
+            && names::lasting(old) != names::lasting(new)
+            && map.base.as_str().contains(new.trim_ascii())
+    })
+}
+
 /// Whether the lines now lie under another heading, while their old one has a changed copy of them.
 fn has_left_a_twin(map: &LineMap, change: &Change, found: &Range<usize>) -> bool {
     let old = slice(map.base, &change.lines);
@@ -98,17 +153,40 @@ fn has_left_a_twin(map: &LineMap, change: &Change, found: &Range<usize>) -> bool
     inside.take_while(|line| shape::level(line) > shape::level(live.line(parent))).any(is_twin)
 }
 
-/// Whether others added to the end or the head of a block that `change` deletes or indents.
-pub fn has_grown<'a>(map: &LineMap, change: &Change, added_at: impl Fn(usize) -> &'a str) -> bool {
+/// Whether lines that others added at an edge of the last of `changes` would lose the block or the item that they belong to.
+pub fn has_grown<'a>(map: &LineMap, changes: &[Change], added_at: impl Fn(usize) -> &'a str) -> bool {
+    let Some((change, earlier)) = changes.split_last() else { return false };
     let old = slice(map.base, &change.lines);
-    if shape::is_blank(old) || !change.text.is_empty() && !change.only_indents(map.base) {
+    if shape::is_blank(old) {
         return false;
     }
-    let outermost = shape::filled(old).map(shape::level).min();
-    let next = map.base_nesting().below(change.lines.end).map(|line| shape::level(map.base_nesting().line(line)));
-    let is_block = next <= outermost;
-    is_block && shape::first_level(added_at(change.lines.end)) > outermost
-        || !old.starts_with('\n') && shape::ends_leading(added_at(change.lines.start))
+    let takes_all = change.text.is_empty() || change.only_indents(map.base);
+    let loses_item = takes_all && !old.starts_with('\n') && shape::ends_leading(added_at(change.lines.start));
+    let loses_block = shape::first_level(added_at(change.lines.end)).is_some_and(|level| {
+        let parent = |text| shape::filled(text).rfind(|line| shape::level(line) < level);
+        match (parent(old), parent(&change.text)) {
+            (Some(old), Some(new)) => shape::level(old) != shape::level(new) || !shape::resembles(old, new),
+            (old, new) => old != new,
+        }
+    });
+    let loses_definition = |point: usize, changes: &[Change]| {
+        shape::first_level(added_at(point)).is_some_and(|level| ends_definition(map, changes, point, level))
+    };
+    loses_item
+        || loses_block
+        || loses_definition(change.lines.start, earlier)
+        || loses_definition(change.lines.end, changes)
+}
+
+/// Whether `changes`, which lie above `point`, delete or end the definition that a line of that `level` there is in.
+fn ends_definition(map: &LineMap, changes: &[Change], point: usize, level: usize) -> bool {
+    let base = map.base_nesting();
+    let Some(head) = base.heads(point, level).find(|&line| names::is_definition(base.line(line))) else { return false };
+    let is_outer = |line: &&str| shape::level(line) <= shape::level(base.line(head)) && !shape::leads(line);
+    changes.iter().rev().take(NEARBY).take_while(|change| change.lines.end > head).any(|change| {
+        let has_outer = shape::filled(&change.text).any(|line| is_outer(&line));
+        if change.lines.contains(&head) { !shape::filled(&change.text).any(names::is_definition) } else { has_outer }
+    })
 }
 
 /// Whether new lines would go beside one whose indentation has changed.

@@ -78,10 +78,10 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
     let last = shape::filled(their_text).next_back().unwrap_or_default();
     // Lines that open or close a block round their neighbours leave no telling which side of them ours belong on.
     let outermost = shape::filled(their_text).map(shape::level).min().unwrap_or(their_level);
-    if shape::opens(last) && next.is_some()
-        || outermost / 2 < next_level / 2
-        || their_level % 2 == 1 && their_text.trim_ascii_start().starts_with([')', ']', '}'])
-    {
+    let closes = |text: &str| text.trim_ascii_start().starts_with([')', ']', '}']);
+    let theirs_split = shape::opens(last) && next.is_some() || outermost / 2 < next_level / 2 || closes(their_text);
+    let ours_split = closes(ours) || our_level.is_multiple_of(2) && our_level < their_level.min(next_level / 2 * 2);
+    if theirs_split || ours_split {
         return Err(Why::Rival);
     }
     let inside = memchr::memmem::find(ours.as_bytes(), their_text.as_bytes());
@@ -113,7 +113,14 @@ pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<Str
         return Err(Why::Defined(name.to_owned()));
     }
     let all_entries = their_items.iter().chain(&our_items).all(Item::is_entry);
-    if same_point && !all_entries && !fresh.is_empty() && are_variants(&their_items, &our_items) {
+    let their_outlines: HashSet<Vec<u8>> =
+        their_items.iter().map(|item| shape::squeezed(item.text).collect()).collect();
+    let is_rebracketed = |item: &&Item| {
+        item.text.contains(shape::is_word) && their_outlines.contains(&shape::squeezed(item.text).collect::<Vec<u8>>())
+    };
+    if fresh.iter().any(is_rebracketed)
+        || same_point && !all_entries && !fresh.is_empty() && are_variants(&their_items, &our_items)
+    {
         return Err(Why::Rival);
     }
     let drops = all_entries || fresh.is_empty() && !our_items.is_empty() && !shape::ends_leading(ours);

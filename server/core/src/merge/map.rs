@@ -17,11 +17,12 @@ pub struct LineMap<'a> {
     pub base: &'a Text,
     pub live: &'a Text,
     pub base_ids: Vec<u32>,
+    pub live_ids: Vec<u32>,
     pub aligned: Alignment,
     nestings: [OnceCell<Nesting<'a>>; 2],
 }
 
-pub fn all_lines(text: &Text) -> impl Iterator<Item = &str> {
+fn all_lines(text: &Text) -> impl Iterator<Item = &str> {
     (1..=text.line_count()).map(|number| text.line(number))
 }
 
@@ -40,7 +41,7 @@ impl<'a> LineMap<'a> {
             allowance == 0
                 || shape::is_whole(slice(text, lines), rest.split('\n').take(8).find(|line| !shape::is_blank(line)))
         });
-        Self { base, live, base_ids, aligned, nestings: Default::default() }
+        Self { base, live, base_ids, live_ids, aligned, nestings: Default::default() }
     }
 
     pub fn base_nesting(&self) -> &Nesting<'a> {
@@ -59,6 +60,14 @@ impl<'a> LineMap<'a> {
     /// Whether a line that each text has once is no longer among its old neighbours.
     pub fn is_displaced(&self, line: usize) -> bool {
         self.aligned.only_place(self.base_ids[line]).is_some() && self.aligned.item(line).is_none()
+    }
+
+    /// Whether a line has words, each text has it once, and it is still among its old neighbours.
+    pub fn is_landmark(&self, line: usize) -> bool {
+        let only_place = self.aligned.only_place(self.base_ids[line]);
+        only_place.is_some()
+            && only_place == self.aligned.item(line)
+            && self.base.line(line + 1).contains(shape::is_word)
     }
 
     /// Whether every reading has `line` deleted, with nothing in its place.

@@ -147,7 +147,7 @@ fn carry(
         }
     }
     let changes = change::joined(changes, base.text());
-    let sides = Sides::new(base, live, &map, &changes);
+    let sides = Sides::new(live, &map, &changes);
     let (mut landings, mut conflicts) = (Vec::new(), Vec::new());
     for outcome in settle::settle(&sides) {
         let (first, last) = (&changes[outcome.changes.start], &changes[outcome.changes.end - 1]);

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::align::Span;
 use super::change::{Change, slice};
 use super::map::LineMap;
-use super::names;
 use super::shape::{self, Nesting};
+use super::{layout, names};
 
 /// Fewer equal lines than this, under another heading, are a coincidence.
 const CONVINCING: usize = 3;
@@ -55,7 +55,11 @@ impl<'a> Moves<'a> {
                 // Blank lines round a block go with it if the change takes them along.
                 let [above, below] =
                     [change.lines.start.min(old.start)..old.start, old.end..change.lines.end.max(old.end)];
-                if !shape::is_blank(slice(base.text, &above)) || !shape::is_blank(slice(base.text, &below)) {
+                let breaks_out = shape::outermost(&change.text) < shape::outermost(slice(base.text, &old));
+                if breaks_out
+                    || !shape::is_blank(slice(base.text, &above))
+                    || !shape::is_blank(slice(base.text, &below))
+                {
                     return None;
                 }
                 let (new, live) = (self.block_now(head)?, self.map.live_nesting());
@@ -65,7 +69,7 @@ impl<'a> Moves<'a> {
                 Some(Span { old: above.start..below.end, new: new.start - up..new.end + down })
             },
         );
-        let found = block.or_else(|| self.run(&change.lines))?;
+        let found = block.or_else(|| self.run(change))?;
         // A line or two that turn up elsewhere may have been written anew after this very delete was made.
         let moved = slice(base.text, &found.old);
         let is_slight = shape::telling(moved).count() < CONVINCING && !shape::telling(moved).any(names::is_definition);
@@ -93,7 +97,8 @@ impl<'a> Moves<'a> {
         let at_home = one_to_one(&is_at_home).filter(|&line| {
             let (both, [before, after]) =
                 shape::shared(shape::words(text), shape::words(slice(live.text, &live.block(line))));
-            2 * both >= before.max(after)
+            (names::is_definition(base.line(head)) && !names::lasting(base.line(head)).is_empty()
+                || 2 * both >= before.max(after))
                 && new.iter().all(|&other| other == line || !is_copy(live, other) || is_copy(live, line))
         });
         let is_convincing =
@@ -106,7 +111,8 @@ impl<'a> Moves<'a> {
     }
 
     /// Lines that moved together without being one block, found by a line that left one place and came to one.
-    fn run(&self, lines: &Range<usize>) -> Option<Span> {
+    fn run(&self, change: &Change) -> Option<Span> {
+        let lines = &change.lines;
         let (base, live) = (self.map.base_nesting(), self.map.live_nesting());
         let is_filled = |line: &usize| lines.contains(line) || !shape::is_blank(base.line(*line));
         let upwards = (0..lines.end).rev().take(REACH).take_while(is_filled);
@@ -119,11 +125,14 @@ impl<'a> Moves<'a> {
         let is_same = |&(old, new): &(usize, usize)| base.line(old).trim_ascii() == live.line(new).trim_ascii();
         let reach = REACH + lines.len();
         let up = (0..from).rev().zip((0..to).rev()).take(reach).take_while(is_same).count();
+        // The ends of the blocks above match by chance.
+        let is_leftover = |up: &usize| !base.line(from - up).contains(shape::is_word);
+        let up = (0..=up).rfind(|up| !is_leftover(up)).unwrap_or(0);
         let down =
             (from..base.text.line_count()).zip(to..live.text.line_count()).take(reach).take_while(is_same).count();
         let run = Span { old: from - up..from + down, new: to - up..to + down };
-        // An insert at the edge of the run may as well belong to the lines that stayed.
-        let margin = usize::from(lines.is_empty());
+        // At the edge of the run, an insert may as well belong to the lines that stayed, and a new block would take in others.
+        let margin = usize::from(shape::outermost(&change.text) < shape::outermost(slice(base.text, lines)));
         let holds = run.old.start + margin <= lines.start && lines.end + margin <= run.old.end;
         let telling = shape::telling(slice(base.text, &run.old)).count();
         let has_home = base.enclosing(from, shape::level(base.line(from))).all(|outer| !self.map.is_deleted(outer));
@@ -131,6 +140,28 @@ impl<'a> Moves<'a> {
             heading(base, from) == heading(live, to) && has_home || telling >= CONVINCING + usize::from(!has_home);
         (holds && is_convincing).then_some(run)
     }
+}
+
+/// Whether a block round `change` has a new twin under the same heading, and its neighbours no longer tell which is which.
+pub fn was_doubled<'m, 'a: 'm>(map: &LineMap, change: &Change, moves: impl Fn() -> &'m Moves<'a>) -> bool {
+    let (base, live) = (map.base_nesting(), map.live_nesting());
+    heads(map, change)
+        .into_iter()
+        .filter(|&head| matches!(map.aligned.counts(map.base_ids[head]), [1, 2..=u32::MAX]))
+        .any(|head| {
+            let block = base.block(head);
+            let edges = [block.start, block.end].map(|point| layout::with_neighbours(map, &(point..point)));
+            let is_twin = |&line: &usize| {
+                heading(live, line) == heading(base, head)
+                    && slice(live.text, &live.block(line)) == slice(base.text, &block)
+            };
+            let twins = || moves().by_text.get(base.line(head).trim_ascii()).map_or(&[][..], |[_, new]| new);
+            let is_doubled =
+                || twins().iter().take(REACH).filter(|&&line| Some(line) != map.aligned.item(head)).any(is_twin);
+            shape::telling(slice(base.text, &block)).nth(1).is_some()
+                && edges.iter().any(|edge| map.is_touched(edge))
+                && is_doubled()
+        })
 }
 
 /// The line that encloses `line`, trimmed.
@@ -143,7 +174,7 @@ fn heads(map: &LineMap, change: &Change) -> Vec<usize> {
     let base = map.base_nesting();
     let next_level = || base.below(change.lines.start).map(|line| shape::level(base.line(line)));
     let Some(level) = change.level(map.base).or_else(next_level) else { return Vec::new() };
-    let mut heads: Vec<usize> = base.enclosing(change.lines.start, level).collect();
+    let mut heads: Vec<usize> = base.heads(change.lines.start, level).collect();
     heads.reverse();
     let is_in_lead = change.lines.start.checked_sub(1).is_some_and(|above| shape::leads(base.line(above)));
     if !change.lines.is_empty() || shape::ends_leading(&change.text) || is_in_lead {

@@ -12,16 +12,19 @@ use super::map::LineMap;
 use super::pieces::Pieces;
 use super::tokens::{self, Key, Kind, Tokens};
 use super::words::Versions;
-use super::{Landing, Step, Why, lines, lists, shape};
+use super::{Landing, Step, Why, lines, lists, repeat, shape};
+use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;
 use crate::text::{Text, indentation};
 
 /// The three texts of a merge.
 pub struct Sides<'a> {
-    pub base: &'a Source,
     pub live: &'a Source,
     pub map: &'a LineMap<'a>,
     pub changes: &'a [Change],
+    base: OnceCell<Source>,
+    /// For each change, whether it deletes lines that are now nowhere.
+    gone: OnceCell<Vec<bool>>,
     /// The snapshot with all the changes made, and the lines that each has there.
     edited: OnceCell<(Source, Vec<Range<usize>>)>,
 }
@@ -43,18 +46,51 @@ pub struct Proof<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(base: &'a Source, live: &'a Source, map: &'a LineMap<'a>, changes: &'a [Change]) -> Self {
-        Self { base, live, map, changes, edited: OnceCell::new() }
+    pub fn new(live: &'a Source, map: &'a LineMap<'a>, changes: &'a [Change]) -> Self {
+        Self { live, map, changes, base: OnceCell::new(), gone: OnceCell::new(), edited: OnceCell::new() }
+    }
+
+    /// The snapshot, made from the live source so that only what differs is parsed again.
+    pub fn base(&self) -> &Source {
+        self.base.get_or_init(|| {
+            let undone = |zone: &Span| {
+                Replacement::new(change::bytes(self.map.live, &zone.new), slice(self.map.base, &zone.old))
+            };
+            self.live.tree();
+            self.live.edited(&Edit::from_sorted(self.map.aligned.zones.0.iter().map(undone).collect()))
+        })
+    }
+
+    /// Whether the lines that `group` deletes have not just gone elsewhere.
+    fn deletes_are_gone(&self, group: &Range<usize>) -> bool {
+        let gone = self.gone.get_or_init(|| {
+            let mut gone: Vec<bool> = self.changes.iter().map(|change| change.text.is_empty()).collect();
+            repeat::drop_moved_deletes(self.map, self.changes, &mut gone);
+            gone
+        });
+        group.clone().all(|index| gone[index] || !self.changes[index].text.is_empty())
     }
 
     /// What `group` makes of the snapshot's `lines`.
     fn edited_tokens(&self, group: &Range<usize>, lines: &Range<usize>) -> Tokens<'_> {
         let edited =
-            || (self.base.edited(&change::edit_of(self.changes, self.map.base)), change::new_lines(self.changes));
+            || (self.base().edited(&change::edit_of(self.changes, self.map.base)), change::new_lines(self.changes));
         let (source, placed) = self.edited.get_or_init(edited);
         let (first, last) = (group.start, group.end - 1);
         let start = placed[first].start - (self.changes[first].lines.start - lines.start);
         Tokens::of(source, &(start..placed[last].end + (lines.end - self.changes[last].lines.end)))
+    }
+
+    /// The changes in `region`, if its live lines read as they make them, however they are paired.
+    pub fn made_in(&self, region: &Span) -> Option<Range<usize>> {
+        let group = self.changes.partition_point(|change| change.lines.start < region.old.start)
+            ..self.changes.partition_point(|change| change.lines.end <= region.old.end);
+        let changes = self.changes.get(group.clone()).filter(|changes| changes.len() > 1)?;
+        let changes_tokens =
+            |change: &Change| !shape::squeezed(&change.text).eq(shape::squeezed(slice(self.map.base, &change.lines)));
+        let is_made = changes.iter().all(changes_tokens)
+            && self.edited_tokens(&group, &region.old).all_keys().eq(Tokens::of(self.live, &region.new).all_keys());
+        (is_made && self.deletes_are_gone(&group)).then_some(group)
     }
 
     /// Lands change `index`, together with the others that share pieces with it. Gives their indexes too.
@@ -78,18 +114,29 @@ impl<'a> Sides<'a> {
 
     fn replace(&self, pieces: &Pieces, group: &Range<usize>, chunk: Span) -> Result<Found<'_>, Why> {
         let added_at = |point: usize| pieces.inserted_at(point).map_or("", |lines| slice(self.map.live, &lines));
-        if self.changes[group.clone()].iter().any(|change| lines::has_grown(self.map, change, added_at)) {
+        if group.clone().any(|index| lines::has_grown(self.map, &self.changes[..=index], added_at)) {
             return Err(Why::Changed);
         }
-        let (base, live) = (Tokens::of(self.base, &chunk.old), Tokens::of(self.live, &chunk.new));
         let ours = self.edited_tokens(group, &chunk.old);
+        // Lines added at an edge may be this very change's, made before.
+        let is_like_ours = |lines: &Range<usize>| {
+            let (theirs, old) = (slice(self.map.live, lines), slice(self.map.base, &chunk.old));
+            let words = |text| shape::shared(shape::words(theirs), shape::words(text));
+            let ((shared, [in_theirs, in_ours]), (known, [_, in_old])) = (words(ours.as_str()), words(old));
+            in_ours > in_old && (shared > known && 4 * shared > in_theirs || in_theirs == 0 && !shape::is_blank(theirs))
+        };
+        let [before, after] =
+            [chunk.old.start, chunk.old.end].map(|point| pieces.inserted_at(point).filter(is_like_ours));
+        let new = before.map_or(chunk.new.start, |lines| lines.start)..after.map_or(chunk.new.end, |lines| lines.end);
+        let chunk = Span { new, ..chunk };
+        let (base, live) = (Tokens::of(self.base(), &chunk.old), Tokens::of(self.live, &chunk.new));
         let outermost = margins(&base).chain(margins(&ours)).map(shape::depth).min().unwrap_or(0);
         let fit = self.fit(pieces, &chunk.old, outermost);
         let versions = Versions { base, live, ours, fit };
         let Versions { base, live, ours, fit } = &versions;
         let theirs = versions.theirs();
         let only_layout = theirs.0.is_empty();
-        let is_free = tokens::spacing(self.base) == Spacing::Free;
+        let is_free = tokens::spacing(self.base()) == Spacing::Free;
         let is_shifted = margins(base)
             .next()
             .zip(margins(live).next())
@@ -110,7 +157,11 @@ impl<'a> Sides<'a> {
             && live.all_keys().eq(ours.all_keys())
             && (is_free || fit_holds(ours, live, &Reading::default(), fit))
         {
-            return found(live.as_str().to_owned(), None, None);
+            return if self.deletes_are_gone(group) {
+                found(live.as_str().to_owned(), None, None)
+            } else {
+                Err(Why::Changed)
+            };
         }
         let shift = margins(base)
             .next()
@@ -131,7 +182,12 @@ impl<'a> Sides<'a> {
         let [old_lines, new_lines, our_lines] = [base, live, ours].map(|tokens| change::count_lines(tokens.as_str()));
         let retyped = (only_layout && fits).then(|| fit.all(ours));
         let can_carry = (fits || our_lines <= old_lines) && (old_lines == new_lines || !self.reindents(base, ours));
-        match if can_carry { versions.carry(&theirs) } else { Err(Why::Changed) } {
+        // rustfmt puts braces round a macro call that is too long, and never takes them away when it gets shorter.
+        let braces = |tokens: &Tokens| {
+            (0..tokens.list.len()).filter(|&at| tokens.gap(at).contains('{') && tokens.spelling(at + 1) == "!").count()
+        };
+        let strands_braces = only_layout && ours.as_str().len() < base.as_str().len() && braces(live) > braces(base);
+        match if can_carry && !strands_braces { versions.carry(&theirs) } else { Err(Why::Changed) } {
             Ok(carried) => {
                 let step = if carried.joined_a_list { Some(Step::Lists) } else { step };
                 found(carried.text, step, Some(Proof { keys: carried.keys, retyped }))
@@ -212,33 +268,32 @@ impl<'a> Sides<'a> {
             }
             false => lists::keep_both(live, theirs, &text)?,
         };
-        if let Some(level) = shape::first_level(&landing.text).filter(|_| tokens::spacing(self.base) != Spacing::Free) {
-            // Where indentation is all that makes a block, the lines must be in one block with their old neighbours.
-            let parent = |point: usize, level: usize| live.enclosing(point, level - level % 2).next();
-            let siblings = base
-                .enclosing(point, 2 * depth + 2)
-                .next()
-                .into_iter()
-                .chain(below.filter(|&line| shape::depth(base.line(line)) == depth));
-            let homes: Vec<Option<usize>> = siblings
-                .filter_map(|line| {
-                    let now = self.live_line(pieces, line)?;
-                    Some(if shape::depth(base.line(line)) == depth {
-                        parent(now, shape::level(live.line(now)))
-                    } else {
-                        Some(now)
-                    })
-                })
-                .collect();
-            let home = parent(landing.lines.start, level);
-            let opener = home.and_then(|home| {
-                live.enclosing(home + 1, usize::MAX).find(|&line| shape::level(live.line(line)).is_multiple_of(2))
-            });
-            if depth > 0 && homes.is_empty() || homes.iter().any(|&other| other != home && other != opener) {
-                return Err(Why::Changed);
-            }
+        let has_words = |piece: Option<&Span>| piece.is_some_and(|piece| texts(piece).0.contains(shape::is_word));
+        let has_landmark = keeps_above && has_words(first) || keeps_below && has_words(last);
+        let is_placed = has_landmark && tokens::spacing(self.base()) == Spacing::Free;
+        if !is_placed && !self.is_at_home(pieces, point, depth, &landing) {
+            return Err(Why::Changed);
         }
         Ok(Found { landing, only_layout, proof: None })
+    }
+
+    /// Whether lines that were `depth` deep at `point` land in one block with their old neighbours.
+    fn is_at_home(&self, pieces: &Pieces, point: usize, depth: usize, landing: &Landing) -> bool {
+        let (base, live) = (self.map.base_nesting(), self.map.live_nesting());
+        let Some(level) = shape::first_level(&landing.text) else { return true };
+        let parent = |point: usize, level: usize| live.heads(point, level - level % 2).next();
+        let below = base.below(point).filter(|&line| shape::level(base.line(line)) == 2 * depth);
+        let home_of = |line: usize| {
+            let now = self.live_line(pieces, line)?;
+            Some(if shape::depth(base.line(line)) == depth {
+                parent(now, shape::level(live.line(now)))
+            } else {
+                Some(now)
+            })
+        };
+        let homes: Vec<Option<usize>> =
+            base.heads(point, 2 * depth + 1).next().into_iter().chain(below).filter_map(home_of).collect();
+        (depth == 0 || !homes.is_empty()) && homes.iter().all(|&home| home == parent(landing.lines.start, level))
     }
 }
 

@@ -1,16 +1,19 @@
 //! Finding the changes that the live text already has, so that none is made twice.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::change::{self, Change, slice};
-use super::map::{LineMap, all_lines};
-use super::shape;
+use super::map::LineMap;
+use super::{Landing, Step, names, shape};
 use crate::text::Text;
 
 /// The most lines that are compared for one change, in a region that others have changed too.
 const LARGEST_REGION: usize = 1_000;
+/// How many lines of a change are looked for beside it.
+const SAMPLE: usize = 32;
 
 /// For each change, whether the live text has it between the very lines that it was made between.
 ///
@@ -81,9 +84,7 @@ fn fits_within(map: &LineMap, change: &Change, [before, after]: [&str; 2], live:
         }
         let line_above = shape::filled(above).next_back();
         let is_sibling = from_top || line_above.is_none_or(|line| Some(shape::level(line)) >= shape::first_level(text));
-        let is_outermost = from_top
-            || from_bottom
-            || shape::filled(live).map(shape::depth).min() == shape::filled(text).map(shape::depth).min();
+        let is_outermost = from_top || from_bottom || shape::outermost(live) == shape::outermost(text);
         let stands_alone = text.contains(shape::is_word) && is_sibling && is_outermost;
         from_top && from_bottom || if shape::ends_leading(text) { from_bottom } else { stands_alone }
     })
@@ -94,41 +95,101 @@ fn common_lines(a: &str, b: &str) -> usize {
     input.before.len() - Diff::compute(Algorithm::MyersMinimal, &input).count_removals() as usize
 }
 
-/// Lines that are gone from their place have not been deleted if they turn up elsewhere.
-fn drop_moved_deletes(map: &LineMap, changes: &[Change], found: &mut [bool]) {
-    let deletes: Vec<usize> = (0..changes.len()).filter(|&at| found[at] && changes[at].text.is_empty()).collect();
-    // Lines too plain to be known again, such as blank ones, go wherever the line before them went.
-    let removed = |at: usize| {
-        let lines = &changes[at].lines;
-        let is_plain = !slice(map.base, lines).contains(shape::is_word);
-        let gone = (0..lines.start)
-            .rev()
-            .take(if is_plain { 8 } else { 0 })
-            .take_while(|&line| map.aligned.item(line).is_none());
-        shape::telling(slice(map.base, &(gone.last().unwrap_or(lines.start)..lines.end)))
+/// Lines that are gone from their place have not been deleted if they turn up elsewhere, re-wrapped or not.
+pub fn drop_moved_deletes(map: &LineMap, changes: &[Change], found: &mut [bool]) {
+    // Lines too plain to be known again, such as blank ones, go wherever the lines before them went.
+    let removed = |lines: &Range<usize>| {
+        let reach = if slice(map.base, lines).contains(shape::is_word) { 0 } else { 8 };
+        let gone = (0..lines.start).rev().take(reach).take_while(|&line| map.aligned.item(line).is_none());
+        slice(map.base, &(gone.last().unwrap_or(lines.start)..lines.end))
     };
-    // For each deleted line: how often the snapshot has it, and how many more the live text has than it should.
-    let mut counts: HashMap<&str, [isize; 2]> =
-        deletes.iter().flat_map(|&at| removed(at)).map(|line| (line, [0, 0])).collect();
-    if counts.is_empty() {
+    let is_delete = |&at: &usize| found[at] && changes[at].text.is_empty();
+    let deletes: Vec<(usize, &str)> =
+        (0..changes.len()).filter(is_delete).map(|at| (at, removed(&changes[at].lines))).collect();
+    if deletes.is_empty() {
         return;
     }
-    let mut count = |line: &str, by: [isize; 2]| {
-        if let Some(count) = counts.get_mut(line.trim_ascii()) {
-            *count = [count[0] + by[0], count[1] + by[1]];
+    let by_line = census(map, changes, found, &deletes, |text| Box::new(shape::telling(text)));
+    let by_word = census(map, changes, found, &deletes, |text| Box::new(shape::words(text)));
+    for (at, text) in deletes {
+        let lines: Vec<&str> = shape::telling(text).collect();
+        let survivors: Vec<&str> = lines.iter().copied().filter(|line| by_line[line].surplus > 0).collect();
+        let stands_out = |line: &&str| by_line[line].in_base == 1 || names::is_definition(line);
+        let own_words: Vec<&Count> =
+            shape::words(text).map(|word| &by_word[word]).filter(|count| count.expected == 0).collect();
+        let words_survive =
+            !own_words.is_empty() && 2 * own_words.iter().filter(|count| count.surplus > 0).count() >= own_words.len();
+
+        found[at] = 2 * survivors.len() <= lines.len() && !survivors.iter().any(stands_out) && !words_survive;
+    }
+}
+
+/// How often a line or a word occurs.
+#[derive(Default)]
+struct Count {
+    in_base: isize,
+    /// In the snapshot, once the changes that were found are made.
+    expected: isize,
+    /// In the live text, beyond that.
+    surplus: isize,
+}
+
+type Splitter = for<'t> fn(&'t str) -> Box<dyn Iterator<Item = &'t str> + 't>;
+
+/// Counts the lines or words that `deletes` have.
+fn census<'a>(
+    map: &LineMap,
+    changes: &[Change],
+    found: &[bool],
+    deletes: &[(usize, &'a str)],
+    split: Splitter,
+) -> HashMap<&'a str, Count> {
+    let mut counts: HashMap<&str, Count> =
+        deletes.iter().flat_map(|(_, text)| split(text)).map(|item| (item, Count::default())).collect();
+    let mut count = |text: &str, [in_base, expected, in_live]: [isize; 3]| {
+        for item in split(text) {
+            if let Some(count) = counts.get_mut(item) {
+                count.in_base += in_base;
+                count.expected += expected;
+                count.surplus += in_live - expected;
+            }
         }
     };
-    all_lines(map.base).for_each(|line| count(line, [1, -1]));
-    all_lines(map.live).for_each(|line| count(line, [0, 1]));
-    for (change, _) in changes.iter().zip(&*found).filter(|(_, found)| **found) {
-        shape::telling(slice(map.base, &change.lines)).for_each(|line| count(line, [0, 1]));
-        shape::telling(&change.text).for_each(|line| count(line, [0, -1]));
+    count(map.base.as_str(), [1, 1, 0]);
+    count(map.live.as_str(), [0, 0, 1]);
+    for (change, &is_made) in changes.iter().zip(found) {
+        // What is still to come counts as live: the other half of a move would bring back what someone deleted.
+        let by = if is_made { [0, 1, 0] } else { [0, 0, 1] };
+        count(slice(map.base, &change.lines), by.map(|by| -by));
+        count(&change.text, by);
     }
-    for at in deletes {
-        let survives = |line: &str| counts[line][1] > 0;
-        let all_survive = removed(at).next().is_some() && removed(at).all(survives);
-        found[at] = !all_survive && !removed(at).any(|line| counts[line][0] == 1 && survives(line));
+    counts
+}
+
+/// Whether `landing` adds lines that have just come in beside it, so that they are likely its own, sent before.
+pub fn would_double(map: &LineMap, old: &Range<usize>, landing: &Landing) -> bool {
+    let replaced = slice(map.live, &landing.lines);
+    if shape::words(&landing.text).count() <= shape::words(replaced).count() {
+        return false;
     }
+    let reach = 3 * change::count_lines(&landing.text) + 6;
+    let around = slice(map.base, &(old.start.saturating_sub(reach)..(old.end + reach).min(map.base.line_count())));
+    let known: HashSet<&str> = shape::telling(around).collect();
+    let is_new = |line: &usize| !known.contains(map.live.line(line + 1).trim_ascii());
+    let start = (0..landing.lines.start).rev().take(reach).take_while(is_new).last().unwrap_or(landing.lines.start);
+    let end = (landing.lines.end..map.live.line_count())
+        .take(reach)
+        .take_while(is_new)
+        .last()
+        .map_or(landing.lines.end, |line| line + 1);
+    let squeezed = |text: &str| shape::squeezed(text).collect::<Vec<u8>>();
+    let [around, replaced, beside] = [around, replaced, slice(map.live, &(start..end))].map(squeezed);
+    let has = |text: &[u8], line: &[u8]| memchr::memmem::find(text, line).is_some();
+    let added = shape::telling(&landing.text).filter(|line| !known.contains(line)).take(SAMPLE).map(squeezed);
+    let (doubled, fresh): (Vec<_>, Vec<_>) =
+        added.filter(|line| !has(&around, line) && !has(&replaced, line)).partition(|line| has(&beside, line));
+    // Two items that are kept side by side may well share most of their lines.
+    !doubled.is_empty() && fresh.len() <= if landing.step == Some(Step::Lists) { 0 } else { doubled.len() }
 }
 
 /// The changes that are still to make, on the text that has the `found` ones made.

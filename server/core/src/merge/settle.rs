@@ -12,7 +12,7 @@ use super::moved::{self, Moves};
 use super::pieces::Pieces;
 use super::region::{Found, Proof, Sides};
 use super::tokens::{self, Tokens};
-use super::{Landing, Step, Why, git, layout, lines, lists};
+use super::{Landing, Step, Why, git, layout, lines, lists, repeat};
 
 /// What became of some neighbouring changes.
 pub struct Outcome<'a> {
@@ -55,6 +55,12 @@ pub fn settle<'a>(sides: &'a Sides<'a>) -> Vec<Outcome<'a>> {
                 };
             }
         }
+        let old = sides.changes[outcome.changes.start].lines.start..sides.changes[outcome.changes.end - 1].lines.end;
+        let is_near_others = !settler.stretches.touching(&(old.start.saturating_sub(2)..old.end + 2)).is_empty();
+        let doubles = |landing: &Landing| repeat::would_double(sides.map, &old, landing);
+        if is_near_others && outcome.result.as_ref().is_ok_and(doubles) {
+            outcome.result = Err(Why::Rival);
+        }
         next = outcome.changes.end;
         outcomes.push(outcome);
     }
@@ -70,7 +76,7 @@ impl<'a> Settler<'a> {
         let alone = |result| Outcome { changes: index..index + 1, result, shown: None, proof: None };
         let landed =
             |changes, found: Found<'a>| Outcome { changes, result: Ok(found.landing), shown: None, proof: found.proof };
-        let by_line = lines::place(map, change);
+        let by_line = lines::place(map, self.sides.changes, index);
         let stretch = self.stretches.touching(&change.lines).first().cloned();
         let is_rewrapped = stretch.as_ref().is_some_and(|stretch| self.is_rewrapped(stretch));
         let goes_finer = match &by_line {
@@ -78,7 +84,7 @@ impl<'a> Settler<'a> {
             Ok(_) | Err(Why::Deleted | Why::Unsure | Why::Rival | Why::Grown | Why::LookAlike) => is_rewrapped,
             Err(Why::Moved | Why::Defined(_)) => false,
         };
-        let near = match stretch.clone().filter(|_| goes_finer).map(|stretch| self.attempt(stretch, index)) {
+        let near = match stretch.clone().filter(|_| goes_finer).map(|stretch| self.attempt_in_place(stretch, index)) {
             Some((changes, Ok(found))) if found.only_layout => {
                 let is_as_by_line = changes.len() == 1
                     && by_line.as_ref().is_ok_and(|landing| {
@@ -91,7 +97,15 @@ impl<'a> Settler<'a> {
             }
             other => other,
         };
+        let is_misaligned = |landing: &Landing| {
+            let by_tokens = near.as_ref().and_then(|(_, found)| found.as_ref().ok());
+            by_tokens.is_some_and(|found| {
+                found.landing.lines.start > landing.lines.start || found.landing.lines.end < landing.lines.end
+            })
+        };
         let why = match by_line {
+            Ok(landing) if is_misaligned(&landing) => return alone(Err(Why::LookAlike)),
+            Ok(_) if moved::was_doubled(map, change, || self.moves()) => return alone(Err(Why::LookAlike)),
             Ok(landing) => return alone(self.without_twins(change, landing)),
             Err(why @ (Why::Changed | Why::Deleted | Why::Unsure | Why::Moved)) => why,
             Err(why) => return alone(Err(why)),
@@ -146,17 +160,33 @@ impl<'a> Settler<'a> {
     }
 
     fn is_rewrapped(&mut self, stretch: &Span) -> bool {
-        let is_free = self.sides.base.language().is_some_and(|language| language.spacing != Spacing::Literal);
+        let is_free = self.sides.live.language().is_some_and(|language| language.spacing != Spacing::Literal);
         is_free
             && *self.rewrapped.entry(stretch.clone()).or_insert_with(|| layout::is_rewrapped(self.sides.map, stretch))
     }
 
     fn attempt(&mut self, region: Span, index: usize) -> Attempt<'a> {
         let sides = self.sides;
-        let (pieces, last) =
-            self.regions.entry(region.clone()).or_insert_with(|| (Pieces::of(sides.base, sides.live, region), None));
+        let (pieces, last) = self.regions.entry(region.clone()).or_insert_with(|| {
+            let text = change::slice(sides.map.live, &region.new).to_owned();
+            let made = Found {
+                landing: Landing { lines: region.new.clone(), text, step: None },
+                only_layout: true,
+                proof: None,
+            };
+            let first = sides.made_in(&region).map(|changes| (changes, Ok(made)));
+            (Pieces::of(sides.base(), sides.live, region), first)
+        });
         last.take_if(|(changes, _)| !changes.contains(&index));
         last.get_or_insert_with(|| sides.land(pieces, index)).clone()
+    }
+
+    /// An attempt where the lines were, and where other code may have come since.
+    fn attempt_in_place(&mut self, region: Span, index: usize) -> Attempt<'a> {
+        let (changes, found) = self.attempt(region, index);
+        let first = &self.sides.changes[changes.start];
+        let is_astray = found.as_ref().is_ok_and(|found| lines::is_in_another(self.sides.map, first, &found.landing));
+        (changes, if is_astray { Err(Why::Changed) } else { found })
     }
 }
 

@@ -36,12 +36,18 @@ pub fn depth(line: &str) -> usize {
     indentation(line).bytes().map(|byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum()
 }
 
+/// The least depth of the lines of `text`; the greatest there is, if all are blank.
+pub fn outermost(text: &str) -> usize {
+    filled(text).map(depth).min().unwrap_or(usize::MAX)
+}
+
 /// Orders lines by nesting. One that goes on with a block (`}`, `else`) lies just inside the line that opened it.
 pub fn level(line: &str) -> usize {
     let rest = line.trim_ascii();
     let first_word = rest.split(|c| !is_word(c)).next().unwrap_or_default();
     let goes_on = rest.starts_with([')', ']', '}'])
-        || rest == "{"
+        || matches!(rest, "{" | ">" | "> {")
+        || rest.starts_with(">(")
         || matches!(rest, "end" | "fi" | "done" | "esac")
         || matches!(
             first_word,
@@ -148,6 +154,11 @@ impl<'a> Nesting<'a> {
     pub fn enclosing(&self, point: usize, inner: usize) -> impl Iterator<Item = usize> {
         let outwards = std::iter::successors(self.above(point), |&line| self.links[line].map(|parent| parent as usize));
         outwards.take(DEEPEST).filter(move |&line| level(self.line(line)) < inner)
+    }
+
+    /// Those of the enclosing lines that open a block, as `if` does and `else` does not.
+    pub fn heads(&self, point: usize, inner: usize) -> impl Iterator<Item = usize> {
+        self.enclosing(point, inner).filter(|&line| level(self.line(line)).is_multiple_of(2))
     }
 
     /// A line with the comments and attributes above it and all that it encloses.

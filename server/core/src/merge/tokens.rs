@@ -197,7 +197,11 @@ impl<'a> Reader<'a> {
         }
         let ends_statement = |at: &usize| {
             let follows_code = self.tokens.list.last().is_some_and(|token| token.key.0 != Kind::Break);
+            // Formatters join a stub's `...` to its signature.
+            let is_stub = self.tokens.text[0..*at].ends_with(':')
+                && self.tokens.text.as_str()[*at..].trim_ascii_start().starts_with("...\n");
             self.spacing == Spacing::Indented
+                && !is_stub
                 && follows_code
                 && *at >= self.enclosed_until
                 && !self.tokens.text[0..*at].ends_with('\\')

@@ -5,8 +5,11 @@ use std::ops::Range;
 use super::align::{Alignment, Reading, Span};
 use super::fit::Fit;
 use super::pieces::{align, one_side};
-use super::tokens::{Key, Kind, Tokens};
+use super::tokens::{Key, Kind, Token, Tokens};
 use super::{Why, commas, shape};
+
+/// The most tokens that are searched or counted for one change.
+const LONGEST_SEARCH: usize = 10_000;
 
 /// One run of lines in the snapshot, in the live text, and in the snapshot as edited.
 pub struct Versions<'a> {
@@ -60,7 +63,9 @@ impl<'a> Versions<'a> {
                     joined_a_list = true;
                     patches.push(Patch { live: added.at..added.at, ours: added.tokens, text: added.text });
                 }
-                None if touched.is_empty() => patches.push(self.patch(change, theirs.around(&change.old).new)?),
+                None if touched.is_empty() && !self.came_elsewhere(change, theirs) => {
+                    patches.push(self.patch(change, theirs.around(&change.old).new)?)
+                }
                 None => return Err(Why::Changed),
             }
         }
@@ -82,6 +87,26 @@ impl<'a> Versions<'a> {
         carried.text.push_str(&self.live.text[byte..self.live.bytes.end]);
         carried.keys.extend(self.live.keys(token..self.live.list.len()).cloned());
         Ok(carried)
+    }
+
+    /// Whether others brought in the same run of tokens nearby, so that it may be this very change, made before.
+    fn came_elsewhere(&self, change: &Span, theirs: &Reading) -> bool {
+        let run = &self.ours.list[change.new.clone()];
+        let count = |tokens: &Tokens| {
+            let is_same =
+                |window: &&[Token]| window.iter().map(|token| &token.key).eq(run.iter().map(|token| &token.key));
+            tokens.list.windows(run.len()).filter(is_same).count()
+        };
+        let is_distinct = shape::words(
+            &self.ours.text[self.ours.gap_bytes(change.new.start).start..self.ours.gap_bytes(change.new.end).end],
+        )
+        .nth(1)
+        .is_some();
+        is_distinct
+            && !run.is_empty()
+            && !theirs.0.is_empty()
+            && self.live.list.len() < LONGEST_SEARCH
+            && count(&self.live) > count(&self.base)
     }
 
     /// Whether so few of the snapshot's words are left that what remains matches by chance.
@@ -152,8 +177,10 @@ impl<'a> Versions<'a> {
     fn gaps_round_insert(&self, start: [usize; 3], end: [usize; 3]) -> Result<(String, String), Why> {
         let (old, new) = (self.base.gap(start[0]), self.live.gap(start[1]));
         let ours = |[_, _, index]: [usize; 3]| self.fit.gap(&self.ours, index);
+        let starts_comment = self.ours.list[start[2]].key.0 == Kind::Prose && old.contains('\n');
         let repeats = !old.is_empty() || self.ours.spelling(start[2]) == self.ours.spelling(end[2]);
         Ok(match [start, end].map(|[_, _, index]| self.ours.gap(index) == old) {
+            _ if starts_comment && shape::is_blank(new) && !new.contains('\n') => (ours(start), ours(end)),
             [true, true] if shape::is_blank(new) && repeats => (new.to_owned(), new.to_owned()),
             [true, true] if start[0] == 0 || self.base.nests(start[0] - 1) > 0 => (new.to_owned(), ours(end)),
             [_, true] => (ours(start), new.to_owned()),
@@ -186,7 +213,7 @@ impl<'a> Versions<'a> {
 /// Everything that changed or is in doubt, once whole list items and whole lines are taken as such.
 fn differences(mut aligned: Alignment, old: &Tokens, new: &Tokens) -> Reading {
     let is_balanced = |tokens: &Tokens, run: &Range<usize>| {
-        run.len() < 10_000
+        run.len() < LONGEST_SEARCH
             && run.clone().try_fold(0, |depth, at| Some(depth + tokens.nests(at)).filter(|&depth| depth >= 0))
                 == Some(0)
     };

@@ -3,6 +3,7 @@
 mod finer;
 mod lines;
 mod locate;
+mod properties;
 
 use std::path::Path;
 

@@ -1,0 +1,64 @@
+//! Parses a script and compiles it. The input is a file extension on a line of its own, a text, a NUL and the script.
+
+#![no_main]
+
+use std::path::Path;
+use std::sync::Arc;
+
+use stet_core::draft::{Draft, NewText};
+use stet_core::place::Problem;
+use stet_core::script::{self, Action, Directive, Piece};
+use stet_core::{Source, Text, detect_language};
+
+libfuzzer_sys::fuzz_target!(|input: &str| {
+    let Some((file, script)) = input.split_once('\0') else { return };
+    let (extension, text) = file.split_once('\n').unwrap_or(("txt", file));
+    let source = Arc::new(Source::new(Text::new(text), detect_language(Path::new(&format!("file.{extension}")), "")));
+    let parsed = script::parse(script);
+
+    let faulty: Vec<usize> = parsed.malformed.iter().map(|malformed| malformed.line).collect();
+    assert!(faulty.iter().all(|&line| line <= script.split('\n').count()));
+    if let Ok(rest) = script::without(script, &faulty) {
+        script::parse(&rest);
+    }
+
+    let mut draft = Draft::new(source.clone());
+    for directive in parsed.sections.iter().flat_map(|section| &section.directives) {
+        if add(&mut draft, directive).is_err() {
+            draft.withdraw(directive.line);
+        }
+    }
+    let (compiled, _) = draft.finish();
+    let (text, edit) = (source.text().as_str(), &compiled.edit);
+    assert_eq!(compiled.origins.len(), edit.replacements().len());
+    assert_eq!(edit.inverse(text).apply(&edit.apply(text)), text);
+});
+
+/// Every directive means the one text, whatever file it names.
+fn add(draft: &mut Draft, Directive { line, action }: &Directive) -> Result<(), Problem> {
+    match action {
+        Action::Replace { place, text } => new_text(draft, text).and_then(|text| draft.replace(*line, place, text)),
+        Action::Insert { side, place, text } => {
+            new_text(draft, text).and_then(|text| draft.insert(*line, *side, place, text))
+        }
+        Action::Delete(places) => draft.delete(*line, places),
+        Action::Substitute { places, change } => draft.substitute(*line, places, change).map(drop),
+        Action::Rename { old, new } => draft.rename(*line, old, new).map(drop),
+        Action::Indent { places, by } => draft.indent(*line, places, *by),
+        Action::Move { place, side, to, .. } => {
+            draft.take(*line, place).and_then(|cargo| draft.put(*line, *side, to, &cargo))
+        }
+        Action::Vi(_) => Ok(()),
+    }
+}
+
+fn new_text(draft: &mut Draft, pieces: &[Piece]) -> Result<NewText, Problem> {
+    let mut text = NewText::default();
+    for piece in pieces {
+        match piece {
+            Piece::Typed(lines) => text.push(lines, false),
+            Piece::Copy { place, by, .. } => text.push(&draft.copy(place, *by, None)?, *by == 0),
+        }
+    }
+    Ok(text)
+}
