@@ -113,7 +113,10 @@ impl Engine<'_> {
             };
             kept.unwrap_or_else(|| Line::new(text))
         };
-        let lines = new.into_iter().enumerate().map(line).collect();
+        let mut lines: Vec<Line> = new.into_iter().enumerate().map(line).collect();
+        // `:g` goes by position: only the first of the lines is still the one it chose.
+        let flagged = self.buffer.entry(old.first).is_some_and(|line| line.flagged);
+        lines.iter_mut().enumerate().for_each(|(at, line)| line.flagged = flagged && at == 0);
         self.splice(old.first, count, lines);
         self.shift_marks(old.first + shared, count - shared, added - shared);
     }

@@ -107,10 +107,12 @@ impl Engine<'_> {
         self.state.search.get_or_insert_default().pattern.clone_from(pattern);
     }
 
-    /// For a search in a range, which has no offset.
-    pub fn remember_direction(&mut self, backward: bool) {
+    /// For a search in a range; `rest` follows its pattern.
+    pub fn remember_direction(&mut self, backward: bool, rest: &str) {
+        let sign = usize::from(rest.starts_with(['+', '-']));
+        let offset = &rest[..sign + rest[sign..].bytes().take_while(u8::is_ascii_digit).count()];
         let search = self.state.search.get_or_insert_default();
-        (search.backward, search.offset) = (backward, Offset::default());
+        (search.backward, search.offset) = (backward, Offset::parse(offset).unwrap_or_default());
     }
 
     pub fn last_search(&self) -> Outcome<Search> {

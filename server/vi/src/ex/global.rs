@@ -7,6 +7,7 @@ use crate::engine::Engine;
 use crate::fault::{Fault, Kind, Outcome};
 use crate::keys::Origin;
 use crate::pattern;
+use crate::text::Pos;
 
 /// What a running `:g` has seen so far.
 #[derive(Default)]
@@ -66,6 +67,7 @@ impl Engine<'_> {
         }
         chosen.into_iter().for_each(|line| self.buffer.flag(line));
         self.mark_jump();
+        self.state.goal = Some(self.goal());
         self.global = Some(Global::default());
         let done = self.visit_flagged(command);
         while self.buffer.take_flagged().is_some() {}
@@ -81,7 +83,7 @@ impl Engine<'_> {
 
     fn visit_flagged(&mut self, command: &str) -> Outcome {
         while let Some(line) = self.buffer.take_flagged() {
-            self.visit(line);
+            (self.cursor, self.state.cursor_gone) = (Pos::new(line, 0), false);
             let done = self.ex(command);
             self.global.get_or_insert_default().tally.add(done)?;
         }
@@ -92,6 +94,7 @@ impl Engine<'_> {
         if keys.is_empty() {
             return Err(Fault::refused("`:normal` needs keys"));
         }
+        self.state.goal.take_if(|_| self.global.is_some());
         if range.given == 0 {
             return self.run_normal(keys);
         }

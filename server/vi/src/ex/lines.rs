@@ -66,7 +66,7 @@ impl Engine<'_> {
                 self.mark_jump();
                 self.go_home(lines.first);
                 self.shift(lines, name == ">", steps)?;
-                self.go_home(lines.last);
+                self.cursor.line = lines.last;
             }
             "append" | "insert" | "change" => self.type_lines(name, range, std::mem::take(text))?,
             "read" if bang || text.starts_with('!') => return Err(Fault::no_shell()),

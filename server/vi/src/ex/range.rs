@@ -89,7 +89,7 @@ impl Engine<'_> {
         let (written, rest) = pattern::split(text, key);
         *text = rest.unwrap_or_default();
         let pattern = self.searched(&written, self.buffer.all())?;
-        self.remember_direction(key == '?');
+        self.remember_direction(key == '?', text);
         if from.is_none() && self.state.cursor_gone && self.matching_lines(&pattern, self.buffer.all(), 2)?.len() > 1 {
             self.need_cursor()?;
         }

@@ -16,6 +16,8 @@ use crate::text::{Pos, chars};
 #[serde(default)]
 pub struct Substitution {
     pattern: Written,
+    /// As it was written, and with each `~` filled in.
+    written: String,
     pub replacement: String,
     flags: String,
 }
@@ -59,19 +61,19 @@ impl Engine<'_> {
         let last = self.state.substitution.clone();
         let previous = last.clone().unwrap_or_default();
         let delimiter = take(text, |first| name == "substitute" && !first.is_alphanumeric() && !"\\\"".contains(first));
-        let (typed, replacement) = match delimiter {
+        let (typed, written) = match delimiter {
             Some(delimiter) => {
                 let (typed, rest) = pattern::split(text, delimiter);
                 let (written, rest) = replacement::split(rest.unwrap_or_default(), delimiter);
                 *text = rest.unwrap_or_default();
-                let replacement = replacement::with_previous(written, &previous.replacement)?;
-                if replacement != written && written != "~" {
+                if written != "~" && replacement::split(written, '~').1.is_some() {
                     self.note("`~` stood for the previous replacement: write `\\~` for a tilde");
                 }
-                (Some(typed), replacement)
+                (Some(typed), written.to_owned())
             }
-            None => (None, last.ok_or_else(|| Fault::refused("there is no earlier `:s` to repeat"))?.replacement),
+            None => (None, last.ok_or_else(|| Fault::refused("there is no earlier `:s` to repeat"))?.written),
         };
+        let replacement = replacement::with_previous(&written, &previous.replacement)?;
         let flags = take_flags(text, &previous.flags)?;
         let counted = text.trim_start().starts_with(|next: char| next.is_ascii_digit());
         let mut lines = self.counted_lines(range, text)?;
@@ -95,7 +97,7 @@ impl Engine<'_> {
         }
         let pattern = pattern?;
         self.remember_search(&pattern.written);
-        let substitution = Substitution { pattern: pattern.written.clone(), replacement, flags };
+        let substitution = Substitution { pattern: pattern.written.clone(), written, replacement, flags };
         let done = self.replace_matches(&pattern, &substitution, lines);
         self.state.substitution = Some(substitution);
         done.map(|()| (lines.count() == 1).then_some(lines.first))

@@ -6,7 +6,7 @@ use stet_core::Lines;
 
 use super::{LINE_END, Shape};
 use crate::engine::Engine;
-use crate::fault::Outcome;
+use crate::fault::{Fault, Outcome};
 use crate::limits;
 use crate::registers::Register;
 use crate::text::{Buffer, Pos, chars};
@@ -75,6 +75,14 @@ impl Block {
         }
     }
 
+    /// Typing starts on the block's first line, which needs a place between characters for it.
+    pub fn check_edges(self, line: &str) -> Outcome {
+        let cut = self.cut(line);
+        let split =
+            || Fault::refused("the block's edge splits a tab or a wide character").hint("use `:normal` or `:s`");
+        if cut.touched == cut.whole { Ok(()) } else { Err(split()) }
+    }
+
     pub fn text(self, buffer: &Buffer<'_>) -> Register {
         let widest = || self.lines.numbers().map(|number| chars::width(buffer.line(number))).max().unwrap_or(0);
         let right = if self.right == LINE_END { widest() + 1 } else { self.right };
@@ -139,6 +147,9 @@ impl Engine<'_> {
     }
 
     pub fn change_block(&mut self, block: Block, text: &str) -> Outcome {
+        if text.contains('\n') && block.lines.count() > 1 {
+            return Err(Fault::refused("a block cannot be changed to several lines").hint("use `:normal` or `:s`"));
+        }
         self.type_down(block, block.left, text, false).map(drop)
     }
 
@@ -149,8 +160,9 @@ impl Engine<'_> {
         if append {
             let missing =
                 if block.right == LINE_END { 0 } else { block.right.saturating_sub(chars::width(self.line())) };
-            self.set_line(corner.line, [self.line(), &spaces(missing)].concat());
             self.cursor.col = block.cut(self.line()).touched.end;
+            self.set_line(corner.line, [self.line(), &spaces(missing)].concat());
+            self.cursor.col += missing;
         }
         if self.type_down(block, if append { block.right } else { block.left }, &text, append)? {
             self.cursor = corner;

@@ -196,9 +196,10 @@ impl Engine<'_> {
             _ => String::new(),
         };
         if let Some(visual) = self.visual {
-            let start = visual.anchor.min(self.cursor);
+            let (start, end) = visual.ends(self.cursor);
             self.leave_visual();
-            self.cursor = if visual.shape == Shape::Lines { Pos::new(start.line, 0) } else { start };
+            let block = block::Block::between(&self.buffer, start, end);
+            self.cursor = if visual.shape == Shape::Block { block.corner(&self.buffer) } else { start };
         }
         self.ex(&(range + line))
     }

@@ -182,6 +182,7 @@ impl Engine<'_> {
             _ if changes_word => walker.word_end(nth == 1, false),
             "w" | "W" => walker.next_word(has_operator && nth == count),
             "e" | "E" => walker.word_end(false, false),
+            _ if nth > 1 && walker.pos == Pos::TOP && !walker.line().is_empty() => true,
             "b" | "B" => walker.word_start(false),
             _ => walker.previous_word_end(false),
         });

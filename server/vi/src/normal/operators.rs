@@ -34,10 +34,9 @@ impl Region {
 }
 
 fn recased(text: &str, operator: &str) -> String {
-    let capital = |letter| if letter == 'ß' { 'ẞ' } else { chars::upper(letter) };
     let recase = |letter: char| match operator {
-        "gU" => capital(letter),
-        "g~" if letter.is_lowercase() => capital(letter),
+        "gU" => chars::upper(letter),
+        "g~" if letter.is_lowercase() => chars::upper(letter),
         _ => chars::lower(letter),
     };
     text.chars().map(recase).collect()
@@ -196,7 +195,10 @@ impl Engine<'_> {
             let (blanks, rest) = line.split_at(chars::indent_end(line));
             let (width, change) = (chars::width(blanks), if line.is_empty() { 0 } else { indent.step * steps });
             let width = if right { width + change } else { width.saturating_sub(change) };
-            self.set_line(number, indent.fill(0..width) + rest);
+            let shifted = indent.fill(0..width) + rest;
+            let col = (shifted != line).then_some(shifted.len() - rest.len());
+            self.set_line(number, shifted);
+            self.cursor.col = col.unwrap_or(self.cursor.col);
         }
         self.mark_region(Region::Lines(lines));
         Ok(())

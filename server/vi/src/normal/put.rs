@@ -91,7 +91,9 @@ impl Engine<'_> {
                 self.put_lines(&register.text, count, start.line)?
             }
             (Region::Block(block), Shape::Lines) => {
-                self.put_lines(&register.text, count, if keeps { block.lines.first - 1 } else { block.lines.last })?
+                let above = block.lines.first - usize::from(self.buffer.on_character(self.cursor) == self.cursor);
+                let below = if self.state.selected.cursor_first { block.lines.first } else { block.lines.last };
+                self.put_lines(&register.text, count, if keeps { above } else { below })?
             }
             (Region::Block(block), Shape::Characters) if !register.text.contains('\n') => {
                 return self.change_block(block, &limits::repeat(&register.text, count)?);

@@ -34,6 +34,13 @@ const CHANGES: [&str; 30] = [
     "I", "A", "p", "P", "\x01", "\x18", "g\x01", "g\x18",
 ];
 
+impl Visual {
+    pub fn ends(self, cursor: Pos) -> (Pos, Pos) {
+        let anchor = if self.shape == Shape::Lines { Pos::new(self.anchor.line, 0) } else { self.anchor };
+        (anchor.min(cursor), anchor.max(cursor))
+    }
+}
+
 impl Engine<'_> {
     pub fn select(&mut self, command: &Command) -> Outcome {
         let shape = match command.name.as_str() {
@@ -122,10 +129,7 @@ impl Engine<'_> {
             "D" | "C" | "X" | "Y" | "S" | "R" => visual.shape = Shape::Lines,
             _ => {}
         }
-        let (mut start, end) = (visual.anchor.min(self.cursor), visual.anchor.max(self.cursor));
-        if visual.shape == Shape::Lines {
-            start = Pos::new(visual.anchor.line, 0).min(self.cursor);
-        }
+        let (start, end) = visual.ends(self.cursor);
         self.leave_visual();
         let mut block = Block::between(&self.buffer, start, end);
         if to_line_end {
@@ -141,7 +145,7 @@ impl Engine<'_> {
     }
 
     pub fn repeat_on_extent(&mut self, command: &Command, extent: Extent) -> Outcome {
-        let start = self.cursor;
+        let start = if extent.shape == Shape::Lines { Pos::new(self.cursor.line, 0) } else { self.cursor };
         let last = start.line.saturating_add(extent.more_lines).min(self.buffer.last());
         let left = chars::columns(self.line(), start.col).start;
         let from = if extent.shape == Shape::Characters && extent.more_lines > 0 { 0 } else { left };
@@ -178,6 +182,12 @@ impl Engine<'_> {
 
     fn change_region(&mut self, region: Region, command: &Command) -> Outcome {
         let (name, count) = (command.name.as_str(), command.times());
+        if matches!(region, Region::Lines(_)) && name.ends_with(['r', '\x01', '\x18']) {
+            self.cursor.col = 0;
+        }
+        if let ("I" | "A" | "c" | "s" | "C", Region::Block(block)) = (name, region) {
+            block.check_edges(self.line())?;
+        }
         let operator = match (name, region) {
             ("d" | "x" | "D" | "X", _) => "d",
             ("c" | "s" | "C" | "S" | "R", _) => "c",

@@ -10,6 +10,7 @@ use fancy_regex::{Regex, RegexBuilder, RegexInput};
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
 use stet_core::Lines;
+use unicode_width::UnicodeWidthChar;
 
 use crate::fault::{Fault, Outcome};
 use crate::hints::brief;
@@ -56,7 +57,9 @@ pub struct Pattern {
     needle: Finder<'static>,
     /// Whether the pattern is only the needle and anchors round it.
     is_plain: bool,
-    regex: OnceCell<Outcome<(Regex, Translation)>>,
+    has_word_edges: bool,
+    /// For ordinary lines, and for intricate ones.
+    regexes: [OnceCell<Outcome<(Regex, Translation)>>; 2],
 }
 
 #[derive(Debug, Clone)]
@@ -129,10 +132,20 @@ impl Pattern {
         let after = tokens[before..].iter().rev().take_while(|token| matches!(token, Token::LineEnd | Token::WordEnd));
         let is_plain = before + needle.chars().count() + after.count() == tokens.len();
         if !is_plain {
-            translate::translate(&tokens, ignore_case, crosses_lines).map_err(|why| invalid(text, why))?;
+            translate::translate(&tokens, ignore_case, crosses_lines, false).map_err(|why| invalid(text, why))?;
         }
         let needle = Finder::new(&needle).into_owned();
-        Ok(Self { written, tokens, ignore_case, crosses_lines, needle, is_plain, regex: OnceCell::new() })
+        let has_word_edges = tokens.iter().any(|token| matches!(token, Token::WordStart | Token::WordEnd));
+        Ok(Self {
+            written,
+            tokens,
+            has_word_edges,
+            ignore_case,
+            crosses_lines,
+            needle,
+            is_plain,
+            regexes: Default::default(),
+        })
     }
 
     pub fn group_count(&self) -> usize {
@@ -165,13 +178,16 @@ impl Pattern {
                 |start| Found { start: at(start), end: at(start + self.needle.needle().len()), groups: Vec::new() };
             return Ok(self.find_plain(line, from.col).map(found));
         }
+        let is_intricate =
+            |each: char| each.width() == Some(0) || (self.has_word_edges && Class::of(each) > Class::Word);
+        let intricate = !line.is_ascii() && line.chars().any(is_intricate);
         if !self.crosses_lines {
             let could_match = from.col > 0 || self.needle.find(line.as_bytes()).is_some();
-            return if could_match { self.find_regex(line, from.col, from) } else { Ok(None) };
+            return if could_match { self.find_regex(line, from.col, from, intricate) } else { Ok(None) };
         }
         // The line above is there for look-behind.
         let above = if from.line > 1 { buffer.line(from.line - 1).len() + 1 } else { 0 };
-        buffer.with_rest((from.line - 1).max(1), |text| self.find_regex(text, above + from.col, from))
+        buffer.with_rest((from.line - 1).max(1), |text| self.find_regex(text, above + from.col, from, intricate))
     }
 
     fn find_plain(&self, line: &str, mut from: usize) -> Option<usize> {
@@ -196,17 +212,18 @@ impl Pattern {
         }
     }
 
-    fn compile(&self) -> Outcome<(Regex, Translation)> {
+    fn compile(&self, intricate: bool) -> Outcome<(Regex, Translation)> {
         let text = &self.written.text;
-        let translation = translate::translate(&self.tokens, self.ignore_case, self.crosses_lines);
+        let translation = translate::translate(&self.tokens, self.ignore_case, self.crosses_lines, intricate);
         let translation = translation.map_err(|why| invalid(text, why))?;
         let regex = RegexBuilder::new(&translation.regex).backtrack_limit(limits::BACKTRACKS).build();
         Ok((regex.map_err(|why| invalid(text, why))?, translation))
     }
 
     /// `offset` is where `from` is in `text`.
-    fn find_regex(&self, text: &str, offset: usize, from: Pos) -> Outcome<Option<Found>> {
-        let (regex, translation) = self.regex.get_or_init(|| self.compile()).as_ref().map_err(Fault::clone)?;
+    fn find_regex(&self, text: &str, offset: usize, from: Pos, intricate: bool) -> Outcome<Option<Found>> {
+        let compiled = self.regexes[usize::from(intricate)].get_or_init(|| self.compile(intricate));
+        let (regex, translation) = compiled.as_ref().map_err(Fault::clone)?;
         let input = RegexInput::new(text).from_pos(offset).anchored(self.crosses_lines);
         let too_hard = |_| limits::passed(format!("{} steps back for one match of a pattern", limits::BACKTRACKS));
         let Some(captures) = regex.captures_input(input).map_err(too_hard)? else { return Ok(None) };

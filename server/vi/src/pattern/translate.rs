@@ -67,8 +67,23 @@ pub fn required_text(tokens: &[Token]) -> String {
     runs.into_iter().max_by_key(String::len).unwrap_or_default()
 }
 
+/// In Vim a word also ends where the script changes.
+fn word_edge(behind: &str, ahead: &str) -> String {
+    let scripts = [
+        r"\x{3040}-\x{309f}",
+        r"\x{30a0}-\x{30ff}",
+        r"\x{3300}-\x{9fff}",
+        r"\x{ac00}-\x{d7a3}",
+        r"\x{1f000}-\x{1faff}",
+    ];
+    let others = format!(r"\w&&[^{}]", scripts.concat());
+    let edges = scripts.into_iter().chain([&*others]).map(|class| format!("{behind}[{class}]){ahead}[{class}])"));
+    format!("(?:{})", edges.collect::<Vec<_>>().join("|"))
+}
+
 /// With `skips`, the regex is for an anchored search, and finds the first match that starts on that line.
-pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool) -> Result<Translation, String> {
+/// `intricate` is for text with combining marks or words of several scripts, and is slower.
+pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool, intricate: bool) -> Result<Translation, String> {
     if let Some(&lone) = pairs(tokens).1.first() {
         return Err(format!("`\\{}` has no partner", if tokens[lone] == Token::Close { ')' } else { '(' }));
     }
@@ -80,6 +95,9 @@ pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool) -> Result<Tra
         let (start, next_group) = (regex.len(), result.groups.len() + result.starts.len() + result.ends.len() + 1);
         match token {
             &Token::Literal(character) => regex += &escaped(character),
+            Token::Class(class, _) if intricate && !class.starts_with('\\') => {
+                regex += &format!(r"(?:{class}\p{{M}}*+)")
+            }
             Token::Class(class, _) => regex += class,
             Token::Open(_) if outer.len() == limits::DEPTH => return Err("its groups nest too deeply".to_owned()),
             Token::Open(kind) => {
@@ -104,6 +122,8 @@ pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool) -> Result<Tra
             }
             Token::LineStart => regex.push('^'),
             Token::LineEnd => regex.push('$'),
+            Token::WordStart if intricate => regex += &word_edge("(?<!", "(?="),
+            Token::WordEnd if intricate => regex += &word_edge("(?<=", "(?!"),
             Token::WordStart => regex += r"\<",
             Token::WordEnd => regex += r"\>",
             Token::MatchStart | Token::MatchEnd => {

@@ -18,7 +18,7 @@ pub struct Line {
     /// Its number in the source, or 0 for a new line. These only ever rise down the buffer.
     origin: u32,
     /// Still to be visited by `:g`.
-    flagged: bool,
+    pub flagged: bool,
 }
 
 pub struct Buffer<'a> {

@@ -142,6 +142,9 @@ impl Class {
 
 /// Keeps a letter whose capital is several letters.
 pub fn upper(character: char) -> char {
+    if character == 'ß' {
+        return 'ẞ';
+    }
     let mut capital = character.to_uppercase();
     if capital.len() == 1 { capital.next().unwrap_or(character) } else { character }
 }

@@ -1,0 +1,224 @@
+//! Seeded scripts on real code must give the text and cursor that Neovim gives, and fail where it fails.
+//!
+//! `STET_VI_SCRIPTS` sets how many are run, and `STET_VI_SEED` which.
+
+mod actions;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use fastrand::Rng;
+use serde::Deserialize;
+use serde_json::json;
+use stet_core::{Source, Text};
+use stet_vi::{Request, State};
+
+use actions::Maker;
+
+/// Sets all that Neovim keeps from one case to the next: registers, searches, the last change and the last `f`.
+const OPENING: &str = "Ozq qz<Esc>0fq/z<CR>:s,z,w,<CR>yw\"ayy\"byedd";
+
+#[derive(Debug, PartialEq, Deserialize)]
+struct Step {
+    failed: bool,
+    text: String,
+    cursor: (usize, usize),
+}
+
+struct Case {
+    source: Source,
+    actions: Vec<String>,
+    /// What stet gave after each action, with its notes or its refusal.
+    steps: Vec<(Step, String)>,
+}
+
+/// A difference that docs/vi.md lists. Its example must still differ.
+struct Known {
+    name: &'static str,
+    text: &'static str,
+    action: &'static str,
+    fits: fn(&Case, usize) -> bool,
+}
+
+const KNOWN: [Known; 3] = [
+    Known {
+        name: "changing a block to several lines",
+        text: "ab\ncd\n",
+        action: "<C-v>jcx<CR>y",
+        fits: |case, index| case.steps[index].1.contains("a block cannot be changed"),
+    },
+    Known {
+        name: "a change of case over no text",
+        text: "a\nbcd\n",
+        action: "GgU0",
+        fits: |case, index| {
+            let (now, before) = (&case.steps[index].0, &case.steps[index - 1].0);
+            let recases = ["gu", "gU", "g~", "."].iter().any(|keys| case.actions[index].contains(keys));
+            recases && now.text == before.text && now.cursor.1 == 1
+        },
+    },
+    Known {
+        name: "typing in a block whose edge splits a character",
+        text: "\ta\nbcd\n",
+        action: "$<C-v>jhIx",
+        fits: |case, index| case.steps[index].1.contains("the block's edge splits"),
+    },
+];
+
+fn here() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/neovim")
+}
+
+/// This project's own sources, and a page with tabs and several scripts.
+fn samples() -> Vec<String> {
+    let folders =
+        ["../../src", "../../src/normal", "../../../core/src"].map(|folder| fs::read_dir(here().join(folder)).unwrap());
+    let mut paths: Vec<PathBuf> =
+        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
+    paths.sort();
+    paths.extend(vec![here().join("sample.html"); paths.len() / 2]);
+    paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+}
+
+fn run(source: &Source, actions: &[String]) -> (Step, String) {
+    let script = actions.join("\n");
+    let request = Request {
+        source,
+        state: State::default(),
+        script: &script,
+        numbers_allowed: true,
+        read: &|_| Err(String::new()),
+    };
+    match stet_vi::run(request) {
+        Ok(run) => {
+            let mut text = run.edit.apply(source.text().as_str());
+            text.pop();
+            (Step { failed: false, text, cursor: run.state.cursor().unwrap() }, run.notes.join("; "))
+        }
+        Err(failure) => (Step { failed: true, text: String::new(), cursor: (0, 0) }, failure.message),
+    }
+}
+
+fn case(rng: &mut Rng, samples: &[String]) -> Case {
+    let lines: Vec<&str> = rng.choice(samples).unwrap().lines().collect();
+    let lines: Vec<&str> =
+        lines[rng.usize(..lines.len().saturating_sub(10).max(1))..].iter().copied().take(rng.usize(4..25)).collect();
+    let text = lines.join("\n") + "\n";
+    let words = text.split(|each: char| !each.is_alphanumeric()).filter(|word| word.len() > 1).collect();
+    let mut maker = Maker { rng, words, line_count: lines.len() };
+    let start = format!("{OPENING}{}Gma{}G{}|", maker.make("line"), maker.make("line"), maker.rng.usize(1..30));
+    let source = Source::new(Text::new(&*text), None);
+    let mut case = Case { steps: vec![run(&source, std::slice::from_ref(&start))], actions: vec![start], source };
+    while case.actions.len() < 7 {
+        case.actions.push(maker.make("action"));
+        let step = run(&case.source, &case.actions);
+        // Most failures are dropped, so that scripts get somewhere.
+        if step.0.failed && maker.rng.u8(..4) > 0 {
+            case.actions.pop();
+            continue;
+        }
+        case.steps.push(step);
+        if case.steps.last().unwrap().0.failed {
+            break;
+        }
+    }
+    case
+}
+
+fn in_neovim(cases: &[Case]) -> Vec<Vec<Step>> {
+    let folder = tempfile::tempdir().unwrap();
+    let (input, output) = (folder.path().join("cases"), folder.path().join("results"));
+    let line = |case: &Case| {
+        let text = case.source.text();
+        let keys: Vec<String> = case.actions.iter().map(|action| actions::keys(action)).collect();
+        let lines: Vec<&str> = text.as_str().lines().collect();
+        json!({ "lines": lines, "indent": stet_core::indent::unit(text), "keys": keys }).to_string() + "\n"
+    };
+    fs::write(&input, cases.iter().map(line).collect::<String>()).unwrap();
+    let status = Command::new("nvim")
+        .args(["--headless", "-u", "NONE", "-i", "NONE", "-n", "-S"])
+        .arg(here().join("driver.lua"))
+        .args(["-c", "cquit"])
+        .envs([("CASES", &input), ("RESULTS", &output), ("HOME", &folder.path().to_owned())])
+        .stdin(Stdio::null())
+        .stderr(Stdio::null())
+        .status()
+        .expect("nvim is not on PATH: run tests/run");
+    assert!(status.success());
+    fs::read_to_string(output).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn changed_lines(text: &str, other: &str) -> Vec<String> {
+    let hunks = stet_core::diff::line_hunks(&format!("{other}\n"), &format!("{text}\n"));
+    let lines: Vec<&str> = text.split('\n').collect();
+    hunks.into_iter().flat_map(|hunk| hunk.after).take(3).map(|line| format!("{line}:{}", lines[line - 1])).collect()
+}
+
+/// The first action after which the two differ, or the name of the known difference that it is.
+fn disagreement(case: &Case, theirs: &[Step]) -> Option<Result<String, &'static str>> {
+    let agrees = |index: usize| {
+        let ((ours, said), theirs) = (&case.steps[index], &theirs[index]);
+        if ours.failed {
+            // Where Neovim only shows a message or a question and changes nothing, stet refuses.
+            let is_message = ["no match for", "every line matches", "nothing to undo", "is backwards"]
+                .iter()
+                .any(|words| said.contains(words));
+            return theirs.failed || (is_message && index > 0 && theirs.text == case.steps[index - 1].0.text);
+        }
+        // Keys that get stuck under `:normal` or in a repeated macro fail in Neovim, and stet says so in a note.
+        // Neovim also beeps after a `.` that repeats `p` or `~`.
+        (&ours.text, ours.cursor) == (&theirs.text, theirs.cursor)
+            && (!theirs.failed || said.contains(" stopped ") || case.actions[index].ends_with('.'))
+    };
+    let index = (0..case.steps.len()).find(|&index| !agrees(index))?;
+    if let Some(known) = KNOWN.iter().find(|known| index > 0 && (known.fits)(case, index)) {
+        return Some(Err(known.name));
+    }
+    let ((ours, said), theirs, before) = (&case.steps[index], &theirs[index], &case.steps[index.max(1) - 1].0);
+    let show = |step: &Step, other: &Step| {
+        format!("failed {} at {:?} {:?}", step.failed, step.cursor, changed_lines(&step.text, &other.text))
+    };
+    let line = before.text.split('\n').nth(before.cursor.0.max(1) - 1).unwrap_or_default();
+    Some(Ok(format!(
+        "{:?} after {:?}\n  from {:?} of {} {line:?}\n  stet {} {said}\n  nvim {}",
+        case.actions[index],
+        &case.actions[index.min(1)..index],
+        before.cursor,
+        before.text.split('\n').count(),
+        show(ours, theirs),
+        show(theirs, if ours.failed { before } else { ours }),
+    )))
+}
+
+#[test]
+fn scripts_agree_with_neovim() {
+    let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
+    let (mut rng, samples) = (Rng::with_seed(setting("STET_VI_SEED", 1)), samples());
+    let cases: Vec<Case> = (0..setting("STET_VI_SCRIPTS", 400)).map(|_| case(&mut rng, &samples)).collect();
+    let theirs = in_neovim(&cases);
+    assert_eq!(theirs.len(), cases.len());
+    let found: Vec<_> = cases.iter().zip(&theirs).filter_map(|(case, theirs)| disagreement(case, theirs)).collect();
+    for known in &KNOWN {
+        println!("{} scripts met {}", found.iter().filter(|each| **each == Err(known.name)).count(), known.name);
+    }
+    let differences: Vec<String> = found.into_iter().flatten().collect();
+    assert!(
+        differences.is_empty(),
+        "{} of {} scripts differ:\n{}",
+        differences.len(),
+        cases.len(),
+        differences.join("\n")
+    );
+}
+
+#[test]
+fn known_differences_still_differ() {
+    for known in &KNOWN {
+        let (source, actions) =
+            (Source::new(Text::new(known.text), None), vec!["gg".to_owned(), known.action.to_owned()]);
+        let steps = (1..=2).map(|count| run(&source, &actions[..count])).collect();
+        let cases = [Case { source, actions, steps }];
+        assert_eq!(disagreement(&cases[0], &in_neovim(&cases)[0]), Some(Err(known.name)));
+    }
+}
