@@ -36,6 +36,7 @@ pub struct Engine<'a> {
     /// The buffer as a source, and the history's version when it was made.
     pub parsed: Option<(usize, Source)>,
     numbered_lines: Vec<usize>,
+    has_renumbered: bool,
     notes: Vec<String>,
     notes_left_out: usize,
     started: Instant,
@@ -65,6 +66,7 @@ impl<'a> Engine<'a> {
             has_searched: false,
             parsed: None,
             numbered_lines: Vec::new(),
+            has_renumbered: false,
             notes: Vec::new(),
             notes_left_out: 0,
             started: Instant::now(),
@@ -192,6 +194,12 @@ impl<'a> Engine<'a> {
             let origin = self.buffer.origin(line.min(self.buffer.last()));
             if origin.is_some() && self.numbered_lines.last() != origin.as_ref() {
                 self.numbered_lines.extend(origin);
+                if let Some(origin) =
+                    origin.filter(|&origin| origin != line && line <= self.buffer.last() && !self.has_renumbered)
+                {
+                    self.has_renumbered = true;
+                    self.note(format!("numbers count the lines as they are by then: line {line} was line {origin}"));
+                }
             }
         }
         Ok(line)

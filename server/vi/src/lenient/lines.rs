@@ -25,12 +25,24 @@ fn is_substitution(text: &str, after_range: bool) -> bool {
 /// A command that can only be ex's or sed's after an address.
 fn is_line_command(text: &str) -> bool {
     let text = text.trim_start();
-    let is_transfer =
-        |rest: &str| rest.trim_start().starts_with(|each: char| each.is_ascii_digit() || "$.+-'".contains(each));
+    let is_transfer = |rest: &str| {
+        let is_address = |each: char| each.is_ascii_digit() || " $.+-".contains(each);
+        !rest.trim().is_empty() && rest.chars().all(is_address)
+    };
     matches!(text, "d" | "y" | ">" | "<")
         || is_substitution(text, true)
-        || ["a\\", "i\\", "c\\", "norm"].iter().any(|start| text.starts_with(start))
+        || ["a\\", "i\\", "c\\", "norm ", "norm!", "normal ", "normal!"].iter().any(|start| text.starts_with(start))
         || ["m", "t", "co"].iter().any(|name| text.strip_prefix(name).is_some_and(is_transfer))
+}
+
+/// Keys that change text, and that no word or path could be taken for.
+fn is_change(keys: &str) -> bool {
+    let after = |starts: &[&str]| starts.iter().find_map(|start| keys.strip_prefix(start));
+    let is_punctuation = |rest: &str| rest.starts_with(|next: char| !next.is_alphanumeric() && !"_./-".contains(next));
+    ["x", "D", "J", "dd", "dw", "de", "diw", "daw", "d$", "yy", ">>", "<<"].contains(&keys)
+        || after(&["ciw", "caw", "ciW", "cw", "c$"]).is_some()
+        || after(&["cc", "ce", "ci", "ca", "ct", "cf", "di", "da", "dt", "df", "A", "I", "O", "o", "C", "S"])
+            .is_some_and(is_punctuation)
 }
 
 fn lacks_colon(line: &str) -> bool {
@@ -92,17 +104,7 @@ impl Engine<'_> {
         let command = rest.trim_start_matches(|each: char| each.is_ascii_digit() || "+-".contains(each));
         let is_sed_text = ["a ", "i ", "c "].iter().any(|start| command.starts_with(start));
         if !(is_line_command(command) || is_sed_text || command.starts_with(',') || command == "p") {
-            // Words and paths are more of the pattern, which was not found; keys that change text are a command.
-            let are_keys = [
-                "dd", "dw", "de", "di", "da", "dt", "df", "d$", "cc", "cw", "ce", "ci", "ca", "ct", "cf", "c$", "yy",
-                ">>", "<<",
-            ];
-            let is_path = rest.contains('/') || rest.contains('.') && !rest.contains(' ');
-            let is_change = (are_keys.iter().any(|keys| rest.starts_with(keys))
-                || rest.starts_with(['A', 'I', 'O', 'o', 'C', 'S']))
-                && !is_path
-                || matches!(rest, "x" | "D" | "J");
-            return Ok(is_change.then(|| format!("/{text}<CR>{rest}{keys}")));
+            return Ok(is_change(rest).then(|| format!("/{text}<CR>{rest}{keys}")));
         }
         let pattern = self.reading(&text, self.settings.ignore_case, None, all)?;
         let near = self.matching_lines(&pattern, all, 3)?;

@@ -19,6 +19,9 @@ pub struct Command {
     pub name: String,
     /// The character after `f`, `r`, `m` and the like, or the text of a search or an ex command.
     pub argument: String,
+    /// Whether it was typed as `Y`.
+    #[serde(skip)]
+    pub is_capital_y: bool,
 }
 
 const OPERATORS: [&str; 8] = ["d", "c", "y", "<", ">", "g~", "gu", "gU"];
@@ -49,6 +52,7 @@ impl Command {
             return Ok(command);
         }
         if let Some(&(_, operator, motion)) = SHORT_FORMS.iter().find(|form| form.0 == command.name) {
+            command.is_capital_y = command.name == "Y";
             (command.operator, command.name) = (operator.to_owned(), motion.to_owned());
         } else if OPERATORS.contains(&command.name.as_str()) {
             command.read_motion(input)?;

@@ -60,6 +60,9 @@ impl Engine<'_> {
         if !command.is_absolute() {
             self.need_cursor()?;
         }
+        if command.is_capital_y {
+            self.note("`Y` is `y$`, as in Neovim; `yy` yanks the line");
+        }
         self.command(&command)?;
         if direct && command.name != ":" {
             self.previous.keys_ran(self.history.version != version);

@@ -146,7 +146,11 @@ fn in_neovim(cases: &[Case]) -> Vec<Vec<Step>> {
         .status()
         .expect("nvim is not on PATH: run tests/run");
     assert!(status.success());
-    fs::read_to_string(output).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    // Neovim can leave half a character behind.
+    String::from_utf8_lossy(&fs::read(output).unwrap())
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn changed_lines(text: &str, other: &str) -> Vec<String> {
