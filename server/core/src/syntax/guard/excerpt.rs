@@ -20,6 +20,7 @@ const BARE_CONTINUATIONS: &[&str] = &["end", "when ", "in ", "rescue", "ensure",
 struct Open {
     brackets: isize,
     comments: isize,
+    conditions: isize,
     quote: bool,
     backtick: bool,
 }
@@ -81,7 +82,8 @@ fn cuts(text: &Text, touched: &[Range<usize>]) -> Vec<Range<usize>> {
             continue;
         }
         open.count(code);
-        if code.is_empty() {
+        // Directives and `#` comments keep to no indentation.
+        if code.is_empty() || code.starts_with('#') {
             continue;
         }
         while firsts.pop_if(|first| first.margin > margin).is_some() {}
@@ -114,6 +116,7 @@ fn cuts(text: &Text, touched: &[Range<usize>]) -> Vec<Range<usize>> {
 
 impl Open {
     fn count(&mut self, line: &str) {
+        self.conditions += isize::from(line.starts_with("#if")) - isize::from(line.starts_with("#endif"));
         let mut previous = b'\n';
         for byte in line.bytes() {
             match (previous, byte) {

@@ -20,8 +20,14 @@ use super::ranges::first_meeting;
 use super::rules::Rules;
 use super::{Source, SyntaxError, misread, python};
 use crate::edit::Edit;
-use crate::text::Text;
+use crate::text::{Lines, Text};
 use excerpt::Excerpt;
+
+/// How many blank lines may stand between a change and its neighbour.
+const MAX_BLANK_RUN: usize = 8;
+
+/// How many lines are tried for a lost `;`, each at the cost of a small parse.
+const MAX_SUSPECTS: usize = 4;
 
 pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
@@ -76,9 +82,6 @@ fn touched(edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
     lines.collect()
 }
 
-/// How many blank lines may stand between a change and its neighbour.
-const MAX_BLANK_RUN: usize = 8;
-
 struct Check<'a> {
     rules: &'static Rules,
     before: &'a Source,
@@ -88,7 +91,7 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_grammar(&self) -> Option<SyntaxError> {
-        let Some((excerpt, tree)) = self.excerpt() else { return self.brackets() };
+        let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
         if !is_clean(&tree) && misread::mended(self.rules, &excerpt.text, &tree).is_none() {
             let error = self.grammar(|| terminator::missing(self.rules.language, &excerpt, &tree));
             return error.or_else(|| self.newly_forbidden());
@@ -102,22 +105,23 @@ impl Check<'_> {
             let suspect = |(excerpt, tree): (Excerpt, Tree)| {
                 !is_clean(&tree) || self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_some()
             };
-            return self.excerpt().is_none_or(suspect).then_some(error);
+            return self.excerpt(&self.touched).is_none_or(suspect).then_some(error);
         }
         let text = self.after.text();
-        let mut lines =
+        let lines =
             self.touched.iter().filter(|range| !range.is_empty()).flat_map(|range| text.lines_of(range).numbers());
-        lines.find(|&number| terminator::may_be_lacking(text, number))?;
-        let (excerpt, tree) = self.excerpt()?;
-        terminator::missing(self.rules.language, &excerpt, &tree).filter(|error| {
-            let number = text.line_of(error.offset);
-            terminator::may_be_lacking(text, number)
-                && !self.before.text().as_str().lines().any(|old| old == text.line(number))
+        let is_new = |&number: &usize| !self.before.text().as_str().lines().any(|old| old == text.line(number));
+        let mut suspects =
+            lines.filter(|&number| terminator::may_be_lacking(text, number)).take(MAX_SUSPECTS).filter(is_new);
+        suspects.find_map(|number| {
+            let (excerpt, tree) = self.excerpt(&[text.span(text.around(Lines::one(number), 1)?)])?;
+            terminator::missing(self.rules.language, &excerpt, &tree)
+                .filter(|error| text.line_of(error.offset) == number)
         })
     }
 
-    fn excerpt(&self) -> Option<(Excerpt, Tree)> {
-        let excerpt = Excerpt::around(self.after.text(), &self.touched);
+    fn excerpt(&self, touched: &[Range<usize>]) -> Option<(Excerpt, Tree)> {
+        let excerpt = Excerpt::around(self.after.text(), touched);
         let tree = parse(self.rules.language, excerpt.text.as_str(), None).ok()?;
         Some((excerpt, tree))
     }
