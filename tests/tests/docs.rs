@@ -7,7 +7,9 @@ use stet_tests::{Project, Run, binary, repository};
 
 fn pages() -> Vec<(String, String)> {
     let manual = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = manual.chain([repository().join("README.md")]).filter(|path| path.extension().is_some_and(|extension| extension == "md"));
+    let pages = manual
+        .chain([repository().join("README.md")])
+        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
     pages.map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
 }
 

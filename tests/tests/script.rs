@@ -200,6 +200,8 @@ fn flush_left_text_is_indented_to_fit_a_symbol() {
         "@@ replace m\n    def m(s):\n        return 1\n",
         "class C:\n    def m(s):\n        return 1\n",
     );
+    check("f.py", file, "@@ C.m\ndef m(s): ...\n", "class C:\n    def m(s): ...\n");
+    refuse("f.py", file, "@@ m\ndef m(s): ...\n", "replace PLACE");
     check("f.py", file, "@@ after m:head\nlog()\n", "class C:\n    def m(s):\n        log()\n        pass\n");
     check("f.py", "K = [\n    1,\n]\n", "@@ after K\nJ = 2\n", "K = [\n    1,\n]\nJ = 2\n");
 }

@@ -50,7 +50,7 @@ pub struct Workspace {
     root: Root,
     store: Store,
     encoding: Option<Named>,
-    editors: Option<Arc<dyn Editors>>,
+    editors: Arc<dyn Editors>,
     progress: Option<Box<Progress>>,
     recent: Recent,
 }
@@ -64,7 +64,7 @@ impl Workspace {
     pub fn open_with_store(settings: Settings, store: PathBuf) -> Result<Self> {
         let root = Root::find(settings.root.as_deref())?;
         let store = Store::open(store)?;
-        let editors: Option<Arc<dyn Editors>> = Some(Arc::new(bridge::Bridge::new(store.folder())));
+        let editors = Arc::new(bridge::Bridge::new(store.folder()));
         let workspace =
             Self { root, store, encoding: settings.encoding, editors, progress: None, recent: Recent::default() };
         workspace.settle()?;
@@ -72,7 +72,7 @@ impl Workspace {
     }
 
     pub fn with_editors(self, editors: Arc<dyn Editors>) -> Self {
-        Self { editors: Some(editors), ..self }
+        Self { editors, ..self }
     }
 
     /// Reports on work over many files.

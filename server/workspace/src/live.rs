@@ -94,9 +94,7 @@ impl Workspace {
 
     pub(crate) fn open_under(&self, paths: &[PathBuf]) -> Result<Open> {
         let mut open = Open::default();
-        let buffers =
-            self.editors.as_ref().map(|editors| editors.buffers(paths)).transpose().map_err(Error::Refused)?;
-        for buffer in buffers.into_iter().flatten() {
+        for buffer in self.editors.buffers(paths).map_err(Error::Refused)? {
             open.0.entry(buffer.path.clone()).or_default().push(Arc::new(buffer));
         }
         Ok(open)

@@ -21,7 +21,7 @@ impl Workspace {
             Some(id) => records
                 .iter()
                 .rfind(|record| record.id == id)
-                .ok_or(format!("there is no edit {id}; `stet log` lists them")),
+                .ok_or(format!("there is no edit {id} in this root's log")),
             None => (records.iter().rfind(|record| record.undoes.is_none() && !undone.contains(&record.id)))
                 .ok_or("there is no edit to undo".to_owned()),
         };

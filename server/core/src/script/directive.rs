@@ -107,6 +107,8 @@ pub fn directive(rest: &str) -> Result<Line, String> {
             place @ Place::Lines { .. } => Action::Replace { place, text: Vec::new() },
             Place::Symbol { .. } => return Err(unknown(&words)),
         },
+        // A bare word may be a directive that stet lacks, such as `append`; a path can only be a symbol.
+        [place] if place.contains(['.', ':']) => Action::Replace { place: one_place(place)?, text: Vec::new() },
         _ => return Err(unknown(&words)),
     };
     Ok(Line::Action(action))

@@ -43,7 +43,7 @@ fn names(page: &mut Page, files: &[Found]) {
     };
     let left_out = files.len() - files.iter().take_while(&mut list).count();
     if left_out > 0 {
-        page.close_with("leftOut", &format!("and {left_out} more; narrow the search with a path or -g"), left_out);
+        page.close_with("leftOut", &format!("and {left_out} more; narrow the search with a path or a glob"), left_out);
     }
 }
 

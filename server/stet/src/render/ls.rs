@@ -61,11 +61,7 @@ fn fill(page: &mut Page, folder: &str, hidden: bool) -> Result<()> {
     };
     let left_out = rows.len() - candidates.take_while(&mut show).count();
     if left_out > 0 {
-        page.close_with(
-            "leftOut",
-            &format!("and {left_out} more; list a folder, or find files with grep -l -g GLOB"),
-            left_out,
-        );
+        page.close_with("leftOut", &format!("and {left_out} more; list a folder, or grep with a glob"), left_out);
     }
     Ok(())
 }

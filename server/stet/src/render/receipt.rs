@@ -2,9 +2,11 @@
 //!
 //! A receipt is paid for on every later turn, so it shows changes only until it is about half the size of its script.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use stet_core::merge::Step;
-use stet_core::{Hunk, Lines, diff, words};
+use stet_core::{Hunk, Lines, Text, diff, words};
 use stet_workspace::{Change, Receipt, Result, View};
 
 use super::page::Page;
@@ -101,18 +103,18 @@ fn notes(change: &Change) -> Vec<String> {
 }
 
 fn hunk(page: &mut Page, change: &Change, after: &View, hunk: &Hunk) -> bool {
+    let text = after.text();
     let mut focus = 0;
-    if let (Some(before), Some(removed)) = (&change.before, hunk.removed()) {
-        let mut went = &before.text()[before.text().span(removed)];
-        if removed.count() == 1 && hunk.after.len() == 1 {
-            (focus, went) = changed_words(before.text().line(removed.first), after.text().line(hunk.after.start));
+    if let Some(before) = &change.before {
+        let (mut went, count) = gone(before.text(), text, hunk);
+        if count == 1 && hunk.before.len() == 1 && hunk.after.len() == 1 {
+            (focus, went) = changed_words(before.text().line(hunk.before.start), text.line(hunk.after.start));
         }
-        let start = before.document.encoding().display(went.trim_start().lines().next().unwrap_or("").trim_end());
-        let start = words::glimpse(&start, GLIMPSE_WIDTH);
-        let size = if removed.count() > 1 { format!(" ({} lines)", removed.count()) } else { String::new() };
-        let json = || json!({ "line": hunk.after.start, "count": removed.count(), "text": start });
-        let is_telling = !start.is_empty() || hunk.after.len() != removed.count();
-        if is_telling && !page.entry("removed", &format!("-{start}{size}"), json) {
+        let went = before.document.encoding().display(went.trim());
+        let went = words::glimpse(&went, GLIMPSE_WIDTH);
+        let size = if count > 1 { format!(" ({count} lines)") } else { String::new() };
+        let json = || json!({ "line": hunk.after.start, "count": count, "text": went });
+        if (!went.is_empty() || hunk.after.is_empty()) && !page.entry("removed", &format!("-{went}{size}"), json) {
             return false;
         }
     }
@@ -120,9 +122,22 @@ fn hunk(page: &mut Page, change: &Change, after: &View, hunk: &Hunk) -> bool {
     if added.count() <= if change.finer.is_empty() { SHORT_RUN } else { SHORT_MERGED_RUN } {
         return added.numbers().all(|number| page.short_line(number, focus));
     }
-    let shown = page.short_line(added.first, 0);
-    page.filler("…");
-    shown && page.short_line(added.last, 0)
+    let mut written = added.numbers().filter(|&number| !text.is_blank(number));
+    let shown = page.short_line(written.next().unwrap_or(added.first), 0);
+    let Some(last) = written.next_back() else { return shown };
+    if written.next().is_some() {
+        page.filler("…");
+    }
+    shown && page.short_line(last, 0)
+}
+
+/// The first line that a hunk took away and did not just indent, and how many such lines there are.
+fn gone<'a>(before: &'a Text, after: &Text, hunk: &Hunk) -> (&'a str, usize) {
+    let kept: HashSet<&str> = hunk.after.clone().map(|number| after.line(number).trim_start()).collect();
+    let mut gone =
+        hunk.before.clone().map(|number| before.line(number).trim_start()).filter(|line| !kept.contains(line));
+    let count = gone.clone().count();
+    (gone.find(|line| !line.is_empty()).unwrap_or(""), count)
 }
 
 /// Where `old` stops being `new`, and the whole words of it that went.
@@ -131,7 +146,7 @@ fn changed_words<'a>(old: &'a str, new: &str) -> (usize, &'a str) {
     if head + tail == old.len() {
         return (head, "");
     }
-    let is_word = |each: char| each.is_ascii_alphanumeric() || each == '_';
+    let is_word = |each: char| each.is_ascii_alphanumeric() || each == '_' || each == '.';
     let (start, rest) =
         (old[..head].trim_end_matches(is_word).len(), old[old.len() - tail..].trim_start_matches(is_word));
     (start, &old[start..old.len() - rest.len()])
@@ -143,7 +158,7 @@ pub fn preview(page: &mut Page, receipt: &Receipt) -> Result<()> {
         let lines = unified(change).all(|line| page.entry("diff", &line, || line.as_str().into()));
         lines && notes(change).iter().all(|note| page.note(note))
     });
-    let cut = if is_whole { "" } else { "; the diff is cut, and --max-output 0 shows it all" };
+    let cut = if is_whole { "" } else { "; the diff is cut at the output limit" };
     page.close_with("dryRun", &format!("dry run: nothing changed{cut}"), true);
     Ok(())
 }

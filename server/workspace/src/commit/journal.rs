@@ -21,6 +21,8 @@ pub enum Phase {
     /// No user's file has changed.
     Staging = b'S',
     Applying = b'A',
+    /// The files are done, and the editors have said that the buffers are too.
+    Delivered = b'D',
     RollingBack = b'R',
 }
 
@@ -31,7 +33,7 @@ pub struct Journal {
     pub steps: Vec<Step>,
     /// To be made, outermost first.
     pub folders: Vec<PathBuf>,
-    /// Each buffer to be edited, with a digest of its text before.
+    /// Each buffer to be edited, with a digest of its text after.
     pub buffers: Vec<(PathBuf, String)>,
     pub log: PathBuf,
     pub record: Record,
@@ -51,7 +53,7 @@ impl Journal {
         let file = store.join(NAME);
         let bytes = fs::read(&file).ok()?;
         let parsed = bytes.split_first().and_then(|(&letter, json)| {
-            let phase = [Phase::Staging, Phase::Applying, Phase::RollingBack]
+            let phase = [Phase::Staging, Phase::Applying, Phase::Delivered, Phase::RollingBack]
                 .into_iter()
                 .find(|&phase| phase as u8 == letter)?;
             Some((Self { file: file.clone(), ..serde_json::from_slice(json).ok()? }, phase))

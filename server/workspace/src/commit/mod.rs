@@ -82,8 +82,10 @@ impl Workspace {
     ) -> (Journal, Vec<Contents<'a>>) {
         let mut journal = Journal::new(self.store.folder(), self.log_file(), record.clone());
         journal.folders = record.folders.iter().map(|folder| self.root().join(folder)).collect();
-        journal.buffers =
-            buffers.iter().map(|each| (each.buffer.path.clone(), step::digest(each.buffer.text.as_bytes()))).collect();
+        journal.buffers = buffers
+            .iter()
+            .map(|each| (each.buffer.path.clone(), step::digest(each.edit.apply(&each.buffer.text).as_bytes())))
+            .collect();
         let mut contents = Vec::new();
         for change in changes.iter().filter(|change| change.buffer().is_none()) {
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
@@ -122,9 +124,14 @@ impl Workspace {
         self.each(&staging, |(step, contents)| step.stage(contents)).into_iter().collect::<Result<(), _>>()?;
         journal.enter(Phase::Applying)?;
         journal.steps.iter().try_for_each(Step::apply)?;
-        let Some(editors) = self.editors.as_ref().filter(|_| !buffers.is_empty()) else { return Ok(true) };
-        match editors.apply(buffers).map_err(Error::Refused)? {
-            Delivery::Applied { saved } => Ok(saved),
+        if buffers.is_empty() {
+            return Ok(true);
+        }
+        match self.editors.apply(buffers).map_err(Error::Refused)? {
+            Delivery::Applied { saved } => {
+                let _ = journal.enter(Phase::Delivered);
+                Ok(saved)
+            }
             Delivery::Stale => Err(Failure::Stale),
             Delivery::Declined(why) => Err(Error::Refused(format!("the editor declined the edit: {why}")).into()),
         }
@@ -132,9 +139,9 @@ impl Workspace {
 
     /// Finishes an interrupted commit if every remaining step still fits, and rolls it back if not.
     fn recover(&self, journal: &Journal, phase: Phase) -> Result<()> {
-        let finished = phase == Phase::Applying
-            && self.buffers_took(journal)
-            && journal.steps.iter().filter(|step| !step.is_done()).try_for_each(Step::apply).is_ok();
+        let finish = || journal.steps.iter().filter(|step| !step.is_done()).try_for_each(Step::apply).is_ok();
+        let finished =
+            phase == Phase::Delivered || (phase == Phase::Applying && self.buffers_took(journal) && finish());
         if finished && history::last_id(&journal.log) < journal.record.id {
             let _ = history::append(&self.store, &journal.log, &journal.record);
         } else if !finished && phase != Phase::Staging {
@@ -144,16 +151,11 @@ impl Workspace {
         Ok(())
     }
 
-    /// Whether the editors got their part: the files were all done, and no buffer still holds its old text.
+    /// Whether the editors got their part. One that could not report it to the dead writer has taken it back.
     fn buffers_took(&self, journal: &Journal) -> bool {
-        let moved_on = |(path, before): &(PathBuf, String)| {
-            let buffers = self
-                .editors
-                .as_ref()
-                .and_then(|editors| editors.buffers(std::slice::from_ref(path)).ok())
-                .unwrap_or_default();
-            !buffers.is_empty() && buffers.iter().all(|buffer| step::digest(buffer.text.as_bytes()) != *before)
-        };
-        journal.buffers.is_empty() || (journal.steps.iter().all(Step::is_done) && journal.buffers.iter().all(moved_on))
+        journal.buffers.iter().all(|(path, after)| {
+            let buffers = self.editors.buffers(std::slice::from_ref(path)).unwrap_or_default();
+            buffers.iter().any(|buffer| step::digest(buffer.text.as_bytes()) == *after)
+        })
     }
 }

@@ -12,19 +12,20 @@ use crate::error::{Error, Result};
 impl Workspace {
     /// Narrows `intents` to what was accepted. Gives whether anyone was asked.
     pub(super) fn review(&self, intents: &mut [Intent], changes: &[Change]) -> Result<bool> {
-        let Some(editors) = &self.editors else { return Ok(false) };
         let open: Vec<_> = intents
             .iter_mut()
             .zip(changes)
             .filter_map(|(intent, change)| Some((intent, change, by_hunk(change)?)))
             .collect();
         let edits: Vec<BufferEdit> = open.iter().map(|(_, _, (_, edit))| edit.clone()).collect();
-        let Some(verdicts) = editors.review(&edits).map_err(Error::Refused)? else { return Ok(false) };
+        let Some(verdicts) = self.editors.review(&edits).map_err(Error::Refused)? else { return Ok(false) };
         if verdicts.iter().flatten().all(|accepted| !accepted) {
             return Err(Error::Refused("the person rejected the whole edit in review; nothing changed".to_owned()));
         }
         for ((intent, change, (hunks, _)), verdict) in open.into_iter().zip(verdicts) {
             let Some(before) = change.before.clone().filter(|_| verdict.contains(&false)) else { continue };
+            // At the end of a file with no final newline, the last hunks are shown as one.
+            let verdict = verdict.iter().chain(verdict.last().into_iter().cycle()).copied();
             let (accepted, rejected): (Vec<_>, Vec<_>) =
                 hunks.into_iter().zip(verdict).partition(|(_, accepted)| *accepted);
             let notes = rejected.iter().map(|(hunk, _)| {
