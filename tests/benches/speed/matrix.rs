@@ -27,7 +27,7 @@ const FEATURES: [(&str, Feature); 18] = [
     ("edit a line", |t| t.adds_two("", t.door.edit(&t.line_script()))),
     ("edit a symbol", |t| {
         let new = function(t.sample.extension, FUNCTION).replace("+ 1", "+ 2");
-        t.adds_two("", t.door.edit(&format!("{}\n@@ {FUNCTION}{new}", t.header())))
+        t.adds_two("", t.door.edit(&format!("{}\n@@ replace {FUNCTION}{new}", t.header())))
     }),
     ("rename", |t| {
         let (_, time) = t.door.edit(&format!("{}\n@@ rename marker_value amount\n", t.header()));
