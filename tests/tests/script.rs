@@ -279,7 +279,7 @@ fn rename_changes_identifiers_only_and_will_not_join_two_names() {
     refuse("f.py", file, "@@ rename old taken\n", "already defines `taken`").says("force");
     check("f.py", "def a(): b()\ndef b(): a()\n", "@@ rename a b\n@@ rename b a\n", "def b(): a()\ndef a(): b()\n");
     refuse("f.py", file, "@@ rename absent x\n", "no identifier");
-    refuse("f.txt", "old\n", "@@ rename old new\n", "s/old/new/g");
+    refuse("f.txt", "old\n", "@@ rename old new\n", "use `s`");
 }
 
 #[test]

@@ -70,6 +70,9 @@ fn not_found(source: &Source, name: &str) -> Problem {
     if source.language().is_none() {
         return format!("no symbol `{name}`: stet knows no language for this file, so use line numbers").into();
     }
+    if let Some(unparsed) = source.unparsed() {
+        return format!("no symbol `{name}`: the file is {unparsed}, so use line numbers").into();
+    }
     let wanted = name.rsplit(['.', ':']).next().unwrap_or(name).to_lowercase();
     let distance = |symbol: &Symbol| {
         let known = symbol.path.last()?.to_lowercase();

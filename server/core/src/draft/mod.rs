@@ -118,12 +118,9 @@ impl Draft {
         Ok(matches.len())
     }
 
-    /// Gives the number of identifiers, which may be none.
-    pub fn rename(&mut self, line: usize, old: &str, new: &str) -> Result<usize, Problem> {
-        let no_identifiers = || format!("stet knows no identifiers in this file; use `s/{old}/{new}/g`");
-        let found = self.source.identifiers(old).ok_or_else(no_identifiers)?;
-        self.claim(line, Kind::Rename, found.iter().map(|range| Replacement::new(range.clone(), new)))?;
-        Ok(found.len())
+    /// `found` is what [`identifiers`] gave for this draft's source.
+    pub fn rename(&mut self, line: usize, found: &[Range<usize>], new: &str) -> Result<(), Problem> {
+        self.claim(line, Kind::Rename, found.iter().map(|range| Replacement::new(range.clone(), new)))
     }
 
     pub fn indent(&mut self, line: usize, places: &[Place], by: isize) -> Result<(), Problem> {
@@ -231,6 +228,14 @@ impl Draft {
         self.added_bytes = self.added_bytes.saturating_add(bytes);
         if self.added_bytes > 2 * limits::FILE_BYTES { Err(limits::too_large("the new text").into()) } else { Ok(()) }
     }
+}
+
+/// Where a rename of `old` applies, which may be nowhere.
+pub fn identifiers(source: &Source, old: &str) -> Result<Vec<Range<usize>>, Problem> {
+    source.identifiers(old).ok_or_else(|| match source.unparsed() {
+        Some(unparsed) => format!("the file is {unparsed}, so use `s` with the flag g").into(),
+        None => "stet knows no identifiers in this kind of file, so use `s` with the flag g".into(),
+    })
 }
 
 fn resolve_all<'a>(source: &'a Source, places: &[Place]) -> Result<Vec<Target<'a>>, Problem> {

@@ -189,8 +189,11 @@ impl Skeleton {
     fn notes(&self) -> Vec<String> {
         let mut notes: Vec<String> = read::notes(&self.view).into_iter().map(str::to_owned).collect();
         if self.rows.is_empty() && !self.view.text().is_empty() {
-            let why =
-                if self.view.source().language().is_some() { "no symbols" } else { "no outline for this kind of file" };
+            let why = match (self.view.source().language(), self.view.source().unparsed()) {
+                (None, _) => "no outline for this kind of file".to_owned(),
+                (_, Some(unparsed)) => unparsed.to_string(),
+                (_, None) => "no symbols".to_owned(),
+            };
             notes.push(format!("({why}; {})", words::count(self.view.text().line_count(), "line")));
         }
         notes

@@ -103,6 +103,11 @@ fn notes(change: &Change) -> Vec<String> {
 }
 
 fn hunk(page: &mut Page, change: &Change, after: &View, hunk: &Hunk) -> bool {
+    if hunk.before.len() == hunk.after.len() && (2..=SHORT_RUN).contains(&hunk.after.len()) {
+        let mut pairs = hunk.before.clone().zip(hunk.after.clone());
+        return pairs
+            .all(|(old, new)| self::hunk(page, change, after, &Hunk { before: old..old + 1, after: new..new + 1 }));
+    }
     let text = after.text();
     let mut focus = 0;
     if let Some(before) = &change.before {

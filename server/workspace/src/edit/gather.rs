@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use stet_core::draft::{Draft, NewText};
+use stet_core::draft::{self, Draft, NewText};
 use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
@@ -148,11 +148,12 @@ impl<'a> Gatherer<'a> {
             }
             Action::Indent { places, by } => self.with(home, places, true, |draft| draft.indent(line, places, *by)),
             Action::Rename { old, new } => {
-                if self.with(home, &[], false, |draft| draft.rename(line, old, new))? == 0 {
+                let found = draft::identifiers(self.bases[home.index].view.source(), old).map_err(fault)?;
+                if found.is_empty() {
                     return Err(fault(format!("no identifier is named `{old}`; strings and comments need `s`")));
                 }
                 self.renames.push((line, home.index, old, new));
-                Ok(())
+                self.with(home, &[], false, |draft| draft.rename(line, &found, new))
             }
             Action::Move { from, place, side, to } => {
                 let origin = from.as_ref().map_or(Ok(home), |from| self.open(from))?;

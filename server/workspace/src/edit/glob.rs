@@ -1,12 +1,20 @@
 //! A section whose path is a glob: `s` and `rename` in every file that matches.
 
+use std::ops::Range;
+
 use globset::GlobBuilder;
-use stet_core::script::{Action, FileRef, Section, Version};
+use stet_core::draft;
+use stet_core::place::Problem;
+use stet_core::script::{Action, Directive, FileRef, Section, Version};
 
 use super::Fault;
 use super::gather::{Gatherer, fault};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::live::View;
+
+type Identifiers = Result<Vec<Range<usize>>, Problem>;
+/// The index of each directive that has work in a file, with the identifiers for a rename.
+type Hits = Vec<(usize, Identifiers)>;
 
 const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 
@@ -28,47 +36,45 @@ impl<'a> Gatherer<'a> {
                 _ => self.faults.push(Fault::new(directive.line, "a glob takes only `rename`, and `s` with no place")),
             }
         }
-        let is_wanted = |view: &View| {
-            let mut present = wanted.iter().filter(|(_, needle)| view.text().as_str().contains(needle)).peekable();
-            let is_wanted = present.peek().is_some();
-            // Parsing here is parallel.
-            if present.any(|(directive, _)| matches!(directive.action, Action::Rename { .. })) {
-                view.source().tree();
-            }
-            is_wanted
+        let hits_in = |view: &View| {
+            wanted
+                .iter()
+                .enumerate()
+                .filter_map(|(index, (directive, old))| Some((index, hit(view, directive, old)?)))
+                .collect()
         };
-        let mut totals = vec![0; wanted.len()];
-        for view in self.matching(&section.file.path, &is_wanted)? {
-            let index = self.base(view.clone(), None);
-            for ((directive, _), total) in
-                wanted.iter().zip(&mut totals).filter(|((_, needle), _)| view.text().as_str().contains(needle))
-            {
-                let (line, draft) = (directive.line, &mut self.bases[index].draft);
-                let found = match &directive.action {
-                    Action::Substitute { change, .. } => draft.substitute(line, &[], change),
-                    Action::Rename { old, new }
-                        if view.source().identifiers(old).is_some_and(|found| !found.is_empty()) =>
-                    {
-                        self.renames.push((line, index, old, new));
-                        draft.rename(line, old, new)
+        let mut is_missed = vec![true; wanted.len()];
+        for (view, hits) in self.matching(&section.file.path, &hits_in)? {
+            let base = self.base(view.clone(), None);
+            for (index, identifiers) in hits {
+                let (Directive { line, action }, draft) = (wanted[index].0, &mut self.bases[base].draft);
+                let found = match action {
+                    Action::Substitute { change, .. } => draft.substitute(*line, &[], change),
+                    Action::Rename { old, new } => {
+                        self.renames.push((*line, base, old, new));
+                        identifiers.and_then(|found| draft.rename(*line, &found, new).map(|()| found.len()))
                     }
                     _ => continue,
                 };
                 match found {
-                    Ok(found) => *self.edit_base(index, section.line).matches.get_or_insert(0) += found,
-                    Err(problem) => self.faults.push(Fault::in_view(line, &view, problem)),
+                    Ok(found) => *self.edit_base(base, section.line).matches.get_or_insert(0) += found,
+                    Err(problem) => self.faults.push(Fault::new(*line, Error::about(&view.location.name, problem))),
                 }
-                *total += 1;
+                is_missed[index] = false;
             }
         }
-        let missed = wanted.iter().zip(totals).filter(|(_, total)| *total == 0);
-        self.faults.extend(missed.map(|((directive, needle), _)| {
-            Fault::new(directive.line, format!("no file that the glob matches has `{needle}`"))
-        }));
+        for ((directive, old), _) in wanted.iter().zip(is_missed).filter(|(_, is_missed)| *is_missed) {
+            self.faults.push(Fault::new(directive.line, format!("no file that the glob matches has `{old}`")));
+        }
         Ok(())
     }
 
-    fn matching(&self, pattern: &str, is_wanted: &(impl Fn(&View) -> bool + Sync)) -> Result<Vec<View>, Box<Fault>> {
+    /// The files that match and have hits. All the parsing is done here, in parallel.
+    fn matching(
+        &self,
+        pattern: &str,
+        hits_in: &(impl Fn(&View) -> Hits + Sync),
+    ) -> Result<Vec<(View, Hits)>, Box<Fault>> {
         let workspace = self.workspace;
         let literal = &pattern[..pattern.find(SPECIAL).unwrap_or(0)];
         let (folder, rest) =
@@ -83,10 +89,27 @@ impl<'a> Gatherer<'a> {
             return Err(fault(format!("no file matches {pattern}; ignored and hidden files are left out")));
         }
         let views = workspace.each(&files, |file| match workspace.live(file, &open, None) {
-            Ok(view) => Ok(is_wanted(&view).then_some(view)),
+            Ok(view) => Ok(Some(hits_in(&view)).filter(|hits| !hits.is_empty()).map(|hits| (view, hits))),
             Err(_) if crate::walk::is_binary(&file.path) => Ok(None),
             Err(error) => Err(error),
         });
         views.into_iter().filter_map(Result::transpose).collect::<Result<_>>().map_err(fault)
+    }
+}
+
+/// `None` if the directive has nothing to change in this file.
+fn hit(view: &View, directive: &Directive, old: &str) -> Option<Identifiers> {
+    let (source, text) = (view.source(), view.text().as_str());
+    text.contains(old).then_some(())?;
+    let Action::Rename { new, .. } = &directive.action else { return Some(Ok(Vec::new())) };
+    match draft::identifiers(source, old) {
+        Ok(found) if found.is_empty() => None,
+        // Code that cannot be parsed must not be left out of a rename in silence.
+        Err(_) if source.unparsed().is_none() => None,
+        found => {
+            // Whether the new name is taken is asked later, on one thread.
+            text.contains(new.as_str()).then(|| source.symbols());
+            Some(found)
+        }
     }
 }
