@@ -62,5 +62,9 @@ pub fn may_be_lacking(text: &Text, number: usize) -> bool {
     let acts = code.contains(['(', '=']) || matches!(first_word, "return" | "break" | "continue");
     let is_plain =
         code.starts_with(char::is_lowercase) && !code.ends_with(char::is_uppercase) && first_word != "requires";
-    margin > 0 && indentation(next).len() <= margin && starts_next && acts && is_plain
+    let goes_on =
+        ["override", "noexcept", "final", "requires", "__"].iter().any(|word| next.trim_start().starts_with(word));
+    let is_whole =
+        number > 1 && !text.line(number - 1).trim_end().ends_with([',', '(']) && !code.ends_with('}') && !goes_on;
+    is_whole && margin > 0 && indentation(next).len() <= margin && starts_next && acts && is_plain
 }
