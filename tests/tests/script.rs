@@ -134,6 +134,7 @@ fn indent_uses_the_files_own_characters_and_spares_strings() {
     let file = "def f():\n    \"\"\"Doc.\n    More.\"\"\"\n    return '''\n  kept\n'''\n";
     let expected = "if x:\n    def f():\n        \"\"\"Doc.\n        More.\"\"\"\n        return '''\n  kept\n'''\n";
     check("f.py", file, "@@ before 1\nif x:\n@@ indent f +4\n", expected);
+    refuse("f", "\t\ta\n", "@@ indent 1 -1\n", "a tab is 4 columns");
     refuse("f", "    a\n  b\n", "@@ indent 1-2 -4\n", "line 2 is indented by less than 4");
 }
 

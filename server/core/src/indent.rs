@@ -67,13 +67,8 @@ pub fn shift(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<Ve
     let verbatim = source.verbatim();
     let shifted = |number: usize| {
         let old = indentation(text.line(number));
-        let too_far = || {
-            Problem::showing(
-                format!("line {number} is indented by less than {}", by.unsigned_abs()),
-                [Lines::one(number)],
-            )
-        };
-        let new = moved(old, by, tabs.unwrap_or(false) || old.starts_with('\t')).ok_or_else(too_far)?;
+        let new = moved(old, by, tabs.unwrap_or(false) || old.starts_with('\t'))
+            .map_err(|why| Problem::showing(format!("line {number} {why}"), [Lines::one(number)]))?;
         // Change only the front, so that a substitution later in the indentation still fits.
         let kept = old.bytes().rev().zip(new.bytes().rev()).take_while(|(a, b)| a == b).count();
         let start = text.line_start(number);
@@ -82,13 +77,17 @@ pub fn shift(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<Ve
     movable_lines(text, lines, &verbatim).map(shifted).collect()
 }
 
-fn moved(old: &str, by: isize, tabs: bool) -> Option<String> {
-    let width = columns(old).checked_add_signed(by)?;
+fn moved(old: &str, by: isize, tabs: bool) -> Result<String, String> {
+    let width =
+        columns(old).checked_add_signed(by).ok_or_else(|| format!("is indented by less than {}", by.unsigned_abs()))?;
     if !tabs {
-        return Some(" ".repeat(width));
+        return Ok(" ".repeat(width));
     }
     // Spaces after the tabs are alignment, and stay spaces.
     let alignment = old.len() - old.trim_end_matches(' ').len();
     let levels = width.checked_sub(alignment).filter(|rest| rest % TAB_COLUMNS == 0).unwrap_or(width) / TAB_COLUMNS;
-    Some("\t".repeat(levels) + &" ".repeat(width - levels * TAB_COLUMNS))
+    if alignment == 0 && width % TAB_COLUMNS != 0 {
+        return Err(format!("is indented with tabs, and a tab is {TAB_COLUMNS} columns: shift by 4, 8 or 12"));
+    }
+    Ok("\t".repeat(levels) + &" ".repeat(width - levels * TAB_COLUMNS))
 }

@@ -38,7 +38,7 @@ Prefer these to retyping:
 @@ delete PLACE,…
 @@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file)
 @@ rename OLD NEW (every such identifier in the file)
-@@ indent PLACE +4 (or -4)
+@@ indent PLACE +4 (or -4; a tab is 4)
 @@ move [PATH BLOB] PLACE after PLACE (or before)
 @@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
 Files:

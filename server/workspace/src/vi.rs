@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use stet_core::encoding::is_stand_in;
-use stet_core::place::Problem;
 use stet_core::script::{Action, Directive, FileRef, Script, Section, SectionKind, Version};
 use stet_core::{Edit, Lines, Source};
 use stet_vi::{Request, Run, State};
@@ -53,8 +52,8 @@ impl Workspace {
             Request { source: view.source(), state: self.vi_state(view), script, numbers_allowed, read: &read };
         let mut run = stet_vi::run(request).map_err(|failure| {
             let lines = failure.lines.iter().filter_map(|&number| view.text().around(Lines::one(number), 0));
-            let problem = Problem::showing(format!("vi line {}: {}", failure.script_line, failure.message), lines);
-            Box::new(Fault::in_view(0, view, problem))
+            let message = format!("vi line {}: {}", failure.script_line, failure.message);
+            Box::new(Fault { show: Some((view.clone(), lines.collect())), ..Fault::in_view(0, view, message.into()) })
         })?;
         let lasting =
             ViRun { base: view.source().clone(), edit: run.edit.clone(), state: std::mem::take(&mut run.state) };

@@ -64,7 +64,7 @@ impl<'a> Page<'a> {
 
     /// What a line of text costs, with the JSON that stands for it.
     pub fn cost(&self, text: usize, json: impl FnOnce() -> Value) -> usize {
-        if self.output.json { json().to_string().len() + 1 } else { text + 1 }
+        if self.output.json && self.output.budget > 0 { json().to_string().len() + 1 } else { text + 1 }
     }
 
     pub fn header_cost(&self, view: &View) -> usize {

@@ -136,13 +136,14 @@ fn hunk(page: &mut Page, change: &Change, after: &View, hunk: &Hunk) -> bool {
     shown && page.short_line(last, 0)
 }
 
-/// The first line that a hunk took away and did not just indent, and how many such lines there are.
+/// The most telling line that a hunk took away and did not just indent, and how many such lines there are.
 fn gone<'a>(before: &'a Text, after: &Text, hunk: &Hunk) -> (&'a str, usize) {
     let kept: HashSet<&str> = hunk.after.clone().map(|number| after.line(number).trim_start()).collect();
     let mut gone =
         hunk.before.clone().map(|number| before.line(number).trim_start()).filter(|line| !kept.contains(line));
     let count = gone.clone().count();
-    (gone.find(|line| !line.is_empty()).unwrap_or(""), count)
+    let code = gone.clone().find(|line| line.starts_with(char::is_alphabetic));
+    (code.or_else(|| gone.find(|line| !line.is_empty())).unwrap_or(""), count)
 }
 
 /// Where `old` stops being `new`, and the whole words of it that went.
