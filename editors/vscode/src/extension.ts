@@ -1,0 +1,57 @@
+// stet for VS Code: the entry point, and the API for other extensions.
+import { commands, type ExtensionContext, workspace } from "vscode";
+import { registerCommands } from "./commands";
+import { offerMcp } from "./mcp";
+import type { Command, Request, Result } from "./protocol";
+import { defaultRoot } from "./roots";
+import { Server } from "./server";
+import { registerSheets } from "./sheet";
+
+/** A refusal is a result. A promise is rejected only for a malformed request, or if there is no server. */
+export type Api = { [C in Command]: (request: Request<C>) => Promise<Result> };
+
+let running: Server | undefined;
+
+function apiOf(server: Server): Api {
+  const method =
+    <C extends Command>(command: C, defaults: { review?: true } = {}) =>
+    (request: Request<C>) =>
+      server.run(command, { root: defaultRoot(request as object), ...defaults, ...request });
+  return {
+    read: method("read"),
+    outline: method("outline"),
+    resolve: method("resolve"),
+    edit: method("edit", { review: true }),
+    vi: method("vi", { review: true }),
+    undo: method("undo"),
+    log: method("log"),
+  };
+}
+
+export function activate({ subscriptions }: ExtensionContext): Api {
+  const server = (running = new Server());
+  const api = apiOf(server);
+  subscriptions.push(
+    server,
+    ...registerSheets(),
+    ...registerCommands(server),
+    ...offerMcp(server),
+    commands.registerCommand("stet.forwardEdit", (request: string | Request<"edit">) =>
+      api.edit(typeof request === "string" ? { script: request } : request),
+    ),
+    workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration("stet.path")) void server.restart();
+      else if (event.affectsConfiguration("stet.review")) server.showStatus();
+    }),
+    ...[workspace.onDidOpenTextDocument, workspace.onDidChangeTextDocument, workspace.onDidCloseTextDocument].map(
+      (on) => on(() => server.reportUnsaved()),
+    ),
+    workspace.onDidGrantWorkspaceTrust(() => server.restart()),
+  );
+  void server.restart();
+  return api;
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return running?.stop();
+}

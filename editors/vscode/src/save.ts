@@ -1,0 +1,57 @@
+// Saving a document so that only the edited bytes change.
+//
+// `TextDocument.save` runs formatters, whitespace trimming and other extensions' hooks. The one way round them is a
+// command that works on the active tab.
+import { accessSync, constants, readFileSync } from "node:fs";
+import { commands, EndOfLine, TabInputText, type TextDocument, window, workspace } from "vscode";
+import type { TextEdit } from "vscode-languageclient";
+
+/** The encodings that can hold any text, each with its BOM. */
+const MARKS: Partial<Record<string, string>> = { utf8: "", utf8bom: "\uFEFF" };
+
+function isActive({ uri }: TextDocument): boolean {
+  const input = window.tabGroups.activeTabGroup.activeTab?.input;
+  return input instanceof TabInputText && input.uri.toString() === uri.toString();
+}
+
+function mayOverwrite({ encoding, fileName }: TextDocument, text: string): boolean {
+  const mark = MARKS[encoding];
+  try {
+    accessSync(fileName, constants.W_OK);
+    return mark !== undefined && readFileSync(fileName).equals(Buffer.from(mark + text));
+  } catch {
+    return false;
+  }
+}
+
+/** The file's text with its own line endings, which VS Code may have evened out. */
+export function fileText(document: TextDocument): string {
+  try {
+    if (document.encoding in MARKS) return new TextDecoder().decode(readFileSync(document.fileName));
+  } catch {
+    // The server reports a file that cannot be read.
+  }
+  return document.getText();
+}
+
+/** False too for a file that has moved on, or whose line endings VS Code has evened out. */
+export function canSaveExactly(document: TextDocument): boolean {
+  return isActive(document) && mayOverwrite(document, document.getText());
+}
+
+/** Whether the document would keep the line endings that these edits bring. */
+export function holdsExactly(document: TextDocument, edits: TextEdit[]): boolean {
+  const ending = document.eol === EndOfLine.CRLF ? "\r\n" : "\n";
+  return edits.every(({ newText }) => !/[\r\n]/.test(newText.replaceAll(ending, "")));
+}
+
+/** `before` is what the file must still hold: VS Code itself misses a newer file of the same size. */
+export async function saveExactly(document: TextDocument, before: string): Promise<void> {
+  if (!mayOverwrite(document, before)) return;
+  if (!document.isDirty) {
+    // A read-only editor takes an edit, but neither counts it as unsaved nor saves it.
+    await workspace.fs.writeFile(document.uri, Buffer.from((MARKS[document.encoding] ?? "") + document.getText()));
+  } else if (isActive(document)) {
+    await commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+  }
+}
