@@ -25,6 +25,8 @@ pub struct SmallEdit {
 pub fn samples() -> [Sample; 2] {
     let read = |registry, name, version, path| fs::read_to_string(fetch(registry, name, version).join(path)).unwrap();
     let python = read(Registry::PyPi, "httpx", "0.28.1", "httpx/_client.py");
+    // Only a file's first statement may be this one, and the syntax guard would not watch over broken copies.
+    let python = python.replace("from __future__ import annotations\n", "");
     let rust = read(Registry::Crates, "serde_json", "1.0.138", "src/ser.rs");
     [
         Sample { language: "Python", extension: "py", comment: "#", text: python },
