@@ -43,7 +43,7 @@ impl Case<'_> {
         let merged =
             merge(&source(self.change, self.base), self.edit, &live).map_err(|conflicts| format!("{conflicts:?}"))?;
         let result = live.edited(&merged.edit);
-        match (!merged.finer.is_empty()).then(|| live.broken_by(&merged.edit, &result)).flatten() {
+        match live.broken_by(&merged.edit, &result) {
             Some(error) => Err(format!("{error:?} in:\n{}", result.text().as_str())),
             None => Ok(result.text().as_str().to_owned()),
         }

@@ -32,7 +32,10 @@ pub fn place(map: &LineMap, changes: &[Change], index: usize) -> Result<Landing,
     }
     let added_at = |point: usize| {
         let readings = map.aligned.readings.iter().filter_map(|reading| reading.carry(&(point..point)));
-        readings.max_by_key(Range::len).map_or("", |lines| slice(map.live, &lines))
+        readings
+            .map(|lines| slice(map.live, &lines))
+            .min_by_key(|added| shape::first_level(added).unwrap_or(usize::MAX))
+            .unwrap_or_default()
     };
     if map.is_touched(&change.lines) && has_grown(map, &changes[..=index], added_at) {
         return Err(Why::Grown);
@@ -72,7 +75,7 @@ fn certain_place(map: &LineMap, change: &Change) -> Result<Range<usize>, Why> {
 pub fn is_uprooted(map: &LineMap, change: &Change) -> bool {
     let Some(level) = change.level(map.base) else { return false };
     let (start, nesting) = (change.lines.start, map.base_nesting());
-    if nesting.enclosing(start, level).any(|line| map.is_displaced(line)) {
+    if nesting.heads(start, level).any(|line| map.is_displaced(line)) {
         return true;
     }
     let in_paragraph =

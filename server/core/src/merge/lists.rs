@@ -71,7 +71,8 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
     let their_text = slice(live.text, &theirs);
     let landing = |lines: Range<usize>, text: String| Ok(Landing { lines, text, step: Some(Step::Lists) });
     let (Some(their_level), Some(our_level)) = (shape::first_level(their_text), shape::first_level(ours)) else {
-        return landing(theirs.end..theirs.end, ours.to_owned());
+        let is_repeat = shape::is_blank(ours) && shape::is_blank(their_text);
+        return landing(theirs.end..theirs.end, if is_repeat { String::new() } else { ours.to_owned() });
     };
     let next = live.below(theirs.end);
     let next_level = next.map_or(0, |line| shape::level(live.line(line)));

@@ -3,6 +3,7 @@
 mod align;
 mod change;
 mod commas;
+mod doubling;
 mod fit;
 mod git;
 mod layout;

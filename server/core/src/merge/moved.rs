@@ -136,8 +136,8 @@ impl<'a> Moves<'a> {
         let holds = run.old.start + margin <= lines.start && lines.end + margin <= run.old.end;
         let telling = shape::telling(slice(base.text, &run.old)).count();
         let has_home = base.enclosing(from, shape::level(base.line(from))).all(|outer| !self.map.is_deleted(outer));
-        let is_convincing =
-            heading(base, from) == heading(live, to) && has_home || telling >= CONVINCING + usize::from(!has_home);
+        let is_convincing = heading(base, from) == heading(live, to) && has_home
+            || telling >= CONVINCING + usize::from(!has_home) && !change.text.is_empty();
         (holds && is_convincing).then_some(run)
     }
 }
@@ -147,7 +147,7 @@ pub fn was_doubled<'m, 'a: 'm>(map: &LineMap, change: &Change, moves: impl Fn() 
     let (base, live) = (map.base_nesting(), map.live_nesting());
     heads(map, change)
         .into_iter()
-        .filter(|&head| matches!(map.aligned.counts(map.base_ids[head]), [1, 2..=u32::MAX]))
+        .filter(|&head| matches!(map.aligned.counts(map.base_ids[head]), [old, new] if new > old))
         .any(|head| {
             let block = base.block(head);
             let edges = [block.start, block.end].map(|point| layout::with_neighbours(map, &(point..point)));

@@ -188,6 +188,7 @@ impl<'a> Sides<'a> {
         };
         let strands_braces = only_layout && ours.as_str().len() < base.as_str().len() && braces(live) > braces(base);
         match if can_carry && !strands_braces { versions.carry(&theirs) } else { Err(Why::Changed) } {
+            Ok(carried) if carried.text == live.as_str() && !self.deletes_are_gone(group) => Err(Why::Changed),
             Ok(carried) => {
                 let step = if carried.joined_a_list { Some(Step::Lists) } else { step };
                 found(carried.text, step, Some(Proof { keys: carried.keys, retyped }))
@@ -254,11 +255,12 @@ impl<'a> Sides<'a> {
             keeps_above || keeps_below && below.is_some_and(|line| shape::depth(base.line(line)) >= depth)
         };
         let [first, last] = neighbours.each_ref().map(Option::as_ref);
-        let only_layout = theirs.is_empty() && first.into_iter().chain(last).all(is_same);
+
         let around = Span {
             old: first.map_or(point, |piece| piece.old.start)..last.map_or(point, |piece| piece.old.end),
             new: first.map_or(theirs.start, |piece| piece.new.start)..last.map_or(theirs.end, |piece| piece.new.end),
         };
+        let only_layout = theirs.is_empty() && first.into_iter().chain(last).chain([&around]).all(is_same);
         let landing = match theirs.is_empty() {
             _ if !is_anchored => return Err(Why::Changed),
             true if !only_layout && lines::has_rival(self.map, &around, &text) => return Err(Why::Rival),

@@ -1,19 +1,16 @@
 //! Finding the changes that the live text already has, so that none is made twice.
 
-use std::collections::{HashMap, HashSet};
-use std::ops::Range;
+use std::collections::HashMap;
 
 use imara_diff::{Algorithm, Diff, InternedInput};
 
 use super::change::{self, Change, slice};
 use super::map::LineMap;
-use super::{Landing, Step, names, shape};
+use super::{names, shape};
 use crate::text::Text;
 
 /// The most lines that are compared for one change, in a region that others have changed too.
 const LARGEST_REGION: usize = 1_000;
-/// How many lines of a change are looked for beside it.
-const SAMPLE: usize = 32;
 
 /// For each change, whether the live text has it between the very lines that it was made between.
 ///
@@ -97,15 +94,17 @@ fn common_lines(a: &str, b: &str) -> usize {
 
 /// Lines that are gone from their place have not been deleted if they turn up elsewhere, re-wrapped or not.
 pub fn drop_moved_deletes(map: &LineMap, changes: &[Change], found: &mut [bool]) {
-    // Lines too plain to be known again, such as blank ones, go wherever the lines before them went.
-    let removed = |lines: &Range<usize>| {
-        let reach = if slice(map.base, lines).contains(shape::is_word) { 0 } else { 8 };
-        let gone = (0..lines.start).rev().take(reach).take_while(|&line| map.aligned.item(line).is_none());
-        slice(map.base, &(gone.last().unwrap_or(lines.start)..lines.end))
-    };
-    let is_delete = |&at: &usize| found[at] && changes[at].text.is_empty();
-    let deletes: Vec<(usize, &str)> =
-        (0..changes.len()).filter(is_delete).map(|at| (at, removed(&changes[at].lines))).collect();
+    let mut deletes: Vec<(usize, &str)> = Vec::new();
+    for (at, change) in changes.iter().enumerate().filter(|(_, change)| change.text.is_empty()) {
+        let removed = slice(map.base, &change.lines);
+        if !removed.contains(shape::is_word) {
+            // Lines too plain to be known again, such as blank ones, go wherever the line before them went.
+            let above = || map.base_nesting().above(change.lines.start);
+            found[at] = found[at] && above().is_none_or(|line| map.aligned.item(line).is_some());
+        } else if found[at] {
+            deletes.push((at, removed));
+        }
+    }
     if deletes.is_empty() {
         return;
     }
@@ -164,32 +163,6 @@ fn census<'a>(
         count(&change.text, by);
     }
     counts
-}
-
-/// Whether `landing` adds lines that have just come in beside it, so that they are likely its own, sent before.
-pub fn would_double(map: &LineMap, old: &Range<usize>, landing: &Landing) -> bool {
-    let replaced = slice(map.live, &landing.lines);
-    if shape::words(&landing.text).count() <= shape::words(replaced).count() {
-        return false;
-    }
-    let reach = 3 * change::count_lines(&landing.text) + 6;
-    let around = slice(map.base, &(old.start.saturating_sub(reach)..(old.end + reach).min(map.base.line_count())));
-    let known: HashSet<&str> = shape::telling(around).collect();
-    let is_new = |line: &usize| !known.contains(map.live.line(line + 1).trim_ascii());
-    let start = (0..landing.lines.start).rev().take(reach).take_while(is_new).last().unwrap_or(landing.lines.start);
-    let end = (landing.lines.end..map.live.line_count())
-        .take(reach)
-        .take_while(is_new)
-        .last()
-        .map_or(landing.lines.end, |line| line + 1);
-    let squeezed = |text: &str| shape::squeezed(text).collect::<Vec<u8>>();
-    let [around, replaced, beside] = [around, replaced, slice(map.live, &(start..end))].map(squeezed);
-    let has = |text: &[u8], line: &[u8]| memchr::memmem::find(text, line).is_some();
-    let added = shape::telling(&landing.text).filter(|line| !known.contains(line)).take(SAMPLE).map(squeezed);
-    let (doubled, fresh): (Vec<_>, Vec<_>) =
-        added.filter(|line| !has(&around, line) && !has(&replaced, line)).partition(|line| has(&beside, line));
-    // Two items that are kept side by side may well share most of their lines.
-    !doubled.is_empty() && fresh.len() <= if landing.step == Some(Step::Lists) { 0 } else { doubled.len() }
 }
 
 /// The changes that are still to make, on the text that has the `found` ones made.

@@ -8,11 +8,12 @@ use stet_grammars::Spacing;
 
 use super::align::{Reading, Span};
 use super::change::{self, Change};
+use super::doubling::Doubling;
 use super::moved::{self, Moves};
 use super::pieces::Pieces;
 use super::region::{Found, Proof, Sides};
 use super::tokens::{self, Tokens};
-use super::{Landing, Step, Why, git, layout, lines, lists, repeat};
+use super::{Landing, Step, Why, git, layout, lines, lists};
 
 /// What became of some neighbouring changes.
 pub struct Outcome<'a> {
@@ -40,6 +41,7 @@ pub fn settle<'a>(sides: &'a Sides<'a>) -> Vec<Outcome<'a>> {
     let mut settler =
         Settler { sides, stretches, rewrapped: HashMap::new(), regions: HashMap::new(), moves: OnceCell::new() };
     let mut outcomes: Vec<Outcome> = Vec::new();
+    let doubling = Doubling::new(sides.map, sides.changes);
     let mut next = 0;
     while next < sides.changes.len() {
         let mut outcome = settler.outcome(next);
@@ -55,10 +57,7 @@ pub fn settle<'a>(sides: &'a Sides<'a>) -> Vec<Outcome<'a>> {
                 };
             }
         }
-        let old = sides.changes[outcome.changes.start].lines.start..sides.changes[outcome.changes.end - 1].lines.end;
-        let is_near_others = !settler.stretches.touching(&(old.start.saturating_sub(2)..old.end + 2)).is_empty();
-        let doubles = |landing: &Landing| repeat::would_double(sides.map, &old, landing);
-        if is_near_others && outcome.result.as_ref().is_ok_and(doubles) {
+        if outcome.result.as_ref().is_ok_and(|landing| doubling.is_likely(&outcome.changes, landing)) {
             outcome.result = Err(Why::Rival);
         }
         next = outcome.changes.end;
@@ -76,6 +75,9 @@ impl<'a> Settler<'a> {
         let alone = |result| Outcome { changes: index..index + 1, result, shown: None, proof: None };
         let landed =
             |changes, found: Found<'a>| Outcome { changes, result: Ok(found.landing), shown: None, proof: found.proof };
+        if moved::was_doubled(map, change, || self.moves()) {
+            return alone(Err(Why::LookAlike));
+        }
         let by_line = lines::place(map, self.sides.changes, index);
         let stretch = self.stretches.touching(&change.lines).first().cloned();
         let is_rewrapped = stretch.as_ref().is_some_and(|stretch| self.is_rewrapped(stretch));
@@ -105,7 +107,7 @@ impl<'a> Settler<'a> {
         };
         let why = match by_line {
             Ok(landing) if is_misaligned(&landing) => return alone(Err(Why::LookAlike)),
-            Ok(_) if moved::was_doubled(map, change, || self.moves()) => return alone(Err(Why::LookAlike)),
+
             Ok(landing) => return alone(self.without_twins(change, landing)),
             Err(why @ (Why::Changed | Why::Deleted | Why::Unsure | Why::Moved)) => why,
             Err(why) => return alone(Err(why)),

@@ -41,9 +41,7 @@ impl<'a> Versions<'a> {
     pub fn carry(&self, theirs: &Reading) -> Result<Carried<'a>, Why> {
         let spelled = align(&self.base, &self.ours, |tokens, at| (&tokens.list[at].key, tokens.spelling(at)));
         let ours = differences(spelled, &self.base, &self.ours);
-        if self.is_rewritten(theirs) || self.is_rewritten(&ours) {
-            return Err(Why::Changed);
-        }
+
         let mut patches = Vec::new();
         let mut joined_a_list = false;
         // The first of the snapshot's gaps that no change of ours has dealt with.
@@ -71,6 +69,10 @@ impl<'a> Versions<'a> {
         }
         let gaps = self.base.list.len() + 1;
         self.respace(gap..gaps, self.ours.list.len() + 1 - (gaps - gap), theirs, &mut patches)?;
+
+        if !patches.is_empty() && (self.is_rewritten(theirs) || self.is_rewritten(&ours)) {
+            return Err(Why::Changed);
+        }
 
         let mut carried = Carried { text: String::new(), keys: Vec::new(), joined_a_list };
         let (mut byte, mut token) = (self.live.bytes.start, 0);
