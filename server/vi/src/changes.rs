@@ -171,14 +171,13 @@ impl Engine<'_> {
         self.mark_jump();
         let marks = self.state.marks.clone();
         let (mut splices, mut topmost) = (Vec::new(), None::<usize>);
-        let total = step.splices.len();
+        let (total, mut holds_cursor) = (step.splices.len(), false);
         for Splice { first, added, removed } in step.splices.into_iter().rev() {
+            holds_cursor |= (first - 1..=first + removed.len()).contains(&step.cursor.line);
             if topmost.is_none_or(|line| first < line) {
                 let same = |at: &usize| self.buffer.text_of(&removed[*at]) == self.buffer.line(first + at);
                 let unchanged = (0..removed.len().min(added)).take_while(same).count();
-                if (first - 1..=first + removed.len()).contains(&step.cursor.line) {
-                    topmost = Some(step.cursor.line);
-                } else if unchanged < removed.len() {
+                if unchanged < removed.len() {
                     topmost = Some(first + unchanged);
                 } else if topmost.is_none() && splices.len() + 1 == total {
                     topmost = Some(first);
@@ -188,7 +187,7 @@ impl Engine<'_> {
             splices.push(Splice { first, added: removed.len(), removed: self.buffer.splice(first, added, removed) });
         }
         self.state.marks.extend(step.marks.iter().filter(|(name, _)| name.is_alphabetic() || "<>".contains(**name)));
-        let line = topmost.unwrap_or(self.cursor.line);
+        let line = if holds_cursor { step.cursor.line } else { topmost.unwrap_or(self.cursor.line) };
         let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
         let exists = step.cursor.line <= self.buffer.last();
         self.cursor = if back_where_it_was && exists { step.cursor } else { self.buffer.home(line) };

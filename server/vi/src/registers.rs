@@ -16,7 +16,7 @@ const UNNAMED: char = '"';
 #[serde(default)]
 pub struct Register {
     /// Lines have a line break between them, and none after the last.
-    pub text: Arc<str>,
+    pub text: Arc<String>,
     pub shape: Shape,
     /// Of a block, in screen columns.
     pub width: usize,
@@ -26,8 +26,8 @@ pub struct Register {
 pub struct Registers(BTreeMap<char, Register>);
 
 impl Register {
-    pub fn new(text: impl Into<Arc<str>>, shape: Shape) -> Self {
-        Self { text: text.into(), shape, width: 0 }
+    pub fn new(text: impl Into<String>, shape: Shape) -> Self {
+        Self { text: Arc::new(text.into()), shape, width: 0 }
     }
 }
 
@@ -39,11 +39,12 @@ impl Registers {
     /// A capital appends. Gives what the register then holds.
     pub fn set(&mut self, name: char, mut new: Register) -> Outcome<Register> {
         let key = name.to_ascii_lowercase();
-        if let Some(old) = self.0.get(&key).filter(|_| key != name) {
+        if let Some(mut old) = self.0.remove(&key).filter(|_| key != name) {
             let shape = if new.shape == Shape::Lines { Shape::Lines } else { old.shape };
             let joint = if shape == Shape::Characters { "" } else { "\n" };
             limits::check_size(old.text.len() + new.text.len())?;
-            new = Register { text: [&old.text, joint, &new.text].concat().into(), shape, width: old.width };
+            Arc::make_mut(&mut old.text).extend([joint, &new.text]);
+            new = Register { shape, ..old };
         }
         self.0.insert(key, new.clone());
         Ok(new)
@@ -54,7 +55,11 @@ impl Registers {
             Some('_') => return Ok(()),
             Some(name @ ('.' | '/')) => return Err(Fault::refused(format!("register {name} can only be read"))),
             None | Some(UNNAMED) => self.set('0', new)?,
-            Some(name) => self.set(name, new)?,
+            Some(name) => {
+                // While the unnamed register shares the text, appending would copy all of it.
+                self.0.remove(&UNNAMED);
+                self.set(name, new)?
+            }
         };
         self.0.insert(UNNAMED, held);
         Ok(())

@@ -100,6 +100,9 @@ fn lenient_readings() {
     check("a\n", ":s/a/$1/", "$1\n");
     check("a/b\n", ":s|a/b|c|", "c\n");
     check_refused("f\n", ":s/f()/g()/", "no match");
+    for script in [r":%s/\s\+$//", r":%s/ \+$//", r":%s/\n\n//", ":g/^$/d", ":%s/z.*//"] {
+        check_refused("a = \"\\n\\n ^$ \" +\n", script, "no match");
+    }
     check_refused("a\n", r":s/a/\1/", "group 1");
     check_noted("a\n", "x\n:w\n:wq", "\n", "do nothing");
 }

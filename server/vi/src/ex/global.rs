@@ -82,7 +82,9 @@ impl Engine<'_> {
     }
 
     fn visit_flagged(&mut self, command: &str) -> Outcome {
-        while let Some(line) = self.buffer.take_flagged() {
+        // An empty buffer has no line to flag.
+        let mut unstored = (self.buffer.stored() == 0).then_some(1);
+        while let Some(line) = unstored.take().or_else(|| self.buffer.take_flagged()) {
             (self.cursor, self.state.cursor_gone) = (Pos::new(line, 0), false);
             let done = self.ex(command);
             self.global.get_or_insert_default().tally.add(done)?;

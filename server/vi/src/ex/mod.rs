@@ -121,6 +121,7 @@ impl Engine<'_> {
             "k" | "mark" => {
                 let line = self.lines(range)?.last;
                 self.set_mark(take(text, |_| true).unwrap_or(' '), self.buffer.home(line))?;
+                self.state.goal = None;
             }
             "write" | "wall" | "wq" | "wqall" | "xit" | "xall" | "update" | "quit" | "qall" => {
                 return self.write_or_quit(name, bang, range, take_argument(text));

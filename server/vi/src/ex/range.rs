@@ -58,7 +58,7 @@ impl Engine<'_> {
         }
     }
 
-    /// With `from_zero`, a search starts above the first line.
+    /// With `from_zero`, a search or an offset starts above the first line.
     pub fn address(&mut self, text: &mut &str, from_zero: bool) -> Outcome<Option<usize>> {
         *text = text.trim_start();
         let mut line = match take(text, |first| ".$'".contains(first)) {
@@ -72,7 +72,7 @@ impl Engine<'_> {
             line = Some(match take(text, |next| "/?+-".contains(next)) {
                 Some(key @ ('/' | '?')) => self.searched_line(text, key, line.or(from_zero.then_some(0)))?,
                 Some(sign) => {
-                    let from = line.map_or_else(|| self.current_line(), Ok)?;
+                    let from = line.or(from_zero.then_some(0)).map_or_else(|| self.current_line(), Ok)?;
                     let distance = take_number(text).unwrap_or(1);
                     let moved = if sign == '+' { from.checked_add(distance) } else { from.checked_sub(distance) };
                     moved.ok_or_else(|| Fault::refused("the range starts above the first line"))?

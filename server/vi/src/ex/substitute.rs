@@ -135,6 +135,9 @@ impl Engine<'_> {
                 let new = split_lines(new);
                 let last = old.first + new.len() - 1;
                 left = Lines { first: last + 1, last: last + left.last.saturating_sub(old.last) };
+                self.state
+                    .marks
+                    .retain(|name, mark| !name.is_alphabetic() || mark.line == old.first || !old.contains(mark.line));
                 self.replace_lines(old, new);
                 self.cursor.line = last;
             }

@@ -37,6 +37,15 @@ fn looks_like_perl(text: &str) -> bool {
     repeats || ["\\b", "*?", "(?", "[\\w", "[\\d", "[\\s"].iter().any(|sign| has_bare(text, sign))
 }
 
+/// Whether it was surely meant as a pattern. Such a one, matching nothing, must not match its own spelling.
+fn is_deliberate(text: &str) -> bool {
+    let has_class = text.match_indices('\\').any(|(at, _)| {
+        !chars::is_escaped(text, at)
+            && text[at + 1..].starts_with(|next: char| next.is_ascii_alphanumeric() || next == '_')
+    });
+    has_class || text.starts_with(['^', '[']) || (text.ends_with('$') && !text.ends_with("\\$")) || text.contains(".*")
+}
+
 /// The readings worth trying, in order, each with how many groups the replacement then needs.
 fn dialects(text: &str, replacement: Option<&str>) -> Outcome<Vec<(Dialect, usize)>> {
     let needs =
@@ -52,8 +61,8 @@ fn dialects(text: &str, replacement: Option<&str>) -> Outcome<Vec<(Dialect, usiz
         (Dialect::Parentheses, groups == 0 && !has_level && text.contains("\\(")),
         (Dialect::Vim, true),
         (Dialect::Forgiving, text.contains('\\') && !has_level),
-        (Dialect::Unescaped, text.contains('\\') && !has_level),
-        (Dialect::Text, true),
+        (Dialect::Unescaped, text.contains('\\') && !is_deliberate(text)),
+        (Dialect::Text, !is_deliberate(text)),
         (Dialect::Quantifiers, perl && !has_level && with_dollars == 0),
         (Dialect::Extended, wants_groups && !has_level),
     ];

@@ -187,7 +187,7 @@ impl Engine<'_> {
             register => register?,
         };
         let end = if register.shape == Shape::Lines { "\n" } else { "" };
-        self.input.play([&register.text, end].concat().into(), count);
+        self.input.play([register.text.as_str(), end].concat().into(), count);
         Ok(())
     }
 

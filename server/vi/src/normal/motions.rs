@@ -178,11 +178,13 @@ impl Engine<'_> {
         let on_text = walker.character().is_some_and(|character| !chars::BLANKS.contains(&character));
         // `cw` leaves the blanks after the word.
         let changes_word = command.operator == "c" && matches!(name, "w" | "W") && on_text;
+
         let arrived = (1..=count).all(|nth| match name {
             _ if changes_word => walker.word_end(nth == 1, false),
+            "w" | "W" | "ge" | "gE" if walker.was_blocked => true,
             "w" | "W" => walker.next_word(has_operator && nth == count),
             "e" | "E" => walker.word_end(false, false),
-            _ if nth > 1 && walker.pos == Pos::TOP && !walker.line().is_empty() => true,
+            "b" | "B" if nth > 1 && walker.pos == Pos::TOP && !walker.line().is_empty() => true,
             "b" | "B" => walker.word_start(false),
             _ => walker.previous_word_end(false),
         });

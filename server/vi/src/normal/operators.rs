@@ -66,6 +66,9 @@ impl Engine<'_> {
             (Some(_), reach) => self.region(command, start, end, Reach::inclusive_if(reach == Reach::Exclusive)),
             (None, reach) => self.region(command, start, end, reach),
         };
+        if command.operator == "c" && region.is_empty() && span.reach == Reach::Inclusive && self.buffer.stored() > 0 {
+            self.state.registers.delete(command.register, Register::default(), false)?;
+        }
         self.operate(&command.operator, region, command, 1)
     }
 
@@ -74,7 +77,7 @@ impl Engine<'_> {
         let mut whole_lines = reach == Reach::Lines;
         if reach == Reach::Inclusive {
             end.col = chars::next(self.buffer.line(end.line), end.col);
-        } else if reach == Reach::Exclusive && end.col == 0 && end.line > start.line {
+        } else if reach == Reach::Exclusive && end.col == 0 && end.line > start.line && command.name != "it" {
             // A motion that only reaches the start of a line leaves that line alone.
             end = self.buffer.end_of(end.line - 1);
             whole_lines = from_indent;
@@ -137,7 +140,13 @@ impl Engine<'_> {
         self.keep_deleted(region, command)?;
         let start = self.cursor;
         match region {
-            Region::Characters(start, end) => _ = self.replace_between(start, end, ""),
+            Region::Characters(start, end) => {
+                for mark in self.state.marks.values_mut().filter(|mark| mark.line == end.line && start.line < end.line)
+                {
+                    *mark = Pos::new(start.line, start.col + mark.col);
+                }
+                self.replace_between(start, end, "");
+            }
             Region::Lines(lines) => {
                 self.delete_lines(lines);
                 self.go_home(lines.first);
@@ -153,7 +162,12 @@ impl Engine<'_> {
         match region {
             Region::Lines(lines) => {
                 self.keep_deleted(region, command)?;
-                self.replace_lines(lines, vec![String::new()]);
+                if lines.count() > 1 {
+                    // This is where `u` comes back to.
+                    self.cursor.line = lines.first + 1;
+                    self.delete_lines(Lines { first: lines.first + 1, ..lines });
+                }
+                self.set_line(lines.first, String::new());
                 self.cursor = Pos::new(lines.first, 0);
             }
             Region::Block(block) => {

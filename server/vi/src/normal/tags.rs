@@ -8,7 +8,7 @@ use crate::engine::Engine;
 use crate::text::{Pos, Walker, chars};
 
 /// The opening and closing tags of each element that holds `offset`, innermost first.
-fn elements(text: &str, offset: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+fn elements(text: &str, offset: usize) -> Vec<(Range<usize>, Range<usize>)> {
     let mut unclosed: HashMap<String, Vec<Range<usize>>> = HashMap::new();
     let pairs = text.match_indices('<').filter_map(move |(start, _)| {
         let rest = &text[start + 1..];
@@ -23,7 +23,9 @@ fn elements(text: &str, offset: usize) -> impl Iterator<Item = (Range<usize>, Ra
         }
         None
     });
-    pairs.filter(move |(open, close)| (open.start..close.end).contains(&offset))
+    let mut holding: Vec<_> = pairs.filter(|(open, close)| (open.start..close.end).contains(&offset)).collect();
+    holding.sort_by_key(|(open, _)| std::cmp::Reverse(open.start));
+    holding
 }
 
 impl Engine<'_> {
@@ -31,7 +33,7 @@ impl Engine<'_> {
         let col = self.cursor.col.max(chars::indent_end(self.line()));
         let from_cursor_line = self.buffer.with_rest(self.cursor.line, str::len);
         let (start, end) = self.buffer.with_rest(1, |text| {
-            let (open, close) = elements(text, text.len() - from_cursor_line + col).nth(count - 1)?;
+            let (open, close) = elements(text, text.len() - from_cursor_line + col).into_iter().nth(count - 1)?;
             let range = if around { open.start..close.end } else { open.end..close.start };
             Some((Pos::TOP.after(&text[..range.start]), Pos::TOP.after(&text[..range.end])))
         })?;

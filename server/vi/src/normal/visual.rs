@@ -145,10 +145,15 @@ impl Engine<'_> {
     }
 
     pub fn repeat_on_extent(&mut self, command: &Command, extent: Extent) -> Outcome {
-        let start = if extent.shape == Shape::Lines { Pos::new(self.cursor.line, 0) } else { self.cursor };
+        let start = self.cursor;
         let last = start.line.saturating_add(extent.more_lines).min(self.buffer.last());
         let left = chars::columns(self.line(), start.col).start;
-        let from = if extent.shape == Shape::Characters && extent.more_lines > 0 { 0 } else { left };
+        self.state.goal = None;
+        let from = match (extent.shape, extent.more_lines) {
+            (Shape::Characters, 0) => self.goal(),
+            (Shape::Characters, _) => 0,
+            _ => left,
+        };
         let right = from.saturating_add(extent.columns.max(1)).min(LINE_END);
         let end = Pos::new(last, chars::at_column(self.buffer.line(last), right - 1));
         let block = Block { lines: Lines { first: start.line, last }, left, right };
@@ -168,6 +173,9 @@ impl Engine<'_> {
             Shape::Characters => Region::Characters(start, Pos::new(end.line, chars::next(last_line, end.col))),
         };
         self.place_cursor(if extent.shape == Shape::Block { block.corner(&self.buffer) } else { start });
+        if let ("I" | "A" | "c" | "s" | "C" | "p" | "P", Region::Block(block)) = (name, region) {
+            block.check_edges(self.line())?;
+        }
         match name {
             "y" | "Y" => self.operate("y", region, command, 1),
             "p" | "P" => {
@@ -185,9 +193,7 @@ impl Engine<'_> {
         if matches!(region, Region::Lines(_)) && name.ends_with(['r', '\x01', '\x18']) {
             self.cursor.col = 0;
         }
-        if let ("I" | "A" | "c" | "s" | "C", Region::Block(block)) = (name, region) {
-            block.check_edges(self.line())?;
-        }
+
         let operator = match (name, region) {
             ("d" | "x" | "D" | "X", _) => "d",
             ("c" | "s" | "C" | "S" | "R", _) => "c",
@@ -208,11 +214,13 @@ impl Engine<'_> {
                 return Ok(());
             }
             ("r", _) if command.argument.contains(['\r', '\n']) => return Err(unknown("r\r on a selection")),
+            ("r", Region::Block(_)) if chars::width(&command.argument) != 1 => {
+                return Err(Fault::refused("a block cannot be changed to tabs or wide characters"));
+            }
             ("r", Region::Block(block)) => {
-                let width = chars::width(&command.argument).max(1);
-                self.fill_block(block, |columns| {
-                    command.argument.repeat(columns / width) + &" ".repeat(columns % width)
-                });
+                let corner = self.cursor;
+                self.fill_block(block, |columns| command.argument.repeat(columns));
+                self.cursor = corner;
                 return Ok(());
             }
             ("r", _) => {

@@ -9,6 +9,8 @@ pub struct Walker<'a> {
     pub pos: Pos,
     /// Whether all that is not blank is one class, as for `W`.
     big: bool,
+    /// Whether a step has run into the start or the end of the buffer.
+    pub was_blocked: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub enum Step {
 
 impl<'a> Walker<'a> {
     pub fn new(buffer: &'a Buffer<'a>, pos: Pos) -> Self {
-        Self { buffer, pos, big: false }
+        Self { buffer, pos, big: false, was_blocked: false }
     }
 
     pub fn big(self, big: bool) -> Self {
@@ -60,6 +62,7 @@ impl<'a> Walker<'a> {
             self.pos = Pos::new(self.pos.line + 1, 0);
             Step::AcrossLines
         } else {
+            self.was_blocked = true;
             Step::Blocked
         }
     }
@@ -71,6 +74,7 @@ impl<'a> Walker<'a> {
             self.pos = self.buffer.end_of(self.pos.line - 1);
             Step::AcrossLines
         } else {
+            self.was_blocked = true;
             Step::Blocked
         }
     }

@@ -23,9 +23,11 @@ for line in io.lines(vim.env.CASES) do
   for _, keys in ipairs(case.keys) do
     local failed = feed(keys)
     local row, col = unpack(vim.api.nvim_win_get_cursor(0))
-    local before = vim.api.nvim_get_current_line():sub(1, col)
+    local current = vim.api.nvim_get_current_line()
+    -- An ex command can leave the cursor past the line's end until the next redraw.
+    local column = math.min(vim.fn.strchars(current:sub(1, col)) + 1, math.max(vim.fn.strchars(current), 1))
     local text = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, true), '\n')
-    table.insert(steps, { failed = failed, text = text, cursor = { row, vim.fn.strchars(before) + 1 } })
+    table.insert(steps, { failed = failed, text = text, cursor = { row, column } })
   end
   feed(vim.fn.reg_recording() == '' and '\27' or '\27q')
   results:write(vim.json.encode(steps), '\n')

@@ -41,9 +41,21 @@ struct Known {
     fits: fn(&Case, usize) -> bool,
 }
 
-const KNOWN: [Known; 3] = [
+const KNOWN: [Known; 5] = [
     Known {
-        name: "changing a block to several lines",
+        name: "a search offset past the last line",
+        text: "a\nb\n",
+        action: ":/b/+1d",
+        fits: |case, index| case.actions[index].contains("/+1") && case.steps[index].1.contains("is past the last"),
+    },
+    Known {
+        name: "a group that the pattern lacks",
+        text: "a\n",
+        action: r":s/a/\1/",
+        fits: |case, index| case.steps[index].1.contains("which the pattern lacks"),
+    },
+    Known {
+        name: "changing a block to several lines or wide characters",
         text: "ab\ncd\n",
         action: "<C-v>jcx<CR>y",
         fits: |case, index| case.steps[index].1.contains("a block cannot be changed"),
