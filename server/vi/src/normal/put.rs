@@ -57,7 +57,9 @@ impl Engine<'_> {
                 self.insert_lines(number - 1, vec![String::new()]);
             }
             let line = self.buffer.line(number);
-            let padding = spaces(register.width.min(limits::COUNT).saturating_sub(chars::width(row)));
+            // Vim counts every tab of a row as a whole stop.
+            let width = row.split('\t').map(chars::width).sum::<usize>() + row.matches('\t').count() * chars::TAB_STOP;
+            let padding = spaces(register.width.min(limits::COUNT).saturating_sub(width));
             let mut text = limits::repeat(&[row, &padding].concat(), count)?;
             if chars::width(line) <= column {
                 text.truncate(text.len() - padding.len());

@@ -191,6 +191,7 @@ impl Engine<'_> {
     fn change_region(&mut self, region: Region, command: &Command) -> Outcome {
         let (name, count) = (command.name.as_str(), command.times());
         if matches!(region, Region::Lines(_)) && name.ends_with(['r', '\x01', '\x18']) {
+            self.touch();
             self.cursor.col = 0;
         }
 
