@@ -202,7 +202,7 @@ fn flush_left_text_is_indented_to_fit_a_symbol() {
         "class C:\n    def m(s):\n        return 1\n",
     );
     check("f.py", file, "@@ C.m\ndef m(s): ...\n", "class C:\n    def m(s): ...\n");
-    refuse("f.py", file, "@@ m\ndef m(s): ...\n", "replace PLACE");
+    refuse("f.py", file, "@@ m\ndef m(s): ...\n", "`@@ replace m`");
     check("f.py", file, "@@ after m:head\nlog()\n", "class C:\n    def m(s):\n        log()\n        pass\n");
     check("f.py", "K = [\n    1,\n]\n", "@@ after K\nJ = 2\n", "K = [\n    1,\n]\nJ = 2\n");
 }
@@ -215,6 +215,8 @@ fn head_and_body_select_a_part() {
     check("f.rs", file, "@@ replace f:head\nfn f(a: u16)\n", "/// Doc.\nfn f(a: u16) {\n    one();\n}\n");
     check("f.rs", "fn f() {}\n", "@@ replace f:body\ng();\n", "fn f() {\n    g();\n}\n");
     check("f.rs", "fn f() { a() }\n", "@@ replace f:body\nb()\n", "fn f() { b() }\n");
+    check("f.rs", "fn f() { a() }\n", "@@ f:body\nb() // why\n", "fn f() {\n    b() // why\n}\n");
+    check("f.py", "def f():  # why\n    a()\n", "@@ after f:head\nb()\n", "def f():  # why\n    b()\n    a()\n");
     check("f.py", "def f(): pass\n", "@@ replace f:body\na()\nb()\n", "def f():\n    a()\n    b()\n");
     check("f.py", "def f(a: int):\n    pass\n", "@@ replace f:head\ndef f(a: str)\n", "def f(a: str):\n    pass\n");
 }
@@ -279,8 +281,29 @@ fn rename_changes_identifiers_only_and_will_not_join_two_names() {
     check("f.py", file, "@@ rename old new\n", &file.replace("def old", "def new").replace("x.old", "x.new"));
     refuse("f.py", file, "@@ rename old taken\n", "already defines `taken`").says("force");
     check("f.py", "def a(): b()\ndef b(): a()\n", "@@ rename a b\n@@ rename b a\n", "def b(): a()\ndef a(): b()\n");
+    refuse("f.py", "def a(): 1\ndef b(): 2\n", "@@ rename a c\n@@ rename b c\n", "also renames to `c`");
+    refuse("f.py", "def f():\n    a = 1\n    b = 2\n", "@@ rename a b\n", "already defines `b`");
+    refuse("f.rs", "fn f(b: u8) {\n    let a = b;\n}\n", "@@ rename a b\n", "already defines `b`");
+    check(
+        "f.py",
+        "def f(a):\n    g(b=a.b)\ndef h(b): 1\n",
+        "@@ rename a b\n",
+        "def f(b):\n    g(b=b.b)\ndef h(b): 1\n",
+    );
     refuse("f.py", file, "@@ rename absent x\n", "no identifier");
     refuse("f.txt", "old\n", "@@ rename old new\n", "use `s`");
+}
+
+#[test]
+fn a_rename_looks_at_what_others_have_added_since() {
+    let project = Project::with(&[("f.py", "def a():\n    go()\n")]);
+    let script = format!("{}\n@@ rename a z\n", project.header("f.py"));
+    project.write("f.py", "def a():\n    go()\n\ndef z():\n    pass\n");
+    project.edit(&script).refused().says("`z`");
+    project.write("f.py", "def a():\n    go()\n\nprint(a())\n");
+    project.edit(&script).ok().says("`a` has 1 use from after your read");
+    assert_eq!(project.text("f.py"), "def z():\n    go()\n\nprint(a())\n");
+    project.edit(&script).ok().says("already there");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Finding a symbol by name, and naming a symbol so that it is found.
 
+use std::ops::Range;
+
 use crate::place::{Place, Problem};
-use crate::syntax::{Source, Symbol};
+use crate::syntax::{Source, Symbol, SymbolKind};
 use crate::words;
 
 /// What languages put between the names of a path.
@@ -42,6 +44,42 @@ pub fn enclosing(source: &Source, offset: usize) -> impl DoubleEndedIterator<Ite
     let started = symbols.partition_point(|symbol| symbol.span.start <= offset);
     let top = symbols[..started].iter().rposition(|symbol| symbol.depth == 0).unwrap_or(0);
     symbols[top..started].iter().filter(move |symbol| offset < symbol.span.end)
+}
+
+/// The definitions of `new` that renaming `old` would collide with: symbols, and locals of a function that uses `old`.
+pub fn rivals(source: &Source, old: &str, new: &str) -> Vec<Range<usize>> {
+    let text = source.text().as_str();
+    let names = text.contains(new).then(|| source.identifiers(new)).flatten().unwrap_or_default();
+    if names.is_empty() {
+        return names;
+    }
+    let olds = source.identifiers(old).unwrap_or_default();
+    let is_rival = |name: &Range<usize>| {
+        enclosing(source, name.start).any(|symbol| {
+            let is_function = matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+            let uses_old = || {
+                olds.get(olds.partition_point(|old| old.start < symbol.span.start))
+                    .is_some_and(|old| old.end <= symbol.span.end)
+            };
+            (symbol.name.contains(&name.start) && !symbol.extends)
+                || (is_function && is_local(text, symbol, name) && uses_old())
+        })
+    };
+    names.into_iter().filter(is_rival).collect()
+}
+
+/// Whether an identifier reads as a parameter, a declaration or the target of an assignment.
+fn is_local(text: &str, function: &Symbol, name: &Range<usize>) -> bool {
+    let (before, after) =
+        (text[..name.start].trim_end_matches([' ', '\t']), text[name.end..].trim_start_matches([' ', '\t']));
+    if function.head.contains(&name.start) {
+        return !before.ends_with([':', '.', '=', '&', '<', '>']) && after.starts_with([',', ')', ':', '=']);
+    }
+    let word = before.rsplit(|each: char| !each.is_alphanumeric() && each != '_').next().unwrap_or("");
+    let is_assigned =
+        after.starts_with(":=") || (after.starts_with('=') && !after.starts_with("==") && !after.starts_with("=>"));
+    ["let", "mut", "var", "const", "local", "for"].contains(&word)
+        || (is_assigned && !before.ends_with(['.', '(', ',', '>']))
 }
 
 /// Whole paths, or else tails of paths, or else signatures such as `impl Display for Parser`.

@@ -9,6 +9,8 @@ use crate::syntax::{Source, Symbol, SymbolKind};
 use crate::text::{Text, indentation};
 use crate::{indent, lookup};
 
+const LINE_COMMENTS: [&str; 3] = ["//", "#", "--"];
+
 /// The lines that a directive brings.
 #[derive(Debug, Default)]
 pub struct NewText {
@@ -51,6 +53,10 @@ impl NewText {
 /// The indentation of the first line that is not blank.
 pub fn margin_of(text: &str) -> &str {
     text.lines().find(|line| !line.trim_ascii().is_empty()).map_or("", indentation)
+}
+
+pub fn starts_with_comment(text: &str) -> bool {
+    LINE_COMMENTS.iter().any(|mark| text.trim_start_matches([' ', '\t']).starts_with(mark))
 }
 
 /// What a fragment needs before it to be read as code, in a language that starts out as a template.
@@ -118,8 +124,10 @@ fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, 
     let text = source.text();
     let (head, margin) = (&text[symbol.head.clone()], margin_at(text, symbol.head.start));
     let is_block = head.ends_with('{') || (!head.ends_with(['=', '>']) && symbol.kind != SymbolKind::Key);
-    let stays_inline =
-        !range.is_empty() && !text[range.clone()].trim_end().contains('\n') && new.text.lines().count() == 1;
+    let stays_inline = !range.is_empty()
+        && !text[range.clone()].trim_end().contains('\n')
+        && new.text.lines().count() == 1
+        && !LINE_COMMENTS.iter().any(|mark| new.text.contains(mark));
     if !is_block || stays_inline {
         return spliced(text, range, &new.fitted(source, margin));
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub use fit::NewText;
 
 use crate::edit::{Edit, Replacement};
-use crate::place::{Line, Place, Problem, Target};
+use crate::place::{Line, Part, Place, Problem, Target};
 use crate::script::{Side, Substitution};
 use crate::syntax::{Source, SymbolKind};
 use crate::text::{Lines, Text};
@@ -185,12 +185,6 @@ impl Draft {
         self.claim(line, Kind::Text, edit.replacements().iter().cloned())
     }
 
-    /// Whether a directive replaces, deletes or moves away the text at `offset`.
-    pub fn removes(&self, offset: usize) -> bool {
-        let removals = self.claims.iter().filter(|claim| matches!(claim.kind, Kind::Text | Kind::Removal { .. }));
-        removals.into_iter().any(|claim| claim.change.range.contains(&offset))
-    }
-
     /// Forgets what a faulty directive had claimed before it failed.
     pub fn withdraw(&mut self, line: usize) {
         while self.claims.pop_if(|claim| claim.line == line).is_some() {}
@@ -254,7 +248,14 @@ fn point<'a>(source: &'a Source, side: Side, place: &Place) -> Result<(usize, Op
     }
     let target = place.resolve(source)?;
     let at = if side == Side::Before { target.range.start } else { target.range.end };
-    if text.is_line_start(at) { Ok((at, Some(target))) } else { Err(shares_a_line(Lines::one(text.line_of(at)))) }
+    let line = text.line_of(at);
+    if target.symbol.is_some_and(|(_, part)| part == Part::Head)
+        && fit::starts_with_comment(&text.as_str()[at..])
+        && !text.is_line_start(at)
+    {
+        return Ok((text.line_start(line + 1), Some(target)));
+    }
+    if text.is_line_start(at) { Ok((at, Some(target))) } else { Err(shares_a_line(Lines::one(line))) }
 }
 
 fn shares_a_line(lines: Lines) -> Problem {

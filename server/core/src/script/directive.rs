@@ -213,6 +213,9 @@ fn unknown(words: &[&str]) -> String {
                 "write `@@ {word} PLACE`, with the text on the next lines; a name with spaces needs double quotes"
             );
         }
+        [name] if !["rename", "indent", "move", "copy"].contains(name) => {
+            return format!("unknown directive; to replace a symbol, write `@@ replace {}`", words::glimpse(name, 40));
+        }
         ["rename", ..] => "`@@ rename OLD NEW`",
         ["indent", ..] => "`@@ indent PLACE +4`",
         ["move", ..] => "`@@ move [PATH BLOB] PLACE after PLACE`",

@@ -9,7 +9,8 @@ use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
 
-use super::{Fate, Fault, Insist, Intent, Options, Part};
+use super::renames::Rename;
+use super::{Fate, Fault, Insist, Intent, Part};
 use crate::Workspace;
 use crate::error::Result;
 use crate::live::View;
@@ -33,7 +34,6 @@ pub(super) struct Base {
 
 pub(super) struct Gatherer<'a> {
     pub workspace: &'a Workspace,
-    pub options: Options,
     stdin: Stdin<'a>,
     pub bases: Vec<Base>,
     by_name: HashMap<(String, Version), usize>,
@@ -41,8 +41,6 @@ pub(super) struct Gatherer<'a> {
     intents: Vec<Intent>,
     by_path: HashMap<PathBuf, usize>,
     pub faults: Vec<Fault>,
-    /// Each rename that found something: its script line, its base, and the old and new names.
-    pub renames: Vec<(usize, usize, &'a str, &'a str)>,
 }
 
 /// A base, with what the directive may do to it.
@@ -55,10 +53,9 @@ struct Handle {
 type Step<T = ()> = Result<T, Box<Fault>>;
 
 impl Workspace {
-    pub(super) fn gather(&self, script: &Script, options: Options, stdin: Stdin) -> Result<(Vec<Intent>, Vec<Fault>)> {
+    pub(super) fn gather(&self, script: &Script, stdin: Stdin) -> Result<(Vec<Intent>, Vec<Fault>)> {
         let mut gatherer = Gatherer {
             workspace: self,
-            options,
             stdin,
             bases: Vec::new(),
             by_name: HashMap::new(),
@@ -66,7 +63,6 @@ impl Workspace {
             intents: Vec::new(),
             by_path: HashMap::new(),
             faults: script.malformed.iter().map(|each| Fault::new(each.line, &each.message)).collect(),
-            renames: Vec::new(),
         };
         for section in &script.sections {
             if let Err(fault) = gatherer.section(section) {
@@ -81,8 +77,8 @@ pub(super) fn fault(message: impl ToString) -> Box<Fault> {
     Box::new(Fault::new(0, message))
 }
 
-impl<'a> Gatherer<'a> {
-    fn section(&mut self, section: &'a Section) -> Step {
+impl Gatherer<'_> {
+    fn section(&mut self, section: &Section) -> Step {
         let fate = match &section.kind {
             SectionKind::Create(pieces) => return self.create(section, pieces),
             SectionKind::Edit if self.is_glob(&section.file) => return self.glob(section),
@@ -131,7 +127,7 @@ impl<'a> Gatherer<'a> {
         Ok(())
     }
 
-    fn directive(&mut self, home: Handle, directive: &'a Directive) -> Step {
+    fn directive(&mut self, home: Handle, directive: &Directive) -> Step {
         let line = directive.line;
         match &directive.action {
             Action::Replace { place, text } => {
@@ -152,7 +148,7 @@ impl<'a> Gatherer<'a> {
                 if found.is_empty() {
                     return Err(fault(format!("no identifier is named `{old}`; strings and comments need `s`")));
                 }
-                self.renames.push((line, home.index, old, new));
+                self.renames(home.index, line, old, new);
                 self.with(home, &[], false, |draft| draft.rename(line, &found, new))
             }
             Action::Move { from, place, side, to } => {
@@ -287,6 +283,11 @@ impl<'a> Gatherer<'a> {
         })
     }
 
+    /// Notes a rename that found something, for the plan to check against the live text.
+    pub fn renames(&mut self, index: usize, line: usize, old: &str, new: &str) {
+        self.edit_base(index, line).renames.push(Rename { line, old: old.to_owned(), new: new.to_owned() });
+    }
+
     pub fn edit_base(&mut self, index: usize, line: usize) -> &mut Intent {
         self.bases[index].is_edited = true;
         self.intent(&self.bases[index].view.location.clone(), line)
@@ -301,9 +302,6 @@ impl<'a> Gatherer<'a> {
     }
 
     fn finish(mut self) -> (Vec<Intent>, Vec<Fault>) {
-        if !self.options.force {
-            self.check_renames();
-        }
         for Base { view, seen, draft, .. } in self.bases.into_iter().filter(|base| base.is_edited) {
             let intent = &mut self.intents[self.by_path[&view.location.path]];
             let (compiled, faults) = draft.finish();
@@ -317,27 +315,5 @@ impl<'a> Gatherer<'a> {
             intent.parts.push(Part { base: view, seen: seen.unwrap_or_default(), compiled });
         }
         (self.intents, self.faults)
-    }
-
-    /// A rename goes by name, so it would join two things where the new name is taken.
-    fn check_renames(&mut self) {
-        let renamed_away: std::collections::HashSet<_> =
-            self.renames.iter().map(|&(_, base, old, _)| (base, old)).collect();
-        for &(line, base, _, new) in
-            self.renames.iter().filter(|&&(_, base, _, new)| !renamed_away.contains(&(base, new)))
-        {
-            let Base { view, draft, .. } = &self.bases[base];
-            let mut symbols = view.text().as_str().contains(new).then(|| view.source().symbols()).into_iter().flatten();
-            let taken = symbols.find(|symbol| {
-                !symbol.extends && view.text()[symbol.name.clone()] == *new && !draft.removes(symbol.name.start)
-            });
-            if let Some(symbol) = taken {
-                let problem = Problem::showing(
-                    format!("{} already defines `{new}`", view.location.name),
-                    [view.text().lines_of(&symbol.name)],
-                );
-                self.faults.push(Fault { insist: Some(Insist::Force), ..Fault::in_view(line, view, problem) });
-            }
-        }
     }
 }

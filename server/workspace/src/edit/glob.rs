@@ -18,14 +18,14 @@ type Hits = Vec<(usize, Identifiers)>;
 
 const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 
-impl<'a> Gatherer<'a> {
+impl Gatherer<'_> {
     /// A file that has such a name wins, as `[id].tsx` may.
     pub fn is_glob(&self, file: &FileRef) -> bool {
         let exists = || self.workspace.locate(&file.path).is_ok_and(|location| location.path.exists());
         !matches!(file.version, Version::Blob(_)) && file.path.contains(SPECIAL) && !exists()
     }
 
-    pub fn glob(&mut self, section: &'a Section) -> Result<(), Box<Fault>> {
+    pub fn glob(&mut self, section: &Section) -> Result<(), Box<Fault>> {
         let mut wanted = Vec::new();
         for directive in &section.directives {
             match &directive.action {
@@ -51,8 +51,9 @@ impl<'a> Gatherer<'a> {
                 let found = match action {
                     Action::Substitute { change, .. } => draft.substitute(*line, &[], change),
                     Action::Rename { old, new } => {
-                        self.renames.push((*line, base, old, new));
-                        identifiers.and_then(|found| draft.rename(*line, &found, new).map(|()| found.len()))
+                        let renamed =
+                            identifiers.and_then(|found| draft.rename(*line, &found, new).map(|()| found.len()));
+                        renamed.inspect(|_| self.renames(base, *line, old, new))
                     }
                     _ => continue,
                 };
@@ -101,15 +102,10 @@ impl<'a> Gatherer<'a> {
 fn hit(view: &View, directive: &Directive, old: &str) -> Option<Identifiers> {
     let (source, text) = (view.source(), view.text().as_str());
     text.contains(old).then_some(())?;
-    let Action::Rename { new, .. } = &directive.action else { return Some(Ok(Vec::new())) };
-    match draft::identifiers(source, old) {
-        Ok(found) if found.is_empty() => None,
-        // Code that cannot be parsed must not be left out of a rename in silence.
-        Err(_) if source.unparsed().is_none() => None,
-        found => {
-            // Whether the new name is taken is asked later, on one thread.
-            text.contains(new.as_str()).then(|| source.symbols());
-            Some(found)
-        }
+    if !matches!(directive.action, Action::Rename { .. }) {
+        return Some(Ok(Vec::new()));
     }
+    // Code that cannot be parsed must not be left out of a rename in silence.
+    Some(draft::identifiers(source, old))
+        .filter(|found| found.as_ref().map_or_else(|_| source.unparsed().is_some(), |found| !found.is_empty()))
 }

@@ -5,6 +5,7 @@ mod change;
 mod gather;
 mod glob;
 mod plan;
+mod renames;
 mod retry;
 mod review;
 
@@ -136,7 +137,7 @@ impl Workspace {
             ));
         }
         self.settle()?;
-        let (intents, faults) = self.gather(script, options, stdin)?;
+        let (intents, faults) = self.gather(script, stdin)?;
         let guard = if options.force { Guard::FinerMerges } else { Guard::Always };
         let outcome =
             self.carry_out(intents, faults, guard, options.dry_run, Record { script_bytes, ..Record::default() })?;

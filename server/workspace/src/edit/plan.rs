@@ -6,6 +6,7 @@ use stet_core::draft::Compiled;
 use stet_core::place::Problem;
 use stet_core::{Document, Edit, Hunk, Lines, Replacement, Source, Text, limits, merge, words};
 
+use super::renames::{self, Rename};
 use super::{Change, Fault, blame};
 use crate::Workspace;
 use crate::commit::check_writable;
@@ -26,6 +27,7 @@ pub struct Intent {
     pub exactly: Option<Arc<Document>>,
     /// The syntax guard has nothing sound to judge.
     pub unguarded: bool,
+    pub renames: Vec<Rename>,
     pub matches: Option<usize>,
     pub vi: Option<ViRun>,
 }
@@ -61,6 +63,7 @@ impl Intent {
             parts: Vec::new(),
             exactly: None,
             unguarded: false,
+            renames: Vec::new(),
             matches: None,
             vi: None,
         }
@@ -120,6 +123,14 @@ impl Workspace {
 
     fn plan_edit(&self, intent: &Intent, live: &View, guard: Guard, change: &mut Change) -> Result<(), Vec<Fault>> {
         let merged = merge_parts(intent, live, change)?;
+        let clashes =
+            if guard == Guard::Always { renames::clashes(&intent.renames, &merged, live) } else { Vec::new() };
+        if !clashes.is_empty() {
+            return Err(clashes);
+        }
+        if change.merged {
+            change.notes.extend(renames::leftovers(&intent.renames, &merged.edit, live));
+        }
         change.edit = merged.edit.minimal(live.text().as_str());
         let is_untouched = intent.parts.first().is_some_and(|part| part.base.document.bytes() == live.document.bytes());
         let document = match intent.exactly.clone().filter(|_| is_untouched) {
