@@ -3,12 +3,14 @@
 // A document with no unsaved changes takes an edit only if it can then be saved byte for byte. Otherwise it is kept
 // from the server, which writes the file, and VS Code reloads it.
 import { setTimeout as sleep } from "node:timers/promises";
-import { commands, type Tab, TabInputText, TabInputTextDiff, type TextDocument, window, workspace } from "vscode";
+import { commands, type TextDocument, window, workspace } from "vscode";
 import { change } from "./change";
 import type { ApplyParams, Buffer, Delivery } from "./protocol";
 import { isReviewing } from "./review";
 import { canSaveExactly, fileText, holdsExactly, saveExactly } from "./save";
+import { isActive, isUnsaved, tabsOf, uriOf } from "./tabs";
 
+const READ_PATIENCE_MILLISECONDS = 1000;
 const ANSWER_HOLDS_MILLISECONDS = 500;
 let lastAnswer = 0;
 
@@ -19,45 +21,44 @@ function documentsByUri(): Map<string, TextDocument> {
   return new Map(workspace.textDocuments.map((document) => [document.uri.toString(), document]));
 }
 
-/** Extensions open documents too, which the person never sees. */
-function hasTab({ uri }: TextDocument): boolean {
-  const shows = ({ input }: Tab) =>
-    (input instanceof TabInputText && input.uri.toString() === uri.toString()) ||
-    (input instanceof TabInputTextDiff && input.modified.toString() === uri.toString());
-  return window.tabGroups.all.some((group) => group.tabs.some(shows));
-}
-
-function takesEdits(document: TextDocument): boolean {
-  const declined = leftToDisk.delete(document);
-  return document.isDirty || (!declined && (isReviewing() ? hasTab(document) : canSaveExactly(document)));
-}
-
-export function buffers({ uris }: { uris: string[] }): { buffers: Buffer[]; review: boolean } {
-  const open = documentsByUri();
-  const held = uris.flatMap((uri) => {
-    const document = open.get(uri);
-    if (!document || !takesEdits(document)) return [];
-    // The server reviews a saved document only if it is given the file's exact text.
-    const text = isReviewing() && !document.isDirty ? fileText(document) : document.getText();
-    return { uri, text, unsaved: document.isDirty };
-  });
-  return { buffers: held, review: isReviewing() };
-}
-
-export function unsavedUris(): string[] {
-  return workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.toString());
-}
-
-/** A remote window may be gone for hours, and would apply an edit when it came back. */
+/** Once it has answered, all that happened in it before has arrived here. */
 async function windowAnswers(milliseconds: number): Promise<boolean> {
-  // Asking again at each retry would give the next key more time to get in first.
-  if (Date.now() - lastAnswer < ANSWER_HOLDS_MILLISECONDS) return true;
   const answered = commands.executeCommand("noop").then(() => (lastAnswer = Date.now()));
   return Boolean(await Promise.race([answered, sleep(Math.max(milliseconds, 0), 0, { ref: false })]));
 }
 
+function held(document: TextDocument): Buffer[] {
+  const uri = document.uri.toString();
+  const declined = leftToDisk.delete(document);
+  if (isUnsaved(document)) return [{ uri, text: document.getText(), unsaved: true }];
+  // Extensions open documents too, which the person never sees.
+  if (declined || tabsOf(document.uri).length === 0) return [];
+  // The server reviews a saved document only if it is given the file's exact text.
+  if (isReviewing()) return [{ uri, text: fileText(document), unsaved: false }];
+  return canSaveExactly(document) ? [{ uri, text: document.getText(), unsaved: false }] : [];
+}
+
+export async function buffers({ uris }: { uris: string[] }): Promise<{ buffers: Buffer[]; review: boolean }> {
+  const wanted = () => {
+    const open = documentsByUri();
+    return uris.flatMap((uri) => open.get(uri) ?? []);
+  };
+  // A document's first change arrives before the news that it is unsaved.
+  if (wanted().some((document) => isActive(document) && !isUnsaved(document) && !canSaveExactly(document))) {
+    await windowAnswers(READ_PATIENCE_MILLISECONDS);
+  }
+  return { buffers: wanted().flatMap(held), review: isReviewing() };
+}
+
+export function unsavedUris(): string[] {
+  return window.tabGroups.all.flatMap(({ tabs }) => tabs.flatMap((tab) => (tab.isDirty && uriOf(tab)) || []));
+}
+
 export async function apply({ deadline, documents }: ApplyParams): Promise<Delivery> {
-  const isConnected = await windowAnswers((deadline - Date.now()) / 2);
+  // A remote window may be gone for hours, and would apply the edit when it came back. Asking again at each retry
+  // would only give the next key more time to get in first.
+  const isConnected =
+    Date.now() - lastAnswer < ANSWER_HOLDS_MILLISECONDS || (await windowAnswers((deadline - Date.now()) / 2));
   if (Date.now() > deadline) return { status: "declined", reason: "the edit reached it too late" };
 
   // Nothing is awaited from here until `change` has named the versions that it expects.
@@ -66,13 +67,13 @@ export async function apply({ deadline, documents }: ApplyParams): Promise<Deliv
     const document = open.get(uri);
     return document ? { document, ...edit } : [];
   });
-  const clean = changes.filter(({ document }) => !document.isDirty);
+  const clean = changes.filter(({ document }) => !isUnsaved(document));
   const unfit = clean.filter(
     ({ document, edits }) => !(isConnected && canSaveExactly(document) && holdsExactly(document, edits)),
   );
   unfit.forEach(({ document }) => leftToDisk.add(document));
   const current = changes.filter(
-    ({ document, text, save }) => document.getText() === text && (document.isDirty || save),
+    ({ document, text, save }) => document.getText() === text && (isUnsaved(document) || save),
   );
   if (unfit.length > 0 || current.length < documents.length) return { status: "stale" };
   if (!isConnected) return { status: "declined", reason: "its window has unsaved changes and is not answering" };

@@ -15,8 +15,9 @@ interface Change {
   edits: TextEdit[];
 }
 
-/** The ends of blank lines that no edit touches. VS Code strips fresh auto-indent at any edit that leaves it out. */
+/** The ends of blank lines that no edit touches: outside the active editor, VS Code would strip a fresh auto-indent. */
 function bareIndents({ document, edits }: Change): Range[] {
+  if (document === window.activeTextEditor?.document) return [];
   const found = [];
   let next = 0;
   for (let line = 0; line < document.lineCount; line++) {

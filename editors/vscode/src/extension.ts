@@ -1,5 +1,5 @@
 // stet for VS Code: the entry point, and the API for other extensions.
-import { commands, type ExtensionContext, workspace } from "vscode";
+import { commands, type ExtensionContext, window, workspace } from "vscode";
 import { registerCommands } from "./commands";
 import { offerMcp } from "./mcp";
 import type { Command, Request, Result } from "./protocol";
@@ -43,9 +43,7 @@ export function activate({ subscriptions }: ExtensionContext): Api {
       if (event.affectsConfiguration("stet.path")) void server.restart();
       else if (event.affectsConfiguration("stet.review")) server.showStatus();
     }),
-    ...[workspace.onDidOpenTextDocument, workspace.onDidChangeTextDocument, workspace.onDidCloseTextDocument].map(
-      (on) => on(() => server.reportUnsaved()),
-    ),
+    window.tabGroups.onDidChangeTabs(() => server.reportUnsaved()),
     workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
   void server.restart();

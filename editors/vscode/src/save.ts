@@ -3,16 +3,12 @@
 // `TextDocument.save` runs formatters, whitespace trimming and other extensions' hooks. The one way round them is a
 // command that works on the active tab.
 import { accessSync, constants, readFileSync } from "node:fs";
-import { commands, EndOfLine, TabInputText, type TextDocument, window, workspace } from "vscode";
+import { commands, EndOfLine, type TextDocument, workspace } from "vscode";
 import type { TextEdit } from "vscode-languageclient";
+import { isActive, isUnsaved } from "./tabs";
 
 /** The encodings that can hold any text, each with its BOM. */
 const MARKS: Partial<Record<string, string>> = { utf8: "", utf8bom: "\uFEFF" };
-
-function isActive({ uri }: TextDocument): boolean {
-  const input = window.tabGroups.activeTabGroup.activeTab?.input;
-  return input instanceof TabInputText && input.uri.toString() === uri.toString();
-}
 
 function mayOverwrite({ encoding, fileName }: TextDocument, text: string): boolean {
   const mark = MARKS[encoding];
@@ -48,7 +44,7 @@ export function holdsExactly(document: TextDocument, edits: TextEdit[]): boolean
 /** `before` is what the file must still hold: VS Code itself misses a newer file of the same size. */
 export async function saveExactly(document: TextDocument, before: string): Promise<void> {
   if (!mayOverwrite(document, before)) return;
-  if (!document.isDirty) {
+  if (!isUnsaved(document)) {
     // A read-only editor takes an edit, but neither counts it as unsaved nor saves it.
     await workspace.fs.writeFile(document.uri, Buffer.from((MARKS[document.encoding] ?? "") + document.getText()));
   } else if (isActive(document)) {

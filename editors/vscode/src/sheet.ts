@@ -7,14 +7,13 @@ import {
   EventEmitter,
   languages,
   Range,
-  type Tab,
-  TabInputText,
   ThemeColor,
   Uri,
   ViewColumn,
   window,
   workspace,
 } from "vscode";
+import { tabsOf, uriOf } from "./tabs";
 
 export interface Button {
   line: number;
@@ -40,14 +39,6 @@ const sheets = new Map<string, Sheet>();
 const buttonsChanged = new EventEmitter<void>();
 let lastId = 0;
 
-function uriOf({ input }: Tab): string {
-  return input instanceof TabInputText ? input.uri.toString() : "";
-}
-
-function tabsOf(uri: string): Tab[] {
-  return window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => uriOf(tab) === uri);
-}
-
 function deciding(): Sheet[] {
   return [...sheets.values()].filter(({ content }) => content.decide);
 }
@@ -57,7 +48,7 @@ function announce(): void {
 }
 
 export class Sheet {
-  private readonly uri: Uri;
+  readonly uri: Uri;
   private shown?: Thenable<unknown>;
 
   constructor(readonly content: Content) {
@@ -80,7 +71,7 @@ export class Sheet {
     if (!sheets.delete(this.uri.toString())) return;
     announce();
     await this.shown;
-    await window.tabGroups.close(tabsOf(this.uri.toString()), true);
+    await window.tabGroups.close(tabsOf(this.uri), true);
     this.content.onClose?.();
   }
 }
@@ -129,8 +120,9 @@ export function registerSheets(): Disposable[] {
       }
     }),
     window.tabGroups.onDidChangeTabs(({ closed }) => {
-      for (const uri of closed.map(uriOf)) {
-        if (tabsOf(uri).length === 0) void sheets.get(uri)?.close();
+      for (const tab of closed) {
+        const sheet = sheets.get(uriOf(tab) ?? "");
+        if (sheet && tabsOf(sheet.uri).length === 0) void sheet.close();
       }
     }),
   ];

@@ -118,6 +118,19 @@ test("a newer file on disk is never saved over", async () => {
   assert.equal(file.disk, "ONE\ntwo\nthree\n");
 });
 
+test("a key that is pressed during a save counts as unsaved", async () => {
+  const file = await File.open("racing.txt", "a\n");
+  await file.type(0, 1, "b");
+  await inside(({ commands }) =>
+    Promise.all([
+      commands.executeCommand("workbench.action.files.saveWithoutFormatting"),
+      commands.executeCommand("type", { text: "c" }),
+    ]),
+  );
+  await edit("@@@ racing.txt\n@@ s/abc/abcd/\n");
+  assert.equal((await file.buffer()).text, "abcd\n");
+});
+
 test("a read-only editor's file is edited on disk", async () => {
   const file = await File.open("viewed.txt", "one\n");
   await command("workbench.action.files.setActiveEditorReadonlyInSession");
@@ -141,12 +154,14 @@ test("a script over unsaved, clean and closed files changes all or none", async 
   await unsaved.holds("z\nyes\n", "unsaved");
 });
 
-test("the indent of a line just opened stays", async () => {
+test("the indent of a line just opened stays, in the active tab and behind it", async () => {
   const file = await File.open("indent.py", "def a():\n    x = 1\n");
   await file.type(1, 9, "\n");
   await file.edit("@@ 2 s/1/2/\n");
-  await page.keyboard.type("y");
-  await file.holds("def a():\n    x = 2\n    y\n", "unsaved");
+  await page.keyboard.type("y\n");
+  await File.open("elsewhere.txt", "");
+  await file.edit("@@ 2 s/2/3/\n");
+  await file.holds("def a():\n    x = 3\n    y\n    \n", "unsaved");
 });
 
 test("typing at the end of a file stays on its line when the agent adds one", async () => {
@@ -160,7 +175,8 @@ test("typing at the end of a file stays on its line when the agent adds one", as
 
 test("edits during steady typing lose no key, and each lands once", async () => {
   const EDITS = 25;
-  const file = await File.open("steady.txt", "\n-\ntop\n-\nend\n");
+  const before = "\n-\ntop\n-\nend\n";
+  const file = await File.open("steady.txt", before);
   await file.type(0, 0, "0");
   const agent = { isDone: false, waitingSince: Date.now() };
   let typed = "0";
@@ -177,7 +193,7 @@ test("edits during steady typing lose no key, and each lands once", async () => 
   try {
     for (let count = 0; count < EDITS; count++) {
       agent.waitingSince = Date.now();
-      const { status, text } = await stet(["edit"], `@@@ steady.txt\n@@ s/end/agent ${count};end/\n`);
+      const { status, text } = await stet(["edit"], `@@@ ${file.name}\n@@ s/end/agent ${count};end/\n`);
       if (status === 0) applied.push(`agent ${count};`);
       else assert.match(text, /kept changing/);
     }
@@ -186,8 +202,8 @@ test("edits during steady typing lose no key, and each lands once", async () => 
     await typing;
   }
   assert.ok(applied.length > EDITS / 2, `only ${applied.length} edits landed`);
-  await file.holds(`${typed}\n-\ntop\n-\n${applied.join("")}end\n`, "unsaved");
-  assert.equal(file.disk, "\n-\ntop\n-\nend\n");
+  await file.holds(typed + before.replace("end", `${applied.join("")}end`), "unsaved");
+  assert.equal(file.disk, before);
 });
 
 test("a frozen window takes no edit later, and holds up only unsaved files", async () => {
