@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { DocumentSymbol, SymbolInformation } from "vscode";
-import { command, File, palette, pick, set, statusIs, test } from "./harness";
+import { command, File, palette, pick, set, statusIs, stet, test } from "./harness";
 import { alpha, beta, eventually, inside, page, scratch, workspaceProgramRan } from "./window";
 
 async function trust(): Promise<void> {
@@ -31,6 +31,7 @@ test("an untrusted workspace works, but chooses the program only once it is trus
   assert.ok(!existsSync(workspaceProgramRan));
   await set("stet.path", undefined);
   await trust();
+  await eventually(async () => assert.match((await stet(["read", file.name])).text, /two/));
   await file.edit("@@ after 2\nthree\n");
   await file.holds("one!\ntwo\nthree\n", "unsaved");
 });
