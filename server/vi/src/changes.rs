@@ -40,12 +40,18 @@ impl History {
 }
 
 impl Engine<'_> {
-    fn splice(&mut self, first: usize, count: usize, added: Vec<Line>) {
+    /// Records the cursor and marks for `u`. A change that moves marks itself calls this first.
+    pub fn begin_step(&mut self) {
         let history = &mut self.history;
         if !std::mem::replace(&mut history.open, true) {
             history.undone.clear();
             history.done.push(Step { splices: Vec::new(), cursor: self.cursor, marks: self.state.marks.clone() });
         }
+    }
+
+    fn splice(&mut self, first: usize, count: usize, added: Vec<Line>) {
+        self.begin_step();
+        let history = &mut self.history;
         history.version += 1;
         history.written += size_of::<Splice>() + added.iter().map(Line::size).sum::<usize>();
         let splice = Splice { first, added: added.len(), removed: self.buffer.splice(first, count, added) };
@@ -79,6 +85,7 @@ impl Engine<'_> {
 
     pub fn insert_lines(&mut self, after: usize, lines: Vec<String>) {
         self.store_a_line();
+        self.begin_step();
         self.shift_marks(after + 1, 0, lines.len());
         self.splice(after + 1, 0, lines.into_iter().map(Line::new).collect());
     }

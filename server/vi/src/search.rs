@@ -7,7 +7,7 @@ use stet_core::Lines;
 
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::normal::{Command, Reach, Span};
+use crate::normal::{Command, Reach};
 use crate::pattern::{self, Dialect, Found, Pattern, Written};
 use crate::text::chars::{self, Class};
 use crate::text::{Pos, Walker};
@@ -150,7 +150,7 @@ impl Engine<'_> {
         walker.pos
     }
 
-    fn last_character(&self, found: &Found) -> Pos {
+    pub fn last_character(&self, found: &Found) -> Pos {
         let mut walker = Walker::new(&self.buffer, self.buffer.clamp(found.end));
         if found.start < found.end {
             walker.back();
@@ -252,11 +252,13 @@ impl Engine<'_> {
     }
 
     /// `gn`: the match under the cursor, or the next.
-    pub fn next_match(&mut self) -> Outcome<Span> {
+    pub fn next_match(&mut self, count: usize) -> Outcome<Found> {
         let pattern = self.searched("", self.buffer.all())?;
         let under = self.pick_on_line(&pattern, self.cursor.line, false, |found| found.end > self.cursor)?;
-        let found = under.map_or_else(|| self.next_found(&pattern, Some(self.cursor), false, false), Ok)?;
-        let reach = Reach::inclusive_if(found.start < found.end);
-        Ok(Span { start: self.buffer.clamp(found.start), end: self.last_character(&found), reach })
+        let mut found = under.map_or_else(|| self.next_found(&pattern, Some(self.cursor), false, false), Ok)?;
+        for _ in 1..count {
+            found = self.next_found(&pattern, Some(found.start), false, false)?;
+        }
+        Ok(found)
     }
 }

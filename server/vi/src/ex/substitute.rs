@@ -96,11 +96,30 @@ impl Engine<'_> {
             self.note("`:s` found nothing on the cursor's line, so it took the whole file");
         }
         let pattern = pattern?;
-        self.remember_search(&pattern.written);
+        if typed.is_some() {
+            self.remember_search(&pattern.written);
+        }
         let substitution = Substitution { pattern: pattern.written.clone(), written, replacement, flags };
-        let done = self.replace_matches(&pattern, &substitution, lines);
+        let joins = typed.as_deref() == Some("\\n")
+            && substitution.written.is_empty()
+            && matches!(&*substitution.flags, "" | "g");
+        let done = if joins {
+            self.join_with_next(lines);
+            Ok(())
+        } else {
+            self.replace_matches(&pattern, &substitution, lines)
+        };
         self.state.substitution = Some(substitution);
         done.map(|()| (lines.count() == 1).then_some(lines.first))
+    }
+
+    /// `:s/\n//` is a join, and leaves the cursor as one does.
+    fn join_with_next(&mut self, lines: Lines) {
+        self.place_cursor(self.buffer.on_character(Pos { line: lines.first, ..self.cursor }));
+        let joined = Lines { last: (lines.last + 1).min(self.buffer.last()), ..lines };
+        if joined.count() > 1 {
+            self.join(joined, false);
+        }
     }
 
     fn replace_matches(&mut self, pattern: &Pattern, substitution: &Substitution, lines: Lines) -> Outcome {
@@ -109,14 +128,6 @@ impl Engine<'_> {
         let replacement = Replacement::new(written, dollars)?;
         if !dollars && pattern.group_count() > 0 && written.contains("$1") {
             self.note("`$1` was put in as text: the group is `\\1`");
-        }
-        if pattern.written.text == "\\n" && written.is_empty() && matches!(flags.as_str(), "" | "g") {
-            self.place_cursor(self.buffer.on_character(Pos { line: lines.first, ..self.cursor }));
-            let joined = Lines { last: (lines.last + 1).min(self.buffer.last()), ..lines };
-            if joined.count() > 1 {
-                self.join(joined, false);
-            }
-            return Ok(());
         }
         let (mut left, mut matches) = (lines, 0);
         while let Some((_, found)) = self.first_found(pattern, left)? {
@@ -132,6 +143,7 @@ impl Engine<'_> {
             left.first = old.last + 1;
             if !flags.contains('n') {
                 self.visit(old.first);
+                self.begin_step();
                 let new = split_lines(new);
                 let last = old.first + new.len() - 1;
                 left = Lines { first: last + 1, last: last + left.last.saturating_sub(old.last) };

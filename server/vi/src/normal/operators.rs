@@ -48,7 +48,9 @@ impl Engine<'_> {
             let span = self.object(command)?;
             Span { end: self.buffer.on_character(span.end), ..span }
         } else if command.name == "gn" {
-            self.next_match()?
+            let found = self.next_match(command.times())?;
+            let [start, end] = [found.start, found.end].map(|pos| pos.min(self.buffer.end_of(self.buffer.last())));
+            Span { start, end, reach: Reach::Exclusive }
         } else {
             let start = self.cursor;
             let reach = self.motion(command)?;
@@ -77,7 +79,11 @@ impl Engine<'_> {
         let mut whole_lines = reach == Reach::Lines;
         if reach == Reach::Inclusive {
             end.col = chars::next(self.buffer.line(end.line), end.col);
-        } else if reach == Reach::Exclusive && end.col == 0 && end.line > start.line && command.name != "it" {
+        } else if reach == Reach::Exclusive
+            && end.col == 0
+            && end.line > start.line
+            && !matches!(&*command.name, "it" | "gn")
+        {
             // A motion that only reaches the start of a line leaves that line alone.
             end = self.buffer.end_of(end.line - 1);
             whole_lines = from_indent;
@@ -130,14 +136,20 @@ impl Engine<'_> {
 
     fn keep_deleted(&mut self, region: Region, command: &Command) -> Outcome {
         let far = ["%", "`", "/", "?", "n", "N", "*", "#", "{", "}"].contains(&command.name.as_str());
-        if region.is_empty() || self.buffer.stored() == 0 {
+        let is_empty_block =
+            matches!(region, Region::Block(block) if block.lines.count() == 1) && self.line().is_empty();
+        if region.is_empty() || is_empty_block || self.buffer.stored() == 0 {
             return Ok(());
         }
         self.state.registers.delete(command.register, self.text_in(region), far)
     }
 
     pub fn delete(&mut self, region: Region, command: &Command) -> Outcome {
+        if self.buffer.stored() == 0 {
+            return Ok(());
+        }
         self.keep_deleted(region, command)?;
+        self.begin_step();
         let start = self.cursor;
         match region {
             Region::Characters(start, end) => {
@@ -228,6 +240,7 @@ impl Engine<'_> {
     }
 
     pub fn join(&mut self, lines: Lines, spaced: bool) {
+        self.begin_step();
         let mut joined = String::new();
         let (mut joint, mut after_blank) = (0, false);
         for number in lines.numbers() {

@@ -48,9 +48,9 @@ impl Engine<'_> {
             "V" => Shape::Lines,
             "gv" => return self.select_again(),
             "gn" => {
-                let span = self.next_match()?;
-                self.visual = Some(Visual { anchor: span.start, shape: Shape::Characters });
-                self.place_cursor(span.end);
+                let found = self.next_match(command.times())?;
+                self.visual = Some(Visual { anchor: self.buffer.clamp(found.start), shape: Shape::Characters });
+                self.place_cursor(self.last_character(&found));
                 return Ok(());
             }
             _ => Shape::Block,

@@ -177,7 +177,7 @@ fn disagreement(case: &Case, theirs: &[Step]) -> Option<Result<String, &'static 
         let ((ours, said), theirs) = (&case.steps[index], &theirs[index]);
         if ours.failed {
             // Where Neovim only shows a message or a question and changes nothing, stet refuses.
-            let is_message = ["no match for", "every line matches", "nothing to undo", "is backwards"]
+            let is_message = ["no match for", "every line matches", "nothing to undo", "is backwards", "starts above"]
                 .iter()
                 .any(|words| said.contains(words));
             return theirs.failed || (is_message && index > 0 && theirs.text == case.steps[index - 1].0.text);
