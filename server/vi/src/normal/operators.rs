@@ -215,6 +215,7 @@ impl Engine<'_> {
 
     pub fn shift(&mut self, lines: Lines, right: bool, steps: usize) -> Outcome {
         let indent = self.indent();
+        self.begin_step();
         limits::check_size((indent.step * steps).saturating_mul(lines.count()))?;
         for number in lines.numbers() {
             let line = self.buffer.line(number);

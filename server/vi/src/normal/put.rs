@@ -79,15 +79,9 @@ impl Engine<'_> {
         let (register, count) = (self.register(command.register)?, command.times());
         let keeps = command.name == "P";
         self.delete(region, &Command { register: keeps.then_some('_'), ..Command::default() })?;
+        let emptied = self.buffer.stored() == 0;
         let lines = match (region, register.shape) {
-            (Region::Lines(lines), _) => {
-                let emptied = self.buffer.stored() == 0;
-                let lines = self.put_lines(&register.text, count, lines.first - 1)?;
-                if emptied {
-                    self.delete_lines(Lines::one(lines.last + 1));
-                }
-                lines
-            }
+            (Region::Lines(lines), _) => self.put_lines(&register.text, count, lines.first - 1)?,
             (Region::Characters(start, _), Shape::Lines) => {
                 self.replace_between(start, start, "\n");
                 self.put_lines(&register.text, count, start.line)?
@@ -102,6 +96,9 @@ impl Engine<'_> {
             }
             _ => return self.put(&register, count, false, false),
         };
+        if emptied {
+            self.delete_lines(Lines::one(self.buffer.last()));
+        }
         self.go_home(lines.first);
         Ok(())
     }

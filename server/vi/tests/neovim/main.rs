@@ -12,6 +12,7 @@ use fastrand::Rng;
 use serde::Deserialize;
 use serde_json::json;
 use stet_core::{Source, Text};
+use stet_tests::corpus::{Registry, fetch, sources};
 use stet_vi::{Request, State};
 
 use actions::Maker;
@@ -82,15 +83,15 @@ fn here() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/neovim")
 }
 
-/// This project's own sources, and a page with tabs and several scripts.
+/// Pinned Rust and Python packages, and a page with tabs and several scripts.
 fn samples() -> Vec<String> {
-    let folders =
-        ["../../src", "../../src/normal", "../../../core/src"].map(|folder| fs::read_dir(here().join(folder)).unwrap());
-    let mut paths: Vec<PathBuf> =
-        folders.into_iter().flatten().map(|entry| entry.unwrap().path()).filter(|path| path.is_file()).collect();
-    paths.sort();
-    paths.extend(vec![here().join("sample.html"); paths.len() / 2]);
-    paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+    let packages = [(Registry::Crates, "indexmap", "2.6.0", "rs"), (Registry::PyPi, "click", "8.1.6", "py")];
+    let files = packages
+        .into_iter()
+        .flat_map(|(registry, name, version, extension)| sources(&fetch(registry, name, version), extension));
+    let mut samples: Vec<String> = files.map(|(_, text)| text).filter(|text| text.lines().count() > 10).collect();
+    samples.extend(vec![include_str!("sample.html").to_owned(); samples.len() / 2]);
+    samples
 }
 
 fn run(source: &Source, actions: &[String]) -> (Step, String) {
