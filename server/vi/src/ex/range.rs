@@ -49,6 +49,7 @@ impl Engine<'_> {
             match separator {
                 Some(';') => {
                     from_zero = line == 0;
+                    self.state.goal = Some(self.goal());
                     self.cursor = self.buffer.on_character(Pos { line, ..self.cursor });
                     self.state.cursor_gone = false;
                 }
@@ -93,6 +94,7 @@ impl Engine<'_> {
         if from.is_none() && self.state.cursor_gone && self.matching_lines(&pattern, self.buffer.all(), 2)?.len() > 1 {
             self.need_cursor()?;
         }
+        self.state.goal = None;
         let line = from.unwrap_or(self.cursor.line).min(self.buffer.last());
         let start = match key {
             '?' => Some(Pos::new(line.max(1), 0)),

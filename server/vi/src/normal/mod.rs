@@ -90,12 +90,27 @@ impl Engine<'_> {
                 self.state.goal = None;
                 (0..command.times()).try_for_each(|_| if command.name == "u" { self.undo() } else { self.redo() })
             }
+            "J" | "gJ" => {
+                // `.` joins as many lines as there were to join.
+                let count = command.count.map(|count| count.min(self.buffer.last() + 1 - self.cursor.line));
+                self.repeatable(&Command { count, ..command.clone() }, None, |this| {
+                    this.join_from_cursor(command.times(), command.name == "J")
+                })
+            }
+            "\x01" | "\x18" if self.line().is_empty() => {
+                let goal = self.state.goal;
+                self.repeatable(command, None, |this| {
+                    this.touch();
+                    Ok(())
+                })
+                .map(|()| self.state.goal = goal)
+            }
             "&" => self.ex("&&"),
             "g&" => self.ex("%s//~/&"),
             "ZZ" => self.ex("x"),
             "ZQ" => self.ex("q!"),
-            "i" | "a" | "I" | "A" | "gI" | "gi" | "o" | "O" | "R" | "r" | "~" | "J" | "gJ" | "p" | "P" | "gp"
-            | "gP" | "\x01" | "\x18" => self.repeatable(command, None, |this| this.simple_change(command)),
+            "i" | "a" | "I" | "A" | "gI" | "gi" | "o" | "O" | "R" | "r" | "~" | "p" | "P" | "gp" | "gP" | "\x01"
+            | "\x18" => self.repeatable(command, None, |this| this.simple_change(command)),
             _ => self.motion(command).map(drop),
         }
     }
@@ -122,7 +137,7 @@ impl Engine<'_> {
             "r" => self.replace_characters(command.character(), &command.argument, count),
             "R" => self.overtype(count),
             "~" => self.toggle_case(count),
-            "J" | "gJ" => self.join_from_cursor(count, command.name == "J"),
+
             "p" | "P" | "gp" | "gP" => {
                 let register = self.register(command.register)?;
                 self.put(&register, count, command.name.ends_with('p'), command.name.starts_with('g'))

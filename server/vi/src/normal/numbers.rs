@@ -44,10 +44,6 @@ fn added(number: &str, base: u32, amount: i128) -> String {
 
 impl Engine<'_> {
     pub fn add_at_cursor(&mut self, amount: i128) -> Outcome {
-        if self.line().is_empty() {
-            self.touch();
-            return Ok(());
-        }
         let Pos { line, col } = self.cursor;
         let found = number_from(self.line(), col);
         let (number, base) = found.ok_or_else(|| Fault::stuck("there is no number at or after the cursor"))?;

@@ -9,7 +9,7 @@ use crate::fault::{Fault, Outcome};
 use crate::keys::CR;
 use crate::limits;
 use crate::registers::Register;
-use crate::text::{Pos, chars};
+use crate::text::{Pos, Walker, chars};
 
 /// The text that an operator works on.
 #[derive(Debug, Clone, Copy)]
@@ -50,7 +50,12 @@ impl Engine<'_> {
         } else if command.name == "gn" {
             let found = self.next_match(command.times())?;
             let [start, end] = [found.start, found.end].map(|pos| pos.min(self.buffer.end_of(self.buffer.last())));
-            Span { start, end, reach: Reach::Exclusive }
+            // An empty match stands for the character that it is at.
+            let mut after = Walker::new(&self.buffer, end);
+            if start == end {
+                after.forward();
+            }
+            Span { start, end: after.pos, reach: Reach::Exclusive }
         } else {
             let start = self.cursor;
             let reach = self.motion(command)?;
@@ -68,7 +73,11 @@ impl Engine<'_> {
             (Some(_), reach) => self.region(command, start, end, Reach::inclusive_if(reach == Reach::Exclusive)),
             (None, reach) => self.region(command, start, end, reach),
         };
-        if command.operator == "c" && region.is_empty() && span.reach == Reach::Inclusive && self.buffer.stored() > 0 {
+        let on_empty_line = region.is_empty() && (span.reach == Reach::Inclusive) != command.force.is_some();
+        if command.operator == "d" && on_empty_line {
+            return Ok(());
+        }
+        if command.operator == "c" && on_empty_line && self.buffer.stored() > 0 {
             self.state.registers.delete(command.register, Register::default(), false)?;
         }
         self.operate(&command.operator, region, command, 1)
@@ -223,7 +232,7 @@ impl Engine<'_> {
             let (width, change) = (chars::width(blanks), if line.is_empty() { 0 } else { indent.step * steps });
             let width = if right { width + change } else { width.saturating_sub(change) };
             let shifted = indent.fill(0..width) + rest;
-            let col = (shifted != line).then_some(shifted.len() - rest.len());
+            let col = (shifted != line || line.is_empty()).then_some(shifted.len() - rest.len());
             self.set_line(number, shifted);
             self.cursor.col = col.unwrap_or(self.cursor.col);
         }

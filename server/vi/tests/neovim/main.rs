@@ -42,7 +42,18 @@ struct Known {
     fits: fn(&Case, usize) -> bool,
 }
 
-const KNOWN: [Known; 5] = [
+const KNOWN: [Known; 6] = [
+    Known {
+        name: "a tag object past a stray closing tag",
+        text: "<body>x\n</ul>\ny</body>\n",
+        action: "Gdit",
+        fits: |case, index| {
+            let count = |tag: String| case.steps[index - 1].0.text.to_lowercase().matches(&tag).count();
+            let is_stray = |name: &&str| count(format!("</{name}")) > count(format!("<{name}"));
+            ["it", "at"].iter().any(|object| case.actions[index].contains(object))
+                && ["ul", "li", "a", "h1", "em"].iter().any(is_stray)
+        },
+    },
     Known {
         name: "a search offset past the last line",
         text: "a\nb\n",
