@@ -38,7 +38,7 @@ fn a_script_sent_twice_changes_nothing() {
     let project = Project::with(&[("a.py", "foo = 1\nx\nx\nx\n\ndef f():\n    a\n\ndef g():\n    b\n")]);
     let script = format!("{}\n@@ 1 s/foo/foo_bar/\n@@ delete 3\n@@ move f after g\n", project.header("a.py"));
     project.edit(&script).ok();
-    let live = format!("import os\n{}", project.text("a.py").replace("= 1", "= 2"));
+    let live = format!("{}\nlater()\n", project.text("a.py").replace("= 1", "= 2"));
     project.write("a.py", &live);
     project.edit(&script).ok().says("already");
     assert_eq!(project.text("a.py"), live);

@@ -14,7 +14,7 @@ const NEARBY: usize = 200;
 
 pub fn place(map: &LineMap, changes: &[Change], index: usize) -> Result<Landing, Why> {
     let change = &changes[index];
-    if is_uprooted(map, change) {
+    if is_uprooted(map, change) || deletes_a_stray(map, change) {
         return Err(Why::Moved);
     }
     let found = certain_place(map, change)?;
@@ -34,6 +34,7 @@ pub fn place(map: &LineMap, changes: &[Change], index: usize) -> Result<Landing,
         let readings = map.aligned.readings.iter().filter_map(|reading| reading.carry(&(point..point)));
         readings
             .map(|lines| slice(map.live, &lines))
+            .filter(|added| !shape::closes(added))
             .min_by_key(|added| shape::first_level(added).unwrap_or(usize::MAX))
             .unwrap_or_default()
     };
@@ -85,6 +86,21 @@ pub fn is_uprooted(map: &LineMap, change: &Change) -> bool {
         && upwards
             .find(|&line| map.aligned.counts(map.base_ids[line])[0] == 1)
             .is_some_and(|line| map.is_displaced(line))
+}
+
+/// Whether `change` deletes one line that has changed places with its neighbours, and so may have been written anew.
+fn deletes_a_stray(map: &LineMap, change: &Change) -> bool {
+    if !change.text.is_empty() || change.lines.len() != 1 || map.aligned.item(change.lines.start).is_none() {
+        return false;
+    }
+    let base = map.base_nesting();
+    let has_left = |line: usize| {
+        let [old, new] = map.aligned.counts(map.base_ids[line]);
+        new >= old && map.aligned.item(line).is_none() && base.line(line).contains(shape::is_word)
+    };
+    let neighbours = [base.above(change.lines.start), base.below(change.lines.end)];
+    let is_cut_off = [change.lines.start, change.lines.end].iter().all(|&point| map.is_touched(&(point..point)));
+    is_cut_off && neighbours.into_iter().flatten().any(has_left)
 }
 
 /// Whether the place was found by plain lines alone, such as `}`, and these now belong to another block.

@@ -79,9 +79,11 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
     let last = shape::filled(their_text).next_back().unwrap_or_default();
     // Lines that open or close a block round their neighbours leave no telling which side of them ours belong on.
     let outermost = shape::filled(their_text).map(shape::level).min().unwrap_or(their_level);
-    let closes = |text: &str| text.trim_ascii_start().starts_with([')', ']', '}']);
-    let theirs_split = shape::opens(last) && next.is_some() || outermost / 2 < next_level / 2 || closes(their_text);
-    let ours_split = closes(ours) || our_level.is_multiple_of(2) && our_level < their_level.min(next_level / 2 * 2);
+
+    let theirs_split =
+        shape::opens(last) && next.is_some() || outermost / 2 < next_level / 2 || shape::closes(their_text);
+    let ours_split =
+        shape::closes(ours) || our_level.is_multiple_of(2) && our_level < their_level.min(next_level / 2 * 2);
     if theirs_split || ours_split {
         return Err(Why::Rival);
     }
@@ -119,7 +121,13 @@ pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<Str
     let is_rebracketed = |item: &&Item| {
         item.text.contains(shape::is_word) && their_outlines.contains(&shape::squeezed(item.text).collect::<Vec<u8>>())
     };
-    if fresh.iter().any(is_rebracketed)
+    let their_heads: HashSet<&str> = their_items.iter().map(|item| item.head).collect();
+    let has_their_head = |item: &&Item| {
+        let is_block = !item.text.trim_ascii_end().ends_with(item.head.trim_ascii_end())
+            && !item.text.trim_ascii_end().ends_with(',');
+        is_block && item.head.contains(shape::is_word) && their_heads.contains(item.head)
+    };
+    if fresh.iter().any(|item| is_rebracketed(item) || has_their_head(item))
         || same_point && !all_entries && !fresh.is_empty() && are_variants(&their_items, &our_items)
     {
         return Err(Why::Rival);
@@ -188,12 +196,6 @@ fn are_variants(theirs: &[Item], ours: &[Item]) -> bool {
     };
     let (their_text, our_text) = (loose(theirs), loose(ours));
     let (both, [in_theirs, in_ours]) = shape::shared(shape::telling(&their_text), shape::telling(&our_text));
-    let heads: HashSet<&str> = theirs.iter().map(|item| item.head).collect();
-    let same_head = ours.iter().any(|item| {
-        item.text.trim_ascii() != item.head.trim_ascii()
-            && item.head.contains(shape::is_word)
-            && heads.contains(item.head)
-    });
     let extends = |short: &str, long: &str| {
         let has_two = shape::words(short).nth(1).is_some();
         let is_shorter = shape::words(short).count() < shape::words(long).count();
@@ -202,6 +204,5 @@ fn are_variants(theirs: &[Item], ours: &[Item]) -> bool {
     };
     let single = theirs.len() == 1 && ours.len() == 1;
     both > 0 && 2 * both >= in_theirs.min(in_ours)
-        || same_head
         || single && (extends(&their_text, &our_text) || extends(&our_text, &their_text))
 }

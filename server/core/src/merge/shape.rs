@@ -45,7 +45,7 @@ pub fn outermost(text: &str) -> usize {
 pub fn level(line: &str) -> usize {
     let rest = line.trim_ascii();
     let first_word = rest.split(|c| !is_word(c)).next().unwrap_or_default();
-    let goes_on = rest.starts_with([')', ']', '}'])
+    let goes_on = closes(rest)
         || matches!(rest, "{" | ">" | "> {")
         || rest.starts_with(">(")
         || matches!(rest, "end" | "fi" | "done" | "esac")
@@ -74,6 +74,10 @@ pub fn leads(line: &str) -> bool {
 /// Whether `text` ends with a line that is about the line below it.
 pub fn ends_leading(text: &str) -> bool {
     text.split_terminator('\n').next_back().is_some_and(leads)
+}
+
+pub fn closes(text: &str) -> bool {
+    text.trim_ascii_start().starts_with([')', ']', '}'])
 }
 
 pub fn opens(line: &str) -> bool {

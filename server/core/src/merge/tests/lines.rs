@@ -58,6 +58,18 @@ fn what_is_gone_or_changed_conflicts() {
 }
 
 #[test]
+fn a_delete_does_not_chase_a_single_line() {
+    refused("txt", "a\n«b\n⇒»c\nd\ne\n", "a\nc\nd\ne\nb\n");
+    refused("txt", "x\na\n«b\n⇒»c\nx\n", "x\nb\nnew\na\nc\nx\n");
+}
+
+#[test]
+fn lines_that_others_add_too_are_no_repeat() {
+    check("txt", "«a\n⇒A\nmore\n»b\n", "a\nB\nmore\n", "A\nmore\nB\nmore\n", &[]);
+    check("txt", "a\n«⇒added by 2\n»", "a\nadded by 21\n", "a\nadded by 21\nadded by 2\n", &[Step::Lists]);
+}
+
+#[test]
 fn a_conflict_names_its_replacements_and_the_live_lines() {
     let conflicts = refused("txt", "«a⇒A»\nb\nn = «1⇒2»\n", "top\na\nb\nn = 3\n");
     let expected = Conflict { replacements: vec![1], live: Some(Lines::one(4)), reason: "changed since".to_owned() };
@@ -104,5 +116,10 @@ fn rival_inserts_conflict() {
     refused("py", "«⇒def f():\n    a\n»x\n", "def f():\n    b\nx\n");
     refused("py", "«⇒log(a)\n»x\n", "log(a, b)\nx\n");
     refused("py", "«⇒lock()\na()\nunlock()\n»x\n", "lock()\nb()\nunlock()\nx\n");
+    refused(
+        "ts",
+        "class A {\n  a() {}\n«⇒\n  b(\n    x,\n  ) {}\n»\n  c() {}\n}\n",
+        "class A {\n  a() {}\n\n  b(\n    y,\n  ) {}\n\n  c() {}\n}\n",
+    );
     refused("py", "x = 1\n«⇒y = 1\n»", "x = 2\ny = 2\n");
 }
