@@ -1,3 +1,4 @@
+((comment) @attribute (#starts-with? @attribute "//go:"))
 (comment) @comment
 (import_declaration) @skip
 

@@ -1,7 +1,7 @@
 (comment) @comment
 (decorator) @attribute
 (decorated_definition) @wrapper
-[(string) (assignment left: (attribute))] @skip
+[(string) (assignment left: (attribute)) (assignment right: (assignment))] @skip
 
 (class_definition name: (_) @name ":" @open) @class
 (function_definition name: (_) @name ":" @open) @function

@@ -222,6 +222,29 @@ fn head_and_body_select_a_part() {
 }
 
 #[test]
+fn a_part_that_starts_within_a_line_keeps_its_own_layout() {
+    let class = |value: &str| format!("class C:\n    x = {value}\n");
+    check("f.py", &class("1"), "@@ x:body\nf(\n    2,\n)\n", &class("f(\n        2,\n    )"));
+    check("f.py", &class("1"), "@@ x:body\nf(\n        2,\n    )\n", &class("f(\n        2,\n    )"));
+    check("f.py", &class("1"), "@@ x:body\n\'\'\'a\nb\'\'\'\n", &class("\'\'\'a\nb\'\'\'"));
+    check("f.rs", "struct S {\n    a: u8,\n}\n", "@@ S.a\na: u16, // (x)\n", "struct S {\n    a: u16, // (x)\n}\n");
+    check(
+        "f.yaml",
+        "a:\n  run: |-\n    x\n",
+        "@@ run:body\nmake # c\nmake test\n",
+        "a:\n  run: |-\n    make # c\n    make test\n",
+    );
+}
+
+#[test]
+fn what_a_symbol_does_not_own_alone_is_not_lost_with_it() {
+    let go = |doc: &str| format!("package a\n\n// A {doc}\n//go:noinline\nfunc A() {{}}\n");
+    check("f.go", &go("old"), "@@ replace A\n// A new\nfunc A() {}\n", &go("new"));
+    refuse("f.py", "A = B = 1\n", "@@ delete A\n", "no symbol");
+    check("f.rs", "fn f(a: u8) -> u8 { r#a }\n", "@@ rename a z\n", "fn f(z: u8) -> u8 { r#z }\n");
+}
+
+#[test]
 fn a_symbol_that_shares_its_line_leaves_its_neighbours_alone() {
     check("f.rs", "fn a() {} fn b() {} fn c() {}\n", "@@ delete b\n", "fn a() {} fn c() {}\n");
     check("f.rs", "fn a() {} fn b() {}\n", "@@ replace a\nfn z() {}\n", "fn z() {} fn b() {}\n");

@@ -64,7 +64,6 @@ pub fn shift(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<Ve
     let text = source.text();
     let own_style = std::ptr::eq(text, home).then(|| uses_tabs(text, Some(lines))).flatten();
     let tabs = own_style.or_else(|| uses_tabs(home, home.all_lines())).or_else(|| uses_tabs(text, Some(lines)));
-    let verbatim = source.verbatim();
     let shifted = |number: usize| {
         let old = indentation(text.line(number));
         let new = moved(old, by, tabs.unwrap_or(false) || old.starts_with('\t'))
@@ -74,7 +73,7 @@ pub fn shift(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<Ve
         let start = text.line_start(number);
         Ok(Replacement::new(start..start + old.len() - kept, &new[..new.len() - kept]))
     };
-    movable_lines(text, lines, &verbatim).map(shifted).collect()
+    movable_lines(text, lines, source.verbatim()).map(shifted).collect()
 }
 
 fn moved(old: &str, by: isize, tabs: bool) -> Result<String, String> {

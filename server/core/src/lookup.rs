@@ -30,7 +30,7 @@ pub fn find<'a>(source: &'a Source, name: &str, nth: Option<usize>) -> Result<&'
 pub fn selector(source: &Source, symbol: &Symbol) -> String {
     let path = symbol.path.join(".");
     let reads_as_itself = matches!(path.parse(), Ok(Place::Symbol { name, .. }) if name == path);
-    let spelled = words::quote(&path, !reads_as_itself || path.contains(','));
+    let spelled = words::quote(&path, !reads_as_itself || path.contains(',') || path.ends_with(':'));
     let namesakes = matches(source, &path);
     match namesakes.iter().position(|each| std::ptr::eq(*each, symbol)) {
         Some(index) if namesakes.len() > 1 => format!("{spelled}#{}", index + 1),

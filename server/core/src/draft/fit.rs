@@ -31,6 +31,22 @@ impl NewText {
         &self.text
     }
 
+    /// As [`Self::fitted`], for text that replaces `range`, where a flush first line need not mean flush-left text:
+    /// the old one may be flush too, as a `#if` is, or start within a line.
+    fn fitted_over(self, home: &Source, range: &Range<usize>, margin: &str) -> String {
+        let text = home.text();
+        let mut later = self.text.lines().skip(1).filter(|line| !line.trim_ascii().is_empty());
+        let is_in_place = if text.is_line_start(range.start) {
+            text[range.clone()].lines().next() == self.text.lines().next()
+        } else {
+            // Alone, a string that is a whole value would read as a docstring, and be indented.
+            let is_string =
+                text[0..range.start].trim_end().ends_with('=') && self.text.trim_end().ends_with(['"', '\'']);
+            is_string || later.all(|line| line.starts_with(margin))
+        };
+        if is_in_place { self.text } else { self.fitted(home, margin) }
+    }
+
     /// Puts `margin` before each line, if the text is flush left.
     pub(super) fn fitted(self, home: &Source, margin: &str) -> String {
         if margin.is_empty() || !margin_of(&self.text).is_empty() {
@@ -41,7 +57,7 @@ impl NewText {
         let (text, verbatim) = (alone.text(), alone.verbatim());
         let settled: Vec<_> =
             self.in_place.iter().filter(|&copy| margin_of(&self.text[copy.clone()]).starts_with(margin)).collect();
-        let starts = text.all_lines().into_iter().flat_map(|lines| indent::movable_lines(text, lines, &verbatim));
+        let starts = text.all_lines().into_iter().flat_map(|lines| indent::movable_lines(text, lines, verbatim));
         let starts = starts.filter_map(|number| text.line_start(number).checked_sub(opening.len()));
         let shifts = starts
             .filter(|at| !settled.iter().any(|copy| copy.contains(at)))
@@ -92,7 +108,7 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
     let margin = margin_at(text, symbol.head.start);
     match part {
         Part::Whole => {
-            let new = with_old_preamble(source, symbol, new.fitted(source, margin), notes);
+            let new = with_old_preamble(source, symbol, new.fitted_over(source, &range, margin), notes);
             let new = with_ending(new, symbol.separator.clone().map(|separator| &text[separator]), ",");
             // What stays above the item is no part of the change.
             let kept = range.start..text.line_start(text.line_of(symbol.head.start)).max(range.start);
@@ -105,7 +121,7 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
             let head = &text[symbol.head.clone()];
             let bare = head.strip_suffix(['{', ':', '=']).filter(|_| symbol.body.is_some());
             let opener = bare.map(|bare| (&head[bare.trim_end().len()..], &head[bare.len()..]));
-            let new = new.fitted(source, margin);
+            let new = new.fitted_over(source, &range, margin);
             spliced(
                 text,
                 range,
@@ -113,7 +129,7 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
             )
         }
         Part::Body if text.is_line_start(range.start) && !range.is_empty() => {
-            spliced(text, range, &new.fitted(source, &body_margin(text, symbol)))
+            spliced(text, range.clone(), &new.fitted_over(source, &range, &body_margin(text, symbol)))
         }
         Part::Body => replacing_inline_body(source, symbol, range, new),
     }
@@ -128,8 +144,9 @@ fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, 
         && !text[range.clone()].trim_end().contains('\n')
         && new.text.lines().count() == 1
         && !LINE_COMMENTS.iter().any(|mark| new.text.contains(mark));
-    if !is_block || stays_inline {
-        return spliced(text, range, &new.fitted(source, margin));
+    let keeps_shape = !range.is_empty() && new.text.lines().next() == text[range.clone()].lines().next();
+    if !is_block || stays_inline || (keeps_shape && text[range.clone()].trim_end().contains('\n')) {
+        return spliced(text, range.clone(), &new.fitted_over(source, &range, margin));
     }
     let lines = new.fitted(source, &body_margin(text, symbol));
     let tail = &text[range.end.min(symbol.span.end)..symbol.span.end];
@@ -152,6 +169,10 @@ fn ended_as<'a>(text: &Text, end: usize, lines: &'a str) -> &'a str {
 /// Ends the last line with `ending` unless it has `mark` after its last closing bracket or quote.
 fn with_ending(mut lines: String, ending: Option<&str>, mark: &str) -> String {
     let code = lines.trim_end();
+    let comments = LINE_COMMENTS.iter().chain(&["/*"]).flat_map(|opener| code.match_indices(opener)).map(|(at, _)| at);
+    if comments.into_iter().any(|at| code[..at].trim_end().ends_with(mark) && !code[at..].contains('\n')) {
+        return lines;
+    }
     let last = code.rsplit(['\n', ')', ']', '}', '"']).next().unwrap_or("");
     if let Some(ending) = ending.filter(|_| !last.contains(mark) && !code.is_empty()) {
         lines.insert_str(code.len(), ending);
@@ -161,10 +182,11 @@ fn with_ending(mut lines: String, ending: Option<&str>, mark: &str) -> String {
 
 /// Gives `new` the old symbol's doc comment and attributes, each unless it has its own.
 fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec<String>) -> String {
-    if old.docs.is_empty() && old.attributes.is_empty() {
+    let text = source.text();
+    let retypes_all = new.trim_start().starts_with(text[old.span.start..old.head.start].trim_end());
+    if retypes_all {
         return new;
     }
-    let text = source.text();
     let heir = heir(source, old, &new);
     let keeps_docs = !old.docs.is_empty() && !heir.has_docs;
     let keeps_attributes = !old.attributes.is_empty() && !heir.has_attributes;

@@ -33,6 +33,7 @@ pub struct Source {
     inherited: Option<Tree>,
     tree: OnceLock<Result<Tree, Unparsed>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
+    verbatim: OnceLock<Vec<Range<usize>>>,
 }
 
 /// Why a text in a known language is treated as plain lines.
@@ -102,7 +103,14 @@ pub struct SyntaxError {
 
 impl Source {
     pub fn new(text: Text, language: Option<&'static Language>) -> Self {
-        Self { text, language, inherited: None, tree: OnceLock::new(), symbols: OnceLock::new() }
+        Self {
+            text,
+            language,
+            inherited: None,
+            tree: OnceLock::new(),
+            symbols: OnceLock::new(),
+            verbatim: OnceLock::new(),
+        }
     }
 
     /// The source after `edit`, which may reuse what is already parsed.
@@ -154,8 +162,10 @@ impl Source {
 
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
-    pub fn verbatim(&self) -> Vec<Range<usize>> {
-        self.language.and_then(|language| tokens::verbatim(self, Rules::of(language))).unwrap_or_default()
+    pub fn verbatim(&self) -> &[Range<usize>] {
+        self.verbatim.get_or_init(|| {
+            self.language.and_then(|language| tokens::verbatim(self, Rules::of(language))).unwrap_or_default()
+        })
     }
 
     /// The first error that `edit` brings into a source that had none. `after` is the edited source.

@@ -35,10 +35,10 @@ pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Ran
             captures.all("identifier").map(|node| node.byte_range()).filter(|range| text[range.clone()] == *name),
         );
         for range in captures.all("marked").map(|node| node.byte_range()) {
-            // `@x`, `:x` and `#x` are `x` with a mark, which they keep.
+            // `@x`, `:x`, `#x` and `r#x` are `x` with a mark, which they keep.
             if text[range.clone()]
                 .strip_suffix(name)
-                .is_some_and(|mark| mark.bytes().all(|byte| b"@:#".contains(&byte)))
+                .is_some_and(|mark| mark == "r#" || mark.bytes().all(|byte| b"@:#".contains(&byte)))
             {
                 found.push(range.end - name.len()..range.end);
             }

@@ -196,7 +196,7 @@ impl Workspace {
             }
         }
         Err(Error::Refused(
-            "a file kept changing while it was being written, so nothing changed; send the edit again".to_owned(),
+            "a file kept changing while it was being written; send the edit again".to_owned(),
         ))
     }
 

@@ -20,7 +20,7 @@ impl Workspace {
         let edits: Vec<BufferEdit> = open.iter().map(|(_, _, (_, edit))| edit.clone()).collect();
         let Some(verdicts) = self.editors.review(&edits).map_err(Error::Refused)? else { return Ok(false) };
         if verdicts.iter().flatten().all(|accepted| !accepted) {
-            return Err(Error::Refused("the person rejected the whole edit in review; nothing changed".to_owned()));
+            return Err(Error::Refused("the person rejected the whole edit in review".to_owned()));
         }
         for ((intent, change, (hunks, _)), verdict) in open.into_iter().zip(verdicts) {
             let Some(before) = change.before.clone().filter(|_| verdict.contains(&false)) else { continue };

@@ -44,6 +44,8 @@ impl Query {
             let mut found = Match { rule: &self.rules[index], captures: Vec::new() };
             let fits = found.matches(&self.rules[index].pattern, node, None, text);
             let spelling = |capture| found.get(capture).and_then(|node| text.get(node.byte_range()));
+            let starts = |(capture, prefix)| spelling(capture).is_some_and(|own| own.starts_with(prefix));
+            let fits = fits && found.rule.prefix.is_none_or(starts);
             (fits && found.rule.different.is_none_or(|(one, other)| spelling(one) != spelling(other))).then_some(found)
         })
     }

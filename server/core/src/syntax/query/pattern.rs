@@ -36,6 +36,8 @@ pub struct Rule {
     pub pattern: Pattern,
     /// `(#any-of? @capture "text"…)`
     pub texts: Vec<(Word, Vec<Word>)>,
+    /// `(#starts-with? @capture "text")`
+    pub prefix: Option<(Word, Word)>,
     /// `(#not-eq? @capture @other)`
     pub different: Option<(Word, Word)>,
     /// `(#set! key value)`
@@ -114,6 +116,11 @@ impl<Words: Iterator<Item = Word>> Reader<Words> {
                 Some("#not-eq?") => {
                     let arguments = self.arguments();
                     self.rule.different = Some((&arguments.first()?[1..], &arguments.last()?[1..]));
+                    return None;
+                }
+                Some("#starts-with?") => {
+                    let arguments = self.arguments();
+                    self.rule.prefix = Some((&arguments.first()?[1..], arguments.last()?));
                     return None;
                 }
                 Some("#any-of?") => {
