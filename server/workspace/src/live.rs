@@ -1,8 +1,7 @@
 //! The live text of a file: an editor's buffer where one is open, else what is on disk.
 
 use std::collections::{HashMap, VecDeque};
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -159,9 +158,8 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if !metadata.is_file() {
         return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
     }
-    let too_large = || io::Error::new(io::ErrorKind::FileTooLarge, limits::too_large("it"));
-    let size = usize::try_from(metadata.len()).ok().filter(|&size| size <= limits::FILE_BYTES).ok_or_else(too_large)?;
-    let mut bytes = Vec::with_capacity(size + 1);
-    File::open(path)?.take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > limits::FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
+    if metadata.len() > limits::FILE_BYTES as u64 {
+        return Err(io::Error::other(limits::too_large("it")));
+    }
+    std::fs::read(path)
 }

@@ -10,6 +10,7 @@ use stet_core::encoding::Encoding;
 
 use crate::Workspace;
 use crate::error::{Error, Result};
+use crate::live::read_file;
 use crate::paths::Location;
 
 /// How much of a file says whether it is binary.
@@ -27,8 +28,18 @@ impl Workspace {
     /// The lines of each file; `None` for one that is not text.
     pub fn line_counts(&self, files: &[Location]) -> Result<Vec<Option<usize>>> {
         let open = self.open_under(&[self.root().to_owned()])?;
-        let count = |file: &Location| (!is_binary(&file.path)).then(|| self.live(file, &open, None).ok()).flatten();
-        Ok(self.each(files, |file| count(file).map(|view| view.text().line_count())))
+        Ok(self.each(files, |file| {
+            if open.has_unsaved(&file.path) {
+                return self.live(file, &open, None).ok().map(|view| view.text().line_count());
+            }
+            let is_large = file.path.metadata().ok()?.len() > 64 * SAMPLE_BYTES;
+            let bytes = (!(is_large && is_binary(&file.path))).then(|| read_file(&file.path).ok())??;
+            let (text, _) = Encoding::decode(&bytes, self.encoding).ok()?;
+            Some(
+                memchr::memchr_iter(b'\n', text.as_bytes()).count()
+                    + usize::from(!text.is_empty() && !text.ends_with('\n')),
+            )
+        }))
     }
 
     pub(crate) fn existing(&self, path: &str) -> Result<Location> {

@@ -104,7 +104,7 @@ impl Call {
             result["root"] = workspace.root().to_string_lossy().into();
             Ok(result)
         });
-        result.unwrap_or_else(|error| result_of(&render::error(&error, output)))
+        result.unwrap_or_else(|error| result_of(render::error(&error, output)))
     }
 }
 
@@ -131,15 +131,15 @@ impl Command {
             force: force == Some(true),
         };
         let outcome = match self {
-            Self::Read(wanted) => return Ok(shown(workspace, &render::read(workspace, &[wanted.spelled()], output))),
+            Self::Read(wanted) => return Ok(shown(workspace, render::read(workspace, &[wanted.spelled()], output))),
             Self::Outline(wanted) => {
-                return Ok(shown(workspace, &render::outline(workspace, &[wanted.spelled()], output)));
+                return Ok(shown(workspace, render::outline(workspace, &[wanted.spelled()], output)));
             }
             Self::Resolve { path, blob, place } => {
                 return resolve(client, workspace, &path, blob.as_deref(), &spell(place));
             }
             Self::Log { count } => {
-                return Ok(result_of(&render::log(workspace, count.unwrap_or(LOGGED_EDITS), output)));
+                return Ok(result_of(render::log(workspace, count.unwrap_or(LOGGED_EDITS), output)));
             }
             Self::Edit { script: Some(script), dry_run, force, .. } => {
                 workspace.edit(script.as_bytes(), options(dry_run, force))
@@ -157,7 +157,7 @@ impl Command {
                 id.and_then(|id| workspace.undo(id, dry_run == Some(true)))
             }
         };
-        let mut result = result_of(&render::outcome(workspace, &outcome, output));
+        let mut result = result_of(render::outcome(workspace, &outcome, output));
         if let Ok(Outcome::Preview(receipt)) = &outcome {
             let changes: Value = receipt.changes.iter().flat_map(|change| document_changes(client, change)).collect();
             result["workspaceEdit"] = json!({ "documentChanges": changes });
@@ -185,17 +185,18 @@ fn spell(place: Spelled) -> String {
     }
 }
 
-fn result_of(reply: &Reply) -> Value {
-    let mut result = reply.json().clone();
-    result["text"] = reply.text().into();
-    if reply.status != Status::Done {
+fn result_of(reply: Reply) -> Value {
+    let status = reply.status;
+    let (text, mut result) = reply.into_parts();
+    result["text"] = text.into();
+    if status != Status::Done {
         (result["applied"], result["refused"]) = (false.into(), true.into());
     }
     result
 }
 
 /// The result of a read or an outline, with its one file's fields at the top.
-fn shown(workspace: &Arc<Workspace>, reply: &Reply) -> Value {
+fn shown(workspace: &Arc<Workspace>, reply: Reply) -> Value {
     let mut result = result_of(reply);
     if result["files"].as_array().is_some_and(|files| files.len() == 1)
         && let Value::Object(top) = &mut result

@@ -57,6 +57,11 @@ impl Reply {
         &self.text
     }
 
+    /// The text and the JSON, for a caller that adds to them.
+    pub fn into_parts(self) -> (String, Value) {
+        (self.text, self.json)
+    }
+
     /// An object, if JSON was asked for.
     pub fn json(&self) -> &Value {
         &self.json

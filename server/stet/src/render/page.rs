@@ -99,7 +99,8 @@ impl<'a> Page<'a> {
     /// Adds a line of text, and in JSON an item to the list `key` of the open file, or else of the reply.
     pub fn entry(&mut self, key: &str, text: &str, json: impl FnOnce() -> Value) -> bool {
         let json = self.output.json.then(json);
-        let cost = self.cost(text.len(), || json.clone().unwrap_or_default());
+        let cost =
+            json.as_ref().filter(|_| self.output.budget > 0).map_or(text.len(), |json| json.to_string().len()) + 1;
         if cost > self.room() {
             return false;
         }
@@ -244,8 +245,9 @@ fn line_json(number: usize, text: &str) -> Value {
 }
 
 fn push(object: &mut Map<String, Value>, key: &str, item: Value) {
-    if let Value::Array(items) = object.entry(key).or_insert_with(|| json!([])) {
-        items.push(item);
+    match object.get_mut(key) {
+        Some(Value::Array(items)) => items.push(item),
+        _ => _ = object.insert(key.to_owned(), vec![item].into()),
     }
 }
 

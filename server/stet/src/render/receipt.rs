@@ -1,6 +1,6 @@
 //! The receipt of an edit, and the diff of a dry run.
 //!
-//! A receipt is paid for on every later turn, so it shows changes only until it is about half the size of its script.
+//! A receipt is paid for on every later turn, so it shows changes only until it is a quarter of the size of its script.
 
 use std::collections::HashSet;
 
@@ -12,20 +12,20 @@ use stet_workspace::{Change, Receipt, Result, View};
 use super::page::Page;
 
 /// A receipt this short is never cut.
-const SMALL_RECEIPT: usize = 400;
+const SMALL_RECEIPT: usize = 240;
 /// For changes that the script did not spell out: those of a glob, or of a finer merge.
 const TELLING_RECEIPT: usize = 3_000;
-const GLIMPSE_WIDTH: usize = 32;
+const GLIMPSE_WIDTH: usize = 24;
 /// Of a longer run of new lines, only the ends are shown.
 const SHORT_RUN: usize = 3;
 const SHORT_MERGED_RUN: usize = 16;
-const MOST_LISTED_HUNKS: usize = 20;
+const MOST_LISTED_HUNKS: usize = 8;
 const DIFF_CONTEXT: usize = 2;
 
 pub fn applied(page: &mut Page, receipt: &Receipt) -> Result<()> {
     page.reserve_for(120);
     let is_telling = receipt.changes.iter().any(|change| change.matches.is_some() || !change.finer.is_empty());
-    let allowance = (receipt.script_bytes * 2 / 5).max(if is_telling { TELLING_RECEIPT } else { SMALL_RECEIPT });
+    let allowance = (receipt.script_bytes / 4).max(if is_telling { TELLING_RECEIPT } else { SMALL_RECEIPT });
     let shown = receipt.changes.iter().take_while(|change| file(page, change, allowance)).count();
 
     let mut last = match (receipt.undoes, receipt.id) {

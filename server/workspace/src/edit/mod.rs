@@ -195,9 +195,7 @@ impl Workspace {
                 return Ok(Outcome::Applied(receipt));
             }
         }
-        Err(Error::Refused(
-            "a file kept changing while it was being written; send the edit again".to_owned(),
-        ))
+        Err(Error::Refused("a file kept changing while it was being written; send the edit again".to_owned()))
     }
 
     /// Stores both sides of each change, which `undo` will need, and completes the record for the log.
