@@ -29,6 +29,8 @@ pub struct Language {
     pub inert: Option<&'static str>,
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
+    /// How to find symbols without parsing the whole text. Needs `inert`.
+    pub skeleton: Option<Skeleton>,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
     pub max_levels: Option<usize>,
     /// The most lines that the grammar's scanner can count.
@@ -36,6 +38,25 @@ pub struct Language {
     pub spacing: Spacing,
     /// Whether `'a'` and `"a"` are the same string.
     pub quotes_alike: bool,
+}
+
+/// The words by which a scan tells what can be left out of a parse for symbols.
+#[derive(Debug)]
+pub struct Skeleton {
+    /// Comes before a function's name, which `(` or `<` follows. The head ends at a `{` or a `;`.
+    pub function: &'static str,
+    /// Starts the bounds that end a function's head.
+    pub bounds: &'static str,
+    /// A function's body holds no symbol unless it has one of these.
+    pub definers: &'static [&'static str],
+    /// Comes before a path and a `;`.
+    pub import: &'static str,
+    /// Comes before an attribute's `[`.
+    pub attribute: &'static str,
+    /// What starts each kind of comment that runs to the line's end.
+    pub line_comments: &'static [&'static str],
+    /// Whether this match of `inert` may end in the wrong place.
+    pub is_doubtful: fn(&str) -> bool,
 }
 
 /// What white space between tokens means, and so what the merge may take for a formatter's work.

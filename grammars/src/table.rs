@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Guard, Language, Spacing};
+use crate::{Guard, Language, Skeleton, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -28,6 +28,7 @@ const PLAIN: Language = Language {
     misread: "",
     inert: None,
     brackets: None,
+    skeleton: None,
     max_levels: None,
     max_lines: None,
     spacing: Spacing::Free,
@@ -101,8 +102,21 @@ pub static LANGUAGES: &[Language] = &[
         misread: queries!("rust/misread.txt"),
         inert: Some(concat!(
             r####"\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###+"(?s:.*?)"###+)|"####,
-            r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\]|\\.[^'\n]*)'"#
+            r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\][\x80-\xBF]*|\\.[^'\n]*)'"#
         )),
+        skeleton: Some(Skeleton {
+            function: "fn",
+            bounds: "where",
+            definers: &["fn", "struct", "enum", "union", "trait", "impl", "mod", "type", "macro_rules"],
+            import: "use",
+            attribute: "#",
+            line_comments: &["//", "///", "//!"],
+            // Comments nest, and a raw string may have more marks than the pattern counts.
+            is_doubtful: |inert| match inert.strip_prefix("/*") {
+                Some(comment) => comment.contains("/*"),
+                None => inert.ends_with("###") && !inert.starts_with("//"),
+            },
+        }),
         ..PLAIN
     },
     Language {

@@ -8,6 +8,7 @@ mod python;
 mod query;
 mod ranges;
 mod rules;
+mod skeleton;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -179,6 +180,12 @@ impl Source {
             || parse::parse(language, self.text.as_str(), Some(self.inherited.as_ref()?)).ok().filter(parse::is_clean);
         let parse = || reusing().map_or_else(|| parse::parse(language, self.text.as_str(), None), Ok);
         self.tree.get_or_init(parse).as_ref().map_err(|&why| why)
+    }
+
+    /// The tree, if it has no error and costs little: it is there already, or most of it is inherited.
+    fn clean_tree_at_hand(&self) -> Option<&Tree> {
+        let is_at_hand = self.tree.get().is_some() || self.inherited.is_some();
+        is_at_hand.then(|| self.tree()).flatten().filter(|tree| parse::is_clean(tree))
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {

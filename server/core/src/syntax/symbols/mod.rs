@@ -14,7 +14,7 @@ use super::parse::{is_multiline, parse, walk};
 use super::query::{Match, Query};
 use super::ranges::trimmed;
 use super::rules::Rules;
-use super::{Source, Symbol, SymbolKind, Unparsed, misread, python};
+use super::{Source, Symbol, SymbolKind, Unparsed, misread, python, skeleton};
 use crate::text::Text;
 use parts::Marks;
 use trivia::Trivia;
@@ -32,6 +32,12 @@ pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
     };
     if let Some(simpler) = simpler {
         return Ok(in_tree(&parse(language, &simpler, None)?, &simpler, text, rules.symbols()));
+    }
+    // Only a clean tree is sure to agree with the skeleton, and a text should have one reading.
+    if source.clean_tree_at_hand().is_none()
+        && let Some(tree) = skeleton::tree(rules, text)
+    {
+        return Ok(in_tree(&tree, text.as_str(), text, rules.symbols()));
     }
     let tree = source.parsed(language)?;
     Ok(match misread::mended(rules, text, tree) {

@@ -53,7 +53,7 @@ impl Trivia {
     /// Keeps a licence or an encoding line from being taken for the docs of the first definition.
     pub fn mark_header(&mut self, text: &Text) {
         let (mut end, mut marked, mut header) = (0, false, 0);
-        for (index, (_, range)) in self.0.iter().enumerate() {
+        for (index, (_, range)) in self.0.iter().take_while(|each| each.0 != Role::Doc).enumerate() {
             let (gap, comment) = (text[end..range.start].trim_start_matches("<?php"), &text[range.clone()]);
             let starts_docs = marked && ["/*", "///"].iter().any(|opener| comment.starts_with(opener));
             if !gap.trim().is_empty() || (marked && has_blank_line(gap)) || starts_docs {
