@@ -35,6 +35,8 @@ pub struct Source {
     tree: OnceLock<Result<Tree, Unparsed>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
     verbatim: OnceLock<Vec<Range<usize>>>,
+    /// Whether it parses but for what its grammar is known to misread.
+    is_sound: OnceLock<bool>,
 }
 
 /// Why a text in a known language is treated as plain lines.
@@ -111,6 +113,7 @@ impl Source {
             tree: OnceLock::new(),
             symbols: OnceLock::new(),
             verbatim: OnceLock::new(),
+            is_sound: OnceLock::new(),
         }
     }
 
@@ -176,10 +179,13 @@ impl Source {
 
     fn parsed(&self, language: &Language) -> Result<&Tree, Unparsed> {
         // What the parser makes of an error depends on what it reused, and a text should have one reading.
-        let reusing =
-            || parse::parse(language, self.text.as_str(), Some(self.inherited.as_ref()?)).ok().filter(parse::is_clean);
+        let reusing = || self.parsed_by_reuse().filter(parse::is_clean);
         let parse = || reusing().map_or_else(|| parse::parse(language, self.text.as_str(), None), Ok);
         self.tree.get_or_init(parse).as_ref().map_err(|&why| why)
+    }
+
+    fn parsed_by_reuse(&self) -> Option<Tree> {
+        parse::parse(self.language?, self.text.as_str(), Some(self.inherited.as_ref()?)).ok()
     }
 
     /// The tree, if it has no error and costs little: it is there already, or most of it is inherited.

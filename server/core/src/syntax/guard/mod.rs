@@ -1,7 +1,7 @@
 //! The syntax guard: whether an edit breaks a text that parsed.
 //!
 //! Most edits are good, so the cheapest parse that can clear one comes first. Only a suspect edit pays for the whole
-//! text, and only a broken result for the text before.
+//! text before it, and that parse serves every edit that is tried on the same text.
 
 mod brackets;
 mod excerpt;
@@ -53,10 +53,10 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
             let error = python::first_error(after.text().as_str()).ok()??;
             (python::first_error(before.text().as_str()) == Ok(None)).then_some(error)
         }
-        Guard::Keys => {
-            check().grammar(|| None).or_else(|| newly(repeated_key, before, after).filter(|_| parses(before)))
-        }
-        Guard::Grammar => check().by_grammar(),
+        Guard::Keys => check()
+            .grammar(after.tree(), || None)
+            .or_else(|| newly(repeated_key, before, after).filter(|_| parses(before))),
+        Guard::Grammar => check().by_grammar(edit),
         Guard::Brackets => check().by_brackets(),
     }
 }
@@ -90,13 +90,16 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn by_grammar(&self) -> Option<SyntaxError> {
+    fn by_grammar(&self, edit: &Edit) -> Option<SyntaxError> {
         let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
-        if !is_clean(&tree) && misread::mended(self.rules, &excerpt.text, &tree).is_none() {
-            let error = self.grammar(|| terminator::missing(self.rules.language, &excerpt, &tree));
-            return error.or_else(|| self.newly_forbidden());
+        if !self.is_sound(&excerpt.text, &tree) {
+            let reused = self.before.tree().and_then(|_| self.before.edited(edit).parsed_by_reuse());
+            let whole = reused.as_ref().or_else(|| self.after.tree());
+            let error = self.grammar(whole, || terminator::missing(self.rules.language, &excerpt, &tree));
+            return error.or_else(|| self.newly_forbidden(whole?));
         }
-        self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).and_then(|_| self.newly_forbidden())
+        self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched)
+            .and_then(|_| self.newly_forbidden(self.after.tree()?))
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.
@@ -126,23 +129,22 @@ impl Check<'_> {
         Some((excerpt, tree))
     }
 
-    /// `diagnose` may give a better account of the error than the tree does.
-    fn grammar(&self, diagnose: impl FnOnce() -> Option<SyntaxError>) -> Option<SyntaxError> {
-        if self.after.tree().is_none() {
-            return self.brackets();
+    /// `tree` is that of the text after. `diagnose` may give a better account of the error than it does.
+    fn grammar(&self, tree: Option<&Tree>, diagnose: impl FnOnce() -> Option<SyntaxError>) -> Option<SyntaxError> {
+        let Some(tree) = tree else { return self.brackets() };
+        if self.is_sound(self.after.text(), tree) {
+            return None;
         }
-        let tree = self.misparsed(self.after)?;
         // Brackets show best where the slip is, and they still guard a text that the grammar misread before.
         self.brackets().or_else(|| {
-            let parsed_before = self.before.tree().is_some() && self.misparsed(self.before).is_none();
-            parsed_before.then(|| diagnose().unwrap_or_else(|| self.first_error(tree)))
+            let was_sound = || self.before.tree().is_some_and(|tree| self.is_sound(self.before.text(), tree));
+            self.before.is_sound.get_or_init(was_sound).then(|| diagnose().unwrap_or_else(|| self.first_error(tree)))
         })
     }
 
-    /// The tree of a text that has errors even without what its grammar is known to misread.
-    fn misparsed<'a>(&self, source: &'a Source) -> Option<&'a Tree> {
-        let tree = source.tree().filter(|tree| !is_clean(tree))?;
-        misread::mended(self.rules, source.text(), tree).is_none().then_some(tree)
+    /// Whether a text has no error but what its grammar is known to misread.
+    fn is_sound(&self, text: &Text, tree: &Tree) -> bool {
+        is_clean(tree) || misread::mended(self.rules, text, tree).is_some()
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
@@ -177,8 +179,8 @@ impl Check<'_> {
         }
     }
 
-    fn newly_forbidden(&self) -> Option<SyntaxError> {
-        let error = self.forbidden(self.after.tree()?, self.after.text().as_str(), &self.touched)?;
+    fn newly_forbidden(&self, after: &Tree) -> Option<SyntaxError> {
+        let error = self.forbidden(after, self.after.text().as_str(), &self.touched)?;
         let before = self.before.text().as_str();
         let tree = self.before.tree().filter(|_| parses(self.before))?;
         self.forbidden(tree, before, std::slice::from_ref(&(0..before.len()))).is_none().then_some(error)
