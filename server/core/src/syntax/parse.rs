@@ -74,10 +74,14 @@ pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
     if edit.replacements().len() > MAX_REUSED_REPLACEMENTS {
         return None;
     }
+    let point = |offset| {
+        let line = text.line_of(offset);
+        Point::new(line - 1, offset - text.line_start(line))
+    };
     let mut tree = tree.clone();
     for whole in edit.replacements().iter().rev() {
         let each = whole.trimmed(text.as_str());
-        let start = point(text, each.range.start);
+        let start = point(each.range.start);
         let new_end = match each.text.rsplit_once('\n') {
             Some((lines, last)) => Point::new(start.row + 1 + lines.matches('\n').count(), last.len()),
             None => Point::new(start.row, start.column + each.text.len()),
@@ -87,16 +91,11 @@ pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
             old_end_byte: each.range.end,
             new_end_byte: each.range.start + each.text.len(),
             start_position: start,
-            old_end_position: point(text, each.range.end),
+            old_end_position: point(each.range.end),
             new_end_position: new_end,
         });
     }
     Some(tree)
-}
-
-pub fn point(text: &Text, offset: usize) -> Point {
-    let line = text.line_of(offset);
-    Point::new(line - 1, offset - text.line_start(line))
 }
 
 /// Calls `visit` with each node and its ancestors, in the text's order. It answers whether to go inside the node.

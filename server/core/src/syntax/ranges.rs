@@ -20,3 +20,18 @@ pub fn between(whole: Range<usize>, holes: impl Iterator<Item = Range<usize>>) -
         .chain(std::iter::once(whole.end..whole.end))
         .map(move |hole| std::mem::replace(&mut done, hole.end)..hole.start)
 }
+
+/// Where the offsets of a shortened text are in the whole one.
+#[derive(Default)]
+pub struct Shifts(Vec<(usize, usize)>);
+
+impl Shifts {
+    /// Notes that from `short` on, the shortened text is the whole one from `whole` on.
+    pub fn resume(&mut self, short: usize, whole: usize) {
+        self.0.push((short, whole - short));
+    }
+
+    pub fn original(&self, offset: usize) -> usize {
+        offset + self.0[..self.0.partition_point(|piece| piece.0 <= offset)].last().map_or(0, |piece| piece.1)
+    }
+}

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::syntax::ranges::first_meeting;
+use crate::syntax::ranges::{Shifts, first_meeting};
 use crate::text::{Text, indentation};
 
 /// Lines that go on with the statement before them.
@@ -38,29 +38,23 @@ pub struct Excerpt {
     pub text: Text,
     /// Where the touched ranges are now.
     pub touched: Vec<Range<usize>>,
-    /// For each piece that was kept, where it starts here and how much was left out before it.
-    pieces: Vec<(usize, usize)>,
+    pub shifts: Shifts,
 }
 
 impl Excerpt {
     pub fn around(text: &Text, touched: &[Range<usize>]) -> Self {
-        let (mut kept, mut moved, mut pieces) = (String::new(), Vec::new(), Vec::new());
+        let (mut kept, mut moved, mut shifts) = (String::new(), Vec::new(), Shifts::default());
         let (mut touched_left, mut done) = (touched.iter().peekable(), 0);
         for cut in cuts(text, touched).into_iter().chain(std::iter::once(text.len()..text.len())) {
             let removed = done - kept.len();
             while let Some(range) = touched_left.next_if(|range| range.end <= cut.start) {
                 moved.push(range.start.saturating_sub(removed)..range.end.saturating_sub(removed));
             }
-            pieces.push((kept.len(), removed));
+            shifts.resume(kept.len(), done);
             kept.push_str(&text[done..cut.start]);
             done = cut.end;
         }
-        Self { text: Text::new(kept), touched: moved, pieces }
-    }
-
-    /// Where an offset of the excerpt is in the whole text.
-    pub fn original(&self, offset: usize) -> usize {
-        offset + self.pieces[self.pieces.partition_point(|piece| piece.0 <= offset) - 1].1
+        Self { text: Text::new(kept), touched: moved, shifts }
     }
 }
 

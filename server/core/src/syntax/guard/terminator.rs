@@ -28,7 +28,7 @@ pub fn missing(language: &Language, excerpt: &Excerpt, tree: &Tree) -> Option<Sy
         let mended = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
         parse(language, &mended, None).is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())
     })?;
-    Some(SyntaxError::new(excerpt.original(at), format!("missing `{mark}`")))
+    Some(SyntaxError::new(excerpt.shifts.original(at), format!("missing `{mark}`")))
 }
 
 /// A line's code, if a terminator could follow it.

@@ -10,8 +10,10 @@ use crate::text::Text;
 
 pub struct Cut {
     pub range: Range<usize>,
-    /// What the parser reads there: one line, not empty, and shorter than the range.
+    /// What the parser reads there. It is no longer than the range.
     pub stand_in: &'static str,
+    /// Whether a line break goes before it, since the search for symbols passes over statements of one line.
+    pub breaks_line: bool,
 }
 
 /// In the text's order, and disjoint.
@@ -120,7 +122,10 @@ impl Cutter<'_> {
             text[pair[0].range.end..pair[1].range.start].strip_prefix('\n') == Some(margin) && is_alike(&pair[1], mark)
         };
         let last = first + self.tokens[first..].windows(2).take_while(goes_on).count();
-        self.cut(comment.start + mark.len()..self.tokens[last].range.end, " ");
+        let range = comment.start + mark.len()..self.tokens[last].range.end;
+        if !range.is_empty() {
+            self.cuts.push(Cut { range, stand_in: " ", breaks_line: false });
+        }
         last + 1
     }
 
@@ -141,7 +146,8 @@ impl Cutter<'_> {
 
     fn cut(&mut self, range: Range<usize>, stand_in: &'static str) {
         if range.len() > stand_in.len() {
-            self.cuts.push(Cut { range, stand_in });
+            let breaks_line = self.text[range.clone()].contains('\n');
+            self.cuts.push(Cut { range, stand_in, breaks_line });
         }
     }
 }

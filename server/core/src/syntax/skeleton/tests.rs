@@ -13,6 +13,8 @@ const TRICKY: &[&str] = &[
     "fn a() { r\"\\\"; r#\"\"}\"#; br##\"\"#} fn x() {\"##; }\nfn b() { /* } */ 1 // }\n}\n",
     "fn a<'a,'b:'a>(x: &'a u8) -> &'b u8 where 'a: 'b { 'x: loop { break 'x; } }\nfn b() {}\n",
     "fn a() {\n    let x = || {\n        fn inner(a: u8) {\n            1;\n        }\n    };\n    const LOCAL: u8 = 1;\n}\n",
+    "fn a() {\n    let x = || { fn b() {\n1\n} };\n    let y = || { fn c(\na: u8) {} };\n    let z = || { fn d() { 1; } };\n}\n",
+    "impl T for (\n    // a\n    // b\n    A,\n) {\n    fn a(b: u8) { 1; }\n}\n",
     "fn a() { struct S { x: u8 } }\nfn b() { enum E { A } }\nfn c() { union U { x: u8 } }\nfn d() { trait T {} }\n",
     "fn a() { impl S {} }\nfn b() { mod m {} }\nfn c() { type T = u8; }\nfn d() { macro_rules! m { () => {} } }\n",
     "fn a() { // why\n    1\n}\nfn b() { /* x */ /* y */\n    1 // z\n} // end\nfn c() {\n    // only\n}\nfn d() { /* x */ 1 }\n",
@@ -37,7 +39,7 @@ fn readings(source: &Source) -> [Vec<Symbol>; 2] {
 }
 
 fn has_skeleton(source: &Source) -> bool {
-    super::tree(Rules::of(source.language().unwrap()), source.text()).is_some()
+    super::of(Rules::of(source.language().unwrap()), source.text()).is_some()
 }
 
 #[track_caller]

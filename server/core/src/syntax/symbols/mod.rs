@@ -12,8 +12,9 @@ use tree_sitter::{Node, Tree};
 
 use super::parse::{is_multiline, parse, walk};
 use super::query::{Match, Query};
-use super::ranges::trimmed;
+use super::ranges::{Shifts, trimmed};
 use super::rules::Rules;
+use super::skeleton::Shortened;
 use super::{Source, Symbol, SymbolKind, Unparsed, misread, python, skeleton};
 use crate::text::Text;
 use parts::Marks;
@@ -24,6 +25,7 @@ const MAX_DEPTH: usize = 32;
 
 pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
     let (language, text) = (rules.language, source.text());
+    let in_place = Reader { query: rules.symbols(), spelled: text.as_str(), shifts: &Shifts::default() };
     let simpler = match language.guard {
         Guard::Python => python::skeleton(text.as_str())?,
         // A macro can turn a class into a function with no error to show for it.
@@ -31,26 +33,46 @@ pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
         _ => None,
     };
     if let Some(simpler) = simpler {
-        return Ok(in_tree(&parse(language, &simpler, None)?, &simpler, text, rules.symbols()));
+        return Ok(in_tree(&parse(language, &simpler, None)?, &simpler, text, in_place));
     }
     // Only a clean tree is sure to agree with the skeleton, and a text should have one reading.
     if source.clean_tree_at_hand().is_none()
-        && let Some(tree) = skeleton::tree(rules, text)
+        && let Some(Shortened { short, tree, shifts }) = skeleton::of(rules, text)
     {
-        return Ok(in_tree(&tree, text.as_str(), text, rules.symbols()));
+        return Ok(in_tree(&tree, text.as_str(), text, Reader { spelled: &short, shifts: &shifts, ..in_place }));
     }
     let tree = source.parsed(language)?;
     Ok(match misread::mended(rules, text, tree) {
-        Some((respelled, tree)) => in_tree(&tree, &respelled, text, rules.symbols()),
-        None => in_tree(tree, text.as_str(), text, rules.symbols()),
+        Some((respelled, tree)) => in_tree(&tree, &respelled, text, in_place),
+        None => in_tree(tree, text.as_str(), text, in_place),
     })
 }
 
-/// `parsed` is what `tree` was made from: `text`, or a simpler one with everything in the same place.
-fn in_tree(tree: &Tree, parsed: &str, text: &Text, query: &Query) -> Vec<Symbol> {
+/// Reads the nodes of a tree, which may be that of a shortened text.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    query: &'a Query,
+    /// The text that the nodes' own offsets are in.
+    spelled: &'a str,
+    shifts: &'a Shifts,
+}
+
+impl<'a> Reader<'a> {
+    fn matched<'tree>(self, node: Node<'tree>) -> Option<Match<'a, 'tree>> {
+        self.query.at(node, self.spelled)
+    }
+
+    /// Where `node` is in the whole text.
+    fn range(self, node: Node) -> Range<usize> {
+        self.shifts.original(node.start_byte())..self.shifts.original(node.end_byte())
+    }
+}
+
+/// `parsed` is `text`, with any parts that were overwritten for the parser.
+fn in_tree(tree: &Tree, parsed: &str, text: &Text, reader: Reader) -> Vec<Symbol> {
     let mut finder = Finder {
         text,
-        query,
+        reader,
         found: Vec::new(),
         scopes: Vec::new(),
         places: Vec::new(),
@@ -95,7 +117,7 @@ struct Scope {
 
 struct Finder<'a> {
     text: &'a Text,
-    query: &'a Query,
+    reader: Reader<'a>,
     found: Vec<Found>,
     scopes: Vec<Scope>,
     /// For each ancestor and the node itself.
@@ -122,9 +144,9 @@ impl Finder<'_> {
         let height = ancestors.len();
         while self.scopes.pop_if(|scope| scope.level.is_none() && scope.height >= height).is_some() {}
         let scope = self.scopes.last().copied().unwrap_or_default();
-        let found = self.query.at(node, self.text.as_str());
+        let found = self.reader.matched(node);
         let role = found.as_ref().map_or("", Match::role);
-        if self.trivia.add(role, node.byte_range(), self.text) {
+        if !role.is_empty() && self.trivia.add(role, self.reader.range(node), self.text) {
             return false;
         }
         let index = self.places.get(height).map_or(0, |previous| previous.index + 1);
@@ -171,9 +193,9 @@ impl Finder<'_> {
         }
         let (names, name) = match found.role() {
             "element" => (vec![self.places[height].index.to_string()], None),
-            _ => names::of(found, self.query, self.text.as_str()).map(|(names, range)| (names, Some(range)))?,
+            _ => names::of(found, self.reader, self.text.as_str()).map(|(names, range)| (names, Some(range)))?,
         };
-        let marks = Marks::of(found);
+        let marks = Marks::of(found, self.reader);
         if let Some(parent) = parent.filter(|parent| marks.shares_body(&parent.marks)) {
             // `typedef struct a {…} b` is one definition with two names.
             let path = [&parent.path[..parent.path.len() - 1], &names].concat();
@@ -200,7 +222,7 @@ impl Finder<'_> {
 
     /// What `node` covers, with any fragment just before it. `None` if it is itself a fragment: mere words, and no `;`.
     fn joined(&mut self, node: Node) -> Option<Range<usize>> {
-        let mut item = node.byte_range();
+        let mut item = self.reader.range(node);
         if let Some(fragment) = self.fragment.take().filter(|fragment| fragment.end <= item.start) {
             let gap = &self.text[fragment.end..item.start];
             if gap.trim_start().is_empty() && !trivia::has_blank_line(gap) {
@@ -210,7 +232,9 @@ impl Finder<'_> {
         let is_cut =
             node.has_error() && node.child(node.child_count().checked_sub(1)?).is_some_and(|last| last.is_missing());
         let is_words = || {
-            self.text[node.byte_range()].bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_ \t\n*".contains(&byte))
+            self.text[self.reader.range(node)]
+                .bytes()
+                .all(|byte| byte.is_ascii_alphanumeric() || b"_ \t\n*".contains(&byte))
         };
         self.fragment = (is_cut && is_words()).then(|| item.clone());
         self.fragment.is_none().then_some(item)

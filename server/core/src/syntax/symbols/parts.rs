@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::Node;
 
 use super::trivia::Trivia;
-use super::{Found, signature};
+use super::{Found, Reader, signature};
 use crate::syntax::query::Match;
 use crate::syntax::ranges::trimmed;
 use crate::syntax::{Symbol, SymbolKind};
@@ -23,15 +23,14 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn of(found: &Match) -> Self {
-        let (open, close) = match found.get("body") {
-            Some(body) => inside(body).map_or((Some(body.start_byte()), Some(body.end_byte())), |inside| {
-                (Some(inside.start), Some(inside.end))
-            }),
-            None => (found.get("open").map(|node| node.end_byte()), found.get("close").map(|node| node.start_byte())),
+    pub fn of(found: &Match, reader: Reader) -> Self {
+        let range = |capture| found.get(capture).map(|node| reader.range(node));
+        let (open, close) = match found.get("body").map(|body| inside(body, reader)) {
+            Some(body) => (Some(body.start), Some(body.end)),
+            None => (range("open").map(|open| open.end), range("close").map(|close| close.start)),
         };
-        let omitted = found.all("omit").map(|node| node.byte_range()).collect();
-        Self { open, close, omitted, signature_end: found.get("signature").map(|node| node.end_byte()) }
+        let omitted = found.all("omit").map(|node| reader.range(node)).collect();
+        Self { open, close, omitted, signature_end: range("signature").map(|signature| signature.end) }
     }
 
     pub fn shares_body(&self, other: &Self) -> bool {
@@ -39,11 +38,13 @@ impl Marks {
     }
 }
 
-/// What is between the brackets that a node starts and ends with.
-fn inside(body: Node) -> Option<Range<usize>> {
-    let (first, last) = (body.child(0)?, body.child(body.child_count() - 1)?);
-    matches!((first.kind(), last.kind()), ("{", "}") | ("(", ")") | ("[", "]") | ("do", "end"))
-        .then(|| first.end_byte()..last.start_byte())
+/// What is between the brackets that a node starts and ends with, or else all of it.
+fn inside(body: Node, reader: Reader) -> Range<usize> {
+    let ends = body.child(0).and_then(|first| Some((first, body.child(body.child_count() - 1)?)));
+    ends.filter(|(first, last)| {
+        matches!((first.kind(), last.kind()), ("{", "}") | ("(", ")") | ("[", "]") | ("do", "end"))
+    })
+    .map_or_else(|| reader.range(body), |(first, last)| reader.range(first).end..reader.range(last).start)
 }
 
 pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {
