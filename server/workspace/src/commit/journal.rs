@@ -21,8 +21,8 @@ pub enum Phase {
     /// No user's file has changed.
     Staging = b'S',
     Applying = b'A',
-    /// The files are done, and the editors have said that the buffers are too.
-    Delivered = b'D',
+    /// Every file and buffer has its edit. Only scratch files are left.
+    Done = b'D',
     RollingBack = b'R',
 }
 
@@ -53,7 +53,7 @@ impl Journal {
         let file = store.join(NAME);
         let bytes = fs::read(&file).ok()?;
         let parsed = bytes.split_first().and_then(|(&letter, json)| {
-            let phase = [Phase::Staging, Phase::Applying, Phase::Delivered, Phase::RollingBack]
+            let phase = [Phase::Staging, Phase::Applying, Phase::Done, Phase::RollingBack]
                 .into_iter()
                 .find(|&phase| phase as u8 == letter)?;
             Some((Self { file: file.clone(), ..serde_json::from_slice(json).ok()? }, phase))
@@ -82,7 +82,7 @@ impl Journal {
         let write = || -> io::Result<()> {
             let mut file = private().open(&self.file)?;
             file.write_all(&[phase as u8])?;
-            if is_atomic { Ok(()) } else { file.sync_all() }
+            if is_atomic || phase == Phase::Done { Ok(()) } else { file.sync_all() }
         };
         write().cannot("write", &self.file)
     }

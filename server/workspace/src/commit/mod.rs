@@ -57,8 +57,9 @@ impl Workspace {
         loop {
             let (journal, contents) = self.journal_for(changes, record, &buffers, &in_place);
             let outcome = self.attempt(&journal, &contents, &buffers);
-            if outcome.is_err() {
-                journal.roll_back()?;
+            match outcome {
+                Ok(_) => _ = journal.enter(Phase::Done),
+                Err(_) => journal.roll_back()?,
             }
             let logged = outcome.is_ok() && history::append(&self.store, &journal.log, record).is_ok();
             journal.close(outcome.is_ok());
@@ -128,10 +129,7 @@ impl Workspace {
             return Ok(true);
         }
         match self.editors.apply(buffers).map_err(Error::Refused)? {
-            Delivery::Applied { saved } => {
-                let _ = journal.enter(Phase::Delivered);
-                Ok(saved)
-            }
+            Delivery::Applied { saved } => Ok(saved),
             Delivery::Stale => Err(Failure::Stale),
             Delivery::Declined(why) => Err(Error::Refused(format!("the editor declined the edit: {why}")).into()),
         }
@@ -140,8 +138,7 @@ impl Workspace {
     /// Finishes an interrupted commit if every remaining step still fits, and rolls it back if not.
     fn recover(&self, journal: &Journal, phase: Phase) -> Result<()> {
         let finish = || journal.steps.iter().filter(|step| !step.is_done()).try_for_each(Step::apply).is_ok();
-        let finished =
-            phase == Phase::Delivered || (phase == Phase::Applying && self.buffers_took(journal) && finish());
+        let finished = phase == Phase::Done || (phase == Phase::Applying && self.buffers_took(journal) && finish());
         if finished && history::last_id(&journal.log) < journal.record.id {
             let _ = history::append(&self.store, &journal.log, &journal.record);
         } else if !finished && phase != Phase::Staging {
