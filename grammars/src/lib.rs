@@ -36,6 +36,7 @@ pub struct Language {
     /// The most lines that the grammar's scanner can count.
     pub max_lines: Option<usize>,
     pub spacing: Spacing,
+    pub sections: Sections,
     /// Whether `'a'` and `"a"` are the same string.
     pub quotes_alike: bool,
 }
@@ -57,6 +58,16 @@ pub struct Skeleton {
     pub line_comments: &'static [&'static str],
     /// Whether this match of `inert` may end in the wrong place.
     pub is_doubtful: fn(&str) -> bool,
+}
+
+/// How a line starts a section that runs to the next, in a language that does not nest by indentation.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Sections {
+    None,
+    /// `[name]`
+    Bracketed,
+    /// `## Name`
+    Headed,
 }
 
 /// What white space between tokens means, and so what the merge may take for a formatter's work.

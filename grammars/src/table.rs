@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Guard, Language, Skeleton, Spacing};
+use crate::{Guard, Language, Sections, Skeleton, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -32,6 +32,7 @@ const PLAIN: Language = Language {
     max_levels: None,
     max_lines: None,
     spacing: Spacing::Free,
+    sections: Sections::None,
     quotes_alike: false,
 };
 
@@ -243,6 +244,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "markdown",
+        sections: Sections::Headed,
         spacing: Spacing::Literal,
         extensions: &["md", "markdown", "mdx", "mdc"],
         grammar: || tree_sitter_md::LANGUAGE.into(),
@@ -278,6 +280,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "toml",
+        sections: Sections::Bracketed,
         spacing: Spacing::Literal,
         extensions: &["toml"],
         file_names: &["Cargo.lock", "Pipfile", "poetry.lock", "uv.lock"],

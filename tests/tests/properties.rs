@@ -92,6 +92,21 @@ fn an_edit_its_minimal_form_its_hunks_and_its_inverse_agree() {
     }
 }
 
+#[test]
+fn a_diff_of_long_and_repetitive_texts_rebuilds_the_later_one() {
+    for seed in 0..12 {
+        let mut rng = Rng::with_seed(seed);
+        let mut lines: Vec<&str> =
+            (0..rng.usize(1..200_000)).map(|_| pick(&mut rng, &["\n", "\n", "\n", "0,é\n"])).collect();
+        let before = lines.concat();
+        for _ in 0..rng.usize(1..4) {
+            lines.insert(rng.usize(..=lines.len()), "new\n");
+            lines.remove(rng.usize(..lines.len()));
+        }
+        assert!(Edit::between(&before, &lines.concat()).apply(&before) == lines.concat(), "seed {seed}");
+    }
+}
+
 const FILES: [(&str, &str); 4] = [
     (
         "f.rs",

@@ -1,16 +1,40 @@
 //! Line diffs between two texts.
 
-use imara_diff::{Algorithm, Diff, InternedInput};
+use std::ops::Range;
+
+use imara_diff::{Algorithm, Diff, InternedInput, Token};
 
 use crate::edit::{Hunk, Replacement};
+use crate::merge::align::Alignment;
+
+/// imara-diff gives the more readable diff, but takes quadratic time on many equal lines.
+const MOST_READABLE_LINES: usize = 5_000;
+/// Shared bytes kept on each side of the difference, so that a hunk has room to slide to a natural place.
+const MARGIN_BYTES: usize = 2_000;
 
 /// The runs of lines that differ. A last line needs no newline.
 pub fn line_hunks(before: &str, after: &str) -> Vec<Hunk> {
-    let input = InternedInput::new(before, after);
+    let (head, tail) = shared_ends(before, after);
+    let bytes = before.as_bytes();
+    let head = memchr::memrchr(b'\n', &bytes[..head.saturating_sub(MARGIN_BYTES)]).map_or(0, |at| at + 1);
+    let tail = &bytes[bytes.len() - tail.saturating_sub(MARGIN_BYTES)..];
+    let tail = memchr::memchr(b'\n', tail).map_or(0, |at| tail.len() - at - 1);
+    let input = InternedInput::new(&before[head..before.len() - tail], &after[head..after.len() - tail]);
+
+    let first = 1 + memchr::memchr_iter(b'\n', &bytes[..head]).count();
+    let hunk = |old: Range<usize>, new: Range<usize>| Hunk {
+        before: first + old.start..first + old.end,
+        after: first + new.start..first + new.end,
+    };
+    if input.before.len().max(input.after.len()) > MOST_READABLE_LINES {
+        let ids = |tokens: &[Token]| tokens.iter().map(|token| token.0).collect::<Vec<_>>();
+        let [reading, _] = Alignment::between(&ids(&input.before), &ids(&input.after)).readings;
+        return reading.0.into_iter().map(|span| hunk(span.old, span.new)).collect();
+    }
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_lines(&input);
-    let numbered = |range: std::ops::Range<u32>| range.start as usize + 1..range.end as usize + 1;
-    diff.hunks().map(|hunk| Hunk { before: numbered(hunk.before), after: numbered(hunk.after) }).collect()
+    let widen = |range: Range<u32>| range.start as usize..range.end as usize;
+    diff.hunks().map(|each| hunk(widen(each.before), widen(each.after))).collect()
 }
 
 pub(crate) fn line_replacements(before: &str, after: &str) -> Vec<Replacement> {
@@ -22,7 +46,7 @@ pub(crate) fn line_replacements(before: &str, after: &str) -> Vec<Replacement> {
         return vec![Replacement::new(0..before.len(), after)];
     }
     let (old, new) = (line_starts(before), line_starts(after));
-    let bytes = |starts: &[usize], lines: std::ops::Range<usize>| starts[lines.start - 1]..starts[lines.end - 1];
+    let bytes = |starts: &[usize], lines: Range<usize>| starts[lines.start - 1]..starts[lines.end - 1];
     line_hunks(before, after)
         .into_iter()
         .map(|hunk| Replacement::new(bytes(&old, hunk.before), &after[bytes(&new, hunk.after)]))

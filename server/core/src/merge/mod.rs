@@ -1,11 +1,12 @@
 //! The three-way merge: an edit made on a snapshot, carried onto the live text.
 
-mod align;
+pub(crate) mod align;
 mod change;
 mod commas;
 mod doubling;
 mod fit;
 mod git;
+mod homes;
 mod layout;
 mod lines;
 mod lists;
@@ -27,6 +28,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use self::change::Change;
+use self::homes::Homes;
 pub use self::locate::locate;
 use self::map::LineMap;
 use self::region::Sides;
@@ -139,8 +141,10 @@ fn carry(
         return Ok(Vec::new());
     }
     let map = LineMap::new(base.text(), live.text());
+    let homes = Homes::new(&map, base.language());
     for (index, finder) in finders.iter().enumerate() {
-        let found = finder(&map, &changes);
+        let found = finder(&map, &changes).into_iter().enumerate();
+        let found: Vec<bool> = found.map(|(index, found)| found && !homes.lacks(&changes, index)).collect();
         if found.contains(&true) {
             let made = changes.iter().zip(&found).filter_map(|(change, &found)| found.then_some(change));
             let base = base.edited(&change::edit_of(made, base.text()));
@@ -153,7 +157,10 @@ fn carry(
     for outcome in settle::settle(&sides) {
         let (first, last) = (&changes[outcome.changes.start], &changes[outcome.changes.end - 1]);
         let origin = first.origin.start..last.origin.end;
-        match outcome.result {
+        let is_alone = outcome.changes.len() == 1;
+        let result =
+            outcome.result.map(|landing| if is_alone { homes.kept_in_section(first, landing) } else { landing });
+        match result.and_then(|landing| homes.check(first, &landing).map(|()| landing)) {
             Ok(landing) if landing.text == change::slice(live.text(), &landing.lines) => {}
             Ok(landing) => landings.push((origin, landing)),
             Err(why) => {

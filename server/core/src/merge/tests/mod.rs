@@ -1,6 +1,7 @@
 //! The merge by example. A snapshot carries its edit as `«old⇒new»`.
 
 mod finer;
+mod homes;
 mod lines;
 mod locate;
 mod properties;
