@@ -85,6 +85,11 @@ impl<'a> Sides<'a> {
     pub fn made_in(&self, region: &Span) -> Option<Range<usize>> {
         let group = self.changes.partition_point(|change| change.lines.start < region.old.start)
             ..self.changes.partition_point(|change| change.lines.end <= region.old.end);
+        // A change that lies partly in the region leaves it with no edge in the edited text.
+        let enters = self.changes[..group.start].last().is_some_and(|change| change.lines.end > region.old.start);
+        if enters || self.changes.get(group.end).is_some_and(|change| change.lines.start < region.old.end) {
+            return None;
+        }
         let changes = self.changes.get(group.clone()).filter(|changes| changes.len() > 1)?;
         let changes_tokens =
             |change: &Change| !shape::squeezed(&change.text).eq(shape::squeezed(slice(self.map.base, &change.lines)));

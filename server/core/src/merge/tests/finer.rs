@@ -154,6 +154,13 @@ fn separate_words_of_one_line_merge() {
 }
 
 #[test]
+fn a_change_may_reach_past_the_region_of_another() {
+    let marked = "the «quick⇒slay» brown fox\n\n- a\n);\n »- b\n«⇒- z\n»«a\nb\nc\n⇒»";
+    let live = "the quick brown dog\n\n  ?- a\n    );\n »- b\na\nb\nc\n";
+    check("txt", marked, live, "the slay brown dog\n\n  ?- a\n    );\n »- b\n- z\n", &[Words]);
+}
+
+#[test]
 fn the_same_or_touching_tokens_conflict() {
     refused("py", "n = «1⇒2»\n", "n = 3\n");
     refused("py", "n = «a⇒b» + c\n", "n = a - c\n");
