@@ -1,4 +1,4 @@
-# Builds and checks an archive on each platform. A version tag also drafts a release with them.
+# Builds and checks an archive on each platform, and the VS Code extension. A version tag also drafts a release with them.
 name: release
 
 on:
@@ -34,9 +34,26 @@ jobs:
           path: target/dist/stet-*
           if-no-files-found: error
 
+  extension:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: npm ci && npm run package
+        working-directory: editors/vscode
+      - uses: actions/upload-artifact@v4
+        with:
+          name: extension
+          path: editors/vscode/stet.vsix
+          if-no-files-found: error
+
   draft:
     if: github.ref_type == 'tag'
-    needs: archive
+    needs: [archive, extension]
     runs-on: ubuntu-latest
     permissions:
       contents: write
@@ -46,8 +63,8 @@ jobs:
           merge-multiple: true
       - name: Check that the tag is the crate's version
         run: ls "stet-${GITHUB_REF_NAME#v}"-*
-      - run: sha256sum stet-* >SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes stet-* SHA256SUMS
+      - run: sha256sum stet-* stet.vsix >SHA256SUMS
+      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes stet-* stet.vsix SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
