@@ -96,6 +96,18 @@ fn fifty_directives_with_one_fault_are_mended_by_sending_that_one() {
 }
 
 #[test]
+fn a_slip_is_found_wherever_it_is_among_many_changes() {
+    let file: String = (1..=20).map(|n| format!("fn f{n}() {{\n    old({n});\n}}\n")).collect();
+    let project = Project::with(&[("f.rs", &file)]);
+    let header = project.header("f.rs");
+    for slip in 1..=20 {
+        let directive = |n: usize| format!("@@ {} s/old/{}/\n", n * 3 - 1, if n == slip { "new +* =" } else { "new" });
+        let run = project.edit(&format!("{header}\n{}", (1..=20).map(directive).collect::<String>())).refused();
+        assert!(retry_line(&run).ends_with(&format!(" without {}", slip + 1)), "{}", run.stdout);
+    }
+}
+
+#[test]
 fn a_conflict_is_mended_under_the_live_blob_and_the_rest_is_kept() {
     let project = Project::with(&[("f", &lines(9))]);
     let header = project.header("f");

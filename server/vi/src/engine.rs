@@ -188,7 +188,8 @@ impl<'a> Engine<'a> {
     pub fn numbered(&mut self, line: usize) -> Outcome<usize> {
         if line > 1 {
             if !self.numbers_allowed {
-                let hint = "give the blob from the file's `@@@` header, or go there by a search";
+                let hint =
+                    "add the id from the read's `@@@` header after the path (vi PATH BLOB), or go there by a search";
                 return Err(Fault::refused(format!("line number {line} needs a blob")).hint(hint));
             }
             let origin = self.buffer.origin(line.min(self.buffer.last()));
