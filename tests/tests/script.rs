@@ -255,6 +255,7 @@ fn a_symbol_that_shares_its_line_leaves_its_neighbours_alone() {
 fn json_members_keep_their_commas_right() {
     let file = "{\n  \"a\": 1,\n  \"b\": 2\n}\n";
     check("f.json", file, "@@ replace a\n\"a\": 5\n", "{\n  \"a\": 5,\n  \"b\": 2\n}\n");
+    check("f.json", "{\"a\": {\"b\": 1}}\n", "@@ b:body\n\"x://y\"\n", "{\"a\": {\"b\": \"x://y\"}}\n");
     check("f.json", file, "@@ delete b\n", "{\n  \"a\": 1\n}\n");
 }
 

@@ -36,13 +36,16 @@ impl NewText {
     fn fitted_over(self, home: &Source, range: &Range<usize>, margin: &str) -> String {
         let text = home.text();
         let mut later = self.text.lines().skip(1).filter(|line| !line.trim_ascii().is_empty());
+        let starts_alike = text[range.clone()].lines().next() == self.text.lines().next();
         let is_in_place = if text.is_line_start(range.start) {
-            text[range.clone()].lines().next() == self.text.lines().next()
+            starts_alike
         } else {
             // Alone, a string that is a whole value would read as a docstring, and be indented.
             let is_string =
                 text[0..range.start].trim_end().ends_with('=') && self.text.trim_end().ends_with(['"', '\'']);
-            is_string || later.all(|line| line.starts_with(margin))
+            let has_such_lines = starts_alike
+                && text[range.clone()].lines().skip(1).any(|line| !line.is_empty() && !line.starts_with(margin));
+            is_string || has_such_lines || later.all(|line| line.starts_with(margin))
         };
         if is_in_place { self.text } else { self.fitted(home, margin) }
     }
@@ -139,7 +142,8 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
 fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, new: NewText) -> Replacement {
     let text = source.text();
     let (head, margin) = (&text[symbol.head.clone()], margin_at(text, symbol.head.start));
-    let is_block = head.ends_with('{') || (!head.ends_with(['=', '>']) && symbol.kind != SymbolKind::Key);
+    let is_value = head.ends_with(['=', '>']) || matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field);
+    let is_block = head.ends_with('{') || !is_value;
     let stays_inline = !range.is_empty()
         && !text[range.clone()].trim_end().contains('\n')
         && new.text.lines().count() == 1

@@ -85,7 +85,11 @@ impl<'a> Homes<'a> {
         let (removed, added) = inside.fold((0, 0), |(removed, added), each| {
             (removed + count(slice(map.base, &each.lines)), added + count(&each.text))
         });
-        removed != added && count(slice(map.base, &old)) == count(slice(map.live, &new))
+        let (was, is) = (slice(map.base, &old), slice(map.live, &new));
+        // New lines may end the block, and then it looks the same with them.
+        let stays_inside =
+            shape::filled(&change.text).all(|line| shape::depth(line) > shape::depth(map.base.line(owner + 1)));
+        removed != added && if change.text.is_empty() { count(was) == count(is) } else { stays_inside && was == is }
     }
 
     /// An insert at the end of a section goes before the sections that others have added there.

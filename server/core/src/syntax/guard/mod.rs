@@ -26,9 +26,6 @@ use excerpt::Excerpt;
 /// How many blank lines may stand between a change and its neighbour.
 const MAX_BLANK_RUN: usize = 8;
 
-/// From this many changes on, a second thread pays for itself.
-const MANY_CHANGES: usize = 16;
-
 /// How many lines are tried for a lost `;`, each at the cost of a small parse.
 const MAX_SUSPECTS: usize = 4;
 
@@ -94,9 +91,6 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_grammar(&self, edit: &Edit) -> Option<SyntaxError> {
-        if self.touched.len() >= MANY_CHANGES && self.halves_are_clean() {
-            return None;
-        }
         let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
         if !self.is_sound(&excerpt.text, &tree) {
             let reused = self.before.tree().and_then(|_| self.before.edited(edit).parsed_by_reuse());
@@ -106,20 +100,6 @@ impl Check<'_> {
         }
         self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched)
             .and_then(|_| self.newly_forbidden(self.after.tree()?))
-    }
-
-    /// Parses an excerpt for each half of the changes, at the same time. Each change is whole in one of them.
-    fn halves_are_clean(&self) -> bool {
-        let is_fine = |half: &[Range<usize>]| {
-            self.excerpt(half).is_some_and(|(excerpt, tree)| {
-                is_clean(&tree) && self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_none()
-            })
-        };
-        let (first, second) = self.touched.split_at(self.touched.len() / 2);
-        std::thread::scope(|scope| {
-            let other = std::thread::Builder::new().spawn_scoped(scope, || is_fine(second));
-            is_fine(first) && other.is_ok_and(|other| other.join().unwrap_or(false))
-        })
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.
