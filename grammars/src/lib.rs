@@ -29,6 +29,8 @@ pub struct Language {
     pub inert: Option<&'static str>,
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
+    /// Every word that the grammar treats specially. With these, a change of other names alone needs no parse.
+    pub reserved: Option<&'static str>,
     /// How to find symbols without parsing the whole text. Needs `inert`.
     pub skeleton: Option<Skeleton>,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.

@@ -28,6 +28,7 @@ const PLAIN: Language = Language {
     misread: "",
     inert: None,
     brackets: None,
+    reserved: None,
     skeleton: None,
     max_levels: None,
     max_lines: None,
@@ -105,6 +106,12 @@ pub static LANGUAGES: &[Language] = &[
             r####"\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###+"(?s:.*?)"###+)|"####,
             r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\][\x80-\xBF]*|\\.[^'\n]*)'"#
         )),
+        reserved: Some(
+            "as async await break const continue crate default dyn else enum extern false fn for gen if impl in let \
+             loop macro_rules match mod move mut pub raw ref return safe self Self static struct super trait true try \
+             type union unsafe use where while yield block expr expr_2021 ident item lifetime literal meta pat \
+             pat_param path stmt tt ty vis bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize",
+        ),
         skeleton: Some(Skeleton {
             function: "fn",
             bounds: "where",

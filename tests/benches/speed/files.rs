@@ -71,7 +71,7 @@ pub fn fifty_edits(sample: &Sample, copies: usize) -> Vec<SmallEdit> {
 }
 
 pub fn script(header: &str, edits: &[SmallEdit]) -> String {
-    let directives = edits.iter().map(|edit| format!("@@ {} s/{}/{}/\n", edit.number, edit.old, edit.new));
+    let directives = edits.iter().map(|edit| format!("@@ {} s|{}|{}|\n", edit.number, edit.old, edit.new));
     format!("{header}\n{}", directives.collect::<String>())
 }
 

@@ -37,11 +37,19 @@ fn program(project: &Project, name: &str, args: &[&str]) -> Command {
 pub fn edits() {
     println!("\n### 50 edits on 2,000 lines");
     versus_head();
-    for sample in samples() {
+    let [python, rust] = samples();
+    // Rust's guard needs no parse where only names change, so it is timed on other edits too.
+    let mut reshaping = fifty_edits(&rust, 1);
+    reshaping.iter_mut().for_each(|edit| edit.new.push_str(" /* new */"));
+
+    for (sample, edits, label) in [
+        (&python, fifty_edits(&python, 1), "Python"),
+        (&rust, fifty_edits(&rust, 1), "Rust"),
+        (&rust, reshaping, "Rust, more than names"),
+    ] {
         let project = Project::with(&[]);
-        let edits = fifty_edits(&sample, 1);
         let run = |apply: &dyn Fn(&Fresh) -> Milliseconds| {
-            let file = Fresh::new(&project, &sample, 1);
+            let file = Fresh::new(&project, sample, 1);
             let time = apply(&file);
             file.expect(&SmallEdit::apply_all(&edits, &file.text));
             time
@@ -64,7 +72,7 @@ pub fn edits() {
         let [peer, cli, mcp, lsp] =
             race(ROUNDS, [&|| run(&patch), &|| through(&cli), &|| through(&mcp), &|| through(&lsp)]);
         for (work, ours, target) in [("Through MCP", mcp, 2.0), ("Through LSP", lsp, 2.0), ("As a process", cli, 1.0)] {
-            versus(work, sample.language, ("apply_patch", peer), ours, target);
+            versus(work, label, ("apply_patch", peer), ours, target);
         }
     }
 }

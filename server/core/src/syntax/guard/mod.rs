@@ -5,6 +5,7 @@
 
 mod brackets;
 mod excerpt;
+mod respelling;
 mod terminator;
 #[cfg(test)]
 mod tests;
@@ -12,7 +13,7 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use stet_grammars::Guard;
+use stet_grammars::{Guard, Language};
 use tree_sitter::{Node, Tree};
 
 use super::parse::{MAX_BYTES, is_clean, is_multiline, parse, walk};
@@ -45,8 +46,12 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
     if edit.is_empty() || after.text().len() > MAX_BYTES {
         return None;
     }
-    let check =
-        || Check { rules: Rules::of(language), before, after, touched: touched(edit, before.text(), after.text()) };
+    let check = || Check {
+        rules: Rules::of(language),
+        before,
+        after,
+        touched: touched(language, edit, before.text(), after.text()),
+    };
     match language.guard {
         Guard::Off => None,
         Guard::Python => {
@@ -69,10 +74,14 @@ fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after:
     fault(after).filter(|_| fault(before).is_none())
 }
 
-/// The lines that `edit` changed and one more on each side, as sorted ranges of the text after it.
-fn touched(edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
+/// The lines that `edit` may have broken and one more on each side, as sorted ranges of the text after it.
+fn touched(language: &Language, edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
     let start = |line: usize| after.line_start(line.clamp(1, after.line_count() + 1));
-    let lines = edit.hunks(before, after).into_iter().map(|hunk| hunk.after);
+    let lines = edit
+        .hunks(before, after)
+        .into_iter()
+        .filter(|hunk| !respelling::only_respells(language, hunk, before, after))
+        .map(|hunk| hunk.after);
     let code_line = |line: &usize| !after.is_blank(*line);
     let lines = lines.map(|lines| {
         let above = (1..lines.start.min(after.line_count() + 1)).rev().take(MAX_BLANK_RUN).find(code_line);
@@ -91,6 +100,7 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_grammar(&self, edit: &Edit) -> Option<SyntaxError> {
+        self.touched.first()?;
         let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
         if !self.is_sound(&excerpt.text, &tree) {
             let reused = self.before.tree().and_then(|_| self.before.edited(edit).parsed_by_reuse());
