@@ -72,8 +72,23 @@ export async function noSheet(): Promise<void> {
   await page.locator('.monaco-editor[data-uri^="stet:"]').waitFor({ state: "detached" });
 }
 
+/** VS Code redraws a new tab's buttons, and drops a click that lands meanwhile. So this clicks again if nothing came of one. */
 export async function press(button: string, index = 0): Promise<void> {
-  await page.locator(".codelens-decoration").getByText(button, { exact: true }).nth(index).click();
+  const lenses = page.locator(".codelens-decoration");
+  const target = lenses.getByText(button, { exact: true }).nth(index);
+  const tabs = page.locator('.monaco-editor[data-uri^="stet:"]');
+  const state = async () => {
+    const uris = await Promise.all((await tabs.all()).map((tab) => tab.getAttribute("data-uri", { timeout: 500 }))).catch(() => []);
+    return JSON.stringify([await lenses.allTextContents(), uris]);
+  };
+  await target.waitFor();
+  const before = await state();
+  for (let clicks = 0; clicks < 3; clicks++) {
+    await target.click();
+    for (const deadline = Date.now() + 5000; Date.now() < deadline; await page.waitForTimeout(20)) {
+      if ((await state()) !== before) return;
+    }
+  }
 }
 
 export class File {

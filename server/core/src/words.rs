@@ -56,6 +56,10 @@ pub fn quote(word: &str, reserved: bool) -> Cow<'_, str> {
     format!("\"{escaped}\"").into()
 }
 
+pub fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
 /// At most `width` characters of `text`, with an ellipsis if it was cut.
 pub fn glimpse(text: &str, width: usize) -> Cow<'_, str> {
     match text.char_indices().nth(width) {

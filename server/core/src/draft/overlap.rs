@@ -7,6 +7,7 @@ use super::{Claim, Kind, quoted};
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::text::{Lines, Text};
+use crate::words::is_word;
 
 /// A script with clashes this many layers deep has its deeper ones found when it is retried.
 const MOST_ROUNDS: usize = 8;
@@ -110,7 +111,6 @@ fn narrow_substitutions(text: &Text, claims: &mut [Claim]) {
 
 /// `change` without the whole words that its two sides share at either end.
 fn changed_words(text: &Text, change: &Replacement) -> Replacement {
-    let is_word = |each: char| each.is_alphanumeric() || each == '_';
     let trimmed = change.trimmed(text.as_str()).range;
     let head = text[change.range.start..trimmed.start].trim_end_matches(is_word).len();
     let tail = text[trimmed.end..change.range.end].trim_start_matches(is_word).len();

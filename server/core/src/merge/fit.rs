@@ -1,7 +1,8 @@
 //! Indenting carried lines to fit the place where they land.
 
-use super::shape::{self, TAB_WIDTH};
+use super::shape;
 use super::tokens::{Kind, Tokens};
+use crate::indent::TAB_COLUMNS;
 use crate::text::{Text, indentation};
 
 /// How many lines on each side are asked for the size of one indentation step.
@@ -47,7 +48,7 @@ impl<'a> Fit<'a> {
         let [old_step, new_step] = self.steps.unwrap_or([1, 1]).map(|step| step as isize);
         let columns = shape::depth(self.to).saturating_add_signed(further / old_step * new_step + further % old_step);
         if self.tabs {
-            "\t".repeat(columns / TAB_WIDTH) + &" ".repeat(columns % TAB_WIDTH)
+            "\t".repeat(columns / TAB_COLUMNS) + &" ".repeat(columns % TAB_COLUMNS)
         } else {
             " ".repeat(columns)
         }

@@ -3,15 +3,12 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use crate::text::{Text, indentation};
+pub use crate::indent::columns as depth;
+use crate::text::Text;
+pub use crate::words::is_word;
 
-pub const TAB_WIDTH: usize = 4;
 /// Blocks nested deeper than this are not followed further out.
 const DEEPEST: usize = 64;
-
-pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
 
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
@@ -29,11 +26,6 @@ pub fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
 /// The lines of `text` that have a word, trimmed.
 pub fn telling(text: &str) -> impl Iterator<Item = &str> {
     filled(text).filter(|line| line.contains(is_word)).map(str::trim_ascii)
-}
-
-/// The columns that a line is indented by.
-pub fn depth(line: &str) -> usize {
-    indentation(line).bytes().map(|byte| if byte == b'\t' { TAB_WIDTH } else { 1 }).sum()
 }
 
 /// The least depth of the lines of `text`; the greatest there is, if all are blank.

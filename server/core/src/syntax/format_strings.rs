@@ -39,9 +39,7 @@ fn in_field(field: &str, name: &str) -> impl Iterator<Item = usize> {
     let argument = field.split(':').next().unwrap_or_default();
     let counts = field.match_indices(name).map(|found| found.0).filter(move |&at| {
         let before = field[..at].trim_end_matches('0');
-        at > argument.len()
-            && field[at + name.len()..].starts_with('$')
-            && !before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+        at > argument.len() && field[at + name.len()..].starts_with('$') && !before.ends_with(crate::words::is_word)
     });
     (argument.trim_end() == name).then_some(0).into_iter().chain(counts)
 }

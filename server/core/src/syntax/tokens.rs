@@ -7,6 +7,7 @@ use stet_grammars::Guard;
 use super::parse::{is_multiline, walk};
 use super::rules::Rules;
 use super::{Source, format_strings, python};
+use crate::words::is_word;
 
 pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Range<usize>>> {
     let is_python = rules.language.guard == Guard::Python;
@@ -59,10 +60,9 @@ pub fn identifiers(source: &Source, rules: &Rules, name: &str) -> Option<Vec<Ran
 
 /// Where `name` is in `text`, and not in the middle of a word. Only these need a parse to judge.
 fn words(text: &str, name: &str) -> Vec<Range<usize>> {
-    let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let all = memchr::memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
-    let starts_word = |at: usize| !name.starts_with(in_word) || !text[..at].ends_with(in_word);
-    all.filter(|word| !word.is_empty() && starts_word(word.start) && !text[word.end..].starts_with(in_word)).collect()
+    let starts_word = |at: usize| !name.starts_with(is_word) || !text[..at].ends_with(is_word);
+    all.filter(|word| !word.is_empty() && starts_word(word.start) && !text[word.end..].starts_with(is_word)).collect()
 }
 
 pub fn verbatim(source: &Source, rules: &Rules) -> Option<Vec<Range<usize>>> {
