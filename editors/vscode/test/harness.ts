@@ -78,7 +78,9 @@ export async function press(button: string, index = 0): Promise<void> {
   const target = lenses.getByText(button, { exact: true }).nth(index);
   const tabs = page.locator('.monaco-editor[data-uri^="stet:"]');
   const state = async () => {
-    const uris = await Promise.all((await tabs.all()).map((tab) => tab.getAttribute("data-uri", { timeout: 500 }))).catch(() => []);
+    const uris = await Promise.all(
+      (await tabs.all()).map((tab) => tab.getAttribute("data-uri", { timeout: 500 })),
+    ).catch(() => []);
     return JSON.stringify([await lenses.allTextContents(), uris]);
   };
   await target.waitFor();
