@@ -87,8 +87,10 @@ export async function press(button: string, index = 0): Promise<void> {
   const before = await state();
   for (let clicks = 0; clicks < 3; clicks++) {
     await target.click();
-    for (const deadline = Date.now() + 5000; Date.now() < deadline; await page.waitForTimeout(20)) {
+    const deadline = Date.now() + 5000;
+    while (Date.now() < deadline) {
       if ((await state()) !== before) return;
+      await page.waitForTimeout(20);
     }
   }
 }
