@@ -40,6 +40,8 @@ use crate::text::Lines;
 pub struct Merged {
     /// The edit, now on the live text.
     pub edit: Edit,
+    /// For each of its replacements, the index of the first given one that it comes from.
+    pub origins: Vec<usize>,
     /// Indexes of the replacements that the live text already has.
     pub already_there: Vec<usize>,
     /// Each finer step that was needed, with the indexes of the replacements that it carried.
@@ -99,7 +101,8 @@ enum Why {
 /// Carries `edit`, made on `base`, onto `live`, or lists every conflict.
 pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Conflict>> {
     if base.text() == live.text() {
-        return Ok(Merged { edit: edit.clone(), already_there: Vec::new(), finer: Vec::new() });
+        let origins = (0..edit.replacements().len()).collect();
+        return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
     let whole = change::whole_lines(edit, base.text());
     let changes: Vec<Change> = whole.iter().flat_map(|change| change.parts(base.text())).collect();
@@ -107,6 +110,7 @@ pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Co
     changes.iter().for_each(|change| already_there[change.origin.clone()].fill(true));
     let landings = carry(base, changes, live, &[repeat::in_place, repeat::among_others])?;
 
+    let origins = landings.iter().map(|(origin, _)| origin.start).collect();
     let mut finer: BTreeMap<Step, Vec<usize>> = BTreeMap::new();
     let mut replacements = Vec::new();
     for (origin, landing) in landings {
@@ -122,6 +126,7 @@ pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Co
     }
     Ok(Merged {
         edit: Edit::from_sorted(replacements),
+        origins,
         already_there: (0..already_there.len()).filter(|&index| already_there[index]).collect(),
         finer: finer.into_iter().collect(),
     })

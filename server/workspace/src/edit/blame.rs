@@ -2,7 +2,6 @@
 
 use stet_core::draft::Compiled;
 use stet_core::encoding::EncodingError;
-use stet_core::merge::Merged;
 use stet_core::syntax::SyntaxError;
 use stet_core::{Edit, Lines, Source, words};
 
@@ -12,24 +11,6 @@ use crate::live::View;
 /// How much parsing goes into finding the culprits.
 const SEARCH_BYTES: usize = 8 << 20;
 const MOST_CULPRITS: usize = 8;
-
-/// The script line behind each replacement of a merged edit.
-pub fn origins(compiled: &Compiled, merged: &Merged) -> Vec<usize> {
-    let indexes = (0..compiled.origins.len()).filter(|index| merged.already_there.binary_search(index).is_err());
-    let remaining: Vec<usize> = indexes.collect();
-    let landed = merged.edit.replacements();
-    if remaining.len() == landed.len() {
-        return remaining.into_iter().map(|index| compiled.origins[index]).collect();
-    }
-    // The merge split or joined some, so go by their text, in order.
-    let mut cursor = 0;
-    let origin = |text: &str| {
-        let brings = |&index: &usize| compiled.edit.replacements()[index].text.contains(text.trim());
-        cursor += remaining[cursor..].iter().take(MOST_CULPRITS).position(brings).unwrap_or(0);
-        remaining.get(cursor).map_or(0, |&index| compiled.origins[index])
-    };
-    landed.iter().map(|each| each.text.as_str()).map(origin).collect()
-}
 
 pub fn encoding(merged: &Compiled, live: &View, why: &EncodingError) -> Vec<Fault> {
     let fails = |text: &str| live.document.encoding().encode(text.to_owned()).err();

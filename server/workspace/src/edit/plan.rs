@@ -158,13 +158,7 @@ impl Workspace {
             Guard::Merges => change.merged && is_plain_edit_sound(),
             Guard::FinerMerges => !change.finer.is_empty() && is_plain_edit_sound(),
         };
-        let language = |source: &Source| source.language().map(|language| language.name);
-        if is_guarded
-            && !intent.unguarded
-            && language(live.source()) == language(document.source())
-            && !change.edit.is_empty()
-            && live.source().broken_by(&change.edit, document.source()).is_some()
-        {
+        if is_guarded && !intent.unguarded && live.source().broken_by(&change.edit, document.source()).is_some() {
             return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
         }
         change.hunks = change.edit.hunks(live.text(), document.text());
@@ -249,9 +243,8 @@ fn merge_parts(intent: &Intent, live: &View, change: &mut Change) -> Result<Comp
                     change.notes.push(already_there(merged.edit.is_empty(), &lines_of(&merged.already_there)));
                 }
                 change.finer.extend(merged.finer.iter().map(|(step, _)| *step));
-                landed.extend(
-                    blame::origins(compiled, &merged).into_iter().zip(merged.edit.replacements().iter().cloned()),
-                );
+                let lines = merged.origins.iter().map(|&index| compiled.origins[index]);
+                landed.extend(lines.zip(merged.edit.replacements().iter().cloned()));
             }
             Err(conflicts) => {
                 for conflict in conflicts {
