@@ -22,6 +22,8 @@ const MORE: &[Releases] = &[
     releases("h", Npm, "react-native", REACT_NATIVE),
     releases("java", Npm, "react-native", REACT_NATIVE),
     releases("cs", Npm, "com.cysharp.unitask", &["2.2.5"]),
+    releases("cs", Crates, "z3-sys", &["0.7.1", "0.8.1"]),
+    releases("cs", Crates, "protobuf-src", &["2.0.1+26.1", "2.1.1+27.1"]),
     releases("php", Npm, "@wordpress/block-library", WORDPRESS),
     releases("rb", Npm, "react-native", REACT_NATIVE),
     releases("lua", Npm, "bullmq", &["4.0.0", "5.0.0"]),
@@ -60,8 +62,10 @@ pub fn latest(extension: &str) -> Vec<(String, String)> {
     packages(extension).flat_map(|releases| sources(&last(releases), extension)).collect()
 }
 
+/// A release that was only packed with other line endings has changed nothing.
 pub fn changes(extension: &str) -> Vec<Change> {
-    packages(extension).flat_map(Releases::changes).collect()
+    let is_real = |change: &Change| change.before.lines().ne(change.after.lines());
+    packages(extension).flat_map(Releases::changes).filter(is_real).collect()
 }
 
 /// A saved file's text as stet sees it.
