@@ -137,8 +137,9 @@ function cases.health_and_help_work()
   t.contains(editor:eval('notices[1]'), 'put it on PATH')
   t.contains(health(), '`no-such-stet` was not found')
 
-  t.write('help/doc/stet.txt', t.disk(t.plugin .. '/doc/stet.txt'))
-  editor:command('helptags help/doc | set runtimepath^=help | help stet.edit()')
+  t.write('doc/stet.txt', t.disk(t.plugin .. '/doc/stet.txt'))
+  editor:command('helptags doc | help stet.edit()')
+  t.equal(t.disk(t.plugin .. '/doc/tags'), t.disk('doc/tags'))
   t.contains(editor:eval("vim.fn.getline('.')"), 'stet.edit(')
 end
 
