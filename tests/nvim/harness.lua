@@ -68,9 +68,13 @@ end
 local Editor = {}
 Editor.__index = Editor
 
+function M.neovim(...)
+  local command = { vim.v.progpath, '-n', '--embed', '--headless', ... }
+  return setmetatable({ channel = vim.fn.jobstart(command, { rpc = true }) }, Editor)
+end
+
 function M.editor(path, options)
-  local command = { vim.v.progpath, '--clean', '-n', '--embed', '--headless' }
-  local editor = setmetatable({ channel = vim.fn.jobstart(command, { rpc = true }) }, Editor)
+  local editor = M.neovim('--clean')
   editor:lua(
     [[
     local plugin, options = ...

@@ -3,6 +3,7 @@
 pub mod corpus;
 pub mod lsp;
 mod machine;
+pub mod manual;
 pub mod mcp;
 mod project;
 pub mod report;

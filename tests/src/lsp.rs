@@ -69,15 +69,15 @@ impl Lsp {
         Self::with(project.command(&["lsp"]), json!({ "rootUri": uri(&project.root()) }))
     }
 
-    /// Any command, with these `initialize` parameters.
-    pub fn with(mut command: Command, mut params: Value) -> Self {
+    /// Any command, before the handshake.
+    pub fn spawn(mut command: Command) -> Self {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let mut output = BufReader::new(child.stdout.take().unwrap());
         let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut output)).try_for_each(|each| sender.send(each))
         });
-        let mut lsp = Self {
+        Self {
             input: child.stdin.take(),
             child,
             messages,
@@ -86,7 +86,12 @@ impl Lsp {
             report: Report::BeforeReply,
             capabilities: Value::Null,
             last_edit: Value::Null,
-        };
+        }
+    }
+
+    /// Any command, with these `initialize` parameters.
+    pub fn with(command: Command, mut params: Value) -> Self {
+        let mut lsp = Self::spawn(command);
         params["capabilities"] = json!({
             "workspace": { "applyEdit": true, "workspaceEdit": { "documentChanges": true } },
             "textDocument": { "documentSymbol": { "hierarchicalDocumentSymbolSupport": true } },
@@ -105,7 +110,7 @@ impl Lsp {
         self.input.as_mut().unwrap().write_all(&frame).unwrap();
     }
 
-    fn send(&mut self, mut message: Value) {
+    pub fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         message.as_object_mut().unwrap().retain(|name, value| name != "params" || !value.is_null());
         self.send_raw(message.to_string().as_bytes());

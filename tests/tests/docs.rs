@@ -1,17 +1,13 @@
-//! The `console` examples of the README and the manual, each run on a fresh copy of the demo's sample.
+//! The examples of the README and the manual, each run as the page has it, on a fresh copy of the demo's sample.
+//!
+//! The Lua examples run in `nvim.rs`, and the TypeScript ones in `editors/vscode/test/commands.ts`.
 #![cfg(unix)]
 
-use std::fs;
-
-use stet_tests::{Project, Run, binary, repository};
-
-fn pages() -> Vec<(String, String)> {
-    let manual = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = manual
-        .chain([repository().join("README.md")])
-        .filter(|path| path.extension().is_some_and(|extension| extension == "md"));
-    pages.map(|path| (path.display().to_string(), fs::read_to_string(path).unwrap())).collect()
-}
+use serde_json::{Value, json};
+use stet_tests::lsp::Lsp;
+use stet_tests::manual::{self, Example};
+use stet_tests::mcp::McpClient;
+use stet_tests::{Machine, Run, binary};
 
 /// Each command, with its here-document, and the output that follows it.
 fn commands(example: &str) -> Vec<(String, String)> {
@@ -35,30 +31,84 @@ fn commands(example: &str) -> Vec<(String, String)> {
 
 #[test]
 fn every_console_example_prints_what_it_shows() {
-    let sample = fs::read_to_string(repository().join("server/stet/src/demo/sample.py")).unwrap();
-    let path = format!("{}:{}", binary().parent().unwrap().display(), std::env::var("PATH").unwrap());
-    let mut ran = 0;
-    for (page, text) in pages() {
-        for example in text.split("```console\n").skip(1).map(|rest| rest.split("```").next().unwrap()) {
-            let project = Project::with(&[("cart.py", &sample)]);
-            for (command, expected) in commands(example) {
-                let mut shell = project.program("sh");
-                shell.args(["-c", &command]).env("PATH", &path);
-                let run = Run::of(shell, "");
-                assert_eq!(run.stdout + &run.stderr, expected, "{page}: {command}");
-                ran += 1;
+    for Example { page, text, .. } in manual::examples_of("console") {
+        let machine = manual::machine();
+        for (command, expected) in commands(&manual::localised(&text, &machine)) {
+            let run = Run::of(machine.tool("sh", &["-c", &command]), "");
+            assert_eq!(run.stdout + &run.stderr, expected, "{page}: {command}");
+        }
+    }
+}
+
+/// A page may leave out an object's fields, and a deadline is never the same twice.
+fn shows(shown: &Value, real: &Value) -> bool {
+    match (shown, real) {
+        (Value::Object(shown), Value::Object(real)) => shown.iter().all(|(name, shown)| {
+            real.get(name).is_some_and(|real| if name == "deadline" { real.is_u64() } else { shows(shown, real) })
+        }),
+        (Value::Array(shown), Value::Array(real)) => {
+            shown.len() == real.len() && shown.iter().zip(real).all(|(shown, real)| shows(shown, real))
+        }
+        _ => shown == real,
+    }
+}
+
+/// Plays the client's part, the messages after `-->`, and expects those after `<--`.
+fn check_exchanges<C>(kind: &str, start: fn(&Machine) -> C, send: fn(&mut C, Value), receive: fn(&mut C) -> Value) {
+    for Example { page, text, .. } in manual::examples_of(kind) {
+        let machine = manual::machine();
+        let mut client = start(&machine);
+        let text = manual::localised(&text, &machine).replace("\n    ", " ");
+        for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with("// ")) {
+            let (arrow, message) = line.split_once(' ').unwrap();
+            let shown = serde_json::from_str(message).unwrap_or_else(|error| panic!("{page}: {error} in {line}"));
+            if arrow == "-->" {
+                send(&mut client, shown);
+            } else {
+                let real = receive(&mut client);
+                assert!(arrow == "<--" && shows(&shown, &real), "{page} has\n{line}\nand the server sent\n{real}");
             }
         }
     }
-    assert!(ran >= 10, "{ran}");
+}
+
+#[test]
+fn the_language_server_answers_as_shown() {
+    check_exchanges("lsp", |machine| Lsp::spawn(machine.program(binary(), &["lsp"])), Lsp::send, Lsp::next_message);
+}
+
+#[test]
+fn the_mcp_server_answers_as_shown() {
+    let start = |machine: &Machine| McpClient::spawn(machine.program(binary(), &["mcp"])).initialize();
+    check_exchanges("mcp", start, McpClient::write, McpClient::receive);
+}
+
+#[test]
+fn a_message_that_is_shown_wrongly_is_noticed() {
+    let real = json!({"id": 1, "list": [{"a": 1, "b": 2}]});
+    assert!(shows(&json!({"list": [{"a": 1}]}), &real));
+    for wrong in [json!({"id": 2}), json!({"other": null}), json!({"list": []}), json!({"list": [{"a": 2}]})] {
+        assert!(!shows(&wrong, &real), "{wrong}");
+    }
+}
+
+#[test]
+fn every_block_runs_or_is_no_example() {
+    for Example { page, kind, text } in manual::examples() {
+        let runs = matches!((&*page, &*kind), (_, "console" | "lsp" | "mcp") | ("neovim.md", "lua") | ("vscode.md", "ts"));
+        // Commands that build or test stet, diagrams, and definitions.
+        let is_no_example =
+            matches!((&*page, &*kind), (_, "sh" | "text") | ("protocol.md", "ts") | ("merge.md" | "languages.md", _));
+        assert!(runs || is_no_example, "{page}: no test runs this `{kind}` block:\n{text}");
+    }
 }
 
 #[test]
 fn every_link_between_pages_leads_somewhere() {
-    for (page, text) in pages() {
+    for (page, text) in manual::pages() {
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(std::path::Path::new(&page).with_file_name(target).exists(), "{page}: {target}");
+            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
         }
     }
 }

@@ -2,19 +2,17 @@
 
 use std::path::PathBuf;
 
-use stet_tests::{Project, Run, binary, repository};
+use stet_tests::{Machine, Run, binary, manual, repository};
 
 fn plugin() -> PathBuf {
     repository().join("editors/nvim")
 }
 
-fn nvim(project: &Project, script: PathBuf, args: &[&str]) -> Run {
-    let folders = std::env::split_paths(&std::env::var_os("PATH").unwrap()).collect::<Vec<_>>();
-    let path = std::env::join_paths(binary().parent().into_iter().chain(folders.iter().map(PathBuf::as_path))).unwrap();
-    let mut command = project.program("nvim");
-    command.args(["--clean", "-n", "--headless", "-l"]).arg(script).args(args);
-    command.env("PATH", path).env("STET_BIN", binary()).env("STET_PLUGIN", plugin());
-    command.env("LUA_PATH", repository().join("tests/nvim/?.lua")).env("XDG_STATE_HOME", project.user_home());
+fn nvim(machine: &Machine, script: PathBuf, args: &[&str]) -> Run {
+    let mut command = machine.tool("nvim", &["--clean", "-n", "--headless", "-l"]);
+    command.arg(script).args(args);
+    command.env("STET_BIN", binary()).env("STET_PLUGIN", plugin());
+    command.env("LUA_PATH", repository().join("tests/nvim/?.lua"));
     Run::of(command, "")
 }
 
@@ -29,7 +27,7 @@ macro_rules! cases {
 
             $(#[test]
             fn $case() {
-                nvim(&Project::with(&[]), script(), &[stringify!($case)]).ok();
+                nvim(&Machine::with(&[]), script(), &[stringify!($case)]).ok();
             })*
 
             #[test]
@@ -81,21 +79,57 @@ cases!(commands:
 );
 
 #[test]
-fn the_examples_run() {
-    let project = Project::with(&[
+fn the_example_scripts_run() {
+    let machine = Machine::with(&[
         ("src/a.py", "# Adds.\ndef add(x):\n    return x\n\n\ndef main():\n    return add(1)\n"),
         ("src/b c.py", "from a import add\n"),
     ]);
-    let example = |name: &str, args: &[&str]| nvim(&project, plugin().join("examples").join(name), args);
+    let example = |name: &str, args: &[&str]| nvim(&machine, plugin().join("examples").join(name), args);
 
     example("rename.lua", &["src/*.py", "add", "plus"]).ok();
     example("rename.lua", &["src/*.py", "add", "plus"]).refused();
     example("move_function.lua", &["plus", "src/a.py", "src/b c.py"]).ok();
     example("decorate.lua", &["src/a.py", "@traced"]).ok();
-    assert_eq!(project.text("src/a.py"), "@traced\ndef main():\n    return plus(1)\n");
-    let moved = project.text("src/b c.py");
+    assert_eq!(machine.text("src/a.py"), "@traced\ndef main():\n    return plus(1)\n");
+    let moved = machine.text("src/b c.py");
     assert!(
         moved.starts_with("from a import plus\n") && moved.ends_with("# Adds.\ndef plus(x):\n    return x\n"),
         "{moved}"
     );
+}
+
+/// A git repository of the files in this checkout, committed or not.
+fn published(machine: &Machine) -> PathBuf {
+    let folder = machine.path("~/stet");
+    let git = |args: &[&str]| {
+        let mut git = machine.tool("git", &["-c", "user.name=stet", "-c", "user.email="]);
+        git.args(args).current_dir(repository()).env("GIT_DIR", &folder).env("GIT_WORK_TREE", repository());
+        Run::of(git, "").ok()
+    };
+    for args in [&["init"][..], &["add", "--all"], &["commit", "--message", "Publish"]] {
+        git(args);
+    }
+    folder
+}
+
+/// An example that calls `setup` is someone's whole `init.lua`. Any other deletes `dump` from the sample.
+#[test]
+fn the_lua_of_the_manual_and_the_help_works() {
+    let help = std::fs::read_to_string(plugin().join("doc/stet.txt")).unwrap();
+    let in_help = help.split(">lua\n").skip(1).map(|rest| rest.split("\n<\n").next().unwrap().to_owned());
+    let mut examples = Vec::from_iter(manual::examples_of("lua").into_iter().map(|example| example.text));
+    examples.extend(in_help.map(|example| format!("vim.opt.runtimepath:prepend(vim.env.STET_PLUGIN)\n{example}")));
+    assert!(examples.iter().any(|example| example.contains("vim.pack.add")));
+    for mut example in examples {
+        let machine = manual::machine();
+        let url = format!("file://{}", manual::CHECKOUT);
+        if example.contains(&url) {
+            example = example.replace(&url, &format!("file://{}", published(&machine).display()));
+        }
+        let (case, file) =
+            if example.contains(".setup(") { ("set_up", "~/.config/nvim/init.lua") } else { ("script", "script.lua") };
+        machine.write(file, manual::localised(&example, &machine));
+        let run = nvim(&machine, repository().join("tests/nvim/manual.lua"), &[case]);
+        assert_eq!(run.status, 0, "{example}{}{}", run.stdout, run.stderr);
+    }
 }

@@ -1,5 +1,6 @@
 // The commands in the palette, the API for other extensions, and the colours.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import type { Api } from "../src/extension";
 import type { Result } from "../src/protocol";
 import { command, File, noSheet, palette, pick, press, sheet, test } from "./harness";
@@ -110,6 +111,21 @@ test("another extension forwards an edit, by command and by the API", async () =
     [false, true],
   ]);
   await file.holds("ab\nd\n", "unsaved");
+});
+
+test("the manual's examples edit an unsaved buffer", async () => {
+  const sample = readFileSync("../../server/stet/src/demo/sample.py", "utf8");
+  const file = await File.open("cart.py", sample);
+  await file.type(1, 0, "pass");
+  for (const [, example = ""] of readFileSync("../../docs/vscode.md", "utf8").matchAll(/^```ts\n(.*?)^```/gms)) {
+    const result = await inside((vscode, source) => {
+      const run = (0, eval)(`async (vscode) => { ${source}\nreturn result; }`) as (api: unknown) => Promise<Result>;
+      return run(vscode);
+    }, example);
+    assert.ok(result.applied, `${example}${result.text}`);
+  }
+  const kept = sample.slice(0, sample.indexOf("\n    def dump"));
+  await file.holds(kept.replace("\n\n", "\npass\n").replaceAll("items", "goods"), "unsaved");
 });
 
 test("a script's directives are coloured, and its text is not", async () => {

@@ -61,7 +61,7 @@ fn run(command: Command, global: &Global) -> Result<Status> {
         Command::Guide => show(guide::for_shell()),
         Command::Doctor => Ok(print(&doctor::run(global.settings()), output)),
         Command::Gain(args) => Ok(print(&gain::run(&args, &Workspace::open(global.settings())?)?, output)),
-        Command::Hook { agent } => show(hook::run(agent).to_string()),
+        Command::Hook { agent } => show(format!("{}\n", hook::run(agent))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stet", &mut script);
