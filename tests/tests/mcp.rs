@@ -182,3 +182,33 @@ fn a_read_sees_what_is_unsaved_in_an_editor_that_attached_later() {
     lsp.open(&uri(&project.path("app.py")), "typed = 1\n");
     assert!(client.call("read", json!({"paths": ["app.py"]})).ok().contains("1\ttyped = 1"));
 }
+
+#[test]
+fn reads_pass_an_edit_in_review_and_changes_wait_for_it() {
+    let project = project();
+    let file = uri(&project.path("app.py"));
+    let mut editor = Lsp::with(project.command(&["lsp"]), json!({"initializationOptions": {"editor": true}}));
+    editor.open(&file, APP);
+    let mut client = McpClient::start(&project);
+    let mut send = |name, arguments| client.send("tools/call", json!({"name": name, "arguments": arguments}));
+    let reviewed = send("edit", json!({"script": "@@@ app.py\n@@ rename one uno"}));
+    let change = send("edit", json!({"script": "@@@ create new.txt\nnew"}));
+    let read = send("read", json!({"paths": ["src/[id].txt"]}));
+    let review = loop {
+        let request = editor.next_message();
+        if request["method"] == "stet/review" {
+            break request;
+        }
+        editor.reply(&request, json!({"buffers": [{"uri": file, "text": APP, "unsaved": true}], "review": true}));
+    };
+    let reply = client.receive();
+    assert!(reply["id"] == read && ToolReply::of(&reply["result"]).ok().contains("1\tone"), "{reply}");
+    assert!(!project.path("new.txt").exists());
+
+    editor.reply(&review, json!({"accepted": [[false]]}));
+    let mut replies = [client.receive(), client.receive()];
+    replies.sort_by_key(|reply| reply["id"].as_u64());
+    assert_eq!(replies.each_ref().map(|reply| reply["id"].clone()), [reviewed, change]);
+    assert!(ToolReply::of(&replies[0]["result"]).error().contains("rejected"));
+    assert_eq!(project.text("new.txt"), "new\n");
+}

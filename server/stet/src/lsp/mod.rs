@@ -31,6 +31,7 @@ use tower_lsp_server::jsonrpc::{Id, Request};
 use self::client::Client;
 use self::peer::{Incoming, Peer};
 use self::server::Server;
+pub use self::uri::path_or_uri;
 
 /// Commands past this many wait their turn.
 const MOST_THREADS: usize = 16;

@@ -1,13 +1,13 @@
 //! `stet mcp`: the command line's operations and text, as MCP tools on stdio.
 
-mod call;
+mod engine;
+mod queue;
 mod root;
 mod tools;
 
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InputRequest,
@@ -15,10 +15,11 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use serde_json::Value;
 use tokio::sync::Mutex;
 
-use call::Engine;
+use engine::Engine;
+use queue::Queue;
+use root::Roots;
 pub use root::work_tree;
 use stet_workspace::Settings;
 use tools::Call;
@@ -28,28 +29,26 @@ use crate::render::{Output, Status};
 const BUDGET: usize = 32_000;
 /// As much as the command line's main thread has, so that deeply nested code parses here too.
 const STACK: usize = 8 << 20;
-const ROOTS_WAIT: Duration = Duration::from_secs(5);
 
 struct Server {
     settings: Settings,
     output: Output,
     working_folder: PathBuf,
-    /// Held for a whole call. So calls run in the order they came, and one cancelled while it waits never runs.
-    turn: Arc<Mutex<(Roots, Engine)>>,
-}
-
-#[derive(Default)]
-struct Roots {
-    folders: Vec<PathBuf>,
-    /// The client offers roots but has never answered for them.
-    is_silent: bool,
+    queue: Queue,
+    roots: Mutex<Roots>,
+    engine: Arc<Engine>,
 }
 
 pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
-    let turn = Arc::new(Mutex::default());
-    let output = Output { budget: budget.unwrap_or(BUDGET), json: false };
-    let server =
-        Server { settings, output, working_folder: std::env::current_dir()?.canonicalize()?, turn: turn.clone() };
+    let queue = Queue::default();
+    let server = Server {
+        settings,
+        output: Output { budget: budget.unwrap_or(BUDGET), json: false },
+        working_folder: dunce::canonicalize(".")?,
+        queue: queue.clone(),
+        roots: Mutex::default(),
+        engine: Arc::new(Engine::new(queue.clone())),
+    };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK).build()?;
     let outcome = runtime.block_on(async {
         let outcome = match server.serve(rmcp::transport::stdio()).await {
@@ -58,7 +57,7 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
             Err(error) => Err(io::Error::other(error)),
         };
         // An edit that has begun finishes, even if the client has gone.
-        drop(turn.lock().await);
+        drop(queue.enter(false).await);
         outcome
     });
     // The thread that reads stdin may never return.
@@ -90,8 +89,8 @@ impl ServerHandler for Server {
             Ok(call) => call,
             Err(fault) => return Ok(result(false, fault)),
         };
-        let mut turn = self.turn.clone().lock_owned().await;
-        let roots = &mut turn.0;
+        let turn = self.queue.enter(call.is_a_read()).await;
+        let mut roots = self.roots.lock().await;
         if self.settings.root.is_none() && context.client_capabilities().is_some_and(|it| it.roots.is_some()) {
             // From this version on a server can't ask: it replies that it needs them, and is called again.
             let is_stateless = context.protocol_version().is_some_and(|it| it >= ProtocolVersion::V_2026_07_28);
@@ -104,9 +103,13 @@ impl ServerHandler for Server {
         if context.ct.is_cancelled() {
             return Ok(result(false, "Cancelled. Nothing changed.".to_owned()));
         }
-        let (mut settings, output) = (self.settings.clone(), self.output);
-        settings.root = settings.root.or_else(|| root::choose(&roots.folders, &self.working_folder));
-        let work = tokio::task::spawn_blocking(move || turn.1.run(call, settings, output));
+        let (mut settings, output, engine) = (self.settings.clone(), self.output, Arc::clone(&self.engine));
+        settings.root = settings.root.or_else(|| roots.choose(&self.working_folder));
+        drop(roots);
+        let work = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            engine.run(call, settings, output)
+        });
         let reply = work.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(result(reply.status == Status::Done, reply.text().to_owned()))
     }
@@ -120,24 +123,4 @@ fn result(is_done: bool, text: String) -> CallToolResponse {
 fn roots_needed() -> CallToolResponse {
     InputRequiredResult::from_input_requests([("roots".to_owned(), InputRequest::ListRoots(Default::default()))].into())
         .into()
-}
-
-impl Roots {
-    /// Asked before every call, as an agent may have moved to another work tree without its client saying so.
-    #[expect(deprecated, reason = "roots are how editors say which folder is open")]
-    async fn ask(&mut self, context: &RequestContext<RoleServer>) {
-        if self.is_silent {
-            return;
-        }
-        match tokio::time::timeout(ROOTS_WAIT, context.peer.list_roots()).await {
-            Ok(Ok(answer)) => self.take(&serde_json::json!(answer)),
-            Ok(Err(_)) => {}
-            Err(_) => self.is_silent = self.folders.is_empty(),
-        }
-    }
-
-    fn take(&mut self, answer: &Value) {
-        let uris = answer["roots"].as_array().into_iter().flatten().filter_map(|root| root["uri"].as_str());
-        self.folders = uris.filter_map(root::folder).collect();
-    }
 }

@@ -1,15 +1,51 @@
 //! Which folder a call works in, when `--root` doesn't say.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-/// Of the client's roots, the one that holds the working folder, or else the first. `None`: use the working folder.
-pub fn choose(roots: &[PathBuf], working_folder: &Path) -> Option<PathBuf> {
-    let holding =
-        roots.iter().filter(|root| working_folder.starts_with(root)).max_by_key(|root| root.as_os_str().len());
-    let root = holding.or(roots.first())?;
-    // A client started in a linked work tree may still name the main checkout.
-    let is_main_checkout = main_checkout(work_tree(working_folder)).is_some_and(|main| main == work_tree(root));
-    (!is_main_checkout).then(|| root.clone())
+use rmcp::RoleServer;
+use rmcp::service::RequestContext;
+use serde_json::Value;
+
+use crate::lsp::path_or_uri;
+
+const ROOTS_WAIT: Duration = Duration::from_secs(5);
+
+/// What the client last said its roots were.
+#[derive(Default)]
+pub struct Roots {
+    folders: Vec<PathBuf>,
+    /// The client offers roots but has never answered for them.
+    is_silent: bool,
+}
+
+impl Roots {
+    /// Asked before every call, as an agent may have moved to another work tree without its client saying so.
+    #[expect(deprecated, reason = "roots are how editors say which folder is open")]
+    pub async fn ask(&mut self, context: &RequestContext<RoleServer>) {
+        if self.is_silent {
+            return;
+        }
+        match tokio::time::timeout(ROOTS_WAIT, context.peer.list_roots()).await {
+            Ok(Ok(answer)) => self.take(&serde_json::json!(answer)),
+            Ok(Err(_)) => {}
+            Err(_) => self.is_silent = self.folders.is_empty(),
+        }
+    }
+
+    pub fn take(&mut self, answer: &Value) {
+        let uris = answer["roots"].as_array().into_iter().flatten().filter_map(|root| root["uri"].as_str());
+        self.folders = uris.filter_map(folder).collect();
+    }
+
+    /// The root that holds the working folder, or else the first. `None`: use the working folder.
+    pub fn choose(&self, working_folder: &Path) -> Option<PathBuf> {
+        let holding = self.folders.iter().filter(|root| working_folder.starts_with(root));
+        let root = holding.max_by_key(|root| root.as_os_str().len()).or(self.folders.first())?;
+        // A client started in a linked work tree may still name the main checkout.
+        let is_main_checkout = main_checkout(work_tree(working_folder)).is_some_and(|main| main == work_tree(root));
+        (!is_main_checkout).then(|| root.clone())
+    }
 }
 
 /// The enclosing git work tree, or else the folder itself.
@@ -20,15 +56,13 @@ pub fn work_tree(folder: &Path) -> &Path {
 /// A linked work tree's `.git` is a file that points to `MAIN/.git/worktrees/NAME`.
 fn main_checkout(tree: &Path) -> Option<PathBuf> {
     let link = std::fs::read_to_string(tree.join(".git")).ok()?;
-    let target = tree.join(link.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
+    let target = dunce::canonicalize(tree.join(link.strip_prefix("gitdir:")?.trim())).ok()?;
     let trees = target.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
     trees.ancestors().nth(2).map(Path::to_owned)
 }
 
 /// The folder that a root's URI names. One that has gone is kept, so that calls fail instead of working elsewhere.
-pub fn folder(uri: &str) -> Option<PathBuf> {
-    let written = uri.strip_prefix(if cfg!(windows) { "file:///" } else { "file://" }).unwrap_or(uri);
-    let decoded = percent_encoding::percent_decode_str(written).decode_utf8_lossy();
-    let path = Some(Path::new(&*decoded)).filter(|path| path.is_absolute())?;
-    Some(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+fn folder(uri: &str) -> Option<PathBuf> {
+    let path = Some(path_or_uri(uri)).filter(|path| path.is_absolute())?;
+    Some(dunce::canonicalize(&path).unwrap_or(path))
 }

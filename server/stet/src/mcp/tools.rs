@@ -88,6 +88,10 @@ pub enum Call {
 }
 
 impl Call {
+    pub fn is_a_read(&self) -> bool {
+        matches!(self, Self::Read { .. } | Self::Outline { .. } | Self::Grep { .. } | Self::Ls { .. })
+    }
+
     pub fn parse(tool: &str, mut arguments: JsonObject) -> Result<Self, String> {
         // Some models fill in every optional argument.
         arguments.retain(|_, value| !value.is_null() && value != "");

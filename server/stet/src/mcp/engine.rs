@@ -1,27 +1,46 @@
 //! One tool call: one operation, and its rendering.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
+use stet_workspace::bridge::Bridge;
 use stet_workspace::{Error, Options, Query, Result, Settings, Workspace};
 
+use super::queue::Queue;
 use super::tools::Call;
 use crate::render::{self, GrepStyle, Output, Reply};
 
-/// The workspace of the last call, kept for the syntax trees it holds.
-#[derive(Default)]
-pub struct Engine(Option<(Settings, Workspace)>);
+pub struct Engine {
+    queue: Queue,
+    /// The workspace of the last call, kept for the syntax trees it holds.
+    last: Mutex<Option<(Settings, Arc<Workspace>)>>,
+}
 
 impl Engine {
-    pub fn run(&mut self, call: Call, settings: Settings, output: Output) -> Reply {
-        self.workspace(settings)
-            .and_then(|workspace| reply(workspace, call, output))
-            .unwrap_or_else(|error| render::error(&error, output))
+    pub fn new(queue: Queue) -> Self {
+        Self { queue, last: Mutex::default() }
     }
 
-    fn workspace(&mut self, settings: Settings) -> Result<&Workspace> {
-        let current = match self.0.take().filter(|(last, _)| last.root == settings.root) {
-            Some(kept) => kept,
-            None => (settings.clone(), Workspace::open(settings)?),
+    pub fn run(&self, call: Call, settings: Settings, output: Output) -> Reply {
+        let run = |workspace: Arc<Workspace>| {
+            let is_a_read = call.is_a_read();
+            let reply = reply(&workspace, call, output);
+            if is_a_read {
+                // An edit usually follows, and the parsing that it needs can be done while the agent writes it.
+                tokio::task::spawn_blocking(move || workspace.prepare());
+            }
+            reply
         };
-        Ok(&self.0.insert(current).1)
+        self.workspace(settings).and_then(run).unwrap_or_else(|error| render::error(&error, output))
+    }
+
+    fn workspace(&self, settings: Settings) -> Result<Arc<Workspace>> {
+        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, workspace)) = last.as_ref().filter(|(known, _)| known.root == settings.root) {
+            return Ok(Arc::clone(workspace));
+        }
+        let workspace = Workspace::open(settings.clone())?;
+        let editors = self.queue.watching(Bridge::new(workspace.store().folder()));
+        Ok(Arc::clone(&last.insert((settings, Arc::new(workspace.with_editors(editors)))).1))
     }
 }
 
