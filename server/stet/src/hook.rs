@@ -47,15 +47,15 @@ fn file_for_stet(agent: Agent, call: &Value) -> Option<PathBuf> {
     call["tool_name"].as_str().filter(|tool| edit_tools(agent).contains(tool))?;
     let named =
         [&call["cwd"], &call["workspace_roots"][0]].into_iter().filter_map(Value::as_str).find(|it| !it.is_empty());
-    let folder = named.map_or_else(std::env::current_dir, std::fs::canonicalize).ok()?;
+    let folder = dunce::canonicalize(named.unwrap_or(".")).ok()?;
     // Claude Code's server stays where the session began, wherever the agent goes.
     let start = std::env::var_os("CLAUDE_PROJECT_DIR").filter(|_| agent == Agent::Claude);
-    let root = start.map_or(Ok(folder.clone()), std::fs::canonicalize).ok()?;
+    let root = start.map_or(Ok(folder.clone()), dunce::canonicalize).ok()?;
     if work_tree(&root) != work_tree(&folder) {
         return None;
     }
     let files: Option<Vec<_>> =
-        paths(&call["tool_input"]).iter().map(|path| folder.join(path).canonicalize().ok()).collect();
+        paths(&call["tool_input"]).iter().map(|path| dunce::canonicalize(folder.join(path)).ok()).collect();
     let is_in_reach = |file: &PathBuf| file.starts_with(&root) && file.iter().all(|part| part != ".git");
     files.filter(|files| files.iter().all(is_in_reach))?.into_iter().next()
 }
