@@ -95,7 +95,8 @@ fn a_message_that_is_shown_wrongly_is_noticed() {
 #[test]
 fn every_block_runs_or_is_no_example() {
     for Example { page, kind, text } in manual::examples() {
-        let runs = matches!((&*page, &*kind), (_, "console" | "lsp" | "mcp") | ("neovim.md", "lua") | ("vscode.md", "ts"));
+        let runs =
+            matches!((&*page, &*kind), (_, "console" | "lsp" | "mcp") | ("neovim.md", "lua") | ("vscode.md", "ts"));
         // Commands that build or test stet, diagrams, and definitions.
         let is_no_example =
             matches!((&*page, &*kind), (_, "sh" | "text") | ("protocol.md", "ts") | ("merge.md" | "languages.md", _));

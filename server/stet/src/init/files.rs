@@ -22,7 +22,8 @@ pub struct File {
 impl File {
     pub fn read(path: &Path) -> Result<Self, String> {
         let existing = path.ancestors().find(|each| each.symlink_metadata().is_ok()).unwrap_or(path);
-        let mut real = dunce::canonicalize(existing).map_err(|error| format!("its link can't be followed ({error})"))?;
+        let mut real =
+            dunce::canonicalize(existing).map_err(|error| format!("its link can't be followed ({error})"))?;
         real.extend(path.strip_prefix(existing).into_iter().flatten());
         let saved = match existing == path {
             true if !real.is_file() => return Err("it is not a file".to_owned()),
