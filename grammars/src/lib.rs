@@ -29,10 +29,6 @@ pub struct Language {
     pub inert: Option<&'static str>,
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
-    /// Every word that the grammar treats specially. With these, a change of other names alone needs no parse.
-    pub reserved: Option<&'static str>,
-    /// How to find symbols without parsing the whole text. Needs `inert`.
-    pub skeleton: Option<Skeleton>,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
     pub max_levels: Option<usize>,
     /// The most lines that the grammar's scanner can count.
@@ -43,23 +39,11 @@ pub struct Language {
     pub quotes_alike: bool,
 }
 
-/// The words by which a scan tells what can be left out of a parse for symbols.
-#[derive(Debug)]
-pub struct Skeleton {
-    /// Comes before a function's name, which `(` or `<` follows. The head ends at a `{` or a `;`.
-    pub function: &'static str,
-    /// Starts the bounds that end a function's head.
-    pub bounds: &'static str,
-    /// A function's body holds no symbol unless it has one of these.
-    pub definers: &'static [&'static str],
-    /// Comes before a path and a `;`.
-    pub import: &'static str,
-    /// Comes before an attribute's `[`.
-    pub attribute: &'static str,
-    /// What starts each kind of comment that runs to the line's end.
-    pub line_comments: &'static [&'static str],
-    /// Whether this match of `inert` may end in the wrong place.
-    pub is_doubtful: fn(&str) -> bool,
+impl Language {
+    /// Whether it has identifiers, as prose and data do not.
+    pub fn is_code(&self) -> bool {
+        matches!(self.guard, Guard::Python | Guard::Rust) || self.tokens.contains("@identifier")
+    }
 }
 
 /// How a line starts a section that runs to the next, in a language that does not nest by indentation.
@@ -94,8 +78,10 @@ pub enum Guard {
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
-    /// The verdict of Ruff's parser, which also stands in for the `tokens` query.
+    /// The verdict of Ruff's parser. It stands in for the `tokens` query too, and for `symbols` in a text with no error.
     Python,
+    /// The verdict of rust-analyzer's parser, which stands in for every query.
+    Rust,
 }
 
 /// The language of a file, by its name or else by its first line.

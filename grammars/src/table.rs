@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Guard, Language, Sections, Skeleton, Spacing};
+use crate::{Guard, Language, Sections, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -28,8 +28,6 @@ const PLAIN: Language = Language {
     misread: "",
     inert: None,
     brackets: None,
-    reserved: None,
-    skeleton: None,
     max_levels: None,
     max_lines: None,
     spacing: Spacing::Free,
@@ -98,33 +96,11 @@ pub static LANGUAGES: &[Language] = &[
         name: "rust",
         extensions: &["rs"],
         grammar: || tree_sitter_rust::LANGUAGE.into(),
-        symbols: queries!("rust/symbols.scm"),
-        tokens: queries!("rust/tokens.scm"),
-        broken: queries!("rust/broken.scm"),
-        misread: queries!("rust/misread.txt"),
+        guard: Guard::Rust,
         inert: Some(concat!(
             r####"\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###+"(?s:.*?)"###+)|"####,
             r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\][\x80-\xBF]*|\\.[^'\n]*)'"#
         )),
-        reserved: Some(
-            "as async await break const continue crate default dyn else enum extern false fn for gen if impl in let \
-             loop macro_rules match mod move mut pub raw ref return safe self Self static struct super trait true try \
-             type union unsafe use where while yield block expr expr_2021 ident item lifetime literal meta pat \
-             pat_param path stmt tt ty vis bool char str f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize",
-        ),
-        skeleton: Some(Skeleton {
-            function: "fn",
-            bounds: "where",
-            definers: &["fn", "struct", "enum", "union", "trait", "impl", "mod", "type", "macro_rules"],
-            import: "use",
-            attribute: "#",
-            line_comments: &["//", "///", "//!"],
-            // Comments nest, and a raw string may have more marks than the pattern counts.
-            is_doubtful: |inert| match inert.strip_prefix("/*") {
-                Some(comment) => comment.contains("/*"),
-                None => inert.ends_with("###") && !inert.starts_with("//"),
-            },
-        }),
         ..PLAIN
     },
     Language {

@@ -13,17 +13,24 @@ const MOST_CANDIDATES: usize = 12;
 /// The one symbol that `name` means, or the `nth` (from 1) of several.
 pub fn find<'a>(source: &'a Source, name: &str, nth: Option<usize>) -> Result<&'a Symbol, Problem> {
     let found = matches(source, name);
-    let definitions: Vec<&Symbol> = found.iter().copied().filter(|symbol| !symbol.extends).collect();
-    let picked = match (nth, found.as_slice(), definitions.as_slice()) {
-        (_, [], _) => return Err(not_found(source, name)),
-        (Some(nth), ..) => nth.checked_sub(1).and_then(|index| found.get(index)).copied(),
-        (None, [only], _) | (None, _, [only]) => Some(*only),
-        (None, ..) => None,
+    let picked = match nth {
+        _ if found.is_empty() => return Err(not_found(source, name)),
+        Some(nth) => nth.checked_sub(1).and_then(|index| found.get(index)).copied(),
+        None => winner(&found),
     };
     picked.ok_or_else(|| {
         let matching = words::count(found.len(), "symbol");
         format!("`{name}` matches {matching}; pick one:{}", listing(source, &found)).into()
     })
+}
+
+/// The one of several namesakes that needs no number.
+fn winner<'a>(namesakes: &[&'a Symbol]) -> Option<&'a Symbol> {
+    let definitions: Vec<&Symbol> = namesakes.iter().copied().filter(|symbol| !symbol.extends).collect();
+    match (namesakes, definitions.as_slice()) {
+        ([only], _) | (_, [only]) => Some(only),
+        _ => None,
+    }
 }
 
 /// The place that picks `symbol` and no other.
@@ -32,8 +39,9 @@ pub fn selector(source: &Source, symbol: &Symbol) -> String {
     let reads_as_itself = matches!(path.parse(), Ok(Place::Symbol { name, .. }) if name == path);
     let spelled = words::quote(&path, !reads_as_itself || path.contains(',') || path.ends_with(':'));
     let namesakes = matches(source, &path);
-    match namesakes.iter().position(|each| std::ptr::eq(*each, symbol)) {
-        Some(index) if namesakes.len() > 1 => format!("{spelled}#{}", index + 1),
+    let is_it = |each: &Symbol| std::ptr::eq(each, symbol);
+    match namesakes.iter().position(|each| is_it(each)) {
+        Some(index) if !winner(&namesakes).is_some_and(is_it) => format!("{spelled}#{}", index + 1),
         _ => spelled.into_owned(),
     }
 }

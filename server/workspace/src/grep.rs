@@ -1,12 +1,12 @@
 //! Searching the live texts, on ripgrep's crates.
 
+use std::io;
 use std::ops::Range;
 use std::path::Path;
 
 use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
-use grep_searcher::sinks::Bytes;
-use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder};
+use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 use ignore::overrides::OverrideBuilder;
 use stet_core::{Text, limits};
 
@@ -117,15 +117,23 @@ impl Workspace {
         let encoding = self.encoding.and_then(|named| grep_searcher::Encoding::new(named.name()).ok());
         let mut builder = SearcherBuilder::new();
         builder.line_terminator(grep_matcher::LineTerminator::crlf()).heap_limit(Some(limits::FILE_BYTES));
-        builder.binary_detection(BinaryDetection::quit(0)).encoding(encoding).build()
+        builder.line_number(false).binary_detection(BinaryDetection::quit(0)).encoding(encoding).build()
     }
 }
 
 fn count_in_file(searcher: &mut Searcher, matcher: &RegexMatcher, path: &Path) -> Option<usize> {
-    let mut count = 0;
-    let counter = Bytes(|_, _| {
-        count += 1;
+    let mut counter = Counter(0);
+    searcher.search_path(matcher, path, &mut counter).ok().map(|()| counter.0)
+}
+
+/// The ready-made sinks need line numbers, which cost a pass over every file.
+struct Counter(usize);
+
+impl Sink for Counter {
+    type Error = io::Error;
+
+    fn matched(&mut self, _: &Searcher, _: &SinkMatch) -> io::Result<bool> {
+        self.0 += 1;
         Ok(true)
-    });
-    searcher.search_path(matcher, path, counter).ok().map(|()| count)
+    }
 }

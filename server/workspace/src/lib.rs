@@ -11,6 +11,7 @@ mod error;
 mod grep;
 pub mod history;
 mod live;
+mod parallel;
 mod paths;
 mod read;
 pub mod store;

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
 use stet_core::place::Place;
 use stet_core::script::Version;
 use stet_core::{Lines, merge, words};
@@ -47,25 +46,6 @@ impl Workspace {
 
     pub fn locate(&self, path: &str) -> Result<Location> {
         self.root.locate(path)
-    }
-
-    /// The live texts of many files, with `work` done on each in parallel.
-    pub fn views(&self, locations: &[Location], work: impl Fn(&View) + Sync) -> Result<Vec<Result<View>>> {
-        self.settle()?;
-        let open = self.open_under(&locations.iter().map(|location| location.path.clone()).collect::<Vec<_>>())?;
-        Ok(self.each(locations, |location| self.live(location, &open, None).inspect(&work)))
-    }
-
-    /// Maps over files, on several threads where there are several.
-    pub(crate) fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        let done = std::sync::atomic::AtomicUsize::new(0);
-        let counted = |item: &T| {
-            let result = work(item);
-            let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
-            self.progress.as_ref().inspect(|report| report(done, items.len()));
-            result
-        };
-        if items.len() > 1 { items.par_iter().map(counted).collect() } else { items.iter().map(counted).collect() }
     }
 
     /// A stored snapshot, and the lines of it that were shown.

@@ -13,7 +13,7 @@ use stet_tests::report::{grouped, head, row, run_sections};
 const MOST_FILES: usize = 120;
 
 fn main() {
-    run_sections(&[("parsers", &parsers), ("places", &places)]);
+    run_sections(&[("parsers", &parsers), ("places", &places), ("excerpts", &excerpts)]);
 }
 
 fn parsers() {
@@ -93,6 +93,36 @@ fn places() {
         all_good &= unchanged == places && symbols > 0;
     }
     assert!(all_good, "replacing a symbol with its own text changed a file, or was refused");
+}
+
+/// grep names the symbol round a match from an excerpt of the file. This is whether the whole file says the same.
+fn excerpts() {
+    head(1, &["Files", "Lines asked about", "Same symbol and lines as from the whole file"]);
+    let (mut random, mut all_good) = (fastrand::Rng::with_seed(1), true);
+    for extension in extensions() {
+        let (mut asked, mut same) = (0, 0);
+        for (path, text) in latest(extension) {
+            let whole = source(&path, &text);
+            if !whole.language().is_some_and(|language| language.is_code()) || whole.symbols().is_empty() {
+                continue;
+            }
+            for number in random.choose_multiple(1..=whole.text().line_count(), 5) {
+                let offset = [whole.text().line_start(number) + whole.text().line(number).len() / 2];
+                let (found, expected) = (source(&path, &text).surroundings(&offset), whole.surroundings(&offset));
+                asked += 1;
+                if found == expected {
+                    same += 1;
+                } else {
+                    eprintln!("{path}:{number} is in {expected:?}, not {found:?}");
+                }
+            }
+        }
+        if asked > 0 {
+            row([format!("`.{extension}`"), grouped(asked), grouped(same)]);
+        }
+        all_good &= same == asked;
+    }
+    assert!(all_good, "an excerpt gave another symbol than the whole file");
 }
 
 /// Directives that replace one part of each symbol with itself: a list for each depth, so that none overlap.

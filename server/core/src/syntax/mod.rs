@@ -1,6 +1,6 @@
 //! What a text means in its language: symbols, identifiers, strings, and whether it parses.
 
-mod format_strings;
+mod excerpt;
 mod guard;
 mod misread;
 mod parse;
@@ -8,7 +8,8 @@ mod python;
 mod query;
 mod ranges;
 mod rules;
-mod skeleton;
+mod rust;
+mod surroundings;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use tree_sitter::Tree;
 use crate::edit::Edit;
 use crate::text::Text;
 use rules::Rules;
+pub use surroundings::Surrounding;
 
 /// A text and its language. Nothing is parsed until it is asked for, and then once.
 #[derive(Debug)]
@@ -50,6 +52,8 @@ pub enum Unparsed {
     TooDeep,
     #[error("too slow to parse")]
     TooSlow,
+    #[error("too broken to parse")]
+    TooBroken,
 }
 
 /// A definition. All ranges are bytes of the clean text and have no white space at either end.
@@ -158,6 +162,11 @@ impl Source {
         self.found_symbols().and_then(|found| found.as_deref().ok()).unwrap_or_default()
     }
 
+    /// For each of the sorted `offsets`, the innermost symbol of several lines round it. This parses only what it needs.
+    pub fn surroundings(&self, offsets: &[usize]) -> Vec<Option<Surrounding>> {
+        surroundings::of(self, offsets)
+    }
+
     /// Each identifier spelled `name`, in order.
     /// `None` if the language has no identifiers, or the text holds `name` but is [`Self::unparsed`].
     pub fn identifiers(&self, name: &str) -> Option<Vec<Range<usize>>> {
@@ -186,12 +195,6 @@ impl Source {
 
     fn parsed_by_reuse(&self) -> Option<Tree> {
         parse::parse(self.language?, self.text.as_str(), Some(self.inherited.as_ref()?)).ok()
-    }
-
-    /// The tree, if it has no error and costs little: it is there already, or most of it is inherited.
-    fn clean_tree_at_hand(&self) -> Option<&Tree> {
-        let is_at_hand = self.tree.get().is_some() || self.inherited.is_some();
-        is_at_hand.then(|| self.tree()).flatten().filter(|tree| parse::is_clean(tree))
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {

@@ -132,6 +132,72 @@ fn deep_nesting_is_survived() {
 }
 
 #[test]
+fn rust_of_any_depth_is_parsed_or_refused() {
+    let levels = [
+        "(",
+        "[",
+        "{",
+        "- ",
+        "&",
+        "|a, b| ",
+        "a = ",
+        "if a {} else ",
+        "return ",
+        "a as A<B, ",
+        "m!(",
+        "{mod a {",
+        "(]",
+        "a as fn(a, b) -> ",
+        "{let a @ ",
+        "a as impl A<{1} impl ",
+        "#[cfg(any(",
+        "{use a::{",
+        "match a { a => ",
+    ];
+    for (level, count) in levels.iter().flat_map(|level| [(level, 200), (level, 12_000), (level, 110_000)]) {
+        let verdict = super::rust::first_error(&format!("fn f() {{ {} ~ }}", level.repeat(count)));
+        assert!(verdict != Ok(None), "{level}");
+    }
+    let long = |item: &str| super::rust::first_error(&item.repeat(110_000));
+    assert_eq!([long("fn a() {}\n"), long("#[a] struct A {}\n")], [Ok(None), Ok(None)]);
+    assert_eq!(super::rust::first_error(&format!("const A: B = [{}];", "(-1, &a),".repeat(110_000))), Ok(None));
+}
+
+#[test]
+fn a_slip_in_a_rust_body_costs_no_symbol() {
+    let broken = source("a.rs", "fn a() { let = = if; }\nfn b() {}\n");
+    assert_eq!(broken.symbols().iter().map(|symbol| &symbol.signature).collect::<Vec<_>>(), ["fn a()", "fn b()"]);
+}
+
+#[test]
+fn broken_python_has_the_symbols_that_it_had() {
+    for (_, whole) in fixtures().iter().filter(|(path, _)| path.extension().is_some_and(|extension| extension == "py"))
+    {
+        // tree-sitter's grammar ends a block at a line in brackets that is indented less.
+        let text = whole.text().as_str().replace("\n    old)", "old)");
+        let (whole, broken) = (source("a.py", &text), source("a.py", &format!("{text}print 'old'\n")));
+        assert_eq!(super::python::symbols(broken.text()), Ok(None));
+        assert_eq!(broken.symbols(), whole.symbols());
+    }
+}
+
+#[test]
+fn an_excerpt_gives_the_surroundings_that_the_whole_does() {
+    let mut from_excerpts = 0;
+    for (path, whole) in fixtures() {
+        let text = whole.text();
+        let fresh = || Source::new(text.clone(), whole.language());
+        whole.symbols();
+        for offset in (1..=text.line_count()).map(|number| text.line_start(number + 1) - 1) {
+            let Some(found) = super::surroundings::from_excerpt(&fresh(), &[offset]) else { continue };
+            assert_eq!(found, whole.surroundings(&[offset]), "{}:{}", path.display(), text.line_of(offset));
+            from_excerpts += 1;
+        }
+    }
+    assert!(from_excerpts > 100, "{from_excerpts}");
+}
+
+#[test]
 fn a_huge_text_is_only_lines() {
     let huge = source("a.rs", &"fn a() {}\n".repeat(2_000_000));
     assert_eq!((huge.symbols().len(), huge.identifiers("a"), huge.unparsed()), (0, None, Some(Unparsed::TooLarge)));

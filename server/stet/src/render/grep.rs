@@ -1,15 +1,17 @@
 //! `grep`: matching lines under their file's header and their enclosing symbol.
 
+use std::ops::Range;
+
 use serde_json::json;
-use stet_core::syntax::SymbolKind;
-use stet_core::{Lines, Symbol, lookup, words};
-use stet_workspace::{Found, Location, Query, Result, Search, View, Workspace};
+use stet_core::syntax::Surrounding;
+use stet_core::{Lines, words};
+use stet_workspace::{Found, Query, Result, Search, View, Workspace};
 
 use super::page::Page;
 use super::{Output, Reply, read};
 
-/// How many files are parsed at a time, so that only about those that are shown are paid for.
-const BATCH: usize = 8;
+/// A digit, a tab and a newline.
+const SHORTEST_LINE: usize = 3;
 const LAST_LINES_BYTES: usize = 600;
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -47,54 +49,50 @@ fn names(page: &mut Page, files: &[Found]) {
     }
 }
 
+/// A matching line.
+struct Hit {
+    number: usize,
+    /// The first match, within the line.
+    matched: Range<usize>,
+    within: Option<Surrounding>,
+}
+
 fn matches(page: &mut Page, search: &Search, style: GrepStyle) -> Result<()> {
-    for (batch_index, batch) in search.files.chunks(BATCH).enumerate() {
-        let locations: Vec<Location> = batch.iter().map(|found| found.location.clone()).collect();
-        let views = page.workspace.views(&locations, |view| _ = view.source().symbols())?;
-        for (index, (found, view)) in batch.iter().zip(views).enumerate() {
-            // A file may turn out to be binary past the part that the search looked at.
-            let Ok(view) = view else { continue };
-            if let Some(line) = file(page, search, found, &view, style)? {
-                let later = &search.files[batch_index * BATCH + index + 1..];
-                let total: usize = search.files.iter().map(|found| found.matching_lines).sum();
-                let note = format!(
-                    "(cut; {} match in {})",
-                    words::count(total, "line"),
-                    words::count(search.files.len(), "file")
-                );
-                page.end_file();
-                page.reserve = page.reserve.saturating_sub(note.len() + 4);
-                page.note(&note);
-                let rest = format!("{}:{line}-", view.location.name);
-                page.more(
-                    "grep in",
-                    std::iter::once(rest).chain(later.iter().map(|found| found.location.name.clone())),
-                );
-                return Ok(());
-            }
-        }
-    }
-    Ok(())
+    let locations: Vec<_> = search.files.iter().map(|found| &found.location).collect();
+    let most = (page.budget() / SHORTEST_LINE).saturating_add(2);
+    let work = |index: usize, view: &View| hits(search, &search.files[index], view, most);
+    page.workspace.stream(&locations, work, |index, loaded| {
+        // A file may turn out to be binary past the part that the search looked at.
+        let Ok((view, hits)) = loaded else { return Ok(true) };
+        let Some(line) = file(page, &view, &hits?, style)? else { return Ok(true) };
+        cut_short(page, search, index, line);
+        Ok(false)
+    })
+}
+
+fn hits(search: &Search, found: &Found, view: &View, most: usize) -> Result<Vec<Hit>> {
+    let (text, runs) = (view.text(), read::runs(view, found.places.as_deref())?);
+    let wanted = search.matches(text).filter(|(number, _)| runs.iter().any(|run| run.lines.contains(*number)));
+    let lines: Vec<_> = wanted.take(most).collect();
+    let offsets: Vec<_> = lines.iter().map(|(number, matched)| text.line_start(*number) + matched.start).collect();
+    let hits = lines.into_iter().zip(view.source().surroundings(&offsets));
+    Ok(hits.map(|((number, matched), within)| Hit { number, matched, within }).collect())
 }
 
 /// Gives the line to go on from, if the budget ran out.
-fn file(page: &mut Page, search: &Search, found: &Found, view: &View, style: GrepStyle) -> Result<Option<usize>> {
-    let (text, runs) = (view.text(), read::runs(view, found.places.as_deref())?);
-    let mut matches =
-        search.matches(text).filter(|(number, _)| runs.iter().any(|run| run.lines.contains(*number))).peekable();
-    let Some(&(first, _)) = matches.peek() else { return Ok(None) };
+fn file(page: &mut Page, view: &View, hits: &[Hit], style: GrepStyle) -> Result<Option<usize>> {
+    let Some(first) = hits.first() else { return Ok(None) };
     if !page.header(view, 100.min(page.budget() / 4))? {
-        return Ok(Some(first));
+        return Ok(Some(first.number));
     }
     read::notes(view).iter().for_each(|note| _ = page.note(note));
-    let (mut shown_to, mut within) = (0, None);
-    while let Some((number, matched)) = matches.next() {
-        let symbol = enclosing(view, text.line_start(number) + matched.start);
-        if symbol.map(std::ptr::from_ref) != within.map(std::ptr::from_ref) && !introduce(page, view, symbol) {
+    let (mut shown_to, mut introduced) = (0, &None);
+    for (index, &Hit { number, ref matched, ref within }) in hits.iter().enumerate() {
+        if within != introduced && !introduce(page, view, within.as_ref()) {
             return Ok(Some(number));
         }
-        within = symbol;
-        let next = matches.peek().map_or(text.line_count() + 1, |(next, _)| *next);
+        introduced = within;
+        let next = hits.get(index + 1).map_or(view.text().line_count() + 1, |next| next.number);
         let lines =
             number.saturating_sub(style.before).max(shown_to + 1)..=number.saturating_add(style.after).min(next - 1);
         shown_to = *lines.end();
@@ -105,29 +103,32 @@ fn file(page: &mut Page, search: &Search, found: &Found, view: &View, style: Gre
     Ok(None)
 }
 
-/// The innermost symbol that says more than the matching line does.
-fn enclosing(view: &View, offset: usize) -> Option<&Symbol> {
-    let is_telling =
-        |symbol: &&Symbol| symbol.kind != SymbolKind::Field && view.text().lines_of(&symbol.span).count() > 1;
-    lookup::enclosing(view.source(), offset).rfind(is_telling)
-}
-
-fn introduce(page: &mut Page, view: &View, symbol: Option<&Symbol>) -> bool {
-    let Some(symbol) = symbol else {
+fn introduce(page: &mut Page, view: &View, symbol: Option<&Surrounding>) -> bool {
+    let Some(Surrounding { selector, lines: Lines { first, last } }) = symbol else {
         page.filler("at the top level");
         return true;
     };
-    let Lines { first, last } = view.text().lines_of(&symbol.span);
-    let name = lookup::selector(view.source(), symbol);
-    let name = view.document.encoding().display(&name);
+    let name = view.document.encoding().display(selector);
     let fitted = page.entry(
         "symbols",
         &format!("in {name} {first}-{last}"),
         || json!({ "name": name, "first": first, "last": last }),
     );
     if fitted {
-        page.saw(Lines::one(first));
-        page.saw(Lines::one(last));
+        page.saw(Lines::one(*first));
+        page.saw(Lines::one(*last));
     }
     fitted
+}
+
+/// Ends a reply that stops before `line` of the file at `index`.
+fn cut_short(page: &mut Page, search: &Search, index: usize, line: usize) {
+    let total: usize = search.files.iter().map(|found| found.matching_lines).sum();
+    let note = format!("(cut; {} match in {})", words::count(total, "line"), words::count(search.files.len(), "file"));
+    page.end_file();
+    page.reserve = page.reserve.saturating_sub(note.len() + 4);
+    page.note(&note);
+    let rest = format!("{}:{line}-", search.files[index].location.name);
+    let later = search.files[index + 1..].iter().map(|found| found.location.name.clone());
+    page.more("grep in", std::iter::once(rest).chain(later));
 }

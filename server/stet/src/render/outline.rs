@@ -8,8 +8,6 @@ use stet_workspace::{Error, Location, Result, View, Workspace};
 use super::page::Page;
 use super::{Output, Reply, read};
 
-/// How many files are parsed at a time, so that a large folder costs no more than its first page.
-const BATCH: usize = 16;
 const LAST_LINES_BYTES: usize = 700;
 
 struct Wanted {
@@ -36,23 +34,21 @@ pub fn outline(workspace: &Workspace, arguments: &[String], output: Output) -> R
     super::reply(workspace, output, |page| {
         let wanted = expand(page, arguments)?;
         let (mut skeletons, mut top_level_cost, mut loaded) = (Vec::new(), 0, 0);
-        for batch in wanted.chunks(BATCH) {
-            if top_level_cost > page.room() {
-                break;
-            }
-            loaded += batch.len();
-            let locations: Vec<Location> = batch.iter().map(|each| each.location.clone()).collect();
-            for (each, view) in batch.iter().zip(workspace.views(&locations, |view| _ = view.source().symbols())?) {
-                match view.and_then(|view| Skeleton::of(view, each.places.as_deref())) {
-                    Ok(skeleton) if each.is_named || !skeleton.rows.is_empty() => {
-                        top_level_cost += skeleton.cost(page, 0);
-                        skeletons.push(skeleton);
-                    }
-                    Err(Error::Refused(why)) if each.is_named => page.problem(&why),
-                    _ => {}
+        let locations: Vec<_> = wanted.iter().map(|each| &each.location).collect();
+        let work = |index: usize, view: &View| Skeleton::of(view.clone(), wanted[index].places.as_deref());
+        workspace.stream(&locations, work, |index, made| {
+            loaded = index + 1;
+            match made.and_then(|(_, skeleton)| skeleton) {
+                Ok(skeleton) if wanted[index].is_named || !skeleton.rows.is_empty() => {
+                    top_level_cost += skeleton.cost(page, 0);
+                    skeletons.push(skeleton);
                 }
+                Err(Error::Refused(why)) if wanted[index].is_named => page.problem(&why),
+                _ => {}
             }
-        }
+            // So a large folder costs no more than its first page.
+            Ok(top_level_cost <= page.room())
+        })?;
         let unloaded = wanted[loaded..].iter().map(|each| each.location.name.clone());
         if let Some(rest) = show(page, &skeletons)?.or_else(|| (loaded < wanted.len()).then(Vec::new)) {
             page.more("outline", rest.into_iter().chain(unloaded));

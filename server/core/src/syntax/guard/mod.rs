@@ -4,8 +4,6 @@
 //! text before it, and that parse serves every edit that is tried on the same text.
 
 mod brackets;
-mod excerpt;
-mod respelling;
 mod terminator;
 #[cfg(test)]
 mod tests;
@@ -13,16 +11,16 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use stet_grammars::{Guard, Language};
+use stet_grammars::Guard;
 use tree_sitter::{Node, Tree};
 
+use super::excerpt::Excerpt;
 use super::parse::{MAX_BYTES, is_clean, is_multiline, parse, walk};
 use super::ranges::first_meeting;
 use super::rules::Rules;
-use super::{Source, SyntaxError, misread, python};
+use super::{Source, SyntaxError, misread, python, rust};
 use crate::edit::Edit;
 use crate::text::{Lines, Text};
-use excerpt::Excerpt;
 
 /// How many blank lines may stand between a change and its neighbour.
 const MAX_BLANK_RUN: usize = 8;
@@ -33,7 +31,7 @@ const MAX_SUSPECTS: usize = 4;
 pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
     match language.guard {
-        Guard::Off | Guard::Python => {}
+        Guard::Off | Guard::Python | Guard::Rust => {}
         Guard::Grammar => _ = Rules::of(language).broken(),
         Guard::Brackets => _ = Rules::of(language).code(source.text().as_str()),
         Guard::Keys => _ = source.tree(),
@@ -46,18 +44,15 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
     if edit.is_empty() || after.text().len() > MAX_BYTES {
         return None;
     }
-    let check = || Check {
-        rules: Rules::of(language),
-        before,
-        after,
-        touched: touched(language, edit, before.text(), after.text()),
-    };
+    let check =
+        || Check { rules: Rules::of(language), before, after, touched: touched(edit, before.text(), after.text()) };
     match language.guard {
         Guard::Off => None,
         Guard::Python => {
             let error = python::first_error(after.text().as_str()).ok()??;
             (python::first_error(before.text().as_str()) == Ok(None)).then_some(error)
         }
+        Guard::Rust => check().by_rust_parser(),
         Guard::Keys => check()
             .grammar(after.tree(), || None)
             .or_else(|| newly(repeated_key, before, after).filter(|_| parses(before))),
@@ -75,13 +70,9 @@ fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after:
 }
 
 /// The lines that `edit` may have broken and one more on each side, as sorted ranges of the text after it.
-fn touched(language: &Language, edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
+fn touched(edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
     let start = |line: usize| after.line_start(line.clamp(1, after.line_count() + 1));
-    let lines = edit
-        .hunks(before, after)
-        .into_iter()
-        .filter(|hunk| !respelling::only_respells(language, hunk, before, after))
-        .map(|hunk| hunk.after);
+    let lines = edit.hunks(before, after).into_iter().map(|hunk| hunk.after);
     let code_line = |line: &usize| !after.is_blank(*line);
     let lines = lines.map(|lines| {
         let above = (1..lines.start.min(after.line_count() + 1)).rev().take(MAX_BLANK_RUN).find(code_line);
@@ -100,7 +91,6 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_grammar(&self, edit: &Edit) -> Option<SyntaxError> {
-        self.touched.first()?;
         let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
         if !self.is_sound(&excerpt.text, &tree) {
             let reused = self.before.tree().and_then(|_| self.before.edited(edit).parsed_by_reuse());
@@ -110,6 +100,16 @@ impl Check<'_> {
         }
         self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched)
             .and_then(|_| self.newly_forbidden(self.after.tree()?))
+    }
+
+    fn by_rust_parser(&self) -> Option<SyntaxError> {
+        let first_error = |text: &Text| rust::first_error(text.as_str());
+        if first_error(&Excerpt::around(self.after.text(), &self.touched).text) == Ok(None) {
+            return None;
+        }
+        let Ok(error) = first_error(self.after.text()) else { return self.brackets() };
+        let was_sound = || *self.before.is_sound.get_or_init(|| first_error(self.before.text()) == Ok(None));
+        error.and_then(|error| self.brackets().or_else(|| was_sound().then_some(error)))
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use stet_grammars::Language;
 use tree_sitter::Tree;
 
-use super::excerpt::Excerpt;
 use crate::syntax::SyntaxError;
+use crate::syntax::excerpt::Excerpt;
 use crate::syntax::parse::{parse, walk};
 use crate::syntax::ranges::first_meeting;
 use crate::text::{Text, indentation};

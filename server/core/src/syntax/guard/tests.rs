@@ -96,7 +96,7 @@ fn a_slip_among_many_statements_is_found() {
     let text: String = (0..200).map(function).collect();
     check("a.rs", &text, &text.replace("c(100);", "c(100, e);"), "");
     check("a.rs", &text, &text.replace("c(100);", "let e = 1\n        c(100);"), "804: missing `;`");
-    check("a.rs", &text, &text.replace("fn f100", "a();\nfn f100"), "801: a statement outside any function");
+    check("a.rs", &text, &text.replace("fn f100", "a();\nfn f100"), "801: expected an item");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Python through Ruff's parser, which knows indentation as tree-sitter's grammar does not, and is far quicker.
 
 mod compiler;
-mod skeleton;
+mod symbols;
 
 use std::ops::Range;
 
@@ -13,7 +13,7 @@ use ruff_text_size::Ranged;
 
 use super::parse::MAX_BYTES;
 use super::{SyntaxError, Unparsed};
-pub use skeleton::skeleton;
+pub use symbols::symbols;
 
 /// Statements and expressions inside one another. CPython itself stops at 200 brackets and 100 blocks.
 const MAX_DEPTH: usize = 1000;

@@ -4,36 +4,36 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::Reader;
-use crate::syntax::query::Match;
+use crate::syntax::query::{Match, Query};
 use crate::syntax::ranges::trimmed;
 
 /// Longer names are cut, since every member's path repeats them.
 const MAX_NAME: usize = 200;
 
 /// The parts, and where the last is. A `@title` is one part; a `@name` is split at `.` and `:` outside quotes.
-pub fn of(found: &Match, reader: Reader, text: &str) -> Option<(Vec<String>, Range<usize>)> {
+pub fn of(found: &Match, query: &Query, text: &str) -> Option<(Vec<String>, Range<usize>)> {
     let mut parts = Vec::new();
-    found.all("name").for_each(|node| split(node, reader, text, &mut parts));
-    parts.extend(found.get("title").map(|node| reader.range(node)));
+    found.all("name").for_each(|node| split(node, query, text, &mut parts));
+    parts.extend(found.get("title").map(|node| node.byte_range()));
     parts.retain_mut(|part| {
         *part = unquoted(text, trimmed(text, part.clone()));
         part.start < part.end
     });
-    let spell = |part: &Range<usize>| {
-        let name = &text[part.start..text.floor_char_boundary(part.end.min(part.start + MAX_NAME))];
-        name.split_whitespace().collect::<Vec<_>>().join(" ")
-    };
-    Some((parts.iter().map(spell).collect(), parts.last()?.clone()))
+    Some((parts.iter().map(|part| spelled(text, part)).collect(), parts.last()?.clone()))
+}
+
+pub fn spelled(text: &str, name: &Range<usize>) -> String {
+    let name = &text[name.start..text.floor_char_boundary(name.end.min(name.start + MAX_NAME))];
+    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Follows `@inner` captures through what is wrapped round a name: pointers, generics, qualifiers.
-fn split(node: Node, reader: Reader, text: &str, parts: &mut Vec<Range<usize>>) {
+fn split(node: Node, query: &Query, text: &str, parts: &mut Vec<Range<usize>>) {
     let mut pending = vec![node];
     while let Some(node) = pending.pop() {
-        let inner: Vec<Node> = reader.matched(node).iter().flat_map(|found| found.all("inner")).collect();
+        let inner: Vec<Node> = query.at(node, text).iter().flat_map(|found| found.all("inner")).collect();
         if inner.is_empty() {
-            split_text(text, reader.range(node), parts);
+            split_text(text, node.byte_range(), parts);
         }
         pending.extend(inner.into_iter().rev());
     }

@@ -2,49 +2,28 @@
 
 use std::ops::Range;
 
-use tree_sitter::Node;
-
 use super::trivia::Trivia;
-use super::{Found, Reader, signature};
-use crate::syntax::query::Match;
+use super::{Found, signature};
 use crate::syntax::ranges::trimmed;
 use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
-/// The offsets that a query's captures mark inside a definition.
+/// The offsets that a parser marks inside a definition.
+#[derive(Default)]
 pub struct Marks {
     /// Where the head ends and the body may start.
-    open: Option<usize>,
+    pub open: Option<usize>,
     /// Where the closing token starts.
-    close: Option<usize>,
+    pub close: Option<usize>,
     pub signature_end: Option<usize>,
     /// Parts of the head that the signature leaves out.
     pub omitted: Vec<Range<usize>>,
 }
 
 impl Marks {
-    pub fn of(found: &Match, reader: Reader) -> Self {
-        let range = |capture| found.get(capture).map(|node| reader.range(node));
-        let (open, close) = match found.get("body").map(|body| inside(body, reader)) {
-            Some(body) => (Some(body.start), Some(body.end)),
-            None => (range("open").map(|open| open.end), range("close").map(|close| close.start)),
-        };
-        let omitted = found.all("omit").map(|node| reader.range(node)).collect();
-        Self { open, close, omitted, signature_end: range("signature").map(|signature| signature.end) }
-    }
-
     pub fn shares_body(&self, other: &Self) -> bool {
         self.close.is_some() && (self.open, self.close) == (other.open, other.close)
     }
-}
-
-/// What is between the brackets that a node starts and ends with, or else all of it.
-fn inside(body: Node, reader: Reader) -> Range<usize> {
-    let ends = body.child(0).and_then(|first| Some((first, body.child(body.child_count() - 1)?)));
-    ends.filter(|(first, last)| {
-        matches!((first.kind(), last.kind()), ("{", "}") | ("(", ")") | ("[", "]") | ("do", "end"))
-    })
-    .map_or_else(|| reader.range(body), |(first, last)| reader.range(first).end..reader.range(last).start)
 }
 
 pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {

@@ -9,7 +9,7 @@ use crate::text::{Text, indentation};
 const HEADER_WORDS: &[&str] = &["copyright", "spdx-", "licensed", "-*-", "coding:", "frozen_string_literal", "$schema"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Role {
+pub enum Role {
     /// Belongs to the definition directly below it, or to the one whose line it ends.
     Comment,
     /// A comment that the language binds to the next definition, across blank lines too.
@@ -34,24 +34,21 @@ pub struct Preamble {
 }
 
 impl Trivia {
-    /// Says whether `capture` is one for trivia.
-    pub fn add(&mut self, capture: &str, range: Range<usize>, text: &Text) -> bool {
-        let role = match capture {
-            "comment" if range.start == 0 && text.as_str().starts_with("#!") => Role::Header,
-            "comment" => Role::Comment,
-            "doc" => Role::Doc,
-            "attribute" => Role::Attribute,
-            "header" => Role::Header,
-            "trailer" => Role::Trailer,
-            _ => return false,
-        };
+    pub fn add(&mut self, role: Role, range: Range<usize>, text: &Text) {
+        let role = if range.start == 0 && text.as_str().starts_with("#!") { Role::Header } else { role };
         let inside = trimmed(text.as_str(), range.clone());
         self.0.push((role, if role == Role::Trailer { range.start..inside.end } else { inside }));
-        true
+    }
+
+    /// Puts what was added in order, and drops the comments that are inside an attribute.
+    pub fn settle(&mut self, text: &Text) {
+        self.0.sort_by_key(|(_, range)| range.start);
+        self.0.dedup_by(|(_, next), (_, kept)| next.end <= kept.end);
+        self.mark_header(text);
     }
 
     /// Keeps a licence or an encoding line from being taken for the docs of the first definition.
-    pub fn mark_header(&mut self, text: &Text) {
+    fn mark_header(&mut self, text: &Text) {
         let (mut end, mut marked, mut header) = (0, false, 0);
         for (index, (_, range)) in self.0.iter().take_while(|each| each.0 != Role::Doc).enumerate() {
             let (gap, comment) = (text[end..range.start].trim_start_matches("<?php"), &text[range.clone()]);

@@ -1,20 +1,23 @@
-//! The names inside Rust's format strings, which its grammar reads as plain text.
+//! The names inside format strings, which the parser reads as plain text.
 
 use std::ops::Range;
 
-use tree_sitter::Node;
+use ra_ap_parser::{SyntaxKind, T};
+
+use super::tree::Node;
 
 /// The words that formatting macros have in their names. Strings given to other macros are only text.
 const FORMATTING: &str = "anyhow assert bail debug display ensure eprint eprintdoc eprintln err error event eyre fatal fmt \
     format formatdoc info log panic print printdoc println todo trace unimplemented unreachable warn write writedoc writeln";
 
-/// Where `name` is an argument inside `literal`, if that is a macro's format string.
-pub fn arguments(literal: Node, ancestors: &[Node], text: &str, name: &str) -> Vec<Range<usize>> {
-    let (mut found, mut at) = (Vec::new(), literal.start_byte());
+/// Where `name` is an argument of the format string in `list`, if that is the input of a formatting macro.
+pub fn arguments(list: Node, text: &str, name: &str) -> Vec<Range<usize>> {
+    let Some(literal) = format_string(list, text) else { return Vec::new() };
+    let (mut found, mut at) = (Vec::new(), literal.start);
     let is_raw = text[at..].starts_with('r');
-    while let Some(skipped) = text[at..literal.end_byte()].find(['{', '\\']) {
+    while let Some(skipped) = text[at..literal.end].find(['{', '\\']) {
         at += skipped;
-        let rest = &text[at..literal.end_byte()];
+        let rest = &text[at..literal.end];
         if rest.starts_with('\\') {
             at += ["\\\\", "\\u{"]
                 .iter()
@@ -30,8 +33,7 @@ pub fn arguments(literal: Node, ancestors: &[Node], text: &str, name: &str) -> V
             at += 1 + field.len();
         }
     }
-    let formats = !found.is_empty() && ancestors.last().is_some_and(|&list| format_string(list, text) == Some(literal));
-    if formats { found } else { Vec::new() }
+    found
 }
 
 /// `{name}`, `{name:?}`, and `name$` as a width or a precision.
@@ -45,23 +47,21 @@ fn in_field(field: &str, name: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The first argument in `list` that is one string literal and is not an operand of an assertion.
-fn format_string<'tree>(list: Node<'tree>, text: &str) -> Option<Node<'tree>> {
-    let before = text[..list.start_byte()].trim_end();
+fn format_string(list: Node, text: &str) -> Option<Range<usize>> {
+    let before = text[..list.range().start].trim_end();
     let (before, is_macro) = before.strip_suffix('!').map_or((before, false), |before| (before, true));
     let name = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
     let is_attribute = before[..before.len() - name.len()].ends_with("#[");
     let has = |word| name.split('_').any(|part| part == word);
-    if list.kind() != "token_tree" || !(is_macro || is_attribute) || !FORMATTING.split(' ').any(has) || has("snapshot")
-    {
+    if !(is_macro || is_attribute) || !FORMATTING.split(' ').any(has) || has("snapshot") {
         return None;
     }
     let compares = has("eq") || has("ne") || has("matches");
     let operands = if has("assert") || has("ensure") { 1 + usize::from(compares) } else { 0 };
-    // The format string is among the first few tokens; looking no further keeps a huge list linear.
-    let tokens: Vec<Node> = list.children(&mut list.walk()).skip(1).take(256).filter(|node| !node.is_extra()).collect();
-    let arguments = tokens.split(|token| matches!(token.kind(), "," | ")" | "]" | "}"));
+    let tokens: Vec<Node> = list.children().skip(1).collect();
+    let arguments = tokens.split(|token| matches!(token.kind(), T![,] | T![')'] | T![']'] | T!['}']));
     arguments.skip(operands).find_map(|argument| match argument {
-        [only] if only.kind().ends_with("string_literal") => Some(*only),
+        [only] if only.kind() == SyntaxKind::STRING => Some(only.range()),
         _ => None,
     })
 }

@@ -1,0 +1,91 @@
+//! The parser's steps as a flat tree, which costs one allocation and needs no recursion to walk or to free.
+
+use std::ops::Range;
+
+use ra_ap_parser::{StrStep, SyntaxKind};
+
+use super::Parsed;
+use crate::syntax::Unparsed;
+
+pub struct Tree {
+    /// Nodes and tokens in the text's order, each node before what it holds.
+    entries: Vec<Entry>,
+    pub comments: Vec<Range<usize>>,
+}
+
+/// Texts that are parsed are far shorter than these numbers can count.
+#[derive(Clone, Copy)]
+struct Entry {
+    kind: SyntaxKind,
+    start: u32,
+    end: u32,
+    /// How many entries it and its descendants are.
+    size: u32,
+}
+
+/// A node or a token. It has no comment or white space at either end.
+#[derive(Clone, Copy)]
+pub struct Node<'a>(&'a [Entry]);
+
+impl Tree {
+    pub fn of(text: &str) -> Result<Self, Unparsed> {
+        let parsed = Parsed::of(text)?;
+        let mut tree = Self { entries: Vec::with_capacity(2 * parsed.tokens.len()), comments: Vec::new() };
+        // The entries from `unplaced` on are nodes that have no token yet.
+        let (mut open, mut at, mut code_end, mut unplaced) = (Vec::new(), 0, 0, 0);
+        parsed.replay(|step| match step {
+            StrStep::Enter { kind } => {
+                open.push(tree.entries.len());
+                tree.entries.push(Entry { kind, start: code_end, end: code_end, size: 1 });
+            }
+            StrStep::Token { kind, text } => {
+                let start = at;
+                at += text.len() as u32;
+                if kind == SyntaxKind::COMMENT {
+                    tree.comments.push(start as usize..at as usize);
+                } else if kind != SyntaxKind::WHITESPACE {
+                    tree.entries[unplaced..].iter_mut().for_each(|entry| (entry.start, entry.end) = (start, start));
+                    tree.entries.push(Entry { kind, start, end: at, size: 1 });
+                    (code_end, unplaced) = (at, tree.entries.len());
+                }
+            }
+            StrStep::Exit => {
+                let Some(index) = open.pop() else { return };
+                (tree.entries[index].end, tree.entries[index].size) = (code_end, (tree.entries.len() - index) as u32);
+            }
+            StrStep::Error { .. } => {}
+        })?;
+        Ok(tree)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        (0..self.entries.len()).map(|index| Node::first_of(&self.entries[index..]))
+    }
+}
+
+impl<'a> Node<'a> {
+    fn first_of(entries: &'a [Entry]) -> Self {
+        Self(&entries[..entries[0].size as usize])
+    }
+
+    pub fn kind(self) -> SyntaxKind {
+        self.0[0].kind
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.0[0].start as usize..self.0[0].end as usize
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> {
+        let mut rest = &self.0[1..];
+        std::iter::from_fn(move || {
+            let child = (!rest.is_empty()).then(|| Self::first_of(rest))?;
+            rest = &rest[child.0.len()..];
+            Some(child)
+        })
+    }
+
+    pub fn child(self, kind: SyntaxKind) -> Option<Self> {
+        self.children().find(|child| child.kind() == kind)
+    }
+}

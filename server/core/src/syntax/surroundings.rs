@@ -1,0 +1,105 @@
+//! The symbols round a few offsets, as a search shows them. An excerpt gives them for a fraction of a whole parse.
+
+use std::ops::Range;
+
+use stet_grammars::Guard;
+
+use super::excerpt::Excerpt;
+use super::parse::{MAX_BYTES, is_clean};
+use super::{Source, Symbol, SymbolKind, python, rust, tokens};
+use crate::lookup;
+use crate::text::{Lines, Text, indentation};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Surrounding {
+    /// The place that picks it.
+    pub selector: String,
+    pub lines: Lines,
+}
+
+pub fn of(source: &Source, offsets: &[usize]) -> Vec<Option<Surrounding>> {
+    from_excerpt(source, offsets).unwrap_or_else(|| {
+        let found: Vec<_> = offsets.iter().map(|&offset| innermost(source, offset)).collect();
+        let describe = |symbol: &Symbol| Surrounding {
+            selector: lookup::selector(source, symbol),
+            lines: source.text().lines_of(&symbol.span),
+        };
+        runs(&found).flat_map(|run| std::iter::repeat_n(run[0].map(describe), run.len())).collect()
+    })
+}
+
+/// The innermost symbol that says more than the line itself does.
+fn innermost(source: &Source, offset: usize) -> Option<&Symbol> {
+    let is_telling =
+        |symbol: &&Symbol| symbol.kind != SymbolKind::Field && source.text().lines_of(&symbol.span).count() > 1;
+    lookup::enclosing(source, offset).rfind(is_telling)
+}
+
+fn runs<'a, 'b>(found: &'a [Option<&'b Symbol>]) -> impl Iterator<Item = &'a [Option<&'b Symbol>]> {
+    found.chunk_by(|one, next| one.map(std::ptr::from_ref) == next.map(std::ptr::from_ref))
+}
+
+/// `None` if an excerpt would save little, or if there is any doubt that the whole text would give the same.
+pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Option<Surrounding>>> {
+    let text = source.text();
+    let language = source.language().filter(|language| language.is_code())?;
+    if source.symbols.get().is_some() || text.len() > MAX_BYTES {
+        return None;
+    }
+    let points: Vec<Range<usize>> = offsets.iter().map(|&offset| offset..offset + 1).collect();
+    let Excerpt { text: short, touched, shifts, cuts } = Excerpt::with_comments(text, &points, language.spacing);
+    let short = Source::new(short, Some(language));
+    if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || !parses(&short, language.guard) {
+        return None;
+    }
+    let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
+    // A cut that is no deeper than a head may have joined that head to the end of another symbol.
+    let is_intact = |symbol: &Symbol| {
+        let (span, margin) = (whole(&symbol.span), margin_at(short.text(), symbol.head.start));
+        let inside = cuts[cuts.partition_point(|cut| cut.range.start < span.start)..].iter();
+        symbol.kind == SymbolKind::Module
+            || inside.take_while(|cut| cut.range.start < span.end).all(|cut| cut.margin > margin)
+    };
+    let describe = |symbol: &Symbol| {
+        let is_sure = !symbol.extends
+            && lookup::enclosing(&short, symbol.head.start).all(is_intact)
+            && !may_have_namesake(text, whole(&symbol.name));
+        is_sure.then(|| Surrounding {
+            selector: lookup::selector(&short, symbol),
+            lines: text.lines_of(&whole(&symbol.span)),
+        })
+    };
+    let found: Vec<_> = touched.iter().map(|point| innermost(&short, point.start)).collect();
+    let mut surroundings = Vec::with_capacity(found.len());
+    for run in runs(&found) {
+        let surrounding = match run[0] {
+            Some(symbol) => Some(describe(symbol)?),
+            None => None,
+        };
+        surroundings.extend(std::iter::repeat_n(surrounding, run.len()));
+    }
+    Some(surroundings)
+}
+
+fn parses(source: &Source, guard: Guard) -> bool {
+    match guard {
+        Guard::Python => python::first_error(source.text().as_str()) == Ok(None),
+        Guard::Rust => rust::first_error(source.text().as_str()) == Ok(None),
+        _ => source.tree().is_some_and(is_clean),
+    }
+}
+
+fn margin_at(text: &Text, offset: usize) -> usize {
+    indentation(text.line(text.line_of(offset))).len()
+}
+
+/// Whether the name stands again where a definition could, so that its selector might need a number.
+/// To miss a namesake is safe: the bare name is then refused, with both selectors listed.
+fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
+    let margin = margin_at(text, name.start);
+    let is_rival = |other: &Range<usize>| {
+        let before = &text[text.line_start(text.line_of(other.start))..other.start];
+        *other != name && indentation(before).len() <= margin && !before.trim_start().starts_with("//")
+    };
+    tokens::words(text.as_str(), &text[name.clone()]).iter().any(is_rival)
+}
