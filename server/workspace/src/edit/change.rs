@@ -83,7 +83,9 @@ impl Change {
 impl Record {
     pub(super) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Path) {
         let Some(first) = change.before.as_ref().or(change.after.as_ref()) else { return };
-        let from_root = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+        let from_root = |path: &Path| {
+            path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+        };
         let new_home = change.after.as_ref().filter(|_| change.before.is_none() || change.is_move());
         let missing = new_home
             .into_iter()

@@ -82,7 +82,8 @@ impl Store {
 }
 
 fn load(path: &Path) -> io::Result<Snapshot> {
-    let mut reader = BufReader::new(File::open(path)?);
+    // Windows sets a file's times only through a handle that may write.
+    let mut reader = BufReader::new(File::options().read(true).write(cfg!(windows)).open(path)?);
     let (blob, length, from_buffer) = read_header(&mut reader)?;
     let mut bytes = vec![0; length];
     reader.read_exact(&mut bytes)?;
