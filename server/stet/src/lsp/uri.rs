@@ -30,7 +30,12 @@ fn parse(uri: &str) -> Option<Uri> {
 
 /// `None` for anything but a file URI.
 pub fn to_path(uri: &str) -> Option<PathBuf> {
-    uri.starts_with("file:").then(|| Some(parse(uri)?.to_file_path()?.into_owned()))?
+    let uri = parse(uri).filter(|_| uri.starts_with("file:"))?;
+    match uri.authority().map(|authority| authority.host()).filter(|host| cfg!(windows) && !host.is_empty()) {
+        // The library takes the host of a network share for a drive.
+        Some(host) => Some(format!("//{host}{}", uri.path().decode().to_string_lossy()).into()),
+        None => Some(uri.to_file_path()?.into_owned()),
+    }
 }
 
 pub fn path_or_uri(text: &str) -> PathBuf {
