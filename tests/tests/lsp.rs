@@ -314,3 +314,17 @@ fn the_server_ends_on_exit_and_on_end_of_input_and_leaves_nothing() {
         assert_eq!(project.store().join("editors").read_dir().unwrap().count(), 0);
     }
 }
+
+#[test]
+fn commands_run_only_between_initialize_and_shutdown() {
+    let project = Project::with(&[]);
+    let error_of = |lsp: &mut Lsp| {
+        let id = lsp.begin_command("stet.edit", json!({ "script": "@@@ create a.txt\na" }));
+        lsp.response(id)["error"]["code"].take()
+    };
+    assert_eq!(error_of(&mut Lsp::spawn(project.command(&["lsp"]))), -32002);
+    let mut lsp = Lsp::start(&project);
+    lsp.request("shutdown", Value::Null);
+    assert_eq!(error_of(&mut lsp), -32600);
+    assert!(!project.path("a.txt").exists());
+}

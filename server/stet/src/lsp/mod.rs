@@ -20,13 +20,13 @@ use std::io;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::de::DeserializeOwned;
+use serde::Deserialize;
 use stet_workspace::Settings;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tower::Service;
 use tower_lsp_server::LspService;
-use tower_lsp_server::jsonrpc::{Id, Request};
+use tower_lsp_server::jsonrpc::{Request, Response};
 
 use self::client::Client;
 use self::peer::{Incoming, Peer};
@@ -56,8 +56,9 @@ pub fn run(settings: Settings, budget: usize) -> io::Result<()> {
 
 async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messages: mpsc::UnboundedReceiver<Incoming>) {
     let mut running = JoinSet::new();
-    let mut search = None;
+    let mut is_shut_down = false;
     while let Some(message) = messages.recv().await {
+        while running.try_join_next().is_some() {}
         client.is_silent.store(false, Ordering::Relaxed);
         let (method, id, mut params) = match message {
             Incoming::Request(request) => request.into_parts(),
@@ -76,15 +77,21 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
             }
             continue;
         }
-        match &*method {
-            "exit" => break,
-            "stet/unsaved" => {
-                lock(&client.documents).unsaved = field(params.as_ref(), "uris");
+        match (&*method, id.clone()) {
+            ("exit", _) => break,
+            ("shutdown", _) => is_shut_down = client.identity.get().is_some(),
+            ("stet/unsaved", _) => {
+                let uris = params.as_ref().and_then(|params| params.get("uris"));
+                lock(&client.documents).unsaved = uris.and_then(|uris| Vec::deserialize(uris).ok());
                 continue;
             }
-            "workspace/symbol" => search.clone_from(&id),
-            // Only a search can be cancelled: an edit would land although its sender was told that it had not.
-            "$/cancelRequest" if field::<Id>(params.as_ref(), "id") != search => continue,
+            // tower-lsp would copy the result, and would let a client cancel an edit that then lands all the same.
+            ("workspace/executeCommand", Some(id)) if client.identity.get().is_some() && !is_shut_down => {
+                let (result, client) =
+                    (service.inner().clone().execute(params.unwrap_or_default()), Arc::clone(client));
+                running.spawn(async move { client.peer.send(&Response::from_parts(id, result.await)) });
+                continue;
+            }
             _ => {}
         }
         params.iter_mut().for_each(uri::repair);
@@ -102,16 +109,11 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
         } else {
             running.spawn(answer);
         }
-        while running.try_join_next().is_some() {}
     }
     // Commands under way are refused if they need the client, and finished if not.
     client.peer.hang_up();
     while running.join_next().await.is_some() {}
     lock(&client.documents).host = None;
-}
-
-fn field<T: DeserializeOwned>(params: Option<&serde_json::Value>, name: &str) -> Option<T> {
-    T::deserialize(params?.get(name)?).ok()
 }
 
 /// A panic in one command must not take the others with it.

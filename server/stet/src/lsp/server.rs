@@ -1,4 +1,4 @@
-//! The requests that tower-lsp routes: the handshake, symbols and commands.
+//! The requests that the server answers: the handshake, symbols and commands.
 
 use std::sync::Arc;
 
@@ -20,6 +20,7 @@ use super::roots::Roots;
 use super::{lock, symbols, uri};
 use crate::render::Output;
 
+#[derive(Clone)]
 pub struct Server {
     client: Arc<Client>,
     roots: Arc<Roots>,
@@ -37,6 +38,15 @@ impl Server {
     pub fn new(client: &Arc<Client>, settings: Settings, budget: usize) -> Self {
         let roots = Arc::new(Roots::new(client, settings));
         Self { client: Arc::clone(client), roots, output: Output { budget, json: true } }
+    }
+
+    /// `workspace/executeCommand`.
+    pub async fn execute(self, params: Value) -> Result<Value> {
+        let params: ExecuteCommandParams =
+            serde_json::from_value(params).map_err(|why| Error::invalid_params(why.to_string()))?;
+        let call = Call::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
+        let output = self.output;
+        self.blocking(move |client, roots| call.run(client, roots, output)).await
     }
 
     /// Gives the folder in which other processes find this server.
@@ -118,11 +128,5 @@ impl LanguageServer for Server {
         let is_wanted = move || watch.strong_count() > 0;
         let found = self.blocking(move |client, roots| symbols::search(client, roots, &params.query, &is_wanted));
         Ok(Some(WorkspaceSymbolResponse::Flat(found.await?.map_err(failed)?)))
-    }
-
-    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let call = Call::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
-        let output = self.output;
-        self.blocking(move |client, roots| Some(call.run(client, roots, output))).await
     }
 }
