@@ -42,6 +42,11 @@ impl Span {
         Self { old: self.old.start + old..self.old.end + old, new: self.new.start + new..self.new.end + new }
     }
 
+    /// How far an insertion or a deletion can slide within this zone.
+    pub fn play(&self) -> usize {
+        self.old.len().min(self.new.len())
+    }
+
     fn growth(&self) -> isize {
         self.new.len() as isize - self.old.len() as isize
     }
@@ -138,6 +143,11 @@ impl Alignment {
         (self.counts(id) == [1, 1]).then(|| self.seen[id as usize][1].last as usize)
     }
 
+    /// Whether the two readings tell `zone` differently.
+    pub fn is_in_doubt(&self, zone: &Span) -> bool {
+        self.readings[0].touching(&zone.old) != self.readings[1].touching(&zone.old)
+    }
+
     /// What [`Reading::carry`] gives, if both readings agree.
     pub fn carry(&self, range: &Range<usize>) -> Option<Range<usize>> {
         self.readings[0].carry(range).filter(|found| Some(found) == self.readings[1].carry(range).as_ref())
@@ -148,7 +158,7 @@ impl Alignment {
         self.carry(&(at..at + 1)).map(|found| found.start)
     }
 
-    /// If `zone` is a single insertion or deletion that could be in several places, its index in the readings.
+    /// If `zone` is a slider, one insertion or deletion that could be in several places, its index in each reading.
     pub fn slider(&self, zone: &Span) -> Option<[usize; 2]> {
         let only = |reading: &Reading| {
             let found = reading.indexes_touching(&zone.old);
@@ -168,7 +178,7 @@ impl Alignment {
     pub fn narrow(&mut self, mut plausible: impl FnMut(&Span) -> bool) {
         for zone in &self.zones.0 {
             let Some(indexes) = self.slider(zone) else { continue };
-            let play = zone.old.len().min(zone.new.len());
+            let play = zone.play();
             let top = Span { old: zone.old.start..zone.old.end - play, new: zone.new.start..zone.new.end - play };
             let mut places = (0..=play).map(|by| top.shifted(by, by));
             let Some(first) = places.find(&mut plausible) else { continue };
@@ -198,6 +208,7 @@ fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
     run
 }
 
+/// Joins the spans of both readings, up to each point where the two are in step again.
 fn zones(readings: &[Reading; 2]) -> Reading {
     let mut spans: Vec<(usize, &Span)> =
         (0..2).flat_map(|side| readings[side].0.iter().map(move |span| (side, span))).collect();

@@ -38,6 +38,7 @@ pub fn whole_lines(edit: &Edit, base: &Text) -> Vec<Change> {
     while let Some(first) = replacements.get(next) {
         let (origin, first_line) = (next, base.line_of(first.range.start));
         let (mut text, mut done) = (String::new(), base.line_start(first_line));
+        // Takes in replacements until one ends a line, or the next starts on a later line.
         let end = loop {
             let each = &replacements[next];
             text.push_str(&base[done..each.range.start]);
@@ -61,6 +62,11 @@ pub fn whole_lines(edit: &Edit, base: &Text) -> Vec<Change> {
 }
 
 impl Change {
+    /// The lines that it replaces.
+    pub fn old<'a>(&self, base: &'a Text) -> &'a str {
+        slice(base, &self.lines)
+    }
+
     /// Its parts that really change something.
     pub fn parts(&self, base: &Text) -> Vec<Change> {
         let old = bytes(base, &self.lines);
@@ -75,13 +81,12 @@ impl Change {
 
     /// Whether it changes the indentation of its lines and nothing else.
     pub fn only_indents(&self, base: &Text) -> bool {
-        let old = slice(base, &self.lines);
-        old.split('\n').map(str::trim_ascii_start).eq(self.text.split('\n').map(str::trim_ascii_start))
+        self.old(base).split('\n').map(str::trim_ascii_start).eq(self.text.split('\n').map(str::trim_ascii_start))
     }
 
     /// The level of its first old line or, for an insert, of its first new one.
     pub fn level(&self, base: &Text) -> Option<usize> {
-        shape::first_level(slice(base, &self.lines)).or_else(|| shape::first_level(&self.text))
+        shape::first_level(self.old(base)).or_else(|| shape::first_level(&self.text))
     }
 
     pub fn on(&self, text: &Text) -> Replacement {
@@ -94,17 +99,16 @@ pub fn joined(changes: Vec<Change>, base: &Text) -> Vec<Change> {
     let mut runs: Vec<Change> = Vec::new();
     let mut run_kind = [false; 3];
     for change in changes {
-        let kind = [change.lines.is_empty(), change.text.is_empty(), change.only_indents(base)];
-        let between = runs.last().map(|run| slice(base, &(run.lines.end..change.lines.start)));
-        match (runs.last_mut(), between) {
-            (Some(run), Some(between))
-                if kind == run_kind
-                    && (between.is_empty() && kind.contains(&true) || kind[2] && shape::is_blank(between)) =>
-            {
+        let kind @ [inserts, deletes, indents] =
+            [change.lines.is_empty(), change.text.is_empty(), change.only_indents(base)];
+        let between = runs.last().map_or("", |run| slice(base, &(run.lines.end..change.lines.start)));
+        let follows_on = if indents { shape::is_blank(between) } else { (inserts || deletes) && between.is_empty() };
+        match runs.last_mut().filter(|_| kind == run_kind && follows_on) {
+            Some(run) => {
                 run.text.extend([between, &change.text]);
                 (run.lines.end, run.origin.end) = (change.lines.end, change.origin.end);
             }
-            _ => runs.push(change),
+            None => runs.push(change),
         }
         run_kind = kind;
     }
@@ -114,6 +118,11 @@ pub fn joined(changes: Vec<Change>, base: &Text) -> Vec<Change> {
 /// The edit that makes sorted `changes`.
 pub fn edit_of<'a>(changes: impl IntoIterator<Item = &'a Change>, text: &Text) -> Edit {
     Edit::from_sorted(changes.into_iter().map(|change| change.on(text)).collect())
+}
+
+/// `text` with sorted `changes` made.
+pub fn applied<'a>(changes: impl IntoIterator<Item = &'a Change>, text: &Text) -> Text {
+    Text::new(edit_of(changes, text).apply(text.as_str()))
 }
 
 /// Where the text of each change is, once all are made.

@@ -18,7 +18,7 @@ pub struct Added {
     pub text: String,
 }
 
-/// The opening bracket of the list round gap `index`, and the list's commas.
+/// The opening bracket of the list round gap `index`, its commas, and its end.
 fn list_round(tokens: &Tokens, index: usize) -> (Option<usize>, Vec<usize>, usize) {
     let mut commas = Vec::new();
     let mut scan = |indexes: &mut dyn Iterator<Item = usize>, inwards: isize| {
@@ -85,6 +85,17 @@ fn written<'a>(tokens: &Tokens<'a>, item: &Range<usize>) -> &'a str {
     &tokens.text[tokens.list[item.start].bytes.start..tokens.list[item.end - 1].bytes.end]
 }
 
+/// The items of a live list that others added or changed.
+fn new_items(open: Option<usize>, commas: &[usize], close: usize, theirs: &Reading) -> Vec<Range<usize>> {
+    let starts = std::iter::once(open.map_or(0, |open| open + 1)).chain(commas.iter().map(|comma| comma + 1));
+    let all = starts.zip(commas.iter().copied().chain([close])).map(|(start, end)| start..end);
+    let is_new = |item: &Range<usize>| {
+        let later = &theirs.0[theirs.0.partition_point(|other| other.new.end < item.end)..];
+        later.first().is_some_and(|other| other.new.start < item.end)
+    };
+    all.filter(|item| !item.is_empty() && is_new(item)).collect()
+}
+
 /// If `change` adds items to a list that others added to as well, those of them that are new.
 pub fn add(versions: &Versions, change: &Span, theirs: &Reading) -> Result<Option<Added>, Why> {
     let Versions { live, ours, .. } = versions;
@@ -107,16 +118,7 @@ pub fn add(versions: &Versions, change: &Span, theirs: &Reading) -> Result<Optio
     }
     let at = their_run.end;
     let (open, commas, close) = list_round(live, at);
-    let first = open.map_or(0, |open| open + 1);
-    let their_items: Vec<Range<usize>> = {
-        let starts = std::iter::once(first).chain(commas.iter().map(|comma| comma + 1));
-        let all = starts.zip(commas.iter().copied().chain([close])).map(|(start, end)| start..end);
-        let is_new = |item: &Range<usize>| {
-            let later = &theirs.0[theirs.0.partition_point(|other| other.new.end < item.end)..];
-            later.first().is_some_and(|other| other.new.start < item.end)
-        };
-        all.filter(|item| !item.is_empty() && is_new(item)).collect()
-    };
+    let their_items = new_items(open, &commas, close, theirs);
     if their_items.is_empty() {
         return Ok(None);
     }
@@ -124,11 +126,12 @@ pub fn add(versions: &Versions, change: &Span, theirs: &Reading) -> Result<Optio
     let is_import =
         names::is_import(statement.split('\n').next().unwrap_or_default()) || statement.starts_with("#[derive");
     let is_call = !is_import && open.is_none_or(|open| !matches!(live.spelling(open), "[" | "{"));
+    let names_in = if is_import { names::imported } else { names::defined };
     let mut added = Added { at, tokens: Vec::new(), text: String::new() };
     let separator = live_separator(live, at);
     for item in our_items {
-        let names =
-            if is_import { names::imported(written(ours, &item)) } else { names::defined(written(ours, &item)) };
+        let text = written(ours, &item);
+        let names = names_in(text);
         // The order of plain arguments is their meaning, and nothing says whose comes first.
         if is_call && names.is_empty() {
             return if touched.is_empty() { Ok(None) } else { Err(Why::Rival) };
@@ -136,13 +139,11 @@ pub fn add(versions: &Versions, change: &Span, theirs: &Reading) -> Result<Optio
         if their_items.iter().any(|other| live.keys(other.clone()).eq(ours.keys(item.clone()))) {
             continue;
         }
-        for other in their_items.iter().map(|other| written(live, other)) {
-            let others = if is_import { names::imported(other) } else { names::defined(other) };
+        for others in their_items.iter().map(|other| names_in(written(live, other))) {
             if let Some(name) = names.iter().find(|name| others.contains(name)) {
                 return Err(Why::Defined((*name).to_owned()));
             }
         }
-        let text = written(ours, &item);
         added.text.extend(if leads { [",", &separator, text] } else { [text, ",", &separator] });
         added.tokens.extend(if leads { item.start - 1..item.end } else { item.start..item.end + 1 });
     }

@@ -91,7 +91,7 @@ impl<'a> Doubling<'a> {
         let Some(left) = self.allowance.get().checked_sub(self.map.live.len()) else { return false };
         self.allowance.set(left);
         let Texts { edited, placed, base_words, live_words } = self.texts.get_or_init(|| Texts {
-            edited: Text::new(change::edit_of(self.changes, self.map.base).apply(self.map.base.as_str())),
+            edited: change::applied(self.changes, self.map.base),
             placed: change::new_lines(self.changes),
             base_words: spaced(shape::words(self.map.base.as_str())),
             live_words: spaced(shape::words(self.map.live.as_str())),

@@ -1,5 +1,6 @@
 //! Indenting carried lines to fit the place where they land.
 
+use super::align::Reading;
 use super::shape;
 use super::tokens::{Kind, Tokens};
 use crate::indent::TAB_COLUMNS;
@@ -37,7 +38,7 @@ impl<'a> Fit<'a> {
         self.steps.is_some_and(|[old, new]| old != new) || self.tabs && self.from.starts_with(' ')
     }
 
-    pub fn indent(&self, old: &str) -> String {
+    fn indent(&self, old: &str) -> String {
         if old == self.from {
             return self.to.to_owned();
         }
@@ -56,9 +57,9 @@ impl<'a> Fit<'a> {
 
     /// The gap before token `index`, with the lines that start in it indented to fit.
     pub fn gap(&self, tokens: &Tokens, index: usize) -> String {
-        let (bytes, next) = (tokens.gap_bytes(index), tokens.list.get(index));
+        let bytes = tokens.gap_bytes(index);
         // An empty line stays empty, and a line inside a string stays as it is.
-        let takes_indent = next.is_some_and(|next| !matches!(next.key.0, Kind::Break | Kind::Continued));
+        let takes_indent = index < tokens.list.len() && tokens.has_margin(index);
         let parts: Vec<&str> = tokens.gap(index).split('\n').collect();
         let fitted = parts.iter().enumerate().map(|(at, part)| {
             let starts_line = at > 0 || tokens.text.is_line_start(bytes.start);
@@ -72,6 +73,15 @@ impl<'a> Fit<'a> {
     /// All of `tokens`, indented to fit.
     pub fn all(&self, tokens: &Tokens) -> String {
         (0..=tokens.list.len()).map(|index| self.gap(tokens, index) + tokens.spelling(index)).collect()
+    }
+
+    /// Whether every statement that `changes` leave of `old` is indented in `new` as this says.
+    pub fn holds(&self, old: &Tokens, new: &Tokens, changes: &Reading) -> bool {
+        let starts_statement = |&at: &usize| (at == 0 || old.list[at - 1].key.0 == Kind::Break) && old.has_margin(at);
+        let mut kept = (0..old.list.len())
+            .filter(starts_statement)
+            .filter_map(|at| Some((at, changes.carry(&(at..at + 1))?.start)));
+        kept.all(|(from, to)| self.indent(indentation(old.line_text(from))) == indentation(new.line_text(to)))
     }
 
     /// Moves lines as a change from one indentation to another does.

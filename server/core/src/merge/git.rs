@@ -3,12 +3,14 @@
 //! The script's range says nothing of where the real changes lie among retyped lines, so git works that out too,
 //! and its answer must be the same. It has none for changes on adjacent lines.
 
+use std::ops::Range;
+
 use git2::MergeFileInput;
 
-use super::Why;
 use super::change::{self, Change, slice};
-use super::region::Sides;
 use super::settle::Outcome;
+use super::sides::Sides;
+use super::{Landing, Why};
 use crate::text::Text;
 
 pub fn confirm(sides: &Sides, outcomes: &mut [Outcome]) {
@@ -16,10 +18,8 @@ pub fn confirm(sides: &Sides, outcomes: &mut [Outcome]) {
     for parts in outcomes.chunk_by_mut(|a, b| origin(a) == origin(b)).filter(|parts| parts.len() > 1) {
         let changes = &sides.changes[parts[0].changes.start..parts[parts.len() - 1].changes.end];
         let lines = changes[0].lines.start..changes[changes.len() - 1].lines.end;
-        let by_line = |part: &Outcome| {
-            let landing = part.result.as_ref().ok().filter(|landing| landing.step.is_none())?;
-            Some(Change { lines: landing.lines.clone(), text: landing.text.clone(), origin: 0..0 })
-        };
+        let by_line =
+            |part: &Outcome| part.result.as_ref().ok().filter(|landing| landing.step.is_none()).map(Landing::as_change);
         let landed: Option<Vec<Change>> = parts.iter().map(by_line).collect();
         let Some(landed) = landed.filter(|_| sides.map.aligned.carry(&lines).is_none()) else { continue };
         let region = sides.map.aligned.zones.around(&lines);
@@ -36,7 +36,7 @@ pub fn confirm(sides: &Sides, outcomes: &mut [Outcome]) {
 }
 
 /// `lines` with `changes` made, if they lie within them and in order.
-fn applied(text: &Text, lines: &std::ops::Range<usize>, changes: &[Change]) -> Option<String> {
+fn applied(text: &Text, lines: &Range<usize>, changes: &[Change]) -> Option<String> {
     let bytes = change::bytes(text, lines);
     let (mut result, mut done) = (String::new(), bytes.start);
     for replacement in changes.iter().map(|change| change.on(text)) {

@@ -39,16 +39,19 @@ pub fn with_neighbours(map: &LineMap, lines: &Range<usize>) -> Range<usize> {
 /// Whether lines in `stretch` were split or joined, so that a line which looks unchanged may be part of other code.
 pub fn is_rewrapped(map: &LineMap, stretch: &Span) -> bool {
     let zones = map.aligned.zones.touching(&stretch.old);
-    let is_same = || shape::squeezed(slice(map.base, &stretch.old)).eq(shape::squeezed(slice(map.live, &stretch.new)));
-    let starts_alike = |zone: &Span| {
-        let first = |text, lines| shape::squeezed(shape::filled(slice(text, lines)).next().unwrap_or_default());
-        let (old, new): (Vec<u8>, Vec<u8>) =
-            (first(map.base, &zone.old).collect(), first(map.live, &zone.new).collect());
+    let reads_alike = || {
+        let (old, new) = map.texts(stretch);
+        shape::reads_alike(old, new)
+    };
+    // The zone has more or fewer lines than it had, and one side's first line starts the other's.
+    let splits_or_joins = |zone: &Span| {
+        let first = |text| shape::squeezed(shape::filled(text).next().unwrap_or_default()).collect::<Vec<u8>>();
+        let [old, new] = <[&str; 2]>::from(map.texts(zone)).map(first);
         zone.old.len() != zone.new.len()
             && !old.is_empty()
             && !new.is_empty()
             && (old.starts_with(&new) || new.starts_with(&old))
     };
-    let is_plain = matches!(zones, [zone] if map.aligned.readings[0].touching(&zone.old) == map.aligned.readings[1].touching(&zone.old));
-    !is_plain && (is_same() || zones.iter().any(starts_alike))
+    let is_plain = matches!(zones, [zone] if !map.aligned.is_in_doubt(zone));
+    !is_plain && (reads_alike() || zones.iter().any(splits_or_joins))
 }

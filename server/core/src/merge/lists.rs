@@ -3,9 +3,15 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use super::align::Span;
 use super::change::slice;
-use super::shape::{self, Nesting};
-use super::{Landing, Step, Why, names};
+use super::map::LineMap;
+use super::moved::Moves;
+use super::nesting::Nesting;
+use super::{Landing, Step, Why, names, shape};
+
+/// A zone with more of the snapshot's lines than this, or ten times as many live ones, is not searched for rivals.
+const LARGEST_ZONE: usize = 200;
 
 /// A line with the comments and attributes above it, all that it encloses, and its blank lines.
 struct Item<'a> {
@@ -43,6 +49,7 @@ impl Item<'_> {
     }
 }
 
+/// Blank lines go with the item below them if `text` starts with one, and otherwise with the item above.
 fn items(text: &str) -> Vec<Item<'_>> {
     let blanks_lead = text.starts_with('\n');
     let mut found: Vec<(usize, &str)> = Vec::new();
@@ -75,11 +82,10 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
         return landing(theirs.end..theirs.end, if is_repeat { String::new() } else { ours.to_owned() });
     };
     let next = live.below(theirs.end);
-    let next_level = next.map_or(0, |line| shape::level(live.line(line)));
+    let next_level = next.map_or(0, |line| live.level(line));
     let last = shape::filled(their_text).next_back().unwrap_or_default();
     // Lines that open or close a block round their neighbours leave no telling which side of them ours belong on.
     let outermost = shape::filled(their_text).map(shape::level).min().unwrap_or(their_level);
-
     let theirs_split =
         shape::opens(last) && next.is_some() || outermost / 2 < next_level / 2 || shape::closes(their_text);
     let ours_split =
@@ -87,6 +93,7 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
     if theirs_split || ours_split {
         return Err(Why::Rival);
     }
+    // Theirs may be the first or the last items of ours, sent before.
     let inside = memchr::memmem::find(ours.as_bytes(), their_text.as_bytes());
     let at_end = inside.is_some_and(|at| at == 0 || at + their_text.len() == ours.len() && ours[..at].ends_with('\n'));
     if at_end && items(ours).iter().any(|item| item.key() == items(their_text)[0].key()) {
@@ -98,18 +105,32 @@ pub fn keep_both(live: &Nesting, theirs: Range<usize>, ours: &str) -> Result<Lan
     let at = if leads_next || our_level > their_level {
         theirs.start
     } else {
-        let leaves =
-            theirs.clone().find(|&line| !shape::is_blank(live.line(line)) && shape::level(live.line(line)) < our_level);
+        let leaves = theirs.clone().find(|&line| !live.is_blank(line) && live.level(line) < our_level);
         leaves.and_then(|line| live.above(line)).map_or(theirs.end, |line| line + 1)
     };
     landing(at..at, text)
 }
 
+/// Whether the changed lines of `zone` bring a line or a name that an insert beside them brings too.
+pub fn has_rival(map: &LineMap, zone: &Span, inserted: &str) -> bool {
+    if zone.old.len() > LARGEST_ZONE || zone.new.len() > 10 * LARGEST_ZONE {
+        return false;
+    }
+    let (old, new) = map.texts(zone);
+    let was_there = |line: &str| {
+        let names = names::defined(line);
+        shape::filled(old)
+            .any(|old| old == line.trim_end_matches('\n') || !names.is_empty() && names::defined(old) == names)
+    };
+    let added: String = new.split_inclusive('\n').filter(|line| !was_there(line)).collect();
+    without_repeats(&added, inserted, false).as_deref() != Ok(inserted)
+}
+
 /// `ours` less the items that `theirs` has, unless the two are rival versions of one thing.
-pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<String, Why> {
+fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<String, Why> {
     let (their_items, our_items) = (items(theirs), items(ours));
     let their_keys: HashSet<Vec<u8>> = their_items.iter().map(Item::key).collect();
-    let is_repeat = |item: &Item| item.text.contains(shape::is_word) && their_keys.contains(&item.key());
+    let is_repeat = |item: &Item| shape::has_word(item.text) && their_keys.contains(&item.key());
     let fresh: Vec<&Item> = our_items.iter().filter(|item| !is_repeat(item)).collect();
     let their_names: HashSet<(usize, &str)> = their_items.iter().flat_map(scoped_names).collect();
     if let Some((_, name)) = fresh.iter().flat_map(|item| scoped_names(item)).find(|name| their_names.contains(name)) {
@@ -119,19 +140,20 @@ pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<Str
     let their_outlines: HashSet<Vec<u8>> =
         their_items.iter().map(|item| shape::squeezed(item.text).collect()).collect();
     let is_rebracketed = |item: &&Item| {
-        item.text.contains(shape::is_word) && their_outlines.contains(&shape::squeezed(item.text).collect::<Vec<u8>>())
+        shape::has_word(item.text) && their_outlines.contains(&shape::squeezed(item.text).collect::<Vec<u8>>())
     };
     let their_heads: HashSet<&str> = their_items.iter().map(|item| item.head).collect();
     let has_their_head = |item: &&Item| {
         let is_block = !item.text.trim_ascii_end().ends_with(item.head.trim_ascii_end())
             && !item.text.trim_ascii_end().ends_with(',');
-        is_block && item.head.contains(shape::is_word) && their_heads.contains(item.head)
+        is_block && shape::has_word(item.head) && their_heads.contains(item.head)
     };
     if fresh.iter().any(|item| is_rebracketed(item) || has_their_head(item))
         || same_point && !all_entries && !fresh.is_empty() && are_variants(&their_items, &our_items)
     {
         return Err(Why::Rival);
     }
+    // A statement may be meant twice, unless all of ours are repeats. An import never is.
     let drops = all_entries || fresh.is_empty() && !our_items.is_empty() && !shape::ends_leading(ours);
     let is_kept = |item: &&Item| !is_repeat(item) || !drops && !names::is_import(item.head);
     Ok(if our_items.is_empty() {
@@ -142,27 +164,23 @@ pub fn without_repeats(theirs: &str, ours: &str, same_point: bool) -> Result<Str
 }
 
 /// An insert's text less the imports and definitions that others added elsewhere in the same block.
-pub fn without_twins<'a>(
-    live: &Nesting,
-    landing: &Landing,
-    newly_defining: impl Fn(&str) -> &'a [usize],
-) -> Result<String, Why> {
+pub fn without_twins(live: &Nesting, landing: &Landing, moves: &Moves) -> Result<String, Why> {
     let mut text = String::new();
     let ours = items(&landing.text);
     for item in &ours {
         let level = shape::level(item.head);
-        let is_beside = |&&line: &&usize| {
-            shape::level(live.line(line)) == level
+        let is_beside = |&line: &usize| {
+            live.level(line) == level
                 && live.enclosing(line, level).next() == live.enclosing(landing.lines.start, level).next()
         };
         let twin = names::lasting(item.head)
             .into_iter()
-            .find_map(|name| Some((name, *newly_defining(name).iter().take(64).find(is_beside)?)));
+            .find_map(|name| Some((name, moves.newly_defining(name).find(is_beside)?)));
         let Some((name, line)) = twin else {
             text.push_str(item.text);
             continue;
         };
-        let theirs = Item { text: slice(live.text, &live.block(line)), head: live.line(line) };
+        let theirs = Item { text: live.block_text(line), head: live.line(line) };
         // Attributes tell apart the versions for two platforms, and a property's getter and setter.
         let has_attribute = |item: &Item| {
             shape::filled(item.text)

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::align::Span;
-use super::change::{self, Change, slice};
+use super::change::{self, Change};
 use super::map::LineMap;
 use super::moved::{self, Moves};
-use super::pieces::{self, Pieces};
+use super::pieces::Pieces;
 use super::tokens::Tokens;
-use super::{layout, lines, shape};
+use super::{doubts, layout, shape};
 use crate::syntax::Source;
 
 /// Where `range` of `base` is in `live`, or `None` if it is gone or could be in several places.
@@ -24,7 +24,7 @@ pub fn locate(base: &Source, range: Range<usize>, live: &Source) -> Option<Range
     let numbers = old.lines_of(&range);
     let place =
         Change { lines: numbers.first - 1..numbers.last, text: old[old.span(numbers)].to_owned(), origin: 0..0 };
-    let is_uprooted = lines::is_uprooted(&map, &place);
+    let is_uprooted = doubts::is_uprooted(&map, &place);
     let by_line = |number: usize, offset: usize| {
         Some(new.line_start(map.aligned.item(number - 1)? + 1) + (offset - old.line_start(number)))
     };
@@ -33,26 +33,28 @@ pub fn locate(base: &Source, range: Range<usize>, live: &Source) -> Option<Range
     {
         return Some(start..end);
     }
-    let stays = || {
+    let where_it_was = || {
         let stretch = layout::stretches(&map, std::slice::from_ref(&place)).touching(&place.lines).first().cloned();
-        let is_sure = [0, 1].map(|side| map.aligned.readings[side].around(&place.lines));
-        if is_sure[0] == is_sure[1] || stretch.as_ref().is_some_and(|stretch| layout::is_rewrapped(&map, stretch)) {
+        let [one, other] = map.aligned.readings.each_ref().map(|reading| reading.around(&place.lines));
+        if one == other || stretch.as_ref().is_some_and(|stretch| layout::is_rewrapped(&map, stretch)) {
             stretch
         } else {
             moved::settled_block(&map, &place)
         }
     };
-    let region = Moves::new(&map).follow(&place).or_else(|| stays().filter(|_| !is_uprooted))?;
+    let region = Moves::new(&map).follow(&place).or_else(|| where_it_was().filter(|_| !is_uprooted))?;
     let chunk = Pieces::of(base, live, region).covering(&place.lines)?;
-    if !shape::resembles(slice(old, &chunk.old), slice(new, &chunk.new)) || chunk.new.is_empty() {
+    let (was, is) = map.texts(&chunk);
+    if !shape::resembles(was, is) || chunk.new.is_empty() {
         return None;
     }
     by_tokens(base, &range, live, &chunk)
 }
 
+/// Where `range` is within `chunk`, whose lines are known to belong together.
 fn by_tokens(base: &Source, range: &Range<usize>, live: &Source, chunk: &Span) -> Option<Range<usize>> {
     let (old, new) = (Tokens::of(base, &chunk.old), Tokens::of(live, &chunk.new));
-    let aligned = pieces::align(&old, &new, |tokens, at| &tokens.list[at].key);
+    let aligned = old.aligned_with(&new);
     let filled = |tokens: &Tokens| {
         let text = tokens.as_str();
         tokens.bytes.end - text.trim_ascii_start().len()..tokens.bytes.start + text.trim_ascii_end().len()

@@ -7,17 +7,19 @@ use imara_diff::Interner;
 
 use super::align::{Alignment, Span};
 use super::change::slice;
-use super::shape::{self, Nesting};
+use super::nesting::Nesting;
+use super::shape;
 use crate::text::Text;
 
-/// A slider longer than this is not examined, and so stays in doubt over all its play.
+/// How many lines are examined to narrow the sliders. Past that, they stay in doubt over all their play.
 const LONGEST_SLIDE: usize = 2_000_000;
 
 pub struct LineMap<'a> {
     pub base: &'a Text,
     pub live: &'a Text,
-    pub base_ids: Vec<u32>,
-    pub live_ids: Vec<u32>,
+    /// For each line, a number that it shares with equal lines.
+    base_ids: Vec<u32>,
+    live_ids: Vec<u32>,
     pub aligned: Alignment,
     nestings: [OnceCell<Nesting<'a>>; 2],
 }
@@ -52,6 +54,26 @@ impl<'a> LineMap<'a> {
         self.nestings[1].get_or_init(|| Nesting::of(self.live))
     }
 
+    /// The snapshot's and the live text's lines of `span`.
+    pub fn texts(&self, span: &Span) -> (&'a str, &'a str) {
+        (slice(self.base, &span.old), slice(self.live, &span.new))
+    }
+
+    /// How often the snapshot's `line` occurs there, and in the live text.
+    pub fn counts(&self, line: usize) -> [u32; 2] {
+        self.aligned.counts(self.base_ids[line])
+    }
+
+    /// Where `line` is in the live text, if each text has it once.
+    pub fn only_place(&self, line: usize) -> Option<usize> {
+        self.aligned.only_place(self.base_ids[line])
+    }
+
+    /// Whether the live line `now` is some other line of the snapshot than `line`.
+    pub fn is_another(&self, line: usize, now: usize) -> bool {
+        self.live_ids[now] != self.base_ids[line] && self.aligned.counts(self.live_ids[now])[0] > 0
+    }
+
     /// Whether anything changed in `lines` or right beside them.
     pub fn is_touched(&self, lines: &Range<usize>) -> bool {
         !self.aligned.zones.touching(lines).is_empty()
@@ -59,15 +81,13 @@ impl<'a> LineMap<'a> {
 
     /// Whether a line that each text has once is no longer among its old neighbours.
     pub fn is_displaced(&self, line: usize) -> bool {
-        self.aligned.only_place(self.base_ids[line]).is_some() && self.aligned.item(line).is_none()
+        self.only_place(line).is_some() && self.aligned.item(line).is_none()
     }
 
     /// Whether a line has words, each text has it once, and it is still among its old neighbours.
     pub fn is_landmark(&self, line: usize) -> bool {
-        let only_place = self.aligned.only_place(self.base_ids[line]);
-        only_place.is_some()
-            && only_place == self.aligned.item(line)
-            && self.base.line(line + 1).contains(shape::is_word)
+        self.only_place(line).is_some_and(|now| self.aligned.item(line) == Some(now))
+            && self.base_nesting().has_word(line)
     }
 
     /// Whether every reading has `line` deleted, with nothing in its place.

@@ -1,11 +1,19 @@
 //! The three-way merge: an edit made on a snapshot, carried onto the live text.
+//!
+//! `change` turns the edit into changes to whole lines, `map` aligns the two texts, and `repeat` sets aside what is
+//! already there. `settle` takes each other change through the steps: `lines` first, and then, in a `region` that
+//! `layout` or `moved` has found, `words`, `commas` and `lists`. `homes` has the last word on each landing.
+//!
+//! "Ours" is the edit and "theirs" whatever else has changed since the snapshot, which is the "base".
 
 pub(crate) mod align;
 mod change;
 mod commas;
 mod doubling;
+mod doubts;
 mod fit;
 mod git;
+mod growth;
 mod homes;
 mod layout;
 mod lines;
@@ -14,13 +22,16 @@ mod locate;
 mod map;
 mod moved;
 mod names;
-mod optional;
+mod nesting;
 mod paths;
 mod pieces;
+mod proof;
 mod region;
 mod repeat;
 mod settle;
 mod shape;
+mod sides;
+mod survivors;
 mod tokens;
 mod words;
 
@@ -31,10 +42,10 @@ use self::change::Change;
 use self::homes::Homes;
 pub use self::locate::locate;
 use self::map::LineMap;
-use self::region::Sides;
+use self::sides::Sides;
 use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;
-use crate::text::Lines;
+use crate::text::{Lines, Text};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Merged {
@@ -73,6 +84,17 @@ struct Landing {
     lines: Range<usize>,
     text: String,
     step: Option<Step>,
+}
+
+impl Landing {
+    /// The level of its first live line or, for an insert, of its first new one.
+    fn level(&self, live: &Text) -> Option<usize> {
+        shape::first_level(change::slice(live, &self.lines)).or_else(|| shape::first_level(&self.text))
+    }
+
+    fn as_change(&self) -> Change {
+        Change { lines: self.lines.clone(), text: self.text.clone(), origin: 0..0 }
+    }
 }
 
 /// Why a change cannot land.
@@ -151,8 +173,7 @@ fn carry(
         let found = finder(&map, &changes).into_iter().enumerate();
         let found: Vec<bool> = found.map(|(index, found)| found && !homes.lacks(&changes, index)).collect();
         if found.contains(&true) {
-            let made = changes.iter().zip(&found).filter_map(|(change, &found)| found.then_some(change));
-            let base = base.edited(&change::edit_of(made, base.text()));
+            let base = base.edited(&change::edit_of(repeat::made(&changes, &found), base.text()));
             return carry(&base, repeat::remaining(&changes, &found), live, &finders[index + 1..]);
         }
     }

@@ -2,50 +2,15 @@
 
 use super::shape::{is_word, words};
 
+#[rustfmt::skip]
 const DEFINERS: &[&str] = &[
-    "class",
-    "const",
-    "def",
-    "define",
-    "enum",
-    "fn",
-    "fun",
-    "func",
-    "function",
-    "interface",
-    "let",
-    "local",
-    "macro_rules",
-    "mod",
-    "module",
-    "static",
-    "struct",
-    "trait",
-    "type",
-    "union",
-    "val",
-    "var",
+    "class", "const", "def", "define", "enum", "fn", "fun", "func", "function", "interface", "let", "local",
+    "macro_rules", "mod", "module", "static", "struct", "trait", "type", "union", "val", "var",
 ];
+#[rustfmt::skip]
 const MODIFIERS: &[&str] = &[
-    "abstract",
-    "async",
-    "crate",
-    "data",
-    "declare",
-    "default",
-    "export",
-    "extern",
-    "final",
-    "internal",
-    "mut",
-    "override",
-    "private",
-    "protected",
-    "pub",
-    "public",
-    "readonly",
-    "super",
-    "unsafe",
+    "abstract", "async", "crate", "data", "declare", "default", "export", "extern", "final", "internal", "mut",
+    "override", "private", "protected", "pub", "public", "readonly", "super", "unsafe",
 ];
 const CONTROL: &[&str] = &["assert", "catch", "else", "for", "if", "match", "return", "switch", "while", "with"];
 
@@ -94,6 +59,7 @@ pub fn imported(line: &str) -> Vec<&str> {
     names.filter(|name| !matches!(*name, "*" | "_" | "self" | "import")).collect()
 }
 
+/// As in `pub fn name(` or `let name =`.
 fn declared(line: &str) -> Option<&str> {
     // A Go method goes by its receiver and its name together.
     if let Some(method) = line.strip_prefix("func (") {
@@ -110,6 +76,7 @@ fn declared(line: &str) -> Option<&str> {
     (!DEFINERS.contains(&name)).then_some(name)
 }
 
+/// As in `name = 1`, `name: 1`, `"name": 1` or `Name => 1`.
 fn assigned(line: &str) -> Option<&str> {
     if let Some(quote) = line.chars().next().filter(|c| matches!(c, '"' | '\'')) {
         let (key, rest) = line[1..].split_once(quote)?;

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use imara_diff::Interner;
-
-use super::align::{Alignment, Reading, Span};
+use super::align::{Reading, Span};
 use super::change::slice;
+use super::shape;
 use super::tokens::Tokens;
 use crate::syntax::Source;
 
@@ -13,18 +12,6 @@ pub struct Pieces {
     pub region: Span,
     /// All of the region, in the smallest runs of lines that certainly belong together.
     spans: Reading,
-}
-
-/// Aligns two runs of tokens by whatever `key` gives for each.
-pub fn align<'t, 'a, K: Eq + std::hash::Hash>(
-    old: &'t Tokens<'a>,
-    new: &'t Tokens<'a>,
-    key: impl Fn(&'t Tokens<'a>, usize) -> K,
-) -> Alignment {
-    let mut interner = Interner::new(old.list.len());
-    let [old, new] = [old, new]
-        .map(|tokens| (0..tokens.list.len()).map(|at| interner.intern(key(tokens, at)).0).collect::<Vec<_>>());
-    Alignment::between(&old, &new)
 }
 
 /// The tokens of a span that only inserts or only deletes.
@@ -39,11 +26,12 @@ pub fn one_side<'t, 'a, 's>(
 impl Pieces {
     pub fn of(base: &Source, live: &Source, region: Span) -> Self {
         let (old, new) = (Tokens::of(base, &region.old), Tokens::of(live, &region.new));
-        let mut aligned = align(&old, &new, |tokens, at| &tokens.list[at].key);
+        let mut aligned = old.aligned_with(&new);
         aligned.narrow(|span| {
             let (tokens, run) = one_side(span, &old, &new);
             tokens.starts_line(run.start) && tokens.ends_line(run.end - 1)
         });
+        // The region is cut wherever a token starts, or ends, a line on both sides.
         let mut cuts = vec![(region.old.start, region.new.start)];
         for (from, to) in (0..old.list.len()).filter_map(|from| Some((from, aligned.item(from)?))) {
             let lines = || (old.line(from), new.line(to));
@@ -54,7 +42,7 @@ impl Pieces {
                 cuts.push(lines());
             }
             // A line break or a semicolon matches by chance in any two lines, so the token before it must match too.
-            let is_stop = from > 0 && (matches!(old.spelling(from), "\n" | ";" | ",")) && !old.starts_line(from);
+            let is_stop = from > 0 && matches!(old.spelling(from), "\n" | ";" | ",") && !old.starts_line(from);
             if old.ends_line(from)
                 && new.ends_line(to)
                 && (!is_stop || aligned.item(from - 1).is_some() || cuts.last() == Some(&lines()))
@@ -101,7 +89,7 @@ fn without_equal_blanks(mut span: Span, base: &Source, live: &Source) -> Vec<Spa
     let mut pieces = Vec::new();
     let mut last = Vec::new();
     let are_blank = |piece: &Span| {
-        slice(base.text(), &piece.old).trim_ascii().is_empty() && slice(live.text(), &piece.new).trim_ascii().is_empty()
+        shape::is_blank(slice(base.text(), &piece.old)) && shape::is_blank(slice(live.text(), &piece.new))
     };
     while !span.old.is_empty() && !span.new.is_empty() {
         let top = Span { old: span.old.start..span.old.start + 1, new: span.new.start..span.new.start + 1 };

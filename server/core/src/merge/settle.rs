@@ -1,19 +1,18 @@
 //! Takes each change through the steps in their fixed order: lines, layout, moved code, words and lists.
 
-use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
 use stet_grammars::Spacing;
 
 use super::align::{Reading, Span};
-use super::change::{self, Change};
+use super::change::Change;
 use super::doubling::Doubling;
 use super::moved::{self, Moves};
-use super::pieces::Pieces;
-use super::region::{Found, Proof, Sides};
-use super::tokens::{self, Tokens};
-use super::{Landing, Step, Why, git, layout, lines, lists};
+use super::proof::{self, Proof};
+use super::region::{Attempt, Found, Region};
+use super::sides::Sides;
+use super::{Landing, Step, Why, doubts, git, layout, lines, lists};
 
 /// What became of some neighbouring changes.
 pub struct Outcome<'a> {
@@ -21,40 +20,31 @@ pub struct Outcome<'a> {
     pub result: Result<Landing, Why>,
     /// The live lines to show for a conflict, if they are not simply those that took the changes' place.
     pub shown: Option<Range<usize>>,
-    proof: Option<Proof<'a>>,
+    pub proof: Option<Proof<'a>>,
 }
-
-type Attempt<'a> = (Range<usize>, Result<Found<'a>, Why>);
 
 struct Settler<'a> {
     sides: &'a Sides<'a>,
     stretches: Reading,
     rewrapped: HashMap<Span, bool>,
-    /// Each region's pieces, and the last attempt in it, which may serve the next change too.
-    regions: HashMap<Span, (Pieces, Option<Attempt<'a>>)>,
-    moves: OnceCell<Moves<'a>>,
+    regions: HashMap<Span, Region<'a>>,
+    moves: Moves<'a>,
 }
 
 /// Outcomes for all the changes, in their order. Those that land don't overlap.
 pub fn settle<'a>(sides: &'a Sides<'a>) -> Vec<Outcome<'a>> {
-    let stretches = layout::stretches(sides.map, sides.changes);
-    let mut settler =
-        Settler { sides, stretches, rewrapped: HashMap::new(), regions: HashMap::new(), moves: OnceCell::new() };
-    let mut outcomes: Vec<Outcome> = Vec::new();
+    let (stretches, moves) = (layout::stretches(sides.map, sides.changes), Moves::new(sides.map));
+    let mut settler = Settler { sides, stretches, rewrapped: HashMap::new(), regions: HashMap::new(), moves };
     let doubling = Doubling::new(sides.map, sides.changes);
+    let mut outcomes: Vec<Outcome> = Vec::new();
     let mut next = 0;
     while next < sides.changes.len() {
         let mut outcome = settler.outcome(next);
+        // An outcome may take in earlier changes, unless they were settled with still earlier ones, or elsewhere.
         while let Some(earlier) = outcomes.pop_if(|earlier| earlier.changes.end > outcome.changes.start) {
-            if earlier.changes.start < outcome.changes.start
-                || earlier.result.as_ref().is_ok_and(|landing| landing.step == Some(Step::Moved))
-            {
-                outcome = Outcome {
-                    changes: earlier.changes.start..outcome.changes.end,
-                    result: Err(Why::Changed),
-                    shown: None,
-                    proof: None,
-                };
+            let has_moved = earlier.result.is_ok_and(|landing| landing.step == Some(Step::Moved));
+            if has_moved || earlier.changes.start < outcome.changes.start {
+                outcome = Outcome::new(earlier.changes.start..outcome.changes.end, Err(Why::Changed));
             }
         }
         if outcome.result.as_ref().is_ok_and(|landing| doubling.is_likely(&outcome.changes, landing)) {
@@ -65,139 +55,123 @@ pub fn settle<'a>(sides: &'a Sides<'a>) -> Vec<Outcome<'a>> {
     }
     git::confirm(sides, &mut outcomes);
     refuse_overlaps(&mut outcomes);
-    prove(sides, &mut outcomes);
+    proof::check(sides, &mut outcomes);
     outcomes
+}
+
+impl<'a> Outcome<'a> {
+    fn new(changes: Range<usize>, result: Result<Landing, Why>) -> Self {
+        Self { changes, result, shown: None, proof: None }
+    }
+
+    fn alone(index: usize, result: Result<Landing, Why>) -> Self {
+        Self::new(index..index + 1, result)
+    }
+
+    fn landed(changes: Range<usize>, found: Found<'a>) -> Self {
+        Self { proof: found.proof, ..Self::new(changes, Ok(found.landing)) }
+    }
 }
 
 impl<'a> Settler<'a> {
     fn outcome(&mut self, index: usize) -> Outcome<'a> {
         let (map, change) = (self.sides.map, &self.sides.changes[index]);
-        let alone = |result| Outcome { changes: index..index + 1, result, shown: None, proof: None };
-        let landed =
-            |changes, found: Found<'a>| Outcome { changes, result: Ok(found.landing), shown: None, proof: found.proof };
-        if moved::was_doubled(map, change, || self.moves()) {
-            return alone(Err(Why::LookAlike));
+        if self.moves.was_doubled(change) {
+            return Outcome::alone(index, Err(Why::LookAlike));
         }
         let by_line = lines::place(map, self.sides.changes, index);
-        let stretch = self.stretches.touching(&change.lines).first().cloned();
-        let is_rewrapped = stretch.as_ref().is_some_and(|stretch| self.is_rewrapped(stretch));
-        let goes_finer = match &by_line {
+        // Among re-wrapped lines, one that looks unchanged may be part of other code, so tokens have the last word.
+        let stretch = self.stretches.touching(&change.lines).first().cloned().filter(|stretch| match by_line {
             Err(Why::Changed) => true,
-            Ok(_) | Err(Why::Deleted | Why::Unsure | Why::Rival | Why::Grown | Why::LookAlike) => is_rewrapped,
             Err(Why::Moved | Why::Defined(_)) => false,
-        };
-        let near = match stretch.clone().filter(|_| goes_finer).map(|stretch| self.attempt_in_place(stretch, index)) {
-            Some((changes, Ok(found))) if found.only_layout => {
-                let is_as_by_line = changes.len() == 1
-                    && by_line.as_ref().is_ok_and(|landing| {
-                        (&landing.lines, &landing.text) == (&found.landing.lines, &found.landing.text)
-                    });
-                if !is_as_by_line {
-                    return landed(changes, found);
-                }
-                None
+            _ => self.is_rewrapped(stretch),
+        });
+        let by_tokens = stretch.clone().map(|stretch| self.attempt_in_place(stretch, index));
+        if let Some(Attempt { changes, result: Ok(found) }) = &by_tokens {
+            let (ours, by_line) = (&found.landing, by_line.as_ref().ok());
+            let agrees = changes.len() == 1 && by_line.is_some_and(|it| it.lines == ours.lines && it.text == ours.text);
+            if found.only_layout && !agrees {
+                return Outcome::landed(changes.clone(), found.clone());
             }
-            other => other,
-        };
-        let is_misaligned = |landing: &Landing| {
-            let by_tokens = near.as_ref().and_then(|(_, found)| found.as_ref().ok());
-            by_tokens.is_some_and(|found| {
-                found.landing.lines.start > landing.lines.start || found.landing.lines.end < landing.lines.end
-            })
-        };
-        let why = match by_line {
-            Ok(landing) if is_misaligned(&landing) => return alone(Err(Why::LookAlike)),
-
-            Ok(landing) => return alone(self.without_twins(change, landing)),
-            Err(why @ (Why::Changed | Why::Deleted | Why::Unsure | Why::Moved)) => why,
-            Err(why) => return alone(Err(why)),
-        };
-        if let Some(region) = self.moves().follow(change) {
-            let has_moved = map.aligned.zones.around(&region.old).new.start != region.new.start || why != Why::Changed;
-            match self.attempt(region.clone(), index) {
-                (changes, Ok(mut found)) => {
-                    found.landing.step = if has_moved { Some(Step::Moved) } else { found.landing.step };
-                    return landed(changes, found);
-                }
-                (_, Err(finer)) => {
-                    let why = if finer == Why::Changed && has_moved { Why::Moved } else { finer };
-                    return Outcome { shown: self.piece_of(&region, change), ..alone(Err(why)) };
-                }
+            if by_line.is_some_and(|it| it.lines.start < ours.lines.start || it.lines.end > ours.lines.end) {
+                return Outcome::alone(index, Err(Why::LookAlike));
             }
         }
-        let last = match why {
+        let why = match by_line {
+            Ok(landing) => return Outcome::alone(index, self.without_twins(change, landing)),
+            Err(why @ (Why::Changed | Why::Deleted | Why::Unsure | Why::Moved)) => why,
+            Err(why) => return Outcome::alone(index, Err(why)),
+        };
+        if let Some(region) = self.moves.follow(change) {
+            return self.followed(region, index, &why);
+        }
+        let last_resort = match why {
             Why::Unsure => moved::settled_block(map, change).map(|block| self.attempt(block, index)),
-            Why::Changed => near,
+            Why::Changed => by_tokens,
             _ => None,
         };
-        match last {
-            Some((changes, Ok(found))) => landed(changes, found),
-            Some((_, Err(finer))) if why == Why::Changed => {
-                Outcome { shown: stretch.and_then(|stretch| self.piece_of(&stretch, change)), ..alone(Err(finer)) }
+        match (last_resort, stretch) {
+            (Some(Attempt { changes, result: Ok(found) }), _) => Outcome::landed(changes, found),
+            (Some(Attempt { result: Err(finer), .. }), Some(stretch)) if why == Why::Changed => {
+                self.conflict_in(&stretch, index, finer)
             }
-            _ => alone(Err(why)),
+            _ => Outcome::alone(index, Err(why)),
         }
     }
 
-    /// The live lines of `change` in a region that has been tried.
-    fn piece_of(&self, region: &Span, change: &Change) -> Option<Range<usize>> {
-        let (pieces, _) = self.regions.get(region)?;
-        pieces.covering(&layout::with_neighbours(self.sides.map, &change.lines)).map(|piece| piece.new)
-    }
-
-    fn moves(&self) -> &Moves<'a> {
-        self.moves.get_or_init(|| Moves::new(self.sides.map))
-    }
-
-    fn without_twins(&self, change: &Change, mut landing: Landing) -> Result<Landing, Why> {
-        if change.lines.is_empty() && landing.lines.is_empty() {
-            let text = lists::without_twins(self.sides.map.live_nesting(), &landing, |name| {
-                self.moves().newly_defining(name)
-            })?;
-            if text != landing.text {
-                landing = Landing { text, step: Some(Step::Lists), ..landing };
+    /// The outcome in the region where a change's block is now. `by_line` is why the lines alone would not do.
+    fn followed(&mut self, region: Span, index: usize, by_line: &Why) -> Outcome<'a> {
+        let old_place = self.sides.map.aligned.zones.around(&region.old).new;
+        let has_moved = old_place.start != region.new.start || *by_line != Why::Changed;
+        let Attempt { changes, result } = self.attempt(region.clone(), index);
+        match result {
+            Ok(mut found) => {
+                found.landing.step = if has_moved { Some(Step::Moved) } else { found.landing.step };
+                Outcome::landed(changes, found)
             }
+            Err(Why::Changed) if has_moved => self.conflict_in(&region, index, Why::Moved),
+            Err(why) => self.conflict_in(&region, index, why),
         }
-        Ok(landing)
+    }
+
+    /// A conflict that shows the change's own live lines, in a region that has been tried.
+    fn conflict_in(&self, region: &Span, index: usize, why: Why) -> Outcome<'a> {
+        let lines = layout::with_neighbours(self.sides.map, &self.sides.changes[index].lines);
+        let piece = self.regions.get(region).and_then(|region| region.pieces.covering(&lines));
+        Outcome { shown: piece.map(|piece| piece.new), ..Outcome::alone(index, Err(why)) }
+    }
+
+    fn without_twins(&self, change: &Change, landing: Landing) -> Result<Landing, Why> {
+        if !change.lines.is_empty() || !landing.lines.is_empty() {
+            return Ok(landing);
+        }
+        let text = lists::without_twins(self.sides.map.live_nesting(), &landing, &self.moves)?;
+        Ok(if text == landing.text { landing } else { Landing { text, step: Some(Step::Lists), ..landing } })
     }
 
     fn is_rewrapped(&mut self, stretch: &Span) -> bool {
-        let is_free = self.sides.live.language().is_some_and(|language| language.spacing != Spacing::Literal);
-        is_free
+        let has_layout = self.sides.live.language().is_some_and(|language| language.spacing != Spacing::Literal);
+        has_layout
             && *self.rewrapped.entry(stretch.clone()).or_insert_with(|| layout::is_rewrapped(self.sides.map, stretch))
     }
 
     fn attempt(&mut self, region: Span, index: usize) -> Attempt<'a> {
-        let sides = self.sides;
-        let (pieces, last) = self.regions.entry(region.clone()).or_insert_with(|| {
-            let text = change::slice(sides.map.live, &region.new).to_owned();
-            let made = Found {
-                landing: Landing { lines: region.new.clone(), text, step: None },
-                only_layout: true,
-                proof: None,
-            };
-            let first = sides.made_in(&region).map(|changes| (changes, Ok(made)));
-            (Pieces::of(sides.base(), sides.live, region), first)
-        });
-        last.take_if(|(changes, _)| !changes.contains(&index));
-        last.get_or_insert_with(|| sides.land(pieces, index)).clone()
+        self.regions.entry(region.clone()).or_insert_with(|| Region::new(self.sides, region)).attempt(index)
     }
 
     /// An attempt where the lines were, and where other code may have come since.
     fn attempt_in_place(&mut self, region: Span, index: usize) -> Attempt<'a> {
-        let (changes, found) = self.attempt(region, index);
-        let first = &self.sides.changes[changes.start];
-        let is_astray = found.as_ref().is_ok_and(|found| lines::is_in_another(self.sides.map, first, &found.landing));
-        (changes, if is_astray { Err(Why::Changed) } else { found })
+        let attempt = self.attempt(region, index);
+        let first = &self.sides.changes[attempt.changes.start];
+        let is_astray =
+            attempt.result.as_ref().is_ok_and(|found| doubts::is_in_another(self.sides.map, first, &found.landing));
+        if is_astray { Attempt { result: Err(Why::Changed), ..attempt } } else { attempt }
     }
 }
 
-/// Indexes of the outcomes that land, in the order of the live text.
+/// The outcomes that land, each by its index and as a change to the live text, in the order of that text.
 pub fn in_live_order(outcomes: &[Outcome]) -> Vec<(usize, Change)> {
-    let as_change = |(index, outcome): (usize, &Outcome)| {
-        let Landing { lines, text, .. } = outcome.result.as_ref().ok()?.clone();
-        Some((index, Change { lines, text, origin: outcome.changes.clone() }))
-    };
+    let as_change = |(index, outcome): (usize, &Outcome)| Some((index, outcome.result.as_ref().ok()?.as_change()));
     let mut landed: Vec<(usize, Change)> = outcomes.iter().enumerate().filter_map(as_change).collect();
     landed.sort_by_key(|(_, change)| (change.lines.start, change.lines.end));
     landed
@@ -210,29 +184,5 @@ fn refuse_overlaps(outcomes: &mut [Outcome]) {
             outcomes[index].result = Err(Why::Changed);
         }
         end = end.max(change.lines.end);
-    }
-}
-
-/// Reads spliced lines again where they now stand. Those that read wrongly are retyped, or else conflict.
-fn prove(sides: &Sides, outcomes: &mut [Outcome]) {
-    if outcomes.iter().all(|outcome| outcome.proof.is_none()) || tokens::spacing(sides.live) == Spacing::Literal {
-        return;
-    }
-    let (indexes, landed): (Vec<usize>, Vec<Change>) = in_live_order(outcomes).into_iter().unzip();
-    let is_complete = landed.len() == outcomes.len();
-    let merged = sides.live.edited(&change::edit_of(&landed, sides.map.live));
-    for (index, lines) in indexes.into_iter().zip(change::new_lines(&landed)).filter(|_| is_complete) {
-        let outcome = &mut outcomes[index];
-        let (Some(proof), Ok(landing)) = (outcome.proof.take(), &mut outcome.result) else { continue };
-        let tokens = Tokens::of(&merged, &lines);
-        let node = merged
-            .tree()
-            .and_then(|tree| tree.root_node().descendant_for_byte_range(tokens.bytes.start, tokens.bytes.end));
-        let reads_right = tokens.all_keys().eq(&proof.keys);
-        match proof.retyped {
-            Some(retyped) if !reads_right || node.is_some_and(|node| node.has_error()) => landing.text = retyped,
-            None if !reads_right => outcome.result = Err(Why::Changed),
-            _ => {}
-        }
     }
 }

@@ -1,17 +1,16 @@
-//! What can be told of lines without a grammar: how they nest, and how alike they are.
+//! What can be told of lines without a grammar: what part they play in a block, and how alike they are.
 
 use std::collections::HashMap;
-use std::ops::Range;
 
 pub use crate::indent::columns as depth;
-use crate::text::Text;
 pub use crate::words::is_word;
-
-/// Blocks nested deeper than this are not followed further out.
-const DEEPEST: usize = 64;
 
 pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(|c| !is_word(c)).filter(|word| !word.is_empty())
+}
+
+pub fn has_word(text: &str) -> bool {
+    text.contains(is_word)
 }
 
 pub fn is_blank(text: &str) -> bool {
@@ -23,9 +22,9 @@ pub fn filled(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split_terminator('\n').filter(|line| !is_blank(line))
 }
 
-/// The lines of `text` that have a word, trimmed.
+/// The lines of `text` that have a word, trimmed. Only those tell one place from another.
 pub fn telling(text: &str) -> impl Iterator<Item = &str> {
-    filled(text).filter(|line| line.contains(is_word)).map(str::trim_ascii)
+    filled(text).filter(|line| has_word(line)).map(str::trim_ascii)
 }
 
 /// The least depth of the lines of `text`; the greatest there is, if all are blank.
@@ -33,19 +32,22 @@ pub fn outermost(text: &str) -> usize {
     filled(text).map(depth).min().unwrap_or(usize::MAX)
 }
 
-/// Orders lines by nesting. One that goes on with a block (`}`, `else`) lies just inside the line that opened it.
-pub fn level(line: &str) -> usize {
+/// Whether a line goes on with a block that another opened, as `}` and `else` do.
+pub fn goes_on(line: &str) -> bool {
     let rest = line.trim_ascii();
     let first_word = rest.split(|c| !is_word(c)).next().unwrap_or_default();
-    let goes_on = closes(rest)
-        || matches!(rest, "{" | ">" | "> {")
+    closes(rest)
+        || matches!(rest, "{" | ">" | "> {" | "end" | "fi" | "done" | "esac")
         || rest.starts_with(">(")
-        || matches!(rest, "end" | "fi" | "done" | "esac")
         || matches!(
             first_word,
             "else" | "elif" | "elsif" | "elseif" | "except" | "finally" | "catch" | "rescue" | "where"
-        );
-    2 * depth(line) + usize::from(goes_on)
+        )
+}
+
+/// Orders lines by nesting: twice the depth, and one more for a line that goes on with a block, which is inside it.
+pub fn level(line: &str) -> usize {
+    2 * depth(line) + usize::from(goes_on(line))
 }
 
 /// The level of the first line that is not blank.
@@ -79,9 +81,8 @@ pub fn opens(line: &str) -> bool {
 /// Whether lines stand by themselves, neither closing a block above them nor opening one round the `next` line.
 pub fn is_whole(text: &str, next: Option<&str>) -> bool {
     let Some(first) = filled(text).next() else { return true };
-    let goes_on = |line: &str| level(line) % 2 == 1 && line.trim_ascii() != "{";
     let last = filled(text).next_back().unwrap_or(first);
-    !goes_on(first)
+    (!goes_on(first) || first.trim_ascii() == "{")
         && !opens(last)
         && filled(text).all(|line| depth(line) >= depth(first))
         && next.is_none_or(|next| depth(next) <= depth(first))
@@ -90,6 +91,11 @@ pub fn is_whole(text: &str, next: Option<&str>) -> bool {
 /// `text` without what formatters add and take away.
 pub fn squeezed(text: &str) -> impl Iterator<Item = u8> {
     text.bytes().filter(|byte| !byte.is_ascii_whitespace() && !b",(){};'\"\\".contains(byte))
+}
+
+/// Whether two texts differ in nothing but what formatters add and take away.
+pub fn reads_alike(a: &str, b: &str) -> bool {
+    squeezed(a).eq(squeezed(b))
 }
 
 /// How many items the two have in common, and how many each has.
@@ -106,63 +112,4 @@ pub fn shared<'a>(a: impl Iterator<Item = &'a str>, b: impl Iterator<Item = &'a 
 pub fn resembles(a: &str, b: &str) -> bool {
     let (both, [in_a, in_b]) = shared(words(a), words(b));
     2 * both >= in_a.min(in_b) && (both > 0 || in_a == in_b)
-}
-
-/// How the lines of a text nest, by their indentation. Lines are counted from 0.
-pub struct Nesting<'a> {
-    pub text: &'a Text,
-    /// For each line, the nearest line above with a lower level; for a blank one, the nearest that is not blank.
-    links: Vec<Option<u32>>,
-}
-
-impl<'a> Nesting<'a> {
-    pub fn of(text: &'a Text) -> Self {
-        let mut open: Vec<(usize, u32)> = Vec::new();
-        let link = |(index, line): (usize, &str)| {
-            if is_blank(line) {
-                return open.last().map(|&(_, above)| above);
-            }
-            let level = level(line);
-            open.truncate(open.partition_point(|&(outer, _)| outer < level));
-            let parent = open.last().map(|&(_, parent)| parent);
-            open.push((level, index as u32));
-            parent
-        };
-        Self { text, links: (1..=text.line_count()).map(|number| text.line(number)).enumerate().map(link).collect() }
-    }
-
-    pub fn line(&self, index: usize) -> &'a str {
-        self.text.line(index + 1)
-    }
-
-    /// The nearest line above `point` that is not blank.
-    pub fn above(&self, point: usize) -> Option<usize> {
-        let line = point.checked_sub(1)?;
-        if is_blank(self.line(line)) { self.links[line].map(|above| above as usize) } else { Some(line) }
-    }
-
-    /// The nearest line at or below `point` that is not blank, if it is close.
-    pub fn below(&self, point: usize) -> Option<usize> {
-        (point..self.links.len()).take(DEEPEST).find(|&line| !is_blank(self.line(line)))
-    }
-
-    /// The lines that would enclose a line of that `level` at `point`, from the innermost out.
-    pub fn enclosing(&self, point: usize, inner: usize) -> impl Iterator<Item = usize> {
-        let outwards = std::iter::successors(self.above(point), |&line| self.links[line].map(|parent| parent as usize));
-        outwards.take(DEEPEST).filter(move |&line| level(self.line(line)) < inner)
-    }
-
-    /// Those of the enclosing lines that open a block, as `if` does and `else` does not.
-    pub fn heads(&self, point: usize, inner: usize) -> impl Iterator<Item = usize> {
-        self.enclosing(point, inner).filter(|&line| level(self.line(line)).is_multiple_of(2))
-    }
-
-    /// A line with the comments and attributes above it and all that it encloses.
-    pub fn block(&self, head: usize) -> Range<usize> {
-        let outer = level(self.line(head));
-        let is_lead = |&line: &usize| leads(self.line(line)) && level(self.line(line)) == outer;
-        let start = (0..head).rev().take_while(is_lead).last().unwrap_or(head);
-        let rest = (head + 1..self.links.len()).filter(|&line| !is_blank(self.line(line)));
-        start..rest.take_while(|&line| level(self.line(line)) > outer).last().unwrap_or(head) + 1
-    }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::align::{Alignment, Reading, Span};
 use super::fit::Fit;
-use super::pieces::{align, one_side};
+use super::pieces::one_side;
 use super::tokens::{Key, Kind, Token, Tokens};
 use super::{Why, commas, shape};
 
@@ -34,12 +34,15 @@ struct Patch {
 }
 
 impl<'a> Versions<'a> {
+    /// The tokens that others changed.
     pub fn theirs(&self) -> Reading {
-        differences(align(&self.base, &self.live, |tokens, at| &tokens.list[at].key), &self.base, &self.live)
+        differences(self.base.aligned_with(&self.live), &self.base, &self.live)
     }
 
+    /// The live lines with our changes made.
     pub fn carry(&self, theirs: &Reading) -> Result<Carried<'a>, Why> {
-        let spelled = align(&self.base, &self.ours, |tokens, at| (&tokens.list[at].key, tokens.spelling(at)));
+        // A token that we only respelled, as by other quotes, is a change of ours too.
+        let spelled = self.base.aligned_by(&self.ours, |tokens, at| (&tokens.list[at].key, tokens.spelling(at)));
         let ours = differences(spelled, &self.base, &self.ours);
 
         let mut patches = Vec::new();
@@ -73,14 +76,17 @@ impl<'a> Versions<'a> {
         if !patches.is_empty() && (self.is_rewritten(theirs) || self.is_rewritten(&ours)) {
             return Err(Why::Changed);
         }
+        self.patched(patches, joined_a_list).ok_or(Why::Changed)
+    }
 
+    /// `None` if two patches overlap.
+    fn patched(&self, patches: Vec<Patch>, joined_a_list: bool) -> Option<Carried<'a>> {
         let mut carried = Carried { text: String::new(), keys: Vec::new(), joined_a_list };
         let (mut byte, mut token) = (self.live.bytes.start, 0);
         for patch in patches {
-            let untouched =
-                self.live.text.as_str().get(byte..self.live.gap_bytes(patch.live.start).start).ok_or(Why::Changed)?;
+            let untouched = self.live.text.as_str().get(byte..self.live.gap_bytes(patch.live.start).start)?;
             carried.text.extend([untouched, &patch.text]);
-            let kept = self.live.list.get(token..patch.live.start).ok_or(Why::Changed)?;
+            let kept = self.live.list.get(token..patch.live.start)?;
             carried.keys.extend(
                 kept.iter().chain(patch.ours.iter().map(|&at| &self.ours.list[at])).map(|token| token.key.clone()),
             );
@@ -88,7 +94,7 @@ impl<'a> Versions<'a> {
         }
         carried.text.push_str(&self.live.text[byte..self.live.bytes.end]);
         carried.keys.extend(self.live.keys(token..self.live.list.len()).cloned());
-        Ok(carried)
+        Some(carried)
     }
 
     /// Whether others brought in the same run of tokens nearby, so that it may be this very change, made before.
@@ -99,12 +105,9 @@ impl<'a> Versions<'a> {
                 |window: &&[Token]| window.iter().map(|token| &token.key).eq(run.iter().map(|token| &token.key));
             tokens.list.windows(run.len()).filter(is_same).count()
         };
-        let is_distinct = shape::words(
-            &self.ours.text[self.ours.gap_bytes(change.new.start).start..self.ours.gap_bytes(change.new.end).end],
-        )
-        .nth(1)
-        .is_some();
-        is_distinct
+        let written =
+            &self.ours.text[self.ours.gap_bytes(change.new.start).start..self.ours.gap_bytes(change.new.end).end];
+        shape::words(written).nth(1).is_some()
             && !run.is_empty()
             && !theirs.0.is_empty()
             && self.live.list.len() < LONGEST_SEARCH
@@ -113,7 +116,7 @@ impl<'a> Versions<'a> {
 
     /// Whether so few of the snapshot's words are left that what remains matches by chance.
     fn is_rewritten(&self, changes: &Reading) -> bool {
-        let words = |tokens: Range<usize>| tokens.filter(|&at| self.base.spelling(at).contains(shape::is_word)).count();
+        let words = |tokens: Range<usize>| tokens.filter(|&at| shape::has_word(self.base.spelling(at))).count();
         let lost: usize = changes.0.iter().map(|change| words(change.old.clone())).sum();
         lost > 1 && 2 * lost > words(0..self.base.list.len())
     }
@@ -134,10 +137,13 @@ impl<'a> Versions<'a> {
         Ok(())
     }
 
+    /// Our tokens of `change` in the place of the `live` ones, with the gaps that suit them there.
     fn patch(&self, change: &Span, live: Range<usize>) -> Result<Patch, Why> {
+        // Gaps are named by their index in the snapshot, in the live text and in ours.
         let start = [change.old.start, live.start, change.new.start];
         let end = [change.old.end, live.end, change.new.end];
         let text = if change.new.is_empty() {
+            // A delete leaves one of its two gaps: the one that we kept.
             let fits = |[base, _, ours]: [usize; 3]| self.base.gap(base) == self.ours.gap(ours);
             let keeps_end = fits(end)
                 && (!fits(start) || self.live.gap(live.start).is_empty() || !shape::is_blank(self.live.gap(live.end)));

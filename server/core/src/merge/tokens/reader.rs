@@ -1,4 +1,4 @@
-//! A run of lines as syntax tokens. What formatters add and take away lies in the gaps between them.
+//! Reads a run of lines into tokens: by the syntax tree where the language has a free layout, or else as prose.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -6,44 +6,12 @@ use std::ops::Range;
 use stet_grammars::Spacing;
 use tree_sitter::{Node, Tree};
 
-use super::{change, optional, shape};
+use super::{Kind, Token, Tokens, optional, spacing};
+use crate::merge::{change, shape};
 use crate::syntax::Source;
-use crate::text::Text;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Kind {
-    Code,
-    /// A word or a mark in a comment, a docstring or a text with no free layout. The space before it counts.
-    Prose,
-    /// A string, or the first line of one.
-    Verbatim,
-    /// A later line of a string, with its indentation.
-    Continued,
-    /// A line break that means something.
-    Break,
-}
-
-/// The same for two tokens that mean the same.
-pub type Key<'a> = (Kind, Cow<'a, str>);
-
-#[derive(Debug)]
-pub struct Token<'a> {
-    pub bytes: Range<usize>,
-    pub key: Key<'a>,
-    /// How many optional brackets are open round it.
-    pub wraps: usize,
-}
-
-pub struct Tokens<'a> {
-    pub text: &'a Text,
-    pub bytes: Range<usize>,
-    pub list: Vec<Token<'a>>,
-}
-
-pub fn spacing(source: &Source) -> Spacing {
-    let spacing = source.language().map_or(Spacing::Literal, |language| language.spacing);
-    if spacing != Spacing::Literal && source.tree().is_some() { spacing } else { Spacing::Literal }
-}
+/// Parts of the names that grammars give to text in which white space counts.
+const STRINGS: &[&str] = &["string", "char_literal", "heredoc", "regex", "jsx_text"];
 
 impl<'a> Tokens<'a> {
     pub fn of(source: &'a Source, lines: &Range<usize>) -> Self {
@@ -58,55 +26,6 @@ impl<'a> Tokens<'a> {
         }
         reader.skip_to(bytes.end);
         reader.tokens
-    }
-
-    pub fn spelling(&self, index: usize) -> &'a str {
-        self.list.get(index).map_or("", |token| &self.text[token.bytes.clone()])
-    }
-
-    /// The bytes before token `index`, or after the last.
-    pub fn gap_bytes(&self, index: usize) -> Range<usize> {
-        let start = index.checked_sub(1).map_or(self.bytes.start, |before| self.list[before].bytes.end);
-        start..self.list.get(index).map_or(self.bytes.end, |token| token.bytes.start)
-    }
-
-    pub fn gap(&self, index: usize) -> &'a str {
-        &self.text[self.gap_bytes(index)]
-    }
-
-    pub fn keys(&self, indexes: Range<usize>) -> impl Iterator<Item = &Key<'a>> {
-        self.list[indexes].iter().map(|token| &token.key)
-    }
-
-    pub fn all_keys(&self) -> impl Iterator<Item = &Key<'a>> {
-        self.keys(0..self.list.len())
-    }
-
-    pub fn as_str(&self) -> &'a str {
-        &self.text[self.bytes.clone()]
-    }
-
-    /// Counted from 0.
-    pub fn line(&self, index: usize) -> usize {
-        self.text.line_of(self.list[index].bytes.start) - 1
-    }
-
-    pub fn starts_line(&self, index: usize) -> bool {
-        let before = self.text[0..self.list[index].bytes.start].trim_end_matches([' ', '\t']);
-        before.is_empty() || before.ends_with('\n')
-    }
-
-    pub fn ends_line(&self, index: usize) -> bool {
-        self.list[index].key.0 == Kind::Break || self.gap(index + 1).trim_start_matches([' ', ',']).starts_with('\n')
-    }
-
-    /// How a token changes the depth of brackets.
-    pub fn nests(&self, index: usize) -> isize {
-        match self.spelling(index) {
-            "(" | "[" | "{" => 1,
-            ")" | "]" | "}" => -1,
-            _ => 0,
-        }
     }
 }
 
@@ -254,9 +173,6 @@ impl<'a> Reader<'a> {
         self.tokens.list.push(Token { bytes, key: (kind, key), wraps: self.wraps });
     }
 }
-
-/// Parts of the names that grammars give to text in which white space counts.
-const STRINGS: &[&str] = &["string", "char_literal", "heredoc", "regex", "jsx_text"];
 
 /// A string as it reads in double quotes.
 fn requoted(literal: &str) -> Cow<'_, str> {
