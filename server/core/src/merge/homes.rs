@@ -8,11 +8,14 @@ use stet_grammars::{Language, Sections};
 
 use super::change::{Change, slice};
 use super::map::LineMap;
+use super::moved::{CONVINCING, only};
 use super::nesting::Nesting;
 use super::{Landing, Why, names, shape};
 
 /// A longer block is not searched for a change's lines.
 const LARGEST_BLOCK: usize = 2_000;
+/// How many lines on each side of a change are asked whether they moved with it.
+const NEARBY: usize = 12;
 
 pub struct Homes<'a> {
     map: &'a LineMap<'a>,
@@ -58,8 +61,15 @@ impl<'a> Blocks<'a> {
         if self.is_title(head) {
             return head..self.title_below(head).unwrap_or(end);
         }
-        let is_inside = |&line: &usize| nesting.is_blank(line) || nesting.level(line) > nesting.level(head);
+        let outer = nesting.level(head);
+        let is_inside = |&line: &usize| nesting.is_blank(line) || nesting.level(line) > outer;
         head..head + 1 + (head + 1..end).take(LARGEST_BLOCK).take_while(is_inside).count()
+    }
+
+    /// The one line in the block at `head` that reads as `text`.
+    fn only_within(&self, head: usize, text: &str) -> Option<usize> {
+        let lines = Some(self.extent(head)).filter(|lines| lines.len() <= LARGEST_BLOCK)?;
+        only(lines.filter(|&line| self.nesting.line(line) == text))
     }
 }
 
@@ -70,40 +80,64 @@ impl<'a> Homes<'a> {
         Self { map, sections, base, live }
     }
 
-    /// Refuses a landing in another block than the change's own, unless a line beside it has moved there too.
+    /// Refuses a landing in another block than the change's own, unless the code round it has moved there too.
     pub fn check(&self, change: &Change, landing: &Landing) -> Result<(), Why> {
         let (map, base, live) = (self.map, self.base.nesting, self.live.nesting);
-        let Some((owner, inner)) = self.owner(change) else { return Ok(()) };
-        let heads = self.live.heads(landing.lines.start, landing.level(map.live).unwrap_or(usize::MAX));
-        let place = |line: usize| map.only_place(line).filter(|_| base.has_word(line));
-        let holds =
-            |line: usize| place(line).is_some_and(|line| heads.contains(&line) || landing.lines.contains(&line));
-        let is_alongside =
-            |line: usize| place(line).is_some_and(|line| self.live.heads_of(line).first() == heads.first());
-        let is_within =
-            |&line: &usize| line > owner && !self.base.is_title(line) && self.base.heads_of(line).contains(&owner);
-        if change.lines.clone().chain(inner).chain([owner]).any(holds)
-            || base.neighbours(&change.lines).filter(is_within).any(is_alongside)
-        {
-            return Ok(());
-        }
-        let is_peer = |&line: &usize| {
-            live.depth(line) == base.depth(owner) && self.live.is_title(line) == self.base.is_title(owner)
-        };
-        match place(owner) {
-            Some(_) => Err(Why::LookAlike),
-            None if heads.iter().copied().find(is_peer).is_some_and(|peer| map.is_another(owner, peer)) => {
-                Err(Why::Deleted)
+        let homes = self.homes(change);
+        let level = landing.level(map.live).unwrap_or(usize::MAX);
+        let heads = self.live.heads(landing.lines.start, level);
+        for (index, &head) in homes.iter().enumerate() {
+            if heads.iter().copied().chain(landing.lines.clone()).any(|line| self.is_same(head, line)) {
+                continue;
             }
-            None => Ok(()),
+            let is_peer = |&line: &usize| {
+                live.depth(line) == base.depth(head) && self.live.is_title(line) == self.base.is_title(head)
+            };
+            let peer = heads.iter().copied().find(is_peer);
+            let has_stayed = self.innermost_found(&homes[index..]).is_some_and(|(found, _)| found == head);
+            // The lines that open the block now: its head, and the end of that if it is wrapped.
+            let mut opening = live.enclosing(landing.lines.start, level).filter(is_peer).chain(peer);
+            let (why, enough) = if has_stayed && (peer.is_some() || index + 1 == homes.len()) {
+                (Why::LookAlike, CONVINCING)
+            } else if peer.is_some_and(|peer| map.is_another(head, peer))
+                && !opening.any(|line| map.has_multiplied(line))
+            {
+                // Two blocks may have been made one.
+                (Why::Deleted, CONVINCING - 1)
+            } else {
+                // The head was changed, or the lines were only taken out of an inner block.
+                continue;
+            };
+            // A definition goes by its name, but another line or two may as well have been deleted and written anew.
+            let moved = self.moved_with(change, landing, head);
+            let is_named = |line: &usize| change.lines.contains(line) && !names::lasting(base.line(*line)).is_empty();
+            return if moved.len() >= enough || moved.iter().any(is_named) { Ok(()) } else { Err(why) };
         }
+        Ok(())
+    }
+
+    fn is_same(&self, line: usize, now: usize) -> bool {
+        self.base.nesting.line(line).trim_ascii() == self.live.nesting.line(now).trim_ascii()
+    }
+
+    /// The lines of `change` and near it that left the block at `head` for the place of `landing`.
+    fn moved_with(&self, change: &Change, landing: &Landing, head: usize) -> Vec<usize> {
+        let widened = |lines: &Range<usize>| lines.start.saturating_sub(NEARBY)..lines.end + NEARBY;
+        let was_inside = |&line: &usize| {
+            self.base.nesting.has_word(line) && !self.base.is_title(line) && self.base.heads_of(line).contains(&head)
+        };
+        let has_left = |now: usize| {
+            widened(&landing.lines).contains(&now)
+                && !self.live.heads_of(now).iter().any(|&line| self.is_same(head, line))
+        };
+        let nearby = widened(&change.lines).take_while(|&line| line < self.map.base.line_count());
+        nearby.filter(was_inside).filter(|&line| self.map.only_place(line).is_some_and(has_left)).collect()
     }
 
     /// Whether the block of `changes[index]` plainly lacks it, whatever has become of a block like it.
     pub fn lacks(&self, changes: &[Change], index: usize) -> bool {
         let (map, change) = (self.map, &changes[index]);
-        let Some((owner, _)) = self.owner(change) else { return false };
-        let Some(now) = map.only_place(owner) else { return false };
+        let Some((owner, now)) = self.innermost_found(&self.homes(change)) else { return false };
         let (old, new) = (self.base.extent(owner), self.live.extent(now));
         let telling = shape::telling(change.old(map.base)).chain(shape::telling(&change.text)).next();
         let Some(line) = telling.filter(|_| old.len().max(new.len()) <= LARGEST_BLOCK) else { return false };
@@ -136,20 +170,29 @@ impl<'a> Homes<'a> {
         if joined == 0 { Landing { lines: end..end, text: change.text.clone(), step: landing.step } } else { landing }
     }
 
-    /// The innermost definition, top-level block or section round a change that the snapshot has once, and the heads inside it.
-    fn owner(&self, change: &Change) -> Option<(usize, Vec<usize>)> {
+    /// The innermost of `homes` that the file, or a block round it, has once; and where it is now.
+    fn innermost_found(&self, homes: &[usize]) -> Option<(usize, usize)> {
+        homes.iter().rev().fold(None, |outer, &head| {
+            let within = |(old, new)| {
+                let text = self.base.nesting.line(head);
+                self.base.only_within(old, text).and(self.live.only_within(new, text))
+            };
+            self.map.only_place(head).or_else(|| within(outer?)).map(|now| (head, now)).or(outer)
+        })
+    }
+
+    /// The heads round a change, out to the first definition, top-level block or section that the snapshot has once.
+    fn homes(&self, change: &Change) -> Vec<usize> {
         let (map, base) = (self.map, self.base.nesting);
-        if self.starts_section(if change.lines.is_empty() { &change.text } else { change.old(map.base) }) {
-            return None;
-        }
-        let mut heads = self.base.heads(change.lines.start, change.level(map.base)?);
-        let is_name = |&line: &usize| {
-            map.counts(line)[0] == 1
-                && base.has_word(line)
-                && (base.depth(line) == 0 || names::is_definition(base.line(line)))
+        let first = if change.lines.is_empty() { &change.text } else { change.old(map.base) };
+        let Some(level) = change.level(map.base).filter(|_| !self.starts_section(first)) else { return Vec::new() };
+        let mut heads = self.base.heads(change.lines.start, level);
+        heads.retain(|&line| base.has_word(line));
+        let is_named = |&line: &usize| {
+            map.counts(line)[0] == 1 && (base.depth(line) == 0 || names::is_definition(base.line(line)))
         };
-        heads.truncate(heads.iter().position(is_name)? + 1);
-        Some((heads.pop()?, heads))
+        heads.truncate(heads.iter().position(is_named).map_or(0, |at| at + 1));
+        heads
     }
 
     fn starts_section(&self, text: &str) -> bool {

@@ -74,6 +74,11 @@ impl<'a> LineMap<'a> {
         self.live_ids[now] != self.base_ids[line] && self.aligned.counts(self.live_ids[now])[0] > 0
     }
 
+    /// Whether the live line `now` occurs more often than it did.
+    pub fn has_multiplied(&self, now: usize) -> bool {
+        matches!(self.aligned.counts(self.live_ids[now]), [old, new] if new > old)
+    }
+
     /// Whether anything changed in `lines` or right beside them.
     pub fn is_touched(&self, lines: &Range<usize>) -> bool {
         !self.aligned.zones.touching(lines).is_empty()

@@ -11,6 +11,7 @@ mod change;
 mod commas;
 mod doubling;
 mod doubts;
+mod exits;
 mod fit;
 mod git;
 mod growth;
@@ -37,6 +38,8 @@ mod words;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+use stet_grammars::Sections;
 
 use self::change::Change;
 use self::homes::Homes;
@@ -116,6 +119,8 @@ enum Why {
     Unsure,
     #[error("where rival lines were added since")]
     Rival,
+    #[error("changed since, so that a line would follow a `return` or the like and never run")]
+    CutOff,
     #[error("where `{0}` was defined differently since")]
     Defined(String),
 }
@@ -183,12 +188,8 @@ fn carry(
     for outcome in settle::settle(&sides) {
         let (first, last) = (&changes[outcome.changes.start], &changes[outcome.changes.end - 1]);
         let origin = first.origin.start..last.origin.end;
-        let is_alone = outcome.changes.len() == 1;
-        let result =
-            outcome.result.map(|landing| if is_alone { homes.kept_in_section(first, landing) } else { landing });
-        match result.and_then(|landing| homes.check(first, &landing).map(|()| landing)) {
-            Ok(landing) if landing.text == change::slice(live.text(), &landing.lines) => {}
-            Ok(landing) => landings.push((origin, landing)),
+        match outcome.result.and_then(|landing| vetted(&homes, &sides, &outcome.changes, landing)) {
+            Ok(landing) => landings.extend(landing.map(|landing| (origin, landing))),
             Err(why) => {
                 let lines =
                     outcome.shown.unwrap_or_else(|| map.aligned.zones.around(&(first.lines.start..last.lines.end)).new);
@@ -201,6 +202,22 @@ fn carry(
     }
     landings.sort_by_key(|(_, landing)| (landing.lines.start, landing.lines.end));
     if conflicts.is_empty() { Ok(landings) } else { Err(gathered(conflicts)) }
+}
+
+/// The landing of the changes in `group`, if it passes the last checks. `None` if they are already there.
+fn vetted(homes: &Homes, sides: &Sides, group: &Range<usize>, landing: Landing) -> Result<Option<Landing>, Why> {
+    let first = &sides.changes[group.start];
+    let landing = if group.len() == 1 { homes.kept_in_section(first, landing) } else { landing };
+    homes.check(first, &landing)?;
+    if landing.text == change::slice(sides.map.live, &landing.lines) {
+        let is_lacking = |index: usize| sides.changes[index].text.is_empty() && homes.lacks(sides.changes, index);
+        return if group.clone().any(is_lacking) { Err(Why::LookAlike) } else { Ok(None) };
+    }
+    let is_code = sides.live.language().is_some_and(|language| language.sections == Sections::None);
+    if is_code && exits::cuts_off(sides.map, &sides.changes[group.clone()], &landing) {
+        return Err(Why::CutOff);
+    }
+    Ok(Some(landing))
 }
 
 /// Sorts conflicts, and makes one of those that share a replacement or their live lines.

@@ -44,9 +44,25 @@ fn an_edit_never_lands_in_a_twin_of_its_block() {
 }
 
 #[test]
+fn a_line_that_turns_up_in_another_block_is_followed_only_with_company() {
+    let marked = "def a():\n    load()\n    check()\n    «save⇒ours»()\n    close()\n";
+    refused("py", marked, "def a():\n    load()\n    check()\n    close()\n\ndef b():\n    check()\n    save()\n");
+    refused(
+        "java",
+        "class A {\n  void a() {\n    x();\n    «y⇒z»();\n  }\n}\n",
+        "class A {\n  void a() {\n    x();\n  }\n  void b() {\n    y();\n  }\n}\n",
+    );
+    let extracted = "def a():\n    load()\n    b()\n\ndef b():\n    check()\n    save()\n    close()\n";
+    check("py", marked, extracted, &extracted.replace("save", "ours"), &[]);
+}
+
+#[test]
 fn a_delete_is_not_already_there_because_a_twin_went() {
     let live = "def a():\n    load()\n    save()\n";
     let merged =
         run("py", "def a():\n«    load()\n⇒»    save()\n\ndef b():\n    load()\n    save()\n    close()\n", live);
     assert_eq!(merged.unwrap().edit.apply(live), "def a():\n    save()\n");
+    let live = "jobs:\n  a:\n    - load\n    - close\n";
+    let marked = "jobs:\n  a:\n«    - load\n⇒»    - close\n  b:\n    - load\n    - save\n    - close\n";
+    assert_eq!(run("yaml", marked, live).unwrap().edit.apply(live), "jobs:\n  a:\n    - close\n");
 }

@@ -1,10 +1,12 @@
 //! The merge by example. A snapshot carries its edit as `«old⇒new»`.
 
+mod exits;
 mod finer;
 mod homes;
 mod lines;
 mod locate;
 mod properties;
+mod twins;
 
 use std::path::Path;
 
