@@ -137,7 +137,9 @@ impl<'a> Homes<'a> {
     /// Whether the block of `changes[index]` plainly lacks it, whatever has become of a block like it.
     pub fn lacks(&self, changes: &[Change], index: usize) -> bool {
         let (map, change) = (self.map, &changes[index]);
-        let Some((owner, now)) = self.innermost_found(&self.homes(change)) else { return false };
+        let mut homes = self.homes(change);
+        homes.retain(|&head| self.base.extent(head).end >= change.lines.end);
+        let Some((owner, now)) = self.innermost_found(&homes) else { return false };
         let (old, new) = (self.base.extent(owner), self.live.extent(now));
         let telling = shape::telling(change.old(map.base)).chain(shape::telling(&change.text)).next();
         let Some(line) = telling.filter(|_| old.len().max(new.len()) <= LARGEST_BLOCK) else { return false };

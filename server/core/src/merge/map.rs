@@ -79,6 +79,11 @@ impl<'a> LineMap<'a> {
         matches!(self.aligned.counts(self.live_ids[now]), [old, new] if new > old)
     }
 
+    /// Whether the live line `now` occurs once, and the snapshot lacks it.
+    pub fn is_new(&self, now: usize) -> bool {
+        self.aligned.counts(self.live_ids[now]) == [0, 1]
+    }
+
     /// Whether anything changed in `lines` or right beside them.
     pub fn is_touched(&self, lines: &Range<usize>) -> bool {
         !self.aligned.zones.touching(lines).is_empty()

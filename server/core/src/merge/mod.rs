@@ -135,7 +135,7 @@ pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Co
     let changes: Vec<Change> = whole.iter().flat_map(|change| change.parts(base.text())).collect();
     let mut already_there = vec![false; edit.replacements().len()];
     changes.iter().for_each(|change| already_there[change.origin.clone()].fill(true));
-    let landings = carry(base, changes, live, &[repeat::in_place, repeat::among_others])?;
+    let landings = carry(base, changes, live, &[repeat::in_place, repeat::among_others, repeat::among_others])?;
 
     let origins = landings.iter().map(|(origin, _)| origin.start).collect();
     let mut finer: BTreeMap<Step, Vec<usize>> = BTreeMap::new();

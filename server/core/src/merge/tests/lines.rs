@@ -89,6 +89,16 @@ fn an_edit_sent_twice_is_already_there() {
 }
 
 #[test]
+fn an_edit_is_already_there_beside_other_changes_unless_its_lines_live_on() {
+    already_there("txt", "«a\n⇒A\n»«b\n⇒B\n»c\n", "top\nA\nB\nc\n");
+    already_there("py", "f(a)\n«g(b)\n⇒»end\n", "f(c)\nend\n");
+    refused("py", "«f(a)\n⇒g(b)\n»end\n", "f(c)\ng(b)\nend\n");
+    refused("py", "f(a)\n«g(b)\n⇒»end\n", "g(c)\nend\n");
+    refused("py", "f(a)\n«g(b)\n⇒»end\n", "f(a, g(b))\nend\n");
+    refused("py", "f(a)\n«g(b)\n⇒»end\n", "f(c)\nh(d)\nend\n");
+}
+
+#[test]
 fn an_edit_sent_in_part_lands_the_rest() {
     let live = "A\nb\nx\n";
     let merged = run("txt", "«a\n⇒A\n»«b\n⇒B\n»«⇒w\n»«⇒x\n»", live).unwrap();

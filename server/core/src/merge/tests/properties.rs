@@ -216,3 +216,26 @@ fn many_edits_from_one_snapshot_all_land() {
     }
     assert_eq!(live, (0..130).map(|number| function(number, "    log()\n")).collect::<String>());
 }
+
+#[test]
+fn changes_that_are_already_there_are_found_whatever_is_beside_them() {
+    for seed in 0..1000 {
+        let mut random = Rng::with_seed(seed);
+        let [mut marked, mut live] = ["top()\n"; 2].map(String::from);
+        // Lines that we delete cannot be told from lines that others rewrote, so one case has either, not both.
+        let we_delete = random.bool();
+        for n in 0..random.usize(2..6) {
+            let (old, is_ours) = (format!("old{n}(a{n})\n"), random.u8(..3) > 0);
+            let new = match random.u8(..4) {
+                0 if is_ours == we_delete || !is_ours => String::new(),
+                1 if is_ours || !we_delete => format!("new{n}(b{n})\n"),
+                2 if is_ours || !we_delete => format!("{old}more{n}(b{n})\n"),
+                _ => format!("old{n}(b{n})\n"),
+            };
+            marked += &if is_ours { format!("«{old}⇒{new}»") } else { old };
+            live += &new;
+        }
+        let merged = run(["py", "txt"][random.usize(..2)], &marked, &live);
+        assert_eq!(merged.map(|merged| merged.already_there.len()), Ok(marked.matches('«').count()), "{marked}{live}");
+    }
+}
