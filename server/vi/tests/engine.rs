@@ -61,6 +61,7 @@ fn keys_and_text() {
     check("a\n", ":a\n<Esc>\n  :x\n.\nA!", "a\n<Esc>\n  :x!\n");
     check("a\n", ":0r -", "piped\na\n");
     check("a\n", "dd", "");
+    check("a c\n", ":silent! s/x/y/|s/c/d/", "a d\n");
     check_noted("ab\n", "lYp", "abb\n", "`Y` is `y$`");
     check_noted("a\nb\nc\n", ":1d\n:2d", "b\n", "line 2 was line 3");
     check("", "ihi", "hi\n");

@@ -66,11 +66,15 @@ fn take_argument<'t>(text: &mut &'t str) -> &'t str {
 impl Engine<'_> {
     /// Runs a line of commands with `|` between them.
     pub fn ex(&mut self, line: &str) -> Outcome {
+        self.nested(|this| this.ex_commands(line))
+    }
+
+    fn nested(&mut self, run: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         if self.settings.depth > limits::DEPTH {
             return Err(limits::passed(format!("{} nested commands", limits::DEPTH)));
         }
         self.settings.depth += 1;
-        let done = self.ex_commands(line);
+        let done = run(self);
         self.settings.depth -= 1;
         done
     }
@@ -134,16 +138,24 @@ impl Engine<'_> {
         Ok(())
     }
 
+    /// Runs one command under `:silent` or the like. Those after a `|` are not under it.
     fn modified(&mut self, modifier: &str, bang: bool, text: &mut &str) -> Outcome {
         let search = (modifier == "keeppatterns").then(|| self.state.search.clone());
         let forgave = self.settings.forgives_no_match;
         self.settings.forgives_no_match |= bang;
-        let done = self.ex(std::mem::take(text));
+        let done = self.nested(|this| this.ex_command(text));
         self.settings.forgives_no_match = forgave;
         if let Some(search) = search {
             self.state.search = search;
         }
-        done.or_else(|fault| if bang && fault.kind != Kind::Refused { Ok(()) } else { Err(fault) })
+        match done {
+            // As in Vim, a failure ends the line, forgiven or not.
+            Err(fault) if bang && fault.kind != Kind::Refused => {
+                *text = "";
+                Ok(())
+            }
+            done => done,
+        }
     }
 
     fn write_or_quit(&mut self, name: &str, bang: bool, range: Range, argument: &str) -> Outcome {

@@ -15,7 +15,16 @@ enum Key {
 
 fn first_number(text: &str, base: u32) -> Option<i128> {
     let start = text.find(|digit: char| digit.is_digit(base))?;
-    let digits = text[start..].strip_prefix("0x").filter(|_| base == 16).unwrap_or(&text[start..]);
+    let digits = match (base, &text.as_bytes()[start..]) {
+        (16, [b'0', b'x' | b'X', next, ..])
+        | (8, [b'0', b'o' | b'O', next, ..])
+        | (2, [b'0', b'b' | b'B', next, ..])
+            if char::from(*next).is_digit(base) =>
+        {
+            &text[start + 2..]
+        }
+        _ => &text[start..],
+    };
     let length = digits.find(|digit: char| !digit.is_digit(base)).unwrap_or(digits.len());
     let value = i128::from_str_radix(&digits[..length], base).unwrap_or(i128::MAX);
     Some(if text[..start].ends_with('-') { -value } else { value })
@@ -66,7 +75,12 @@ impl Engine<'_> {
         if flags.contains('u') {
             sorted.dedup_by(|next, kept| folded(next) == folded(kept));
         }
+        let (last, has_shrunk) = (lines.first + sorted.len() - 1, sorted.len() < lines.count());
         self.replace_lines(lines, sorted);
+        if has_shrunk {
+            // Vim drops the marks of the last line that is left, along with those of the lines that went.
+            self.state.marks.retain(|name, mark| !name.is_alphabetic() || mark.line != last);
+        }
         self.go_home(lines.first);
         Ok(())
     }

@@ -33,7 +33,7 @@ pub fn spaces(count: usize) -> String {
     " ".repeat(count)
 }
 
-/// `line` with `text` at a screen column, and where the text starts. A short line is padded and a tab is split.
+/// `line` with `text` at a screen column, and where what is new ends. A short line is padded and a tab is split.
 pub fn inserted_at(line: &str, column: usize, text: &str) -> (String, usize) {
     let (head, before, after, tail) = match chars::cell_at_column(line, column) {
         None => (line, column - chars::width(line), 0, ""),
@@ -42,7 +42,9 @@ pub fn inserted_at(line: &str, column: usize, text: &str) -> (String, usize) {
         }
         Some(cell) => (&line[..cell.bytes.start], column - cell.columns.start, 0, &line[cell.bytes.start..]),
     };
-    ([head, &spaces(before), text, &spaces(after), tail].concat(), head.len() + before)
+    let line = [head, &spaces(before), text, &spaces(after), tail].concat();
+    let end = line.len() - tail.len();
+    (line, end)
 }
 
 impl Block {

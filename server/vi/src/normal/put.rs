@@ -64,13 +64,18 @@ impl Engine<'_> {
             if chars::width(line) <= column {
                 text.truncate(text.len() - padding.len());
             }
-            let (line, col) = inserted_at(line, column, &text);
+            let (line, filled) = inserted_at(line, column, &text);
             self.set_line(number, line);
-            end = Pos::new(number, col + text.len());
+            end = Pos::new(number, filled);
             self.check_limits()?;
         }
-        self.mark_changed(start, end);
-        self.cursor = if leave_after { end } else { start };
+        self.mark_changed(start, self.buffer.before(end));
+        // Vim steps right from the last character that it put, even where there was none.
+        self.cursor = if leave_after {
+            Pos::new(end.line, end.col.max(chars::next(self.buffer.line(end.line), 0)))
+        } else {
+            start
+        };
         Ok(())
     }
 

@@ -105,6 +105,11 @@ impl<'a> Buffer<'a> {
         Pos::new(line, self.line(line).len())
     }
 
+    /// The character before `pos`, or the first of its line.
+    pub fn before(&self, pos: Pos) -> Pos {
+        Pos::new(pos.line, chars::previous(self.line(pos.line), pos.col))
+    }
+
     /// The first character after the indentation, or a blank line's last.
     pub fn home(&self, line: usize) -> Pos {
         self.on_character(Pos::new(line, chars::indent_end(self.line(line.min(self.last())))))

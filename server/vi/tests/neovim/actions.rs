@@ -48,7 +48,7 @@ const RULES: &[(&str, &str)] = &[
         "insert",
         "«n»i«typed» ¦ I«typed» ¦ «n»a«typed» ¦ A«typed» ¦ «n»o«typed» ¦ «n»O«typed» ¦ o<Esc> ¦ gI«typed» ¦ O    «typed»",
     ),
-    ("put", "«source»«n»p ¦ «source»«n»P ¦ gp ¦ gP"),
+    ("put", "«source»«n»p ¦ «source»«n»P ¦ gp ¦ gP ¦ «block»y«step»«n»gp ¦ «block»y«step»P`]"),
     ("select", "v«target» ¦ v«step»«step» ¦ V«motion» ¦ V ¦ v ¦ v«step»o«step» ¦ viw«n»aw"),
     ("block", "<C-v>«n»j«n»l ¦ <C-v>«n»j«n»e ¦ <C-v>«n»k ¦ <C-v>«n»j$ ¦ <C-v>«n»jb"),
     (
@@ -66,7 +66,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "ex",
         ":«address» ¦ :«range»«command» ¦ :«range»«command» ¦ :«range»«command» ¦ :g/«pattern»/«each» ¦ :v/«word»/«each» ¦ :«range»normal «edit» \
-        ¦ :%sort«order» ¦ :.,$sort«order» ¦ :«address»«adding»\n  «word» é\nsecond\n. ¦ :«range»y|«address»pu ¦ :«line»kb",
+        ¦ :%sort«order» ¦ :.,$sort«order» ¦ :«address»«adding»\n  «word» é\nsecond\n. ¦ :«range»y|«address»pu ¦ :«line»kb ¦ :%s/\\S.*//|sort u|'a",
     ),
     ("adding", "a ¦ i ¦ c"),
     ("order", " ¦ ! ¦  u ¦  i ¦  n ¦ ! n ¦  /\\s*/ ¦  /\\a\\+/ r"),

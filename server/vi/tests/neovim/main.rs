@@ -48,10 +48,11 @@ const KNOWN: [Known; 6] = [
         text: "<body>x\n</ul>\ny</body>\n",
         action: "Gdit",
         fits: |case, index| {
-            let count = |tag: String| case.steps[index - 1].0.text.to_lowercase().matches(&tag).count();
-            let is_stray = |name: &&str| count(format!("</{name}")) > count(format!("<{name}"));
+            let text = case.steps[index - 1].0.text.to_lowercase();
+            let is_stray =
+                |name: &str| text.matches(&format!("</{name}")).count() > text.matches(&format!("<{name}")).count();
             ["it", "at"].iter().any(|object| case.actions[index].contains(object))
-                && ["ul", "li", "a", "h1", "em"].iter().any(is_stray)
+                && text.split("</").skip(1).filter_map(|rest| rest.split('>').next()).any(is_stray)
         },
     },
     Known {
@@ -240,13 +241,37 @@ fn scripts_agree_with_neovim() {
     );
 }
 
+/// The disagreement over one script, which has an action a line.
+fn compare(text: &str, script: &str) -> Option<Result<String, &'static str>> {
+    let source = Source::new(Text::new(text), None);
+    let actions: Vec<String> = std::iter::once("gg").chain(script.lines()).map(String::from).collect();
+    let steps = (1..=actions.len()).map(|count| run(&source, &actions[..count])).collect();
+    let cases = [Case { source, actions, steps }];
+    disagreement(&cases[0], &in_neovim(&cases)[0])
+}
+
 #[test]
 fn known_differences_still_differ() {
     for known in &KNOWN {
-        let (source, actions) =
-            (Source::new(Text::new(known.text), None), vec!["gg".to_owned(), known.action.to_owned()]);
-        let steps = (1..=2).map(|count| run(&source, &actions[..count])).collect();
-        let cases = [Case { source, actions, steps }];
-        assert_eq!(disagreement(&cases[0], &in_neovim(&cases)[0]), Some(Err(known.name)));
+        assert_eq!(compare(known.text, known.action), Some(Err(known.name)));
+    }
+}
+
+#[test]
+fn rare_corners_agree_with_neovim() {
+    let corners = [
+        ("a\na\nb\nc\n", "3Gma\n:sort u\n'a"),
+        ("a\na\nb\nc\n", "2Gma\n:sort u\n'a"),
+        ("a\na\nb\nc\n", "3Gma\n:sort u\nu\n'a"),
+        ("0b11\n0B10\n0b1\n-0b1\n0b\n", ":sort b"),
+        ("0X1F\n0x2\n0xz\n-0x3\n1\n", ":sort x"),
+        ("0o17\n0O2\n7\n-1\n", ":sort o"),
+        ("abcd\néé\nijkl\n\tmnop\n", "<C-v>jly\njjgp"),
+        ("abcd\nefgh\nijkl\nmnop\n", "<C-v>jly\njjp`]"),
+        ("a c\n", ":silent! s/a/y/|s/x/d/"),
+        ("a c a c\n", "l/a<CR>\n:keeppatterns s/a/y/|s/c/d/\n0nx"),
+    ];
+    for (text, script) in corners {
+        assert_eq!(compare(text, script), None, "{script}");
     }
 }
