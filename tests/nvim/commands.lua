@@ -29,6 +29,23 @@ function cases.edit_previews_a_range_and_undo_takes_it_back()
   end)
 end
 
+function cases.a_preview_that_has_gone_stale_is_shown_again()
+  t.write('a.txt', 'one\ntwo\n')
+  local editor = t.editor('a.txt')
+  editor:type(':Stet vi dd<CR>')
+  editor:wait_for_windows(2)
+  t.contains(table.concat(editor:lines(), '\n'), '-one')
+  t.edit(t.header('a.txt') .. '@@ after 0\nzero\n')
+  editor:type('<CR>')
+  t.eventually(function()
+    return editor:eval('notices[1]') ~= vim.NIL
+  end)
+  t.equal(t.disk('a.txt'), 'zero\none\ntwo\n')
+  t.contains(table.concat(editor:lines(), '\n'), '-zero')
+  editor:type('<CR>')
+  editor:wait_for_lines({ 'one', 'two' })
+end
+
 function cases.a_refusal_is_shown()
   t.write('script.stet', '@@@ missing.txt\n@@ s/a/b/\n')
   local editor = t.editor('script.stet')

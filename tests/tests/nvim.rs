@@ -61,13 +61,18 @@ cases!(buffers:
     two_editors_agree_or_are_refused,
     two_hundred_edits_land_during_steady_typing,
     the_stock_client_is_not_believed_when_it_skips_an_edit,
+);
+
+cases!(review:
     review_takes_hunks_one_by_one_while_typing_goes_on,
     closing_a_review_rejects_the_edit,
     a_review_closes_when_the_agent_has_gone,
+    a_hunk_at_an_unended_last_line_is_shown_as_whole_lines,
 );
 
 cases!(commands:
     edit_previews_a_range_and_undo_takes_it_back,
+    a_preview_that_has_gone_stale_is_shown_again,
     a_refusal_is_shown,
     vi_starts_at_the_cursor_and_needs_no_review,
     outline_jumps_to_a_symbol,

@@ -63,6 +63,30 @@ local function here(fields)
   return vim.tbl_extend('force', { path = path, root = root }, fields)
 end
 
+--- Shows the diff, and applies it on request. If it has become another diff by then, that is shown instead.
+---@param run fun(request: table, callback: stet.Callback)
+---@param request table
+---@param approved? string
+local function preview(run, request, approved)
+  run(
+    vim.tbl_extend('force', request, { dryRun = true }),
+    on_success(function(result)
+      if result.text == approved then
+        return run(request, on_success(report_change))
+      elseif approved then
+        vim.notify('stet: the text has changed, and so has the preview', vim.log.levels.WARN)
+      end
+      local function apply()
+        panel.close(api.nvim_get_current_buf())
+        preview(run, request, result.text)
+      end
+      local title = 'preview    <CR> apply    q cancel'
+      local lines = panel.lines(result.text)
+      panel.open({ title = title, lines = lines, filetype = 'diff', enter = true, keys = { ['<CR>'] = apply } })
+    end)
+  )
+end
+
 ---@param run fun(request: table, callback: stet.Callback)
 ---@param request table
 ---@param skips_preview boolean
@@ -70,18 +94,7 @@ local function change(run, request, skips_preview)
   if skips_preview then
     return run(request, on_success(report_change))
   end
-  run(
-    vim.tbl_extend('force', request, { dryRun = true }),
-    on_success(function(result)
-      local function apply()
-        panel.close(api.nvim_get_current_buf())
-        change(run, request, true)
-      end
-      local title = 'preview    <CR> apply    q cancel'
-      local lines = panel.lines(result.text)
-      panel.open({ title = title, lines = lines, filetype = 'diff', enter = true, keys = { ['<CR>'] = apply } })
-    end)
-  )
+  preview(run, request)
 end
 
 ---@type table<string, fun(call: stet.Call)>

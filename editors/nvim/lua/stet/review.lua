@@ -20,6 +20,16 @@ local namespace = api.nvim_create_namespace('stet.review')
 ---@type table<integer, integer>
 local panels = {}
 
+---@param lines string[]
+---@param position lsp.Position
+---@return string before
+---@return string after
+local function split_at(lines, position)
+  local line = lines[position.line + 1] or ''
+  local column = vim.str_byteindex(line, 'utf-16', position.character, false)
+  return line:sub(1, column), line:sub(column + 1)
+end
+
 ---@param request stet.ReviewRequest
 ---@return string[] lines
 ---@return stet.ReviewHunk[] hunks
@@ -34,13 +44,16 @@ local function render(request)
     local old = panel.lines(document.text)
     local name = vim.fn.strtrans(vim.fn.fnamemodify(vim.uri_to_fname(document.uri), ':~:.'))
     for _, hunk in ipairs(document.hunks) do
-      local to = hunk.range['end']
-      local first, last = hunk.range.start.line + 1, to.line + math.min(to.character, 1)
+      local from, to = hunk.range.start, hunk.range['end']
+      local first, last = from.line + 1, to.line + math.min(to.character, 1)
+      -- At the end of a file with no final newline, a hunk starts or ends within a line.
+      local head = split_at(old, from)
+      local _, tail = split_at(old, to)
       lines[#lines + 1] = ('@@ %s:%d @@'):format(name, first)
       hunks[#hunks + 1] = { document = number, row = #lines }
       add(' ', old, first - CONTEXT, first - 1)
       add('-', old, first, last)
-      add('+', panel.lines(hunk.newText), 1, math.huge)
+      add('+', panel.lines(head .. hunk.newText .. (to.character > 0 and tail or '')), 1, math.huge)
       add(' ', old, last + 1, last + CONTEXT)
     end
   end
