@@ -2,7 +2,7 @@
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 
-const { metafile } = await build({
+await build({
   entryPoints: ["src/extension.ts"],
   outdir: "dist",
   bundle: true,
@@ -10,11 +10,12 @@ const { metafile } = await build({
   platform: "node",
   target: "node20",
   external: ["vscode"],
-  metafile: true,
 });
 
-const folders = Object.keys(metafile.inputs).flatMap((file) => file.match(/.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
-const notices = [...new Set(folders)].sort().map((folder) => {
+// The lock file, and not the bundler's inputs: minimatch comes with its own dependencies bundled in.
+const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));
+const folders = Object.keys(packages).filter((folder) => folder && !packages[folder].dev);
+const notices = folders.map((folder) => {
   const { name, version } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
   const licence = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
   return `${name} ${version}\n\n${readFileSync(`${folder}/${licence}`, "utf8").trim()}\n`;

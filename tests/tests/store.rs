@@ -1,15 +1,10 @@
 //! The store: private, bounded, self-healing, and readable by every later release.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use stet_core::document::blob_id;
-use stet_tests::{Project, Run};
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
-}
+use stet_tests::{Project, Run, corpus};
 
 fn used() -> Project {
     let project = Project::with(&[("f", "a\nb\n")]);
@@ -23,7 +18,8 @@ fn used() -> Project {
 fn only_its_user_can_read_it() {
     use std::os::unix::fs::MetadataExt;
     let project = used();
-    for path in files_under(&project.store()).into_iter().chain([project.store(), project.store().join("snapshots")]) {
+    for path in corpus::files(&project.store()).into_iter().chain([project.store(), project.store().join("snapshots")])
+    {
         assert_eq!(path.metadata().unwrap().mode() & 0o077, 0, "{path:?}");
     }
 }
@@ -39,7 +35,9 @@ fn it_heals_whatever_is_damaged() {
         let project = used();
         let header = project.header("f");
         project.write("f", "top\nA\nb\n");
-        files_under(&project.store()).iter().for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
+        corpus::files(&project.store())
+            .iter()
+            .for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
         fs::write(project.store().join("journal"), "A{damaged").unwrap();
         project.edit(&format!("{header}\n@@ 2\nB\n")).refused().says("read the file again");
         project.run(&["log"]).ok();
@@ -65,7 +63,7 @@ fn it_stays_within_its_size_and_keeps_what_is_in_use() {
         headers.push(run(&["read", "big:1"], "").ok().header());
         run(&["diff", "kept", &kept[9..]], "").ok();
     }
-    let size: u64 = files_under(&project.store()).iter().map(|path| path.metadata().unwrap().len()).sum();
+    let size: u64 = corpus::files(&project.store()).iter().map(|path| path.metadata().unwrap().len()).sum();
     assert!(size < 1 << 20, "{size}");
     run(&["edit"], &format!("{}\n@@ 1\nx\n", headers[0])).refused().says("expired").says("read the file again");
     run(&["edit"], &format!("{}\n@@ 1\nx\n{kept}\n@@ 1\nx\n", headers[39])).ok();
@@ -100,9 +98,9 @@ fn a_blob_belongs_to_its_path() {
 fn a_newer_format_is_left_alone() {
     let project = used();
     fs::write(project.store().join("format"), "99\n").unwrap();
-    let before = files_under(&project.store());
+    let before = corpus::files(&project.store());
     assert_eq!(project.run(&["read", "f"]).says("format 99").status, 2);
-    assert_eq!(files_under(&project.store()), before);
+    assert_eq!(corpus::files(&project.store()), before);
 }
 
 /// Format 1, written out as docs/promises.md describes it. Every later release must pass this unchanged.

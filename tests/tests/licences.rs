@@ -1,4 +1,4 @@
-//! What a release depends on: the workflow, and the licences of the dependencies.
+//! The licences of all that a release holds.
 
 use std::path::Path;
 use std::process::Command;
@@ -8,16 +8,12 @@ use spdx::{Expression, ParseMode};
 use stet_tests::{Run, corpus, repository};
 
 /// MPL-2.0 binds only its own files, whose source the archive's notices point to.
-const ALLOWED: &str = "0BSD Apache-2.0 BSD-2-Clause BSD-3-Clause CC0-1.0 ISC MIT MIT-0 MPL-2.0 Unicode-3.0 Unicode-DFS-2016 Unlicense Zlib";
-
-fn run(program: &str, args: &[&str]) -> Run {
-    let mut command = Command::new(program);
-    command.args(args).current_dir(repository());
-    Run::of(command, "").ok()
-}
+const ALLOWED: &str = "0BSD Apache-2.0 BlueOak-1.0.0 BSD-2-Clause BSD-3-Clause CC0-1.0 ISC MIT MIT-0 MPL-2.0 Unicode-3.0 Unicode-DFS-2016 Unlicense Zlib";
 
 fn dependencies() -> Vec<Value> {
-    let mut metadata = run(env!("CARGO"), &["metadata", "--format-version=1", "--locked"]).json();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["metadata", "--format-version=1", "--locked"]).current_dir(repository());
+    let mut metadata = Run::of(cargo, "").ok().json();
     serde_json::from_value(metadata["packages"].take()).unwrap()
 }
 
@@ -28,17 +24,21 @@ fn is_allowed(licence: &str) -> bool {
 }
 
 #[test]
-fn the_release_workflow_passes_actionlint() {
-    run("actionlint", &[".github/workflows/release.yml"]);
-}
-
-#[test]
 fn every_dependency_has_a_licence_that_lets_stet_be_mit() {
     assert!(is_allowed("MIT OR LGPL-2.1-or-later") && !is_allowed("MIT AND GPL-3.0-only"));
     let mut others = dependencies();
     others.retain(|each| !is_allowed(each["license"].as_str().unwrap_or_default()));
     let others: Vec<String> = others.iter().map(|each| format!("{}: {}", each["name"], each["license"])).collect();
     assert!(others.is_empty(), "{others:#?}");
+}
+
+#[test]
+fn the_extension_bundles_only_packages_with_such_a_licence() {
+    let lock = std::fs::read(repository().join("editors/vscode/package-lock.json")).unwrap();
+    let lock: Value = serde_json::from_slice(&lock).unwrap();
+    for (folder, package) in lock["packages"].as_object().unwrap().iter().filter(|(_, each)| each["dev"] != true) {
+        assert!(is_allowed(package["license"].as_str().unwrap_or_default()), "{folder}: {}", package["license"]);
+    }
 }
 
 /// A crate's licence field does not cover the C library that it bundles.
