@@ -36,13 +36,15 @@ pub struct Lsp {
     pub last_edit: Value,
 }
 
+/// `STET_DRIVE` is for a Windows build under Wine, which sees this machine's files on a drive such as `/Z:`.
 pub fn uri(path: &Path) -> String {
     let escape = |byte: u8| match byte {
         b'/' | b'.' | b'-' | b'_' => char::from(byte).to_string(),
         _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
     };
-    format!("file://{}", path.to_str().unwrap().bytes().map(escape).collect::<String>())
+    let path = std::env::var("STET_DRIVE").unwrap_or_default() + path.to_str().unwrap();
+    format!("file://{}", path.bytes().map(escape).collect::<String>())
 }
 
 /// Applies LSP `TextEdit`s to a text whose lines end at LF.

@@ -212,7 +212,7 @@ fn resolve_follows_a_place_into_the_live_text() {
 fn symbols_come_from_buffers_and_from_the_whole_project() {
     let project = Project::with(&[("a [1].py", ""), ("deep/b.rs", "/* 😀 */ fn parse_all() {}\n")]);
     let mut lsp = Lsp::start(&project);
-    let raw = format!("file://{}", project.path("a [1].py").display());
+    let raw = format!("{}/a [1].py", uri(&project.root()));
     lsp.open(&raw, SOURCE);
     let symbols = lsp.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": raw } }));
     let method = &symbols[0]["children"][0];
@@ -242,7 +242,7 @@ fn the_root_follows_the_workspace_folders() {
     let project = Project::with(&[("one/a.txt", "first\n"), ("two/a.txt", "second\n")]);
     let folder = |name: &str| json!({ "uri": uri(&project.path(name)), "name": name });
     let read = |lsp: &mut Lsp, argument: Value| lsp.command("stet.read", argument)["text"].as_str().unwrap().to_owned();
-    let second = json!({ "path": project.path("two/a.txt") });
+    let second = json!({ "path": uri(&project.path("two/a.txt")) });
 
     let mut lsp = Lsp::with(project.command(&["lsp"]), json!({ "workspaceFolders": [folder("one")] }));
     refused(lsp.command("stet.read", second.clone()), "outside");

@@ -146,8 +146,7 @@ fn a_client_with_no_session_is_asked_for_its_roots_in_the_reply() {
         "io.modelcontextprotocol/clientCapabilities": {"roots": {}},
     }});
     assert_eq!(client.request("tools/call", call.clone())["inputRequests"]["roots"]["method"], "roots/list");
-    call["inputResponses"] =
-        json!({"roots": {"roots": [{"uri": format!("file://{}", project.path("src").display())}]}});
+    call["inputResponses"] = json!({"roots": {"roots": [{"uri": uri(&project.path("src"))}]}});
     assert!(ToolReply::of(&client.request("tools/call", call)).ok().contains("1\tone"));
 }
 
