@@ -136,6 +136,7 @@ impl Engine<'_> {
         start.after(text)
     }
 
+    /// Marks on lines that are gone are dropped, but for those that say where the last change or selection was.
     fn shift_marks(&mut self, first: usize, removed: usize, added: usize) {
         if removed == added {
             return;
@@ -177,6 +178,7 @@ impl Engine<'_> {
         self.history.version += 1;
         self.mark_jump();
         let marks = self.state.marks.clone();
+        // As in Vim, the cursor goes back to where it was if the step touched that line, or else to the topmost change.
         let (mut splices, mut topmost) = (Vec::new(), None::<usize>);
         let (total, mut holds_cursor) = (step.splices.len(), false);
         for Splice { first, added, removed } in step.splices.into_iter().rev() {

@@ -6,7 +6,7 @@ use std::time::Instant;
 use stet_core::Source;
 
 use crate::changes::History;
-use crate::ex::{Global, Settings};
+use crate::ex::{Global, Running, Settings};
 use crate::fault::{Fault, Kind, Outcome};
 use crate::keys::{Input, Origin};
 use crate::lenient::{self, Previous, Readings};
@@ -29,6 +29,7 @@ pub struct Engine<'a> {
     pub visual: Option<Visual>,
     pub typing: Typing,
     pub global: Option<Global>,
+    pub running: Running,
     pub settings: Settings,
     pub readings: Readings,
     pub previous: Previous,
@@ -60,6 +61,7 @@ impl<'a> Engine<'a> {
             visual: None,
             typing: Typing::default(),
             global: None,
+            running: Running::default(),
             settings: Settings::default(),
             readings: Readings::default(),
             previous: Previous::default(),
@@ -186,21 +188,18 @@ impl<'a> Engine<'a> {
 
     /// Checks and records a line that the script names by its number.
     pub fn numbered(&mut self, line: usize) -> Outcome<usize> {
-        if line > 1 {
-            if !self.numbers_allowed {
-                let hint =
-                    "add the id from the read's `@@@` header after the path (vi PATH BLOB), or go there by a search";
-                return Err(Fault::refused(format!("line number {line} needs a blob")).hint(hint));
-            }
-            let origin = self.buffer.origin(line.min(self.buffer.last()));
-            if origin.is_some() && self.numbered_lines.last() != origin.as_ref() {
-                self.numbered_lines.extend(origin);
-                if let Some(origin) =
-                    origin.filter(|&origin| origin != line && line <= self.buffer.last() && !self.has_renumbered)
-                {
-                    self.has_renumbered = true;
-                    self.note(format!("numbers count the lines as they are by then: line {line} was line {origin}"));
-                }
+        if line <= 1 {
+            return Ok(line);
+        }
+        if !self.numbers_allowed {
+            let hint = "add the id from the read's `@@@` header after the path (vi PATH BLOB), or go there by a search";
+            return Err(Fault::refused(format!("line number {line} needs a blob")).hint(hint));
+        }
+        let origin = self.buffer.origin(line.min(self.buffer.last()));
+        if let Some(origin) = origin.filter(|origin| self.numbered_lines.last() != Some(origin)) {
+            self.numbered_lines.push(origin);
+            if origin != line && line <= self.buffer.last() && !std::mem::replace(&mut self.has_renumbered, true) {
+                self.note(format!("numbers count the lines as they are by then: line {line} was line {origin}"));
             }
         }
         Ok(line)

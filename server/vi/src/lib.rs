@@ -8,6 +8,7 @@ mod hints;
 mod keys;
 mod lenient;
 mod limits;
+mod matches;
 mod normal;
 mod pattern;
 mod registers;

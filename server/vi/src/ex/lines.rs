@@ -6,8 +6,8 @@ use super::range::{Range, take};
 use super::{strings, take_argument};
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::normal::Shape;
-use crate::registers::{self, Register};
+use crate::normal::Region;
+use crate::registers;
 use crate::text::Pos;
 
 /// The text after `:a`, `:i` or `:c` on its own line, as sed has it.
@@ -22,7 +22,7 @@ impl Engine<'_> {
             "delete" | "yank" => {
                 let register = take(text, |name| registers::is_name(name) && !name.is_ascii_digit());
                 let lines = self.counted_lines(range, text)?;
-                let taken = Register::new(self.buffer.copy(lines).join("\n"), Shape::Lines);
+                let taken = self.text_in(Region::Lines(lines));
                 if name == "yank" {
                     return self.state.registers.yank(register, taken);
                 }

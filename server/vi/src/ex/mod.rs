@@ -20,6 +20,17 @@ pub use global::Global;
 pub use settings::Settings;
 pub use substitute::Substitution;
 
+/// What ex commands keep from one to the next within a script.
+#[derive(Default)]
+pub struct Running {
+    /// Under `:silent!`.
+    forgives_no_match: bool,
+    /// The history's version at the last `:w`.
+    written_version: usize,
+    /// How many commands are running, one inside the other.
+    depth: usize,
+}
+
 /// Each command's name, and how many of its letters are enough.
 #[rustfmt::skip]
 const NAMES: &[(&str, usize)] = &[
@@ -70,12 +81,12 @@ impl Engine<'_> {
     }
 
     fn nested(&mut self, run: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
-        if self.settings.depth > limits::DEPTH {
+        if self.running.depth > limits::DEPTH {
             return Err(limits::passed(format!("{} nested commands", limits::DEPTH)));
         }
-        self.settings.depth += 1;
+        self.running.depth += 1;
         let done = run(self);
-        self.settings.depth -= 1;
+        self.running.depth -= 1;
         done
     }
 
@@ -141,10 +152,10 @@ impl Engine<'_> {
     /// Runs one command under `:silent` or the like. Those after a `|` are not under it.
     fn modified(&mut self, modifier: &str, bang: bool, text: &mut &str) -> Outcome {
         let search = (modifier == "keeppatterns").then(|| self.state.search.clone());
-        let forgave = self.settings.forgives_no_match;
-        self.settings.forgives_no_match |= bang;
+        let forgave = self.running.forgives_no_match;
+        self.running.forgives_no_match |= bang;
         let done = self.nested(|this| this.ex_command(text));
-        self.settings.forgives_no_match = forgave;
+        self.running.forgives_no_match = forgave;
         if let Some(search) = search {
             self.state.search = search;
         }
@@ -168,8 +179,8 @@ impl Engine<'_> {
             );
         }
         if !name.starts_with('q') {
-            self.settings.written_version = self.history.version;
-        } else if bang && self.settings.written_version != self.history.version {
+            self.running.written_version = self.history.version;
+        } else if bang && self.running.written_version != self.history.version {
             return Err(Fault::refused("`:q!` would throw the changes away").hint("leave it out, or use a dry run"));
         }
         self.note("`:w` and `:q` do nothing: the script's end saves");

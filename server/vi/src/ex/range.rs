@@ -91,8 +91,8 @@ impl Engine<'_> {
         *text = rest.unwrap_or_default();
         let pattern = self.searched(&written, self.buffer.all())?;
         self.remember_direction(key == '?', text);
-        if from.is_none() && self.state.cursor_gone && self.matching_lines(&pattern, self.buffer.all(), 2)?.len() > 1 {
-            self.need_cursor()?;
+        if from.is_none() {
+            self.need_cursor_to_find(&pattern)?;
         }
         self.state.goal = None;
         let line = from.unwrap_or(self.cursor.line).min(self.buffer.last());

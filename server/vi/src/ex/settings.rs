@@ -10,12 +10,6 @@ use crate::text::chars::{self, TAB_STOP};
 pub struct Settings {
     pub ignore_case: bool,
     indent: Option<Indent>,
-    /// Under `:silent!`.
-    pub(super) forgives_no_match: bool,
-    /// The history's version at the last `:w`.
-    pub(super) written_version: usize,
-    /// How many ex commands are running, one inside the other.
-    pub(super) depth: usize,
 }
 
 #[derive(Clone, Copy)]

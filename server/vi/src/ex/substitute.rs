@@ -84,7 +84,7 @@ impl Engine<'_> {
             _ => this.last_search_for(ignore_case, &replacement, lines),
         };
         let mut pattern = pattern_in(self, lines);
-        let is_alone = self.global.is_none() && self.input.is_direct() && !self.settings.forgives_no_match;
+        let is_alone = self.global.is_none() && self.input.is_direct() && !self.running.forgives_no_match;
         let is_loose = typed.is_some() && range.given == 0 && !counted && flags.contains('g') && !flags.contains('e');
         if is_alone
             && is_loose
@@ -155,7 +155,7 @@ impl Engine<'_> {
             }
         }
         if matches == 0 {
-            return if flags.contains('e') || self.settings.forgives_no_match {
+            return if flags.contains('e') || self.running.forgives_no_match {
                 Ok(())
             } else {
                 self.miss(pattern, lines)

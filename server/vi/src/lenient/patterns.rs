@@ -46,11 +46,13 @@ fn is_deliberate(text: &str) -> bool {
     has_class || text.starts_with(['^', '[']) || (text.ends_with('$') && !text.ends_with("\\$")) || text.contains(".*")
 }
 
+fn groups_used(replacement: Option<&str>, dollars: bool) -> Outcome<usize> {
+    replacement.map_or(Ok(0), |text| Ok(Replacement::new(text, dollars)?.highest_group()))
+}
+
 /// The readings worth trying, in order, each with how many groups the replacement then needs.
 fn dialects(text: &str, replacement: Option<&str>) -> Outcome<Vec<(Dialect, usize)>> {
-    let needs =
-        |dollars| replacement.map_or(Ok(0), |text| Replacement::new(text, dollars).map(|it| it.highest_group()));
-    let (groups, with_dollars) = (needs(false)?, needs(true)?);
+    let (groups, with_dollars) = (groups_used(replacement, false)?, groups_used(replacement, true)?);
     if groups == 0 && !text.contains(['\\', '[', '*', '(', '+', '$', '^']) {
         return Ok(vec![(Dialect::Vim, 0)]);
     }
@@ -100,8 +102,7 @@ impl Engine<'_> {
         lines: Lines,
     ) -> Outcome<Rc<Pattern>> {
         let repeats = self.global.is_some() || !self.input.is_direct();
-        let groups = replacement.map_or(Ok(0), |text| Replacement::new(text, true).map(|it| it.highest_group()))?;
-        let key = (text.to_owned(), ignore_case, groups);
+        let key = (text.to_owned(), ignore_case, groups_used(replacement, true)?);
         if let Some(pattern) = self.readings.chosen.get(&key).filter(|_| repeats) {
             return Ok(pattern.clone());
         }
@@ -114,7 +115,7 @@ impl Engine<'_> {
     pub fn last_search_for(&mut self, ignore_case: bool, replacement: &str, lines: Lines) -> Outcome<Rc<Pattern>> {
         let written = self.last_search()?.pattern;
         let pattern = self.compiled(&written, ignore_case)?;
-        if Replacement::new(replacement, false)?.highest_group() > pattern.group_count() {
+        if groups_used(Some(replacement), false)? > pattern.group_count() {
             return self.reading(&written.text, ignore_case, Some(replacement), lines);
         }
         Ok(pattern)

@@ -114,10 +114,6 @@ impl Block {
 }
 
 impl Engine<'_> {
-    pub fn delete_block(&mut self, block: Block) {
-        self.fill_block(block, |_| String::new());
-    }
-
     pub fn fill_block(&mut self, block: Block, fill: impl Fn(usize) -> String) {
         self.touch();
         for number in block.lines.numbers() {
@@ -157,7 +153,7 @@ impl Engine<'_> {
 
     /// `I` and `A`.
     pub fn insert_in_block(&mut self, block: Block, append: bool, count: usize) -> Outcome {
-        let text = limits::repeat(&self.typed_text(false)?, count)?;
+        let text = self.typed_times(count)?;
         let corner = self.cursor;
         if append {
             let missing =

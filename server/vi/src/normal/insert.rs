@@ -1,6 +1,5 @@
 //! Typed text: where it ends, and how it goes in.
 
-use crate::changes::split_lines;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::keys::{CR, ESC};
@@ -69,6 +68,11 @@ impl Engine<'_> {
         Ok(text)
     }
 
+    /// The typed text, `count` times over.
+    pub fn typed_times(&mut self, count: usize) -> Outcome<String> {
+        limits::repeat(&self.typed_text(false)?, count)
+    }
+
     fn read_typed(&mut self, separated: bool) -> Outcome<String> {
         if self.typing.open_before == Some(Open::Empty) {
             let reason = "the insert above has no text, so this line looks like its text";
@@ -98,21 +102,35 @@ impl Engine<'_> {
         Ok(text)
     }
 
+    /// `i`, `a`, `I`, `A`, `gI` and `gi`.
+    pub fn insert_near(&mut self, name: &str, count: usize) -> Outcome {
+        let Pos { line, col } = self.cursor;
+        self.cursor = match name {
+            "a" => Pos::new(line, chars::next(self.line(), col)),
+            "A" => self.buffer.end_of(line),
+            "I" => Pos::new(line, chars::indent_end(self.line())),
+            "gI" => Pos::new(line, 0),
+            "gi" => self.mark('^').unwrap_or(self.cursor),
+            _ => self.cursor,
+        };
+        self.typed_times(count).map(|text| self.insert(&text))
+    }
+
     pub fn insert(&mut self, text: &str) {
         let start = self.cursor;
         let end = if text.is_empty() { start } else { self.replace_between(start, start, text) };
         self.finish_insert(start, end);
     }
 
-    pub fn finish_insert(&mut self, start: Pos, end: Pos) {
+    fn finish_insert(&mut self, start: Pos, end: Pos) {
         self.mark_changed(start, end);
         self.state.marks.insert('^', end);
-        self.cursor = Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col));
+        self.cursor = self.buffer.before(end);
     }
 
     /// `R`. A line break replaces nothing.
     pub fn overtype(&mut self, count: usize) -> Outcome {
-        let text = limits::repeat(&self.typed_text(false)?, count)?;
+        let text = self.typed_times(count)?;
         let start = self.cursor;
         let end = match text.split('\n').map(|line| chars::cells(line).count()).sum() {
             0 => start,
@@ -125,12 +143,8 @@ impl Engine<'_> {
 
     pub fn open_lines(&mut self, below: bool, count: usize) -> Outcome {
         let text = self.typed_text(false)?;
-        let mut text = limits::repeat(&(text + "\n"), count)?;
-        text.pop();
-        let start = Pos::new(self.cursor.line + usize::from(below), 0);
-        let end = start.after(&text);
-        self.insert_lines(start.line - 1, split_lines(text));
-        self.finish_insert(start, end);
+        let lines = self.put_lines(&text, count, self.cursor.line - usize::from(!below))?;
+        self.finish_insert(Pos::new(lines.first, 0), self.buffer.end_of(lines.last));
         Ok(())
     }
 }

@@ -4,11 +4,13 @@ mod block;
 mod brackets;
 mod command;
 mod insert;
+mod macros;
 mod motions;
 mod numbers;
 mod objects;
 mod operators;
 mod put;
+mod small;
 mod tags;
 mod visual;
 
@@ -17,12 +19,11 @@ use serde::{Deserialize, Serialize};
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::keys::written;
-use crate::registers::{self, Register};
-use crate::text::{Pos, chars};
 
 pub use command::Command;
 pub use insert::Typing;
 pub use motions::{Find, Reach, Span};
+pub use operators::Region;
 pub use visual::{Extent, Visual};
 
 /// The goal column after `$`.
@@ -137,7 +138,6 @@ impl Engine<'_> {
             "r" => self.replace_characters(command.character(), &command.argument, count),
             "R" => self.overtype(count),
             "~" => self.toggle_case(count),
-
             "p" | "P" | "gp" | "gP" => {
                 let register = self.register(command.register)?;
                 self.put(&register, count, command.name.ends_with('p'), command.name.starts_with('g'))
@@ -145,20 +145,7 @@ impl Engine<'_> {
             "\x01" => self.add_at_cursor(count as i128),
             "\x18" => self.add_at_cursor(-(count as i128)),
             "o" | "O" => self.open_lines(command.name == "o", count),
-            name => {
-                let Pos { line, col } = self.cursor;
-                self.cursor = match name {
-                    "a" => Pos::new(line, chars::next(self.line(), col)),
-                    "A" => self.buffer.end_of(line),
-                    "I" => Pos::new(line, chars::indent_end(self.line())),
-                    "gI" => Pos::new(line, 0),
-                    "gi" => self.mark('^').unwrap_or(self.cursor),
-                    _ => self.cursor,
-                };
-                let text = self.typed_text(false)?;
-                self.insert(&crate::limits::repeat(&text, count)?);
-                Ok(())
-            }
+            name => self.insert_near(name, count),
         }
     }
 
@@ -178,32 +165,6 @@ impl Engine<'_> {
         };
         self.typing.replay(None);
         done
-    }
-
-    fn record(&mut self, name: char) -> Outcome {
-        match self.input.recording.take() {
-            Some((name, mut keys)) => {
-                keys.pop();
-                self.state.registers.set(name, Register::new(keys, Shape::Characters))?;
-            }
-            None if name.is_ascii_alphanumeric() => self.input.recording = Some((name, String::new())),
-            None => return Err(Fault::refused(format!("`{name}` cannot name a macro"))),
-        }
-        Ok(())
-    }
-
-    fn play(&mut self, name: char, count: usize) -> Outcome {
-        let name = if name == '@' { self.state.last_macro } else { Some(name) };
-        let name = name.filter(|&name| registers::is_name(name)).ok_or_else(|| Fault::refused("no such macro"))?;
-        self.state.last_macro = Some(name);
-        let register = match self.register(Some(name)) {
-            // A macro that calls itself does so before it exists.
-            Err(_) if self.input.recording.as_ref().is_some_and(|recording| recording.0 == name) => return Ok(()),
-            register => register?,
-        };
-        let end = if register.shape == Shape::Lines { "\n" } else { "" };
-        self.input.play([register.text.as_str(), end].concat().into(), count);
-        Ok(())
     }
 
     fn ex_from_keys(&mut self, command: &Command) -> Outcome {

@@ -1,12 +1,11 @@
-//! Operators, and the small changes that work like them.
+//! Operators: the text that a motion or an object gives them, and what they do to it.
 
 use stet_core::Lines;
 
 use super::block::Block;
 use super::{Command, Reach, Shape, Span};
 use crate::engine::Engine;
-use crate::fault::{Fault, Outcome};
-use crate::keys::CR;
+use crate::fault::Outcome;
 use crate::limits;
 use crate::registers::Register;
 use crate::text::{Pos, Walker, chars};
@@ -33,7 +32,7 @@ impl Region {
     }
 }
 
-fn recased(text: &str, operator: &str) -> String {
+pub fn recased(text: &str, operator: &str) -> String {
     let recase = |letter: char| match operator {
         "gU" => chars::upper(letter),
         "g~" if letter.is_lowercase() => chars::upper(letter),
@@ -132,7 +131,7 @@ impl Engine<'_> {
             Region::Characters(start, end) => (start, end),
             _ => (Pos::new(first, 0), self.buffer.end_of(last)),
         };
-        self.mark_changed(start, Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col)));
+        self.mark_changed(start, self.buffer.before(end));
     }
 
     pub fn text_in(&self, region: Region) -> Register {
@@ -172,7 +171,7 @@ impl Engine<'_> {
                 self.delete_lines(lines);
                 self.go_home(lines.first);
             }
-            Region::Block(block) => self.delete_block(block),
+            Region::Block(block) => self.fill_block(block, |_| String::new()),
         }
         self.mark_changed(start, start);
         Ok(())
@@ -208,11 +207,8 @@ impl Engine<'_> {
             let line = self.buffer.line(number);
             let part = match region {
                 Region::Characters(start, end) => {
-                    (if number == start.line { start.col } else { 0 })..if number == end.line {
-                        end.col
-                    } else {
-                        line.len()
-                    }
+                    let from = if number == start.line { start.col } else { 0 };
+                    from..if number == end.line { end.col } else { line.len() }
                 }
                 Region::Lines(_) => 0..line.len(),
                 Region::Block(block) => block.cut(line).whole,
@@ -237,63 +233,6 @@ impl Engine<'_> {
             self.cursor.col = col.unwrap_or(self.cursor.col);
         }
         self.mark_region(Region::Lines(lines));
-        Ok(())
-    }
-
-    pub fn join_from_cursor(&mut self, count: usize, spaced: bool) -> Outcome {
-        let first = self.cursor.line;
-        if first == self.buffer.last() && count <= 2 {
-            return Err(Fault::stuck("there is no line below to join"));
-        }
-        self.join(Lines { first, last: (first + count.max(2) - 1).min(self.buffer.last()) }, spaced);
-        Ok(())
-    }
-
-    pub fn join(&mut self, lines: Lines, spaced: bool) {
-        self.begin_step();
-        let mut joined = String::new();
-        let (mut joint, mut after_blank) = (0, false);
-        for number in lines.numbers() {
-            let line = self.buffer.line(number);
-            let trims = spaced && number > lines.first;
-            let part = if trims { line.trim_start_matches(chars::BLANKS) } else { line };
-            joint = joined.len();
-            if trims && !joined.is_empty() && !after_blank && !part.is_empty() && !part.starts_with(')') {
-                joined.push(' ');
-            }
-            for mark in self.state.marks.values_mut().filter(|mark| mark.line == number) {
-                *mark = Pos::new(lines.first, (mark.col + joined.len()).saturating_sub(line.len() - part.len()));
-            }
-            joined.push_str(part);
-            after_blank = part.ends_with(chars::BLANKS);
-        }
-        self.replace_lines(lines, vec![joined]);
-        self.place_cursor(Pos::new(lines.first, joint));
-    }
-
-    /// Where `count` characters from the cursor end, and whether the line has that many.
-    pub fn characters_ahead(&self, count: usize) -> (Pos, bool) {
-        let rest = &self.line()[self.cursor.col..];
-        let end = chars::cells(rest).nth(count - 1).map(|cell| cell.bytes.end);
-        (Pos::new(self.cursor.line, self.cursor.col + end.unwrap_or(rest.len())), end.is_some())
-    }
-
-    pub fn toggle_case(&mut self, count: usize) -> Outcome {
-        if self.line().is_empty() {
-            return Err(Fault::stuck("the line is empty"));
-        }
-        let end = self.characters_ahead(count).0;
-        self.cursor = self.replace_between(self.cursor, end, &recased(&self.buffer.between(self.cursor, end), "g~"));
-        Ok(())
-    }
-
-    pub fn replace_characters(&mut self, key: char, text: &str, count: usize) -> Outcome {
-        let (end, true) = self.characters_ahead(count) else {
-            return Err(Fault::stuck("the line has too few characters to replace"));
-        };
-        let text = if matches!(key, CR | '\n') { "\n".to_owned() } else { text.repeat(count) };
-        let after = self.replace_between(self.cursor, end, &text);
-        self.cursor = Pos::new(after.line, chars::previous(self.buffer.line(after.line), after.col));
         Ok(())
     }
 }

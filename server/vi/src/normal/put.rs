@@ -25,7 +25,7 @@ impl Engine<'_> {
             Shape::Characters if register.text.is_empty() => self.touch(),
             Shape::Characters => {
                 let end = self.replace_between(start, start, &limits::repeat(&register.text, count)?);
-                let last = Pos::new(end.line, chars::previous(self.buffer.line(end.line), end.col));
+                let last = self.buffer.before(end);
                 self.mark_changed(start, last);
                 self.cursor = match (leave_after, end.line == start.line) {
                     (true, _) => end,

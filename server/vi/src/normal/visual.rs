@@ -8,7 +8,6 @@ use super::operators::Region;
 use super::{Command, LINE_END, Reach, Shape, unknown};
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::limits;
 use crate::state::Selected;
 use crate::text::{Pos, chars};
 
@@ -194,7 +193,6 @@ impl Engine<'_> {
             self.touch();
             self.cursor.col = 0;
         }
-
         let operator = match (name, region) {
             ("d" | "x" | "D" | "X", _) => "d",
             ("c" | "s" | "C" | "S" | "R", _) => "c",
@@ -210,9 +208,7 @@ impl Engine<'_> {
                     Region::Characters(_, end) => end,
                     _ => self.buffer.end_of(region.lines().last),
                 };
-                let text = limits::repeat(&self.typed_text(false)?, count)?;
-                self.insert(&text);
-                return Ok(());
+                return self.insert_near("i", count);
             }
             ("r", _) if command.argument.contains(['\r', '\n']) => return Err(unknown("r\r on a selection")),
             ("r", Region::Block(_)) if chars::width(&command.argument) != 1 => {
