@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
 
     let mut draft = Draft::new(source.clone());
     for directive in parsed.sections.iter().flat_map(|section| &section.directives) {
-        if add(&mut draft, directive).is_err() {
+        if add(&mut draft, &source, directive).is_err() {
             draft.withdraw(directive.line);
         }
     }
@@ -35,7 +35,7 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
 });
 
 /// Every directive means the one text, whatever file it names.
-fn add(draft: &mut Draft, Directive { line, action }: &Directive) -> Result<(), Problem> {
+fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directive) -> Result<(), Problem> {
     match action {
         Action::Replace { place, text } => new_text(draft, text).and_then(|text| draft.replace(*line, place, text)),
         Action::Insert { side, place, text } => {
@@ -43,7 +43,7 @@ fn add(draft: &mut Draft, Directive { line, action }: &Directive) -> Result<(), 
         }
         Action::Delete(places) => draft.delete(*line, places),
         Action::Substitute { places, change } => draft.substitute(*line, places, change).map(drop),
-        Action::Rename { old, new } => draft.rename(*line, old, new).map(drop),
+        Action::Rename { old, new } => draft.rename(*line, &source.identifiers(old).unwrap_or_default(), new),
         Action::Indent { places, by } => draft.indent(*line, places, *by),
         Action::Move { place, side, to, .. } => {
             draft.take(*line, place).and_then(|cargo| draft.put(*line, *side, to, &cargo))

@@ -14,7 +14,8 @@ enum Key {
 }
 
 fn first_number(text: &str, base: u32) -> Option<i128> {
-    let start = text.find(|digit: char| digit.is_digit(base))?;
+    // Vim reads a sign with no digits as 0.
+    let Some(start) = text.find(|digit: char| digit.is_digit(base)) else { return text.ends_with('-').then_some(0) };
     let digits = match (base, &text.as_bytes()[start..]) {
         (16, [b'0', b'x' | b'X', next, ..])
         | (8, [b'0', b'o' | b'O', next, ..])

@@ -8,6 +8,7 @@ use crate::changes::split_lines;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::hints::brief;
+use crate::normal::LINE_END;
 use crate::pattern::replacement::{self, Replacement};
 use crate::pattern::{self, Dialect, Found, Pattern, Written};
 use crate::text::{Pos, chars};
@@ -103,12 +104,17 @@ impl Engine<'_> {
         let joins = typed.as_deref() == Some("\\n")
             && substitution.written.is_empty()
             && matches!(&*substitution.flags, "" | "g");
+        let (version, is_at_line_end) = (self.history.version, self.state.goal == Some(LINE_END));
         let done = if joins {
             self.join_with_next(lines);
             Ok(())
         } else {
             self.replace_matches(&pattern, &substitution, lines)
         };
+        // As in Vim, a repeat after `$` leaves the cursor at the line's end.
+        if typed.is_none() && is_at_line_end && self.history.version != version && self.global.is_none() {
+            self.go_to_column(self.cursor.line, LINE_END);
+        }
         self.state.substitution = Some(substitution);
         done.map(|()| (lines.count() == 1).then_some(lines.first))
     }

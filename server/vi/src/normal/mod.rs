@@ -27,7 +27,7 @@ pub use operators::Region;
 pub use visual::{Extent, Visual};
 
 /// The goal column after `$`.
-const LINE_END: usize = u32::MAX as usize;
+pub const LINE_END: usize = u32::MAX as usize;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -147,13 +147,14 @@ impl Engine<'_> {
         let start = self.cursor;
         let last = start.line.saturating_add(extent.more_lines).min(self.buffer.last());
         let left = chars::columns(self.line(), start.col).start;
-        self.state.goal = None;
+        // As in Vim, a block that is repeated after `$` runs to the ends of its lines.
+        let to_line_end = self.state.goal.take() == Some(LINE_END) && extent.shape == Shape::Block;
         let from = match (extent.shape, extent.more_lines) {
             (Shape::Characters, 0) => self.goal(),
             (Shape::Characters, _) => 0,
             _ => left,
         };
-        let right = from.saturating_add(extent.columns.max(1)).min(LINE_END);
+        let right = if to_line_end { LINE_END } else { from.saturating_add(extent.columns.max(1)).min(LINE_END) };
         let end = Pos::new(last, chars::at_column(self.buffer.line(last), right - 1));
         let block = Block { lines: Lines { first: start.line, last }, left, right };
         self.change_between(command, extent, (start.min(end), start.max(end)), block)

@@ -73,7 +73,9 @@ impl Replacement {
         let (mut next, mut rest) = (None, None);
         for &piece in &self.0 {
             let mut push = |character| {
-                into.push(match next.take().or(rest) {
+                // A matched line break leaves `\u` and `\l` for the character after it.
+                let is_skipped = character == '\n' && matches!(piece, Piece::Group(_));
+                into.push(match next.take_if(|_| !is_skipped).or(rest) {
                     Some(Case::Upper) => chars::upper(character),
                     Some(Case::Lower) => chars::lower(character),
                     None => character,

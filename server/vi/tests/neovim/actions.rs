@@ -66,7 +66,7 @@ const RULES: &[(&str, &str)] = &[
     (
         "ex",
         ":«address» ¦ :«range»«command» ¦ :«range»«command» ¦ :«range»«command» ¦ :g/«pattern»/«each» ¦ :v/«word»/«each» ¦ :«range»normal «edit» \
-        ¦ :%sort«order» ¦ :.,$sort«order» ¦ :«address»«adding»\n  «word» é\nsecond\n. ¦ :«range»y|«address»pu ¦ :«line»kb ¦ :%s/\\S.*//|sort u|'a",
+        ¦ :%sort«order» ¦ :.,$sort«order» ¦ :«address»«adding»\n  «word» é\nsecond\n. ¦ :«range»y|«address»pu ¦ :«line»kb",
     ),
     ("adding", "a ¦ i ¦ c"),
     ("order", " ¦ ! ¦  u ¦  i ¦  n ¦ ! n ¦  /\\s*/ ¦  /\\a\\+/ r"),

@@ -268,6 +268,12 @@ fn rare_corners_agree_with_neovim() {
         ("0o17\n0O2\n7\n-1\n", ":sort o"),
         ("abcd\néé\nijkl\n\tmnop\n", "<C-v>jly\njjgp"),
         ("abcd\nefgh\nijkl\nmnop\n", "<C-v>jly\njjp`]"),
+        ("ab x\nab y\n", ":s/a/y/\n$\n:%&&"),
+        ("a\n\nc\n", ":%s/^\\n/\\u&z/"),
+        ("a-\n-1\nb\n", ":sort n"),
+        ("abcd\nabcdef\n", "<C-v>jAx<Esc>\n$\n."),
+        ("abcd\nabcdefg\n", "<C-v>jd\n$\n."),
+        ("abcd\nabcdefg\n", "<C-v>jrx\n$\n."),
         ("a c\n", ":silent! s/a/y/|s/x/d/"),
         ("a c a c\n", "l/a<CR>\n:keeppatterns s/a/y/|s/c/d/\n0nx"),
     ];
