@@ -39,7 +39,8 @@ impl Workspace {
             .clone()
             .rev()
             .find(|&at| at > 0 && exists(&argument[..at]))
-            .or(colons.next())
+            // On Windows a colon after one letter is a drive's.
+            .or(colons.find(|&at| !cfg!(windows) || at != 1))
             .unwrap_or(argument.len());
         split(&argument[..at], &argument[at..])
     }
