@@ -135,3 +135,9 @@ fn a_retry_that_is_refused_can_be_retried() {
     project.edit(&format!("{}\n{header}\n@@ 3\nC\n", retry_line(&second))).ok();
     assert_eq!(project.text("f"), "A\nline 2\nC\n");
 }
+
+#[test]
+fn the_receipt_says_when_a_file_is_too_large_to_guard() {
+    let project = Project::with(&[("a.py", &format!("a = 1\n# {}\n", "x".repeat(17 << 20)))]);
+    project.edit("@@@ a.py\n@@ s/a = 1/a = (/\n").ok().says("its syntax was not checked: it is too large to parse");
+}

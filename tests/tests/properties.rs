@@ -53,8 +53,8 @@ fn untouched_bytes_never_change() {
             match rng.usize(..6) {
                 0 => draft.delete(number, &[place]),
                 1 => draft.replace(number, &place, text).map(|()| expected.push(added)),
-                2 => draft.insert(number, Side::Before, &place, text).map(|()| expected.extend([added, kept])),
-                3 => draft.insert(number, Side::After, &place, text).map(|()| expected.extend([kept, added])),
+                2 => draft.insert(number, Side::Before, &[place], &text).map(|()| expected.extend([added, kept])),
+                3 => draft.insert(number, Side::After, &[place], &text).map(|()| expected.extend([kept, added])),
                 _ => Ok(()).map(|()| expected.push(kept)),
             }
             .unwrap();

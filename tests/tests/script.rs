@@ -43,6 +43,29 @@ fn inserts_at_one_point_keep_the_scripts_order() {
 }
 
 #[test]
+fn one_insert_may_go_to_many_places() {
+    check("f", FIVE, "@@ after 0,2, 4-5\nX\n@@ copy 1\n", "X\na\na\nb\nX\na\nc\nd\ne\nX\na\n");
+    let two = "def f():\n    pass\nclass A:\n    def g(self):\n        pass\n";
+    let cached = "@cache\ndef f():\n    pass\nclass A:\n    @cache\n    def g(self):\n        pass\n";
+    check("a.py", two, "@@ before f,A.g\n@cache\n", cached);
+    refuse("f", FIVE, "@@ after 2,1-2\nX\n", "two of its places are the same");
+    refuse("f", FIVE, "@@ after 2,9\nX\n", "past the end");
+    // To ed and vi this is a range, so it must not be taken for two places.
+    refuse("f", FIVE, "@@ 2,4\nX\n", "a range is written 12-14");
+}
+
+#[test]
+fn a_copy_may_be_changed_and_its_source_stays() {
+    let one = "def one():\n    return one_or(one)\n";
+    check("a.py", one, "@@ after $\n@@ copy one s/one/two/g\n", &format!("{one}def two():\n    return two_or(two)\n"));
+    check("f", "  a b\n", "@@ after 1\n@@ copy 1 +2 s/  a/  c/\nend\n", "  a b\n    c b\nend\n");
+    check("a.py", "def copy():\n    a\n", "@@ copy s/a/b/\n", "def copy():\n    b\n");
+    refuse("a.py", one, "@@ after $\n@@ copy one s/one/two/\n", "`one` is in line 2 more than once");
+    refuse("f", FIVE, "@@ after $\n@@ copy 1-2 s/c/x/\n", "`c` is not in line 1-2");
+    refuse("f", "    a\n", "@@ after 1\n@@ copy 1 -2 s/    a/b/\n", "both change a line's indentation");
+}
+
+#[test]
 fn new_lines_are_taken_as_they_are() {
     check("f", "x\n", "@@ 1\n\n  say(\"a\\n\")  \n\n", "\n  say(\"a\\n\")  \n\n");
     check("f", "x\n", "@@ 1 <<END\n@@ -1 +1 @@\n@@@ f\n.\nEND\n\n@@ after 1\ny\n", "@@ -1 +1 @@\n@@@ f\n.\ny\n");

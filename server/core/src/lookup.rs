@@ -83,7 +83,7 @@ fn is_local(text: &str, function: &Symbol, name: &Range<usize>) -> bool {
     if function.head.contains(&name.start) {
         return !before.ends_with([':', '.', '=', '&', '<', '>']) && after.starts_with([',', ')', ':', '=']);
     }
-    let word = before.rsplit(|each: char| !each.is_alphanumeric() && each != '_').next().unwrap_or("");
+    let word = before.rsplit(|each| !words::is_word(each)).next().unwrap_or("");
     let is_assigned =
         after.starts_with(":=") || (after.starts_with('=') && !after.starts_with("==") && !after.starts_with("=>"));
     ["let", "mut", "var", "const", "local", "for"].contains(&word)

@@ -117,6 +117,11 @@ impl Lines {
         self.numbers().contains(&number)
     }
 
+    /// Whether one of the sorted, disjoint `runs` holds all of these.
+    pub fn is_within(self, runs: &[Lines]) -> bool {
+        runs.get(runs.partition_point(|run| run.last < self.last)).is_some_and(|run| run.first <= self.first)
+    }
+
     pub fn numbers(self) -> RangeInclusive<usize> {
         self.first..=self.last
     }

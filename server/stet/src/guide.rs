@@ -33,14 +33,14 @@ const DIRECTIVES: &str = "\
 PLACE is 12, 12-14, $ or a symbol: Parser.parse (with its docs and decorators), Parser.parse:body.
 With new lines below (start a new function with its blank line):
 @@ replace PLACE (for numbers, just @@ 6-7)
-@@ after PLACE (or before; after 0: top)
+@@ after PLACE,… (or before; after 0: top)
 Prefer these to retyping:
 @@ delete PLACE,…
 @@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file)
 @@ rename OLD NEW (every such identifier in the file)
 @@ indent PLACE +4 (or -4; a tab is 4)
 @@ move [PATH BLOB] PLACE after PLACE (or before)
-@@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
+@@ copy [PATH BLOB] PLACE [+4] [s/old/new/] (amid new lines: reuses old ones)
 Files:
 @@@ create PATH (lines below)
 @@@ delete PATH BLOB

@@ -64,7 +64,7 @@ impl Workspace {
                 .as_ref()
                 .map(|before| Edit::between(after.text().as_str(), before.text().as_str()))
                 .unwrap_or_default();
-            let compiled = Compiled { origins: vec![0; edit.replacements().len()], edit, notes: Vec::new() };
+            let compiled = Compiled::from_line(0, edit, Vec::new());
             intent.parts.push(Part { base: after, seen: Vec::new(), compiled });
             intent.exactly = before.map(|before| before.document);
         }

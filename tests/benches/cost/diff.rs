@@ -8,6 +8,7 @@ use stet_core::{Hunk, Text};
 
 use crate::words::{Grain, tokens, widened};
 
+#[derive(Clone)]
 pub struct Diff {
     pub before: Text,
     pub after: Text,
@@ -35,7 +36,7 @@ impl Diff {
         self.new_text(hunk).lines().collect()
     }
 
-    pub fn changed_lines(&self) -> usize {
+    fn changed_lines(&self) -> usize {
         self.hunks.iter().map(|hunk| hunk.before.len() + hunk.after.len()).sum()
     }
 
@@ -78,11 +79,37 @@ impl Diff {
         cuts.windows(2).map(piece).filter(|piece| self.old_text(piece) != self.new_text(piece)).collect()
     }
 
+    /// Edits that apply in order: each replace-all that pays, and then the rest.
+    pub fn replacing_all(
+        &self,
+        everywhere: impl Fn(&str, &str) -> Option<String>,
+        one_by_one: impl Fn(&Self) -> Vec<String>,
+    ) -> Vec<String> {
+        let (mut diff, mut edits, mut rest) = (self.clone(), Vec::new(), one_by_one(self));
+        loop {
+            let tried = diff.repeats().into_iter().filter_map(|(old, new)| {
+                Some((
+                    everywhere(&old, &new)?,
+                    Self::new(&diff.before.as_str().replace(&old, &new), diff.after.as_str()),
+                ))
+            });
+            let best = tried.min_by_key(|(edit, remaining)| (remaining.changed_lines(), tokens(edit)));
+            let Some((edit, remaining)) = best else { break };
+            let shorter = one_by_one(&remaining);
+            if tokens(&edit) + tokens(&shorter.concat()) >= tokens(&rest.concat()) {
+                break;
+            }
+            edits.push(edit);
+            (diff, rest) = (remaining, shorter);
+        }
+        [edits, rest].concat()
+    }
+
     /// The replacements that several pieces make alike, with little or no context.
-    pub fn repeats(&self, pieces: &[Hunk]) -> Vec<(String, String)> {
+    fn repeats(&self) -> Vec<(String, String)> {
         let mut counts: BTreeMap<(String, String), usize> = BTreeMap::new();
         let text = self.before.as_str();
-        for piece in pieces {
+        for piece in &self.pieces() {
             let (within, new) = Grain::Words.difference(self.old_text(piece), self.new_text(piece));
             let start = self.old_bytes(piece).start;
             let range = start + within.start..start + within.end;
@@ -96,7 +123,11 @@ impl Diff {
 }
 
 /// Encodes the pieces, joining neighbours wherever retyping the lines between them is cheaper.
-pub fn join_cheapest(pieces: &[Hunk], encode: impl Fn(&Hunk) -> String) -> Vec<String> {
+pub fn join_cheapest(
+    pieces: &[Hunk],
+    encode: impl Fn(&Hunk) -> String,
+    cost: impl Fn(&Hunk, &str) -> usize,
+) -> Vec<String> {
     let gap_before = |index: usize| match index.checked_sub(1).zip(pieces.get(index)) {
         Some((previous, piece)) => piece.before.start - pieces[previous].before.end,
         None => usize::MAX,
@@ -116,9 +147,9 @@ pub fn join_cheapest(pieces: &[Hunk], encode: impl Fn(&Hunk) -> String) -> Vec<S
         }
         let option = |start: usize| {
             let (first, last) = (&pieces[start], &pieces[end - 1]);
-            let text =
-                encode(&Hunk { before: first.before.start..last.before.end, after: first.after.start..last.after.end });
-            (best[start].0 + tokens(&text), start, text)
+            let joined = Hunk { before: first.before.start..last.before.end, after: first.after.start..last.after.end };
+            let text = encode(&joined);
+            (best[start].0 + cost(&joined, &text), start, text)
         };
         best.push(starts.into_iter().map(option).min().unwrap());
     }

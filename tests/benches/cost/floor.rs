@@ -6,7 +6,7 @@ use stet_core::diff::line_hunks;
 
 use crate::Case;
 use crate::diff::Diff;
-use crate::words::Grain;
+use crate::words::word_list;
 
 /// The runs of words that a change adds, each once. Lines that only moved or changed their indentation add none.
 pub fn new_words(case: &Case) -> String {
@@ -18,7 +18,7 @@ pub fn new_words(case: &Case) -> String {
     for (diff, hunk) in hunks() {
         let new_lines = diff.new_text(hunk).split_inclusive('\n');
         let new: String = new_lines.filter(|line| !removed.contains(line.trim())).collect();
-        let [(old_list, _), (new_list, spans)] = [diff.old_text(hunk), &new].map(words);
+        let [(old_list, _), (new_list, spans)] = [diff.old_text(hunk), &new].map(|text| word_list(text, false));
         for added in line_hunks(&old_list, &new_list).into_iter().filter(|hunk| !hunk.after.is_empty()) {
             let run = &new[spans[added.after.start - 1].0..spans[added.after.end - 2].1];
             if seen.insert(run.to_owned()) {
@@ -27,12 +27,4 @@ pub fn new_words(case: &Case) -> String {
         }
     }
     floor
-}
-
-/// A text's words, one a line, and where each starts and ends.
-fn words(text: &str) -> (String, Vec<(usize, usize)>) {
-    let (_, stops) = Grain::Words.stops(text, &(0..0), usize::MAX);
-    let spans = stops.windows(2).map(|pair| (pair[0], pair[1]));
-    let spans: Vec<_> = spans.filter(|&(start, end)| !text[start..end].trim().is_empty()).collect();
-    (spans.iter().flat_map(|&(start, end)| [&text[start..end], "\n"]).collect(), spans)
 }

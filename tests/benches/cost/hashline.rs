@@ -48,7 +48,9 @@ impl Hashline {
 
     pub fn bill(&self, case: &Case, lines_alone: bool) -> Bill {
         let diffs: Vec<Diff> = case.files.iter().map(|file| Diff::new(&file.before, &file.after)).collect();
-        let joined = diffs.iter().map(|diff| join_cheapest(&diff.hunks, |hunk| operations(diff, hunk, &[], &[])));
+        let joined = diffs
+            .iter()
+            .map(|diff| join_cheapest(&diff.hunks, |hunk| operations(diff, hunk, &[], &[]), |_, text| tokens(text)));
         let mut encodings = vec![joined.map(|groups| groups.concat()).collect(), encode(&diffs, &[])];
         if !lines_alone {
             encodings.push(encode(&diffs, &worthwhile_pastes(&diffs)));

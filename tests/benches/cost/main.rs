@@ -18,6 +18,8 @@ use stet_tests::corpus::{self, Change, SmallEdit};
 use stet_tests::report::run_sections;
 
 use hashline::Hashline;
+use old_new::Quoting;
+use stet::Means;
 use tables::{Costs, Format};
 use words::Grain;
 
@@ -46,14 +48,17 @@ fn main() {
     let hashline = Hashline::start();
     let measure = |case: &Case| {
         Costs::new(case, |format| match format {
-            Format::Stet => stet::bill(case, false),
-            Format::StetLines => stet::bill(case, true),
+            Format::Stet => stet::bill(case, Means::DirectivesOrVi),
+            Format::StetJson => stet::as_json(stet::bill(case, Means::DirectivesOrVi)),
+            Format::StetDirectives => stet::bill(case, Means::Directives),
+            Format::StetLines => stet::bill(case, Means::LineOperations),
             Format::Hashline => hashline.bill(case, false),
             Format::HashlineLines => hashline.bill(case, true),
             Format::ApplyPatch => apply_patch::bill(case, 0),
             Format::ApplyPatchInContext => apply_patch::bill(case, 3),
-            Format::OldNew => old_new::bill(case, Grain::Words),
-            Format::OldNewLines => old_new::bill(case, Grain::Lines),
+            Format::OldNew => old_new::bill(case, Grain::Words, Quoting::Raw),
+            Format::OldNewJson => old_new::bill(case, Grain::Words, Quoting::Json),
+            Format::OldNewLines => old_new::bill(case, Grain::Lines, Quoting::Raw),
         })
     };
     let measure_all = |cases: Vec<Case>| -> Vec<Costs> { cases.iter().map(measure).collect() };

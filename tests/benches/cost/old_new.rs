@@ -15,13 +15,38 @@ const NEW: &str = r#"","new_string":""#;
 const ONCE: &str = r#""},"#;
 const EVERYWHERE: &str = r#"","replace_all":true},"#;
 
-pub fn bill(case: &Case, grain: Grain) -> Bill {
+/// How a text is written between a pair of quotes.
+#[derive(Clone, Copy)]
+pub enum Quoting {
+    /// As it is. No real tool can take that in a list of edits, so this is a lower bound.
+    Raw,
+    Json,
+}
+
+impl Quoting {
+    fn write(self, text: &str) -> String {
+        let json = || serde_json::to_string(text).map(|json| json[1..json.len() - 1].to_owned()).unwrap();
+        if let Self::Json = self { json() } else { text.to_owned() }
+    }
+
+    fn read(self, text: &str) -> String {
+        if let Self::Json = self { serde_json::from_str(&format!("\"{text}\"")).unwrap() } else { text.to_owned() }
+    }
+
+    fn edit(self, old: &str, new: &str, end: &str) -> String {
+        format!("{OLD}{}{NEW}{}{end}", self.write(old), self.write(new))
+    }
+}
+
+pub fn bill(case: &Case, grain: Grain, quoting: Quoting) -> Bill {
     let file_bill = |file: &Change| {
-        let edits = encode(file, grain);
-        let result = edits.iter().try_fold(file.before.clone(), |text, edit| apply(&text, edit));
+        let everywhere = |old: &str, new: &str| Some(quoting.edit(old, new, EVERYWHERE));
+        let edits =
+            Diff::new(&file.before, &file.after).replacing_all(everywhere, |diff| one_by_one(diff, grain, quoting));
+        let result = edits.iter().try_fold(file.before.clone(), |text, edit| apply(&text, edit, quoting));
         assert!(result.as_ref() == Some(&file.after), "old/new went wrong on {}: {edits:#?}", case.name);
         let batch = format!(r#"{{"path":"{}","edits":[{}]}}"#, file.path, edits.concat().trim_end_matches(','));
-        let rewrite = format!(r#"{{"path":"{}","content":"{}"}}"#, file.path, file.after);
+        let rewrite = format!(r#"{{"path":"{}","content":"{}"}}"#, file.path, quoting.write(&file.after));
         Bill {
             output: cheapest([batch, rewrite]).unwrap(),
             read: file.before.clone(),
@@ -34,45 +59,21 @@ pub fn bill(case: &Case, grain: Grain) -> Bill {
     case.files.iter().map(file_bill).sum()
 }
 
-fn encode(file: &Change, grain: Grain) -> Vec<String> {
-    let mut diff = Diff::new(&file.before, &file.after);
-    let mut everywhere = Vec::new();
-    let mut rest = one_by_one(&diff, grain);
-    while let Some((edit, remaining)) = best_replace_all(&diff) {
-        let shorter = one_by_one(&remaining, grain);
-        if tokens(&edit) + tokens(&shorter.concat()) >= tokens(&rest.concat()) {
-            break;
-        }
-        everywhere.push(edit);
-        (diff, rest) = (remaining, shorter);
-    }
-    [everywhere, rest].concat()
-}
-
-/// The replace-all edit that leaves the least to do, and what it leaves.
-fn best_replace_all(diff: &Diff) -> Option<(String, Diff)> {
-    let tried = diff.repeats(&diff.pieces()).into_iter().map(|(old, new)| {
-        let remaining = Diff::new(&diff.before.as_str().replace(&old, &new), diff.after.as_str());
-        (format!("{OLD}{old}{NEW}{new}{EVERYWHERE}"), remaining)
-    });
-    tried.min_by_key(|(edit, remaining)| (remaining.changed_lines(), tokens(edit)))
-}
-
-fn one_by_one(diff: &Diff, grain: Grain) -> Vec<String> {
-    join_cheapest(&diff.pieces(), |hunk: &Hunk| {
+fn one_by_one(diff: &Diff, grain: Grain, quoting: Quoting) -> Vec<String> {
+    let encode = |hunk: &Hunk| {
         // Edits apply in order, so the text above is already new.
         let above = &diff.after[0..diff.after.line_start(hunk.after.start)];
         let text = [above, &diff.before.as_str()[diff.old_bytes(hunk).start..]].concat();
         let (within, new) = grain.difference(diff.old_text(hunk), diff.new_text(hunk));
         let (old, new) = grain.unique_pair(&text, above.len() + within.start..above.len() + within.end, new);
-        format!("{OLD}{old}{NEW}{new}{ONCE}")
-    })
+        quoting.edit(&old, &new, ONCE)
+    };
+    join_cheapest(&diff.pieces(), encode, |_, text| tokens(text))
 }
 
-fn apply(text: &str, edit: &str) -> Option<String> {
+fn apply(text: &str, edit: &str, quoting: Quoting) -> Option<String> {
     let (old, rest) = edit.strip_prefix(OLD)?.split_once(NEW)?;
-    match rest.strip_suffix(EVERYWHERE) {
-        Some(new) => text.contains(old).then(|| text.replace(old, new)),
-        None => Some(text.replace(old, rest.strip_suffix(ONCE)?)).filter(|_| text.matches(old).count() == 1),
-    }
+    let (old, new) = (quoting.read(old), quoting.read(rest.strip_suffix(EVERYWHERE).or(rest.strip_suffix(ONCE))?));
+    let count = text.matches(&old).count();
+    (count == 1 || (count > 1 && rest.ends_with(EVERYWHERE))).then(|| text.replace(&old, &new))
 }

@@ -13,23 +13,29 @@ use crate::{Bill, Case, apply_patch, floor, hashline, old_new};
 #[derive(Debug, Clone, Copy)]
 pub enum Format {
     Stet,
+    StetJson,
+    StetDirectives,
     StetLines,
     Hashline,
     HashlineLines,
     ApplyPatch,
     ApplyPatchInContext,
     OldNew,
+    OldNewJson,
     OldNewLines,
 }
 
-const FORMATS: [(Format, &str); 8] = [
+const FORMATS: [(Format, &str); 11] = [
     (Format::Stet, "stet"),
+    (Format::StetJson, "stet, as valid JSON"),
+    (Format::StetDirectives, "stet, without vi"),
     (Format::StetLines, "stet, line operations alone"),
     (Format::Hashline, "hashline"),
     (Format::HashlineLines, "hashline, line operations alone"),
     (Format::ApplyPatch, "apply_patch"),
     (Format::ApplyPatchInContext, "apply_patch, three lines of context"),
     (Format::OldNew, "old/new"),
+    (Format::OldNewJson, "old/new, as valid JSON"),
     (Format::OldNewLines, "old/new, whole lines"),
 ];
 const RIVALS: [Format; 3] = [Format::Hashline, Format::ApplyPatch, Format::OldNew];
@@ -51,8 +57,8 @@ pub struct Costs {
     /// Its files, bare and as `cat -n` numbers them.
     bare: usize,
     cat_n: usize,
-    by_format: [Cost; 8],
-    /// The cheapest stet script's `@@@` lines, `@@` lines and other lines.
+    by_format: [Cost; 11],
+    /// The cheapest edit script's `@@@` lines, `@@` lines and other lines.
     script_parts: [usize; 3],
 }
 
@@ -62,7 +68,7 @@ impl Costs {
         let mut script_parts = [0; 3];
         let count = |(format, name): (Format, &str)| {
             let Bill { output, read, receipt, calls, edits, failures } = bill(format);
-            if let Format::Stet = format {
+            if let Format::StetDirectives = format {
                 let kind = |line: &str| usize::from(!line.starts_with("@@@")) + usize::from(!line.starts_with("@@"));
                 let part =
                     |wanted| output.split_inclusive('\n').filter(|line| kind(line) == wanted).collect::<String>();
@@ -105,7 +111,7 @@ pub fn commits(cases: &[Costs]) {
     note_failures(cases);
     let [headers, directives, lines] = [0, 1, 2].map(|part| grouped(total(cases, |case| case.script_parts[part])));
     println!(
-        "\nOf stet's output, {headers} tokens are `@@@` headers, {directives} directives and {lines} typed lines."
+        "\nWithout vi, {headers} of stet's tokens are `@@@` headers, {directives} directives and {lines} typed lines."
     );
 
     let overhead = |part: &dyn Fn(&Costs) -> usize| {
@@ -123,7 +129,7 @@ pub fn commits(cases: &[Costs]) {
         ("A stet read over the bare file", overhead(&|case| case.of(Format::Stet).read)),
         ("A hashline read", overhead(&|case| case.of(Format::Hashline).read)),
         ("`cat -n`", overhead(&|case| case.cat_n)),
-        ("A stet receipt over its script", receipts(Format::Stet)),
+        ("A stet receipt over its script", receipts(Format::StetDirectives)),
         ("The same, with line operations alone", receipts(Format::StetLines)),
     ] {
         row([title, &in_total, &typical]);

@@ -86,3 +86,11 @@ pub fn widened(text: &str, range: &Range<usize>, new: &str, around: Range<usize>
     let new = [&text[around.start..range.start], new, &text[range.end..around.end]].concat();
     (text[around].to_owned(), new)
 }
+
+/// A text's words and marks, one a line, and where each starts and ends.
+pub fn word_list(text: &str, with_spaces: bool) -> (String, Vec<(usize, usize)>) {
+    let (_, stops) = Grain::Words.stops(text, &(0..0), usize::MAX);
+    let spans = stops.windows(2).map(|pair| (pair[0], pair[1]));
+    let spans: Vec<_> = spans.filter(|&(start, end)| with_spaces || !text[start..end].trim().is_empty()).collect();
+    (spans.iter().flat_map(|&(start, end)| [&text[start..end], "\n"]).collect(), spans)
+}

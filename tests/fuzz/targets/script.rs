@@ -38,8 +38,8 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
 fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directive) -> Result<(), Problem> {
     match action {
         Action::Replace { place, text } => new_text(draft, text).and_then(|text| draft.replace(*line, place, text)),
-        Action::Insert { side, place, text } => {
-            new_text(draft, text).and_then(|text| draft.insert(*line, *side, place, text))
+        Action::Insert { side, places, text } => {
+            new_text(draft, text).and_then(|text| draft.insert(*line, *side, places, &text))
         }
         Action::Delete(places) => draft.delete(*line, places),
         Action::Substitute { places, change } => draft.substitute(*line, places, change).map(drop),
@@ -57,7 +57,7 @@ fn new_text(draft: &mut Draft, pieces: &[Piece]) -> Result<NewText, Problem> {
     for piece in pieces {
         match piece {
             Piece::Typed(lines) => text.push(lines, false),
-            Piece::Copy { place, by, .. } => text.push(&draft.copy(place, *by, None)?, *by == 0),
+            Piece::Copy { place, by, change, .. } => text.push(&draft.copy(place, *by, change.as_ref(), None)?, *by == 0),
         }
     }
     Ok(text)

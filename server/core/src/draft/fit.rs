@@ -12,7 +12,7 @@ use crate::{indent, lookup};
 const LINE_COMMENTS: [&str; 3] = ["//", "#", "--"];
 
 /// The lines that a directive brings.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct NewText {
     text: String,
     /// Lines copied unshifted from the same file, which may already sit where they belong.

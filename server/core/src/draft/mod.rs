@@ -8,6 +8,7 @@ mod overlap;
 mod substitute;
 mod tidy;
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -61,6 +62,13 @@ pub struct Compiled {
     pub notes: Vec<String>,
 }
 
+impl Compiled {
+    /// An edit that all comes from one script line.
+    pub fn from_line(line: usize, edit: Edit, notes: Vec<String>) -> Self {
+        Self { origins: vec![line; edit.replacements().len()], edit, notes }
+    }
+}
+
 /// Lines on their way from one place to another.
 pub struct Cargo {
     source: Arc<Source>,
@@ -86,11 +94,20 @@ impl Draft {
         self.claim(line, Kind::Text, [change])
     }
 
-    pub fn insert(&mut self, line: usize, side: Side, place: &Place, text: NewText) -> Result<(), Problem> {
-        let source = self.source.clone();
-        let (at, target) = point(&source, side, place)?;
-        let margin = target.as_ref().and_then(|target| fit::margin_beside(&source, target, side));
-        self.claim(line, Kind::Text, [Replacement::new(at..at, text.fitted(&source, margin.as_deref().unwrap_or("")))])
+    pub fn insert(&mut self, line: usize, side: Side, places: &[Place], text: &NewText) -> Result<(), Problem> {
+        let (source, mut points) = (self.source.clone(), HashSet::new());
+        // Fitting parses the text, so it is done once for each margin.
+        let mut fitted = HashMap::new();
+        for place in places {
+            let (at, target) = point(&source, side, place)?;
+            if !points.insert(at) {
+                return Err(format!("two of its places are the same, at line {}", source.text().line_of(at)).into());
+            }
+            let margin = target.and_then(|target| fit::margin_beside(&source, &target, side)).unwrap_or_default();
+            let text = fitted.entry(margin).or_insert_with_key(|margin| text.clone().fitted(&source, margin));
+            self.claim(line, Kind::Text, [Replacement::new(at..at, text.as_str())])?;
+        }
+        Ok(())
     }
 
     pub fn delete(&mut self, line: usize, places: &[Place]) -> Result<(), Problem> {
@@ -134,16 +151,36 @@ impl Draft {
         Ok(())
     }
 
-    /// The lines of `place`, shifted by `by` columns, for use in `home`.
-    pub fn copy(&mut self, place: &Place, by: isize, home: Option<&Text>) -> Result<String, Problem> {
+    /// The lines of `place` with `change` made in them, shifted by `by` columns, for use in `home`.
+    pub fn copy(
+        &mut self,
+        place: &Place,
+        by: isize,
+        change: Option<&Substitution>,
+        home: Option<&Text>,
+    ) -> Result<String, Problem> {
         let source = self.source.clone();
-        let target = place.resolve(&source)?;
-        self.grow(target.range.len() + target.lines(source.text()).count() * by.max(0).unsigned_abs())?;
+        let (text, target) = (source.text(), place.resolve(&source)?);
+        self.grow(target.range.len() + target.lines(text).count() * by.max(0).unsigned_abs())?;
         self.copied.push(target.range.clone());
-        if !target.is_whole_lines(source.text()) {
-            return Ok(format!("{}{}\n", " ".repeat(by.max(0).unsigned_abs()), source.text()[target.range].trim_end()));
+        let mut changes = Vec::new();
+        if let Some(change) = change {
+            let matches = substitute::matches(&source, std::slice::from_ref(place), change)?;
+            self.grow(matches.len().saturating_mul(change.new.len()))?;
+            for (at, twice) in matches {
+                let range = at..at + change.old.len();
+                if twice {
+                    return Err(substitute::twice(text, range));
+                }
+                changes.push(Replacement::new(range, &change.new).trimmed(text.as_str()));
+            }
         }
-        shifted(&source, target.lines(source.text()), by, home.unwrap_or(source.text()))
+        if !target.is_whole_lines(text) {
+            let copy = altered(text, target.range, changes)?;
+            return Ok(format!("{}{}\n", " ".repeat(by.max(0).unsigned_abs()), copy.trim_end()));
+        }
+        changes.extend(shifts(&source, target.lines(text), by, home.unwrap_or(text))?);
+        altered(text, target.range, changes)
     }
 
     /// The first half of a move.
@@ -170,7 +207,8 @@ impl Draft {
             Some(margin) => indent::columns(&margin).cast_signed() - indent::columns(own).cast_signed(),
             None => 0,
         };
-        let mut moved = shifted(&cargo.source, cargo.lines, by, text)?;
+        let from = cargo.source.text();
+        let mut moved = altered(from, from.span(cargo.lines), shifts(&cargo.source, cargo.lines, by, text)?)?;
         if let Some(own_gap) = cargo.gap {
             let neighbour = target.filter(|target| target.whole_symbol().is_some());
             let gap = neighbour.map(|target| tidy::customary_gap(text, target.lines(text))).filter(|&gap| gap > 0);
@@ -266,11 +304,17 @@ fn shares_a_line(lines: Lines) -> Problem {
     )
 }
 
-fn shifted(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<String, Problem> {
-    let span = source.text().span(lines);
-    let mut shifts = if by == 0 { Vec::new() } else { indent::shift(source, lines, by, home)? };
-    shifts.iter_mut().for_each(|shift| shift.range = shift.range.start - span.start..shift.range.end - span.start);
-    Ok(Edit::from_sorted(shifts).apply(&source.text()[span]))
+fn shifts(source: &Source, lines: Lines, by: isize, home: &Text) -> Result<Vec<Replacement>, Problem> {
+    if by == 0 { Ok(Vec::new()) } else { indent::shift(source, lines, by, home) }
+}
+
+/// What `range` of `text` is after `changes`, which lie within it.
+fn altered(text: &Text, range: Range<usize>, mut changes: Vec<Replacement>) -> Result<String, Problem> {
+    changes
+        .iter_mut()
+        .for_each(|change| change.range = change.range.start - range.start..change.range.end - range.start);
+    let edit = Edit::new(changes).map_err(|_| "its `s` and its shift both change a line's indentation")?;
+    Ok(edit.apply(&text[range]))
 }
 
 fn quoted(text: &str) -> String {

@@ -6,6 +6,7 @@ use super::quoted;
 use crate::encoding;
 use crate::place::Problem;
 use crate::text::{Lines, Text};
+use crate::words::is_word;
 
 /// A place this short is shown whole.
 const SHORT_PLACE: usize = 6;
@@ -55,7 +56,7 @@ fn nearest_match(text: &Text, place: Lines, old: &str) -> Option<usize> {
 }
 
 fn lines_with_longest_word(text: &Text, place: Lines, old: &str) -> Vec<Lines> {
-    let words = old.split(|each: char| !each.is_alphanumeric() && each != '_');
+    let words = old.split(|each| !is_word(each));
     let Some(word) = words.max_by_key(|word| word.len()).filter(|word| word.len() > 3) else { return Vec::new() };
     place.numbers().filter(|&number| text.line(number).contains(word)).take(MOST_SHOWN).map(Lines::one).collect()
 }

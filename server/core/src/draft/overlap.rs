@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Claim, Kind, quoted};
+use super::{Claim, Kind, substitute};
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::text::{Lines, Text};
@@ -21,14 +21,7 @@ pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Probl
     }
     let mut faults = BTreeMap::new();
     for claim in claims.iter().filter(|claim| claim.kind == Kind::Substitute { twice: true }) {
-        faults.entry(claim.line).or_insert_with(|| {
-            let number = text.line_of(claim.change.range.start);
-            let old = quoted(&text[claim.change.range.clone()]);
-            Problem::showing(
-                format!("{old} is in line {number} more than once; add text round it, or the flag g"),
-                [Lines::one(number)],
-            )
-        });
+        faults.entry(claim.line).or_insert_with(|| substitute::twice(text, claim.change.range.clone()));
     }
     // Dropping a directive can uncover a clash between two that it overlapped.
     for round in 0.. {

@@ -44,6 +44,15 @@ pub fn matches(source: &Source, places: &[Place], change: &Substitution) -> Resu
         .collect())
 }
 
+/// The fault of a match that is one too many for its line.
+pub fn twice(text: &Text, matched: Range<usize>) -> Problem {
+    let (number, old) = (text.line_of(matched.start), quoted(&text[matched]));
+    Problem::showing(
+        format!("{old} is in line {number} more than once; add text round it, or the flag g"),
+        [Lines::one(number)],
+    )
+}
+
 fn starts_in(text: &Text, scope: &Range<usize>, change: &Substitution) -> Vec<usize> {
     let finder = Finder::new(&change.old);
     let bytes = &text.as_str().as_bytes()[..scope.end];

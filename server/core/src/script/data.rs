@@ -104,8 +104,8 @@ impl DataEdit {
                 return Err("`old` goes with the ops replace, delete and rename".to_owned());
             }
             Op::Replace => Action::Replace { place: place()?, text: text()? },
-            Op::Before => Action::Insert { side: Side::Before, place: place()?, text: text()? },
-            Op::After => Action::Insert { side: Side::After, place: place()?, text: text()? },
+            Op::Before => Action::Insert { side: Side::Before, places: places()?, text: text()? },
+            Op::After => Action::Insert { side: Side::After, places: places()?, text: text()? },
             Op::Delete => Action::Delete(places()?),
             Op::Rename => {
                 Action::Rename { old: needed(&self.old, "old")?.clone(), new: needed(&self.new, "new")?.clone() }

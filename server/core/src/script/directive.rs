@@ -72,18 +72,32 @@ fn retry(id: &str, options: &[&str], line: usize) -> Result<Retry, String> {
 
 /// `rest` follows the `@@`.
 pub fn directive(rest: &str) -> Result<Line, String> {
-    if let Some((places, change)) = split_substitution(rest) {
-        if change.old.is_empty() {
-            return Err("`s` needs text to find".to_owned());
-        }
-        let places = if places.trim().is_empty() { Vec::new() } else { place_list(&words::of(places))? };
-        return Ok(Line::Action(Action::Substitute { places, change }));
-    }
+    let (rest, change) = split_substitution(rest).map_or((rest, None), |(rest, change)| (rest, Some(change)));
     let words = words::of(rest);
-    let action = match words[..] {
+    match (&words[..], change) {
+        (_, Some(change)) if change.old.is_empty() => Err("`s` needs text to find".to_owned()),
+        // Alone before an `s`, the word is the name of a symbol.
+        (["copy", source @ ..], change)
+            if change.is_none() || source.first().is_some_and(|word| !word.starts_with(',')) =>
+        {
+            let (source, by) = match source {
+                [source @ .., by] if !source.is_empty() && by.starts_with(['+', '-']) => (source, columns(by)?),
+                _ => (source, 0),
+            };
+            let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
+            Ok(Line::Copy(Piece::Copy { from, place, by, change }))
+        }
+        ([], Some(change)) => Ok(Line::Action(Action::Substitute { places: Vec::new(), change })),
+        (places, Some(change)) => Ok(Line::Action(Action::Substitute { places: place_list(places)?, change })),
+        (words, None) => action(words).map(Line::Action),
+    }
+}
+
+fn action(words: &[&str]) -> Result<Action, String> {
+    Ok(match *words {
         ["replace", place] => Action::Replace { place: one_place(place)?, text: Vec::new() },
-        [word @ ("after" | "before"), place] => {
-            Action::Insert { side: side(word), place: one_place(place)?, text: Vec::new() }
+        [word @ ("after" | "before"), ref places @ ..] if !places.is_empty() && unjoined(places).is_none() => {
+            Action::Insert { side: side(word), places: place_list(places)?, text: Vec::new() }
         }
         ["delete", ref places @ ..] => Action::Delete(place_list(places)?),
         ["rename", old, new] => Action::Rename { old: old.to_owned(), new: new.to_owned() },
@@ -91,27 +105,18 @@ pub fn directive(rest: &str) -> Result<Line, String> {
             Action::Indent { places: place_list(places)?, by: columns(by)? }
         }
         ["move", ref source @ .., word @ ("after" | "before"), to] => {
-            let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
+            let (from, place) = origin(source).ok_or_else(|| unknown(words))??;
             Action::Move { from, place, side: side(word), to: one_place(to)? }
-        }
-        ["copy", ref source @ ..] => {
-            let (source, by) = match source {
-                [source @ .., by] if !source.is_empty() && by.starts_with(['+', '-']) => (source, columns(by)?),
-                _ => (source, 0),
-            };
-            let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
-            return Ok(Line::Copy(Piece::Copy { from, place, by }));
         }
         ["vi"] => Action::Vi(String::new()),
         [place] if place.starts_with(|first: char| first.is_ascii_digit() || first == '$') => match one_place(place)? {
             place @ Place::Lines { .. } => Action::Replace { place, text: Vec::new() },
-            Place::Symbol { .. } => return Err(unknown(&words)),
+            Place::Symbol { .. } => return Err(unknown(words)),
         },
         // A bare word may be a directive that stet lacks, such as `append`; a path can only be a symbol.
         [place] if place.contains(['.', ':']) => Action::Replace { place: one_place(place)?, text: Vec::new() },
-        _ => return Err(unknown(&words)),
-    };
-    Ok(Line::Action(action))
+        _ => return Err(unknown(words)),
+    })
 }
 
 fn side(word: &str) -> Side {
@@ -133,8 +138,13 @@ fn one_place(word: &str) -> Result<Place, String> {
     }
 }
 
+/// Two words with no comma between them.
+fn unjoined<'a>(words: &'a [&'a str]) -> Option<&'a [&'a str]> {
+    words.windows(2).find(|pair| !pair[0].ends_with(',') && !pair[1].starts_with(','))
+}
+
 fn place_list(words: &[&str]) -> Result<Vec<Place>, String> {
-    match words.windows(2).find(|pair| !pair[0].ends_with(',') && !pair[1].starts_with(',')) {
+    match unjoined(words) {
         Some(pair) => Err(format!(
             "put a comma between the places `{}` and `{}`, or double quotes round one name",
             pair[0], pair[1]
@@ -219,7 +229,7 @@ fn unknown(words: &[&str]) -> String {
         ["rename", ..] => "`@@ rename OLD NEW`",
         ["indent", ..] => "`@@ indent PLACE +4`",
         ["move", ..] => "`@@ move [PATH BLOB] PLACE after PLACE`",
-        ["copy", ..] => "`@@ copy [PATH BLOB] PLACE [+4]`",
+        ["copy", ..] => "`@@ copy [PATH BLOB] PLACE [+4] [s/old/new/]`",
         _ => {
             return "unknown directive; there are `12-14`, `replace PLACE`, `after`, `before`, `delete`, `PLACE s/old/new/`, \
                     `rename`, `indent`, `move`, `copy` and `vi`"

@@ -78,7 +78,7 @@ pub struct Directive {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
     Replace { place: Place, text: Vec<Piece> },
-    Insert { side: Side, place: Place, text: Vec<Piece> },
+    Insert { side: Side, places: Vec<Place>, text: Vec<Piece> },
     Delete(Vec<Place>),
     Substitute { places: Vec<Place>, change: Substitution },
     Rename { old: String, new: String },
@@ -112,7 +112,7 @@ pub enum Side {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Piece {
     Typed(String),
-    Copy { from: Option<FileRef>, place: Place, by: isize },
+    Copy { from: Option<FileRef>, place: Place, by: isize, change: Option<Substitution> },
 }
 
 impl Script {

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use stet_grammars::Language;
+use stet_grammars::{Guard, Language};
 use tree_sitter::Tree;
 
 use crate::edit::Edit;
@@ -184,6 +184,12 @@ impl Source {
     /// The first error that `edit` brings into a source that had none. `after` is the edited source.
     pub fn broken_by(&self, edit: &Edit, after: &Source) -> Option<SyntaxError> {
         guard::broken_by(self, edit, after)
+    }
+
+    /// Why the guard passes every edit of this text, although its language has one. This parses nothing.
+    pub fn unguarded(&self) -> Option<Unparsed> {
+        let language = self.language.filter(|language| language.guard != Guard::Off)?;
+        parse::check_size(language, self.text.as_str()).err()
     }
 
     fn parsed(&self, language: &Language) -> Result<&Tree, Unparsed> {

@@ -27,12 +27,7 @@ const MAX_REUSED_REPLACEMENTS: usize = 2000;
 
 /// Parses `text`, reusing `old` if that is given, as [`moved`] left it.
 pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree, Unparsed> {
-    if text.len() > MAX_BYTES {
-        return Err(Unparsed::TooLarge);
-    }
-    if let Some(limit) = language.max_lines.filter(|&limit| text.lines().nth(limit).is_some()) {
-        return Err(Unparsed::TooLong(limit));
-    }
+    check_size(language, text)?;
     if language.max_levels.is_some_and(|limit| has_more_levels(text, limit)) {
         return Err(Unparsed::TooDeep);
     }
@@ -47,6 +42,16 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     parser.set_language(&(language.grammar)()).expect("the grammars are built with this tree-sitter");
     let options = ParseOptions::new().progress_callback(&mut progress);
     parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()).ok_or(Unparsed::TooSlow)
+}
+
+pub fn check_size(language: &Language, text: &str) -> Result<(), Unparsed> {
+    if text.len() > MAX_BYTES {
+        return Err(Unparsed::TooLarge);
+    }
+    language
+        .max_lines
+        .filter(|&limit| text.lines().nth(limit).is_some())
+        .map_or(Ok(()), |limit| Err(Unparsed::TooLong(limit)))
 }
 
 /// Whether blocks start in more than `limit` columns, by indentation or after list and quote marks.

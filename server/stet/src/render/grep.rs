@@ -125,9 +125,7 @@ fn introduce(page: &mut Page, view: &View, symbol: Option<&Surrounding>) -> bool
 fn cut_short(page: &mut Page, search: &Search, index: usize, line: usize) {
     let total: usize = search.files.iter().map(|found| found.matching_lines).sum();
     let note = format!("(cut; {} match in {})", words::count(total, "line"), words::count(search.files.len(), "file"));
-    page.end_file();
-    page.reserve = page.reserve.saturating_sub(note.len() + 4);
-    page.note(&note);
+    page.closing_note(&note);
     let rest = format!("{}:{line}-", search.files[index].location.name);
     let later = search.files[index + 1..].iter().map(|found| found.location.name.clone());
     page.more("grep in", std::iter::once(rest).chain(later));

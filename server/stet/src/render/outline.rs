@@ -121,10 +121,7 @@ fn show(page: &mut Page, skeletons: &[Skeleton]) -> Result<Option<Vec<String>>> 
         break;
     }
     if skeletons.iter().flat_map(|skeleton| &skeleton.rows).any(|row| row.depth > depth) {
-        const NOTE: &str = "(deeper symbols left out; outline PATH:SYMBOL shows them)";
-        page.end_file();
-        page.reserve = page.reserve.saturating_sub(NOTE.len() + 4);
-        page.note(NOTE);
+        page.closing_note("(deeper symbols left out; outline PATH:SYMBOL shows them)");
     }
     Ok(rest)
 }

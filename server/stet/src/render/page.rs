@@ -188,6 +188,13 @@ impl<'a> Page<'a> {
         }
     }
 
+    /// A note on the whole reply, which may use the room that was kept back.
+    pub fn closing_note(&mut self, note: &str) {
+        self.end_file();
+        self.reserve = self.reserve.saturating_sub(self.cost(note.len(), || note.into()));
+        self.note(note);
+    }
+
     /// A last line, in the room that was kept back, which JSON has under `key`.
     pub fn close_with(&mut self, key: &str, text: &str, value: impl Into<Value>) {
         self.end_file();

@@ -134,9 +134,9 @@ impl Gatherer<'_> {
                 let (text, _) = self.new_text(Some(home), text)?;
                 self.with(home, std::slice::from_ref(place), true, |draft| draft.replace(line, place, text))
             }
-            Action::Insert { side, place, text } => {
+            Action::Insert { side, places, text } => {
                 let (text, _) = self.new_text(Some(home), text)?;
-                self.with(home, std::slice::from_ref(place), false, |draft| draft.insert(line, *side, place, text))
+                self.with(home, places, false, |draft| draft.insert(line, *side, places, &text))
             }
             Action::Delete(places) => self.with(home, places, true, |draft| draft.delete(line, places)),
             Action::Substitute { places, change } => {
@@ -180,14 +180,14 @@ impl Gatherer<'_> {
         for piece in pieces {
             match piece {
                 Piece::Typed(lines) => text.push(lines, false),
-                Piece::Copy { from, place, by } => {
+                Piece::Copy { from, place, by, change } => {
                     let origin = match from {
                         Some(from) => self.open(from)?,
                         None => home.ok_or_else(|| fault("in a new file, write `@@ copy PATH BLOB PLACE`"))?,
                     };
                     let destination = destination.as_ref().map(|source| source.text());
                     let lines = self.with(origin, std::slice::from_ref(place), false, |draft| {
-                        draft.copy(place, *by, destination)
+                        draft.copy(place, *by, change.as_ref(), destination)
                     })?;
                     self.check_portable(origin, home, &lines)?;
                     text.push(&lines, *by == 0 && home.is_some_and(|home| home.index == origin.index));
@@ -239,12 +239,7 @@ impl Gatherer<'_> {
                 ..Fault::new(0, message)
             }));
         }
-        let is_seen = |number: usize| {
-            text.is_empty()
-                || seen.as_ref().is_none_or(|seen| {
-                    seen.get(seen.partition_point(|run| run.last < number)).is_some_and(|run| run.contains(number))
-                })
-        };
+        let is_seen = |number| text.is_empty() || seen.as_ref().is_none_or(|seen| Lines::one(number).is_within(seen));
         let unseen: Vec<&Place> = places.iter().filter(|place| !place.numbers().into_iter().all(is_seen)).collect();
         let done = work(draft).map_err(|problem| Box::new(Fault::in_view(0, view, problem)))?;
         let Some(number) = unseen.iter().flat_map(|place| place.numbers()).find(|&number| !is_seen(number)) else {

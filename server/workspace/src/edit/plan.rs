@@ -51,7 +51,22 @@ pub enum Guard {
     Always,
     /// Only where a merge breaks what the plain edit would not.
     Merges,
+    /// The same, where the merge went by more than lines.
     FinerMerges,
+}
+
+impl Guard {
+    fn applies(self, intent: &Intent, change: &Change) -> bool {
+        let is_sound = |Part { base, compiled: Compiled { edit, .. }, .. }: &Part| {
+            base.source().broken_by(edit, &base.source().edited(edit)).is_none()
+        };
+        !intent.unguarded
+            && match self {
+                Self::Always => true,
+                Self::Merges => change.merged && intent.parts.iter().all(is_sound),
+                Self::FinerMerges => !change.finer.is_empty() && intent.parts.iter().all(is_sound),
+            }
+    }
 }
 
 impl Intent {
@@ -144,22 +159,13 @@ impl Workspace {
         if document.bytes().len() > limits::FILE_BYTES {
             return Err(intent.fault(limits::too_large("the result")));
         }
-        let is_plain_edit_sound = || {
-            let is_sound = |part: &Part| {
-                part.base
-                    .source()
-                    .broken_by(&part.compiled.edit, &part.base.source().edited(&part.compiled.edit))
-                    .is_none()
-            };
-            intent.parts.iter().all(is_sound)
-        };
-        let is_guarded = match guard {
-            Guard::Always => true,
-            Guard::Merges => change.merged && is_plain_edit_sound(),
-            Guard::FinerMerges => !change.finer.is_empty() && is_plain_edit_sound(),
-        };
-        if is_guarded && !intent.unguarded && live.source().broken_by(&change.edit, document.source()).is_some() {
-            return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
+        if guard.applies(intent, change) {
+            if live.source().broken_by(&change.edit, document.source()).is_some() {
+                return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
+            }
+            change
+                .notes
+                .extend(document.source().unguarded().map(|why| format!("its syntax was not checked: it is {why}")));
         }
         change.hunks = change.edit.hunks(live.text(), document.text());
         if document.bytes() == live.document.bytes() {
@@ -225,7 +231,7 @@ fn check_unchanged(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
         format!("{} has changed since, so deleting it would lose that work", live.location.name),
         changed,
     );
-    Err(vec![Fault { show: Some((live.clone(), problem.show)), ..Fault::new(intent.line, problem.message) }])
+    Err(vec![Fault::in_view(intent.line, live, problem)])
 }
 
 /// One edit on the live text, with the script line behind each replacement.

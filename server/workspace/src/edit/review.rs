@@ -40,7 +40,7 @@ impl Workspace {
             let notes = notes.collect();
             let edit = Edit::new(accepted.into_iter().map(|(hunk, _)| hunk).collect())
                 .map_err(|why| Error::System(why.to_string()))?;
-            let compiled = Compiled { origins: vec![intent.line; edit.replacements().len()], edit, notes };
+            let compiled = Compiled::from_line(intent.line, edit, notes);
             // The person chose this mix, so it is not the guard's to refuse.
             (intent.parts, intent.unguarded, intent.exactly) =
                 (vec![Part { base: before, seen: Vec::new(), compiled }], true, None);

@@ -71,10 +71,7 @@ impl Store {
         let (_, length, _) = read_header(&mut reader)?;
         reader.seek(io::SeekFrom::Current(length as i64))?;
         let seen = read_seen(&mut reader)?;
-        let is_known = |run: &Lines| {
-            seen.get(seen.partition_point(|seen| seen.last < run.last)).is_some_and(|seen| seen.first <= run.first)
-        };
-        let new = Lines::union(lines).into_iter().filter(|run| !is_known(run));
+        let new = Lines::union(lines).into_iter().filter(|run| !run.is_within(&seen));
         // The semicolon shows that an entry was written whole.
         let entries: String = new.map(|run| format!("\n{}-{};", run.first, run.last)).collect();
         reader.get_mut().write_all(entries.as_bytes())

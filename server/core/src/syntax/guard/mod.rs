@@ -32,7 +32,7 @@ pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
     match language.guard {
         Guard::Off | Guard::Python | Guard::Rust => {}
-        Guard::Grammar => _ = Rules::of(language).broken(),
+        Guard::Grammar => _ = (Rules::of(language).broken(), Rules::of(language).misread()),
         Guard::Brackets => _ = Rules::of(language).code(source.text().as_str()),
         Guard::Keys => _ = source.tree(),
     }

@@ -10,6 +10,7 @@ use crate::syntax::excerpt::Excerpt;
 use crate::syntax::parse::{parse, walk};
 use crate::syntax::ranges::first_meeting;
 use crate::text::{Text, indentation};
+use crate::words::is_word;
 
 /// Each try is a parse.
 const MAX_TRIES: usize = 4;
@@ -58,7 +59,7 @@ pub fn may_be_lacking(text: &Text, number: usize) -> bool {
     let next = (number + 1..=text.line_count()).find(|&next| !text.is_blank(next)).map_or("", |next| text.line(next));
     let (margin, code) = (indentation(text.line(number)).len(), code.trim_start());
     let starts_next = next.trim_start().starts_with(|first: char| first.is_alphabetic() || "}/*_".contains(first));
-    let first_word = code.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+    let first_word = code.split(|each| !is_word(each)).next().unwrap_or_default();
     let acts = code.contains(['(', '=']) || matches!(first_word, "return" | "break" | "continue");
     let is_plain =
         code.starts_with(char::is_lowercase) && !code.ends_with(char::is_uppercase) && first_word != "requires";

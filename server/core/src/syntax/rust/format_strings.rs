@@ -5,6 +5,7 @@ use std::ops::Range;
 use ra_ap_parser::{SyntaxKind, T};
 
 use super::tree::Node;
+use crate::words::is_word;
 
 /// The words that formatting macros have in their names. Strings given to other macros are only text.
 const FORMATTING: &str = "anyhow assert bail debug display ensure eprint eprintdoc eprintln err error event eyre fatal fmt \
@@ -41,7 +42,7 @@ fn in_field(field: &str, name: &str) -> impl Iterator<Item = usize> {
     let argument = field.split(':').next().unwrap_or_default();
     let counts = field.match_indices(name).map(|found| found.0).filter(move |&at| {
         let before = field[..at].trim_end_matches('0');
-        at > argument.len() && field[at + name.len()..].starts_with('$') && !before.ends_with(crate::words::is_word)
+        at > argument.len() && field[at + name.len()..].starts_with('$') && !before.ends_with(is_word)
     });
     (argument.trim_end() == name).then_some(0).into_iter().chain(counts)
 }
@@ -50,7 +51,7 @@ fn in_field(field: &str, name: &str) -> impl Iterator<Item = usize> {
 fn format_string(list: Node, text: &str) -> Option<Range<usize>> {
     let before = text[..list.range().start].trim_end();
     let (before, is_macro) = before.strip_suffix('!').map_or((before, false), |before| (before, true));
-    let name = before.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
+    let name = before.rsplit(|each| !is_word(each)).next()?;
     let is_attribute = before[..before.len() - name.len()].ends_with("#[");
     let has = |word| name.split('_').any(|part| part == word);
     if !(is_macro || is_attribute) || !FORMATTING.split(' ').any(has) || has("snapshot") {
