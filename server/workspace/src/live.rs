@@ -56,7 +56,7 @@ impl Open {
 pub(crate) struct Recent(Mutex<VecDeque<(PathBuf, Arc<Document>)>>);
 
 impl Recent {
-    const DOCUMENTS: usize = 6;
+    const DOCUMENTS: usize = 12;
     const BYTES: usize = 4 << 20;
 
     fn lock(&self) -> std::sync::MutexGuard<'_, VecDeque<(PathBuf, Arc<Document>)>> {
@@ -87,7 +87,13 @@ impl Workspace {
 
     /// For a server between calls: parses what was just read, so that its edit need not.
     pub fn prepare(&self) {
-        let latest = self.recent.lock().front().map(|(_, document)| document.clone());
+        let (latest, oldest) = {
+            let mut recent = self.recent.lock();
+            let kept = recent.len().min(Recent::DOCUMENTS / 2);
+            (recent.front().map(|(_, document)| document.clone()), recent.split_off(kept))
+        };
+        // Freeing a tree takes time too, which the next call would otherwise spend.
+        drop(oldest);
         latest.inspect(|document| document.source().prepare());
     }
 

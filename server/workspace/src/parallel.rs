@@ -51,13 +51,6 @@ impl Workspace {
         Ok(())
     }
 
-    /// The live texts of many files, with `work` done on each in parallel.
-    pub fn views(&self, locations: &[Location], work: impl Fn(&View) + Sync) -> Result<Vec<Result<View>>> {
-        self.settle()?;
-        let open = self.open_under(&locations.iter().map(|location| location.path.clone()).collect::<Vec<_>>())?;
-        Ok(self.each(locations, |location| self.live(location, &open, None).inspect(&work)))
-    }
-
     /// Maps over files, on several threads where there are several.
     pub(crate) fn each<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
         let done = AtomicUsize::new(0);

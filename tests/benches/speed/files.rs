@@ -58,6 +58,7 @@ impl Drop for Fresh<'_> {
 pub fn function(extension: &str, name: &str) -> String {
     match extension {
         "py" => format!("\ndef {name}(marker_value):\n    return marker_value + 1\n"),
+        "ts" => format!("\nfunction {name}(marker_value: number) {{\n  return marker_value + 1;\n}}\n"),
         _ => format!("\nfn {name}(marker_value: u32) -> u32 {{\n    marker_value + 1\n}}\n"),
     }
 }

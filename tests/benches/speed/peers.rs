@@ -4,7 +4,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use stet_tests::Project;
-use stet_tests::corpus::{Sample, SmallEdit, samples};
+use stet_tests::corpus::{Sample, SmallEdit, samples, typescript_sample};
 use stet_tests::report::{grouped, head, row};
 
 use crate::door::Door;
@@ -16,6 +16,10 @@ const ROUNDS: usize = 21;
 /// Far less than a model takes between a read and its edit. A server may use it.
 fn think() {
     std::thread::sleep(Duration::from_millis(50));
+}
+
+fn three_samples() -> Vec<Sample> {
+    samples().into_iter().chain([typescript_sample()]).collect()
 }
 
 fn versus_head() {
@@ -37,16 +41,8 @@ fn program(project: &Project, name: &str, args: &[&str]) -> Command {
 pub fn edits() {
     println!("\n### 50 edits on 2,000 lines");
     versus_head();
-    let [python, rust] = samples();
-    // Rust's guard needs no parse where only names change, so it is timed on other edits too.
-    let mut reshaping = fifty_edits(&rust, 1);
-    reshaping.iter_mut().for_each(|edit| edit.new.push_str(" /* new */"));
-
-    for (sample, edits, label) in [
-        (&python, fifty_edits(&python, 1), "Python"),
-        (&rust, fifty_edits(&rust, 1), "Rust"),
-        (&rust, reshaping, "Rust, more than names"),
-    ] {
+    for sample in &three_samples() {
+        let edits = fifty_edits(sample, 1);
         let project = Project::with(&[]);
         let run = |apply: &dyn Fn(&Fresh) -> Milliseconds| {
             let file = Fresh::new(&project, sample, 1);
@@ -72,7 +68,7 @@ pub fn edits() {
         let [peer, cli, mcp, lsp] =
             race(ROUNDS, [&|| run(&patch), &|| through(&cli), &|| through(&mcp), &|| through(&lsp)]);
         for (work, ours, target) in [("Through MCP", mcp, 2.0), ("Through LSP", lsp, 2.0), ("As a process", cli, 1.0)] {
-            versus(work, label, ("apply_patch", peer), ours, target);
+            versus(work, sample.language, ("apply_patch", peer), ours, target);
         }
     }
 }
@@ -113,7 +109,7 @@ pub fn vi() {
 pub fn outline() {
     println!("\n### An outline of 2,000 lines");
     versus_head();
-    for sample in samples() {
+    for sample in three_samples() {
         let project = Project::with(&[]);
         let run = |outline: &dyn Fn(&str) -> (String, Milliseconds)| {
             let file = Fresh::new(&project, &sample, 1);

@@ -1,4 +1,4 @@
-//! Two real files of about 2,000 lines, and small edits spread over them.
+//! Real files of about 2,000 lines, and small edits spread over them.
 
 use std::fs;
 
@@ -34,12 +34,18 @@ pub fn samples() -> [Sample; 2] {
     ]
 }
 
+/// For the languages that tree-sitter parses. Its grammar misreads this file's `in` and `out` on type parameters.
+pub fn typescript_sample() -> Sample {
+    let text = fs::read_to_string(fetch(Registry::Npm, "zod", "4.1.12").join("src/v4/classic/schemas.ts")).unwrap();
+    Sample { language: "TypeScript", extension: "ts", comment: "//", text }
+}
+
 /// `count` edits of names, evenly spread over the lines that can take one.
 pub fn small_edits(text: &str, count: usize) -> Vec<SmallEdit> {
     let editable = |(line, number): (&str, usize)| {
         let words = line.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-        // No keyword is this long.
-        let name = words.filter(|word| word.len() > 8 && line.matches(word).count() == 1).max_by_key(|w| w.len())?;
+        let is_name = |word: &str| word.len() > 8 && !["interface", "instanceof", "implements"].contains(&word);
+        let name = words.filter(|word| is_name(word) && line.matches(word).count() == 1).max_by_key(|w| w.len())?;
         let is_unique = text.lines().filter(|other| other.trim() == line.trim()).count() == 1;
         is_unique.then(|| SmallEdit { number, line: line.into(), old: name.into(), new: format!("value_{number}") })
     };

@@ -27,6 +27,9 @@ use crate::text::Text;
 use rules::Rules;
 pub use surroundings::Surrounding;
 
+/// The tree of a longer text costs more memory and time than a guess is worth.
+const MAX_PREPARED_BYTES: usize = 512 << 10;
+
 /// A text and its language. Nothing is parsed until it is asked for, and then once.
 #[derive(Debug)]
 pub struct Source {
@@ -37,8 +40,10 @@ pub struct Source {
     tree: OnceLock<Result<Tree, Unparsed>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
     verbatim: OnceLock<Vec<Range<usize>>>,
-    /// Whether it parses but for what its grammar is known to misread.
-    is_sound: OnceLock<bool>,
+    /// If its only errors are what its grammar is known to misread: the text without those, and its tree.
+    mended: OnceLock<Option<(String, Tree)>>,
+    /// Whether Rust's parser accepts it.
+    is_sound_rust: OnceLock<bool>,
 }
 
 /// Why a text in a known language is treated as plain lines.
@@ -117,7 +122,8 @@ impl Source {
             tree: OnceLock::new(),
             symbols: OnceLock::new(),
             verbatim: OnceLock::new(),
-            is_sound: OnceLock::new(),
+            mended: OnceLock::new(),
+            is_sound_rust: OnceLock::new(),
         }
     }
 
@@ -152,9 +158,12 @@ impl Source {
         failed_tree.or_else(|| self.found_symbols()?.as_ref().err().copied())
     }
 
-    /// Does ahead of time the work that guarding an edit of this source would need.
+    /// Does ahead of time the parsing that an edit of this source may need.
     pub fn prepare(&self) {
         guard::prepare(self);
+        if self.text.len() <= MAX_PREPARED_BYTES {
+            self.symbols();
+        }
     }
 
     /// Every symbol, in the text's order, each container before its members.
@@ -201,6 +210,22 @@ impl Source {
 
     fn parsed_by_reuse(&self) -> Option<Tree> {
         parse::parse(self.language?, self.text.as_str(), Some(self.inherited.as_ref()?)).ok()
+    }
+
+    /// A tree with no error and the text that it is of, which is this one but for what the grammar misreads.
+    fn sound_tree(&self) -> Option<(&str, &Tree)> {
+        let (language, tree) = (self.language?, self.tree()?);
+        if parse::is_clean(tree) {
+            return Some((self.text.as_str(), tree));
+        }
+        let mended = self.mended.get_or_init(|| misread::mended(Rules::of(language), &self.text, tree));
+        mended.as_ref().map(|(respelled, tree)| (respelled.as_str(), tree))
+    }
+
+    /// The same, if it needs no more parsing.
+    fn sound_tree_at_hand(&self) -> Option<(&str, &Tree)> {
+        let tree = self.tree.get()?.as_ref().ok()?;
+        (parse::is_clean(tree) || self.mended.get().is_some()).then(|| self.sound_tree())?
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {

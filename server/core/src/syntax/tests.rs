@@ -81,6 +81,7 @@ fn damaged_fixtures_have_well_formed_symbols() {
     let mut random = fastrand::Rng::with_seed(1);
     for (_, whole) in fixtures() {
         let text = whole.text();
+        whole.prepare();
         whole.tree();
         for _ in 0..60 {
             let start = random.usize(..text.len());
@@ -88,7 +89,10 @@ fn damaged_fixtures_have_well_formed_symbols() {
             let new = random.choice(["", "é", "\n", "\"", "{", "}", "/*", "#", " 語 ", "\u{a0}", "\\", "\r"]).unwrap();
             let edit = Edit::new(vec![Replacement::new(start..end, new)]).unwrap();
             let after = whole.edited(&edit);
-            assert!(whole.broken_by(&edit, &after).is_none_or(|error| error.offset <= after.text().len()));
+            let error = whole.broken_by(&edit, &after);
+            assert!(error.as_ref().is_none_or(|error| error.offset <= after.text().len()));
+            let unprepared = Source::new(text.clone(), whole.language());
+            assert_eq!(error.is_some(), unprepared.broken_by(&edit, &unprepared.edited(&edit)).is_some(), "{edit:?}");
             assert_eq!(describe(&after), describe(&Source::new(after.text().clone(), after.language())));
             for symbol in after.symbols() {
                 let inside = |part: &Range<usize>| symbol.span.start <= part.start && part.end <= symbol.span.end;

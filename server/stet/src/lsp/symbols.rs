@@ -6,7 +6,7 @@ use std::slice::Iter;
 
 use stet_core::syntax::SymbolKind;
 use stet_core::{Document, Source, Symbol};
-use stet_workspace::{Result, View};
+use stet_workspace::{Query, Result, View};
 use tower_lsp_server::ls_types::{self, DocumentSymbol, Location, SymbolInformation, Uri};
 
 use super::client::Client;
@@ -17,8 +17,6 @@ use super::{extension, lock, uri};
 const MOST_RESULTS: usize = 1000;
 /// A shorter query matches so much that the search stops once it has enough.
 const TELLING_QUERY: usize = 3;
-/// How many files are in memory at a time.
-const BATCH: usize = 32;
 
 /// An open document may be outside every root, or no file at all.
 pub fn of_document(client: &Client, roots: &Roots, uri: &str) -> Option<Vec<DocumentSymbol>> {
@@ -73,25 +71,38 @@ pub fn search(
 ) -> Result<Vec<SymbolInformation>> {
     let query = query.trim().to_lowercase().replace("::", ".");
     let last_part = query.rsplit('.').next().unwrap_or_default();
-    let could_match = |view: &View| view.text().as_str().to_lowercase().contains(last_part);
     let mut found = Vec::new();
+    let keep_best = |found: &mut Vec<(Rank, SymbolInformation)>| {
+        found.sort_by_key(|(rank, _)| *rank);
+        found.truncate(MOST_RESULTS);
+    };
     for root in roots.all() {
         let workspace = roots.workspace(root, false)?;
-        let (_, mut files) = workspace.files(&workspace.root().to_string_lossy(), false)?;
-        files.retain(|file| could_have_symbols(&file.path));
-        for batch in files.chunks(BATCH) {
-            if !is_wanted() || (found.len() >= MOST_RESULTS && query.chars().count() < TELLING_QUERY) {
-                break;
+        let top = workspace.root().to_string_lossy().into_owned();
+        let files = match last_part.split_whitespace().max_by_key(|word| word.len()) {
+            Some(word) => {
+                let spelled = Query {
+                    pattern: word.into(),
+                    paths: vec![top],
+                    fixed: true,
+                    ignore_case: true,
+                    ..Query::default()
+                };
+                workspace.grep(&spelled)?.files.into_iter().map(|found| found.location).collect()
             }
-            // Parsing here is parallel.
-            let views = workspace.views(batch, |view| _ = could_match(view).then(|| view.source().symbols()))?;
-            for view in views.iter().flatten().filter(|view| could_match(view)) {
-                found.extend(matches(client, view, &query, last_part));
+            None => workspace.files(&top, false)?.1,
+        };
+        let files: Vec<_> = files.iter().filter(|file| could_have_symbols(&file.path)).collect();
+        let work = |_, view: &View| matches(client, view, &query, last_part);
+        workspace.stream(&files, work, |_, matched| {
+            found.extend(matched.into_iter().flat_map(|(_, matches)| matches));
+            if found.len() > 2 * MOST_RESULTS {
+                keep_best(&mut found);
             }
-            found.sort_by_key(|(rank, _)| *rank);
-            found.truncate(MOST_RESULTS);
-        }
+            Ok(is_wanted() && (found.len() < MOST_RESULTS || query.chars().count() >= TELLING_QUERY))
+        })?;
     }
+    keep_best(&mut found);
     Ok(found.into_iter().map(|(_, symbol)| symbol).collect())
 }
 

@@ -15,11 +15,11 @@ use stet_grammars::Guard;
 use tree_sitter::{Node, Tree};
 
 use super::excerpt::Excerpt;
-use super::parse::{MAX_BYTES, is_clean, is_multiline, parse, walk};
+use super::parse::{MAX_BYTES, is_clean, is_multiline, moved, parse, walk};
 use super::ranges::first_meeting;
 use super::rules::Rules;
 use super::{Source, SyntaxError, misread, python, rust};
-use crate::edit::Edit;
+use crate::edit::{Edit, Replacement};
 use crate::text::{Lines, Text};
 
 /// How many blank lines may stand between a change and its neighbour.
@@ -28,13 +28,13 @@ const MAX_BLANK_RUN: usize = 8;
 /// How many lines are tried for a lost `;`, each at the cost of a small parse.
 const MAX_SUSPECTS: usize = 4;
 
+/// Compiles the patterns that the guard will need.
 pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
     match language.guard {
-        Guard::Off | Guard::Python | Guard::Rust => {}
+        Guard::Off | Guard::Python | Guard::Rust | Guard::Keys => {}
         Guard::Grammar => _ = (Rules::of(language).broken(), Rules::of(language).misread()),
-        Guard::Brackets => _ = Rules::of(language).code(source.text().as_str()),
-        Guard::Keys => _ = source.tree(),
+        Guard::Brackets => _ = Rules::of(language).code(""),
     }
 }
 
@@ -91,6 +91,9 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn by_grammar(&self, edit: &Edit) -> Option<SyntaxError> {
+        if self.passes_by_reuse(edit) {
+            return None;
+        }
         let Some((excerpt, tree)) = self.excerpt(&self.touched) else { return self.brackets() };
         if !self.is_sound(&excerpt.text, &tree) {
             let reused = self.before.tree().and_then(|_| self.before.edited(edit).parsed_by_reuse());
@@ -102,13 +105,30 @@ impl Check<'_> {
             .and_then(|_| self.newly_forbidden(self.after.tree()?))
     }
 
+    /// Where a server has parsed the text before, most of that tree serves again, and is cheaper than an excerpt.
+    fn passes_by_reuse(&self, edit: &Edit) -> bool {
+        let Some((parsed, tree)) = self.before.sound_tree_at_hand() else { return false };
+        let before = self.before.text();
+        let is_as_parsed = |change: &Replacement| {
+            let near = change.range.start.saturating_sub(1)..before.len().min(change.range.end + 1);
+            parsed.as_bytes()[near.clone()] == before.as_str().as_bytes()[near]
+        };
+        let Some(old) = edit.replacements().iter().all(is_as_parsed).then(|| moved(tree, before, edit)).flatten()
+        else {
+            return false;
+        };
+        let after = edit.apply(parsed);
+        parse(self.rules.language, &after, Some(&old))
+            .is_ok_and(|tree| is_clean(&tree) && self.forbidden(&tree, &after, &self.touched).is_none())
+    }
+
     fn by_rust_parser(&self) -> Option<SyntaxError> {
         let first_error = |text: &Text| rust::first_error(text.as_str());
         if first_error(&Excerpt::around(self.after.text(), &self.touched).text) == Ok(None) {
             return None;
         }
         let Ok(error) = first_error(self.after.text()) else { return self.brackets() };
-        let was_sound = || *self.before.is_sound.get_or_init(|| first_error(self.before.text()) == Ok(None));
+        let was_sound = || *self.before.is_sound_rust.get_or_init(|| first_error(self.before.text()) == Ok(None));
         error.and_then(|error| self.brackets().or_else(|| was_sound().then_some(error)))
     }
 
@@ -146,10 +166,8 @@ impl Check<'_> {
             return None;
         }
         // Brackets show best where the slip is, and they still guard a text that the grammar misread before.
-        self.brackets().or_else(|| {
-            let was_sound = || self.before.tree().is_some_and(|tree| self.is_sound(self.before.text(), tree));
-            self.before.is_sound.get_or_init(was_sound).then(|| diagnose().unwrap_or_else(|| self.first_error(tree)))
-        })
+        self.brackets()
+            .or_else(|| self.before.sound_tree().map(|_| diagnose().unwrap_or_else(|| self.first_error(tree))))
     }
 
     /// Whether a text has no error but what its grammar is known to misread.
@@ -202,7 +220,7 @@ impl Check<'_> {
         if self.rules.language.broken.is_empty() || !is_clean(tree) {
             return None;
         }
-        let mut error = None;
+        let (mut error, goes_deeper) = (None, !self.rules.broken().is_only_for(tree.root_node()));
         walk(tree, |node, _| {
             if error.is_some() || first_meeting(ranges, &node.byte_range()).is_none() {
                 return false;
@@ -210,7 +228,7 @@ impl Check<'_> {
             let found = self.rules.broken().at(node, text);
             error = found
                 .and_then(|found| Some(SyntaxError::new(found.get("broken")?.start_byte(), found.setting("message")?)));
-            true
+            goes_deeper
         });
         error
     }

@@ -90,6 +90,19 @@ fn a_misread_text_is_still_guarded() {
 }
 
 #[test]
+fn a_prepared_text_that_is_misread_is_still_guarded() {
+    let before = source("a.ts", "interface A<out T> {\n  a: T;\n}\nconst b = 1;\n");
+    before.prepare();
+    assert!(before.sound_tree_at_hand().is_some_and(|(parsed, _)| !parsed.contains("out")));
+    let is_refused = |old: &str, new: &str| {
+        let text = before.text().as_str();
+        let edit = Edit::between(text, &text.replace(old, new)).minimal(text);
+        before.broken_by(&edit, &before.edited(&edit)).is_some()
+    };
+    assert_eq!([is_refused("= 1", "= 2"), is_refused("= 1", "= = 1"), is_refused("out", "ot")], [false, true, true]);
+}
+
+#[test]
 fn a_slip_among_many_statements_is_found() {
     let function =
         |index| format!("fn f{index}() {{\n    a();\n    if b {{\n        c({index});\n    }}\n    d();\n}}\n\n");

@@ -38,6 +38,11 @@ impl Query {
         Self { rules, by_kind }
     }
 
+    /// Whether every pattern is for nodes of this one's kind.
+    pub fn is_only_for(&self, node: Node) -> bool {
+        self.rules.iter().all(|rule| rule.pattern.kinds() == [node.kind()])
+    }
+
     /// The first pattern that matches `node`.
     pub fn at<'tree>(&self, node: Node<'tree>, text: &str) -> Option<Match<'_, 'tree>> {
         self.by_kind.get(usize::from(node.kind_id()))?.iter().find_map(|&index| {

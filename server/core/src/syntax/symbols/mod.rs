@@ -35,10 +35,8 @@ pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
         _ => {}
     }
     let tree = source.parsed(language)?;
-    match misread::mended(rules, text, tree) {
-        Some((respelled, tree)) => in_tree(&tree, &respelled),
-        None => in_tree(tree, text.as_str()),
-    }
+    let (parsed, tree) = source.sound_tree().unwrap_or((text.as_str(), tree));
+    in_tree(tree, parsed)
 }
 
 /// A definition as a parser meets it, before the comments round it are known.
