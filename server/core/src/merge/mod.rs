@@ -135,7 +135,7 @@ pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Co
     let changes: Vec<Change> = whole.iter().flat_map(|change| change.parts(base.text())).collect();
     let mut already_there = vec![false; edit.replacements().len()];
     changes.iter().for_each(|change| already_there[change.origin.clone()].fill(true));
-    let landings = carry(base, changes, live, &[repeat::in_place, repeat::among_others, repeat::among_others])?;
+    let landings = carry(base, changes, live, 0)?;
 
     let origins = landings.iter().map(|(origin, _)| origin.start).collect();
     let mut finer: BTreeMap<Step, Vec<usize>> = BTreeMap::new();
@@ -159,7 +159,8 @@ pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Co
     })
 }
 
-type RepeatFinder = fn(&LineMap, &[Change]) -> Vec<bool>;
+/// How often to look for what is already there. One round's finds may lay bare their neighbours for the next.
+const REPEAT_ROUNDS: usize = 3;
 
 /// The landings that change something, sorted, each with the replacements that it comes from.
 /// Changes that are already there become part of the snapshot, so that they don't count as someone else's.
@@ -167,20 +168,22 @@ fn carry(
     base: &Source,
     changes: Vec<Change>,
     live: &Source,
-    finders: &[RepeatFinder],
+    round: usize,
 ) -> Result<Vec<(Range<usize>, Landing)>, Vec<Conflict>> {
     if changes.is_empty() {
         return Ok(Vec::new());
     }
     let map = LineMap::new(base.text(), live.text());
     let homes = Homes::new(&map, base.language());
-    for (index, finder) in finders.iter().enumerate() {
-        let found = finder(&map, &changes).into_iter().enumerate();
-        let found: Vec<bool> = found.map(|(index, found)| found && !homes.lacks(&changes, index)).collect();
-        if found.contains(&true) {
-            let base = base.edited(&change::edit_of(repeat::made(&changes, &found), base.text()));
-            return carry(&base, repeat::remaining(&changes, &found), live, &finders[index + 1..]);
-        }
+    let confirmed = |found: Vec<bool>| {
+        let found: Vec<bool> = (0..changes.len()).map(|index| found[index] && !homes.lacks(&changes, index)).collect();
+        found.contains(&true).then_some(found)
+    };
+    let in_place = (round == 0).then(|| confirmed(repeat::in_place(&map, &changes))).flatten();
+    let among_others = || (round < REPEAT_ROUNDS).then(|| confirmed(repeat::among_others(&map, &changes))).flatten();
+    if let Some(found) = in_place.or_else(among_others) {
+        let base = base.edited(&change::edit_of(repeat::made(&changes, &found), base.text()));
+        return carry(&base, repeat::remaining(&changes, &found), live, round + 1);
     }
     let changes = change::joined(changes, base.text());
     let sides = Sides::new(live, &map, &changes);

@@ -42,86 +42,108 @@ pub fn in_place(map: &LineMap, changes: &[Change]) -> Vec<bool> {
 
 /// For each change, whether the live text has it with other changes right beside it.
 pub fn among_others(map: &LineMap, changes: &[Change]) -> Vec<bool> {
-    let is_found = |change: &Change| map.is_touched(&change.lines) && is_within(map, change, changes);
+    let is_found = |change: &Change| Vicinity::of(map, changes, change).is_some_and(|near| near.has_it());
     let mut found: Vec<bool> = changes.iter().map(is_found).collect();
     drop_moved_deletes(map, changes, &mut found);
     found
 }
 
-/// Whether making `change` brings its region nearer to the live text by every line of it.
-fn is_within(map: &LineMap, change: &Change, all: &[Change]) -> bool {
-    let region = map.aligned.zones.around(&change.lines);
-    if region.old.len() > LARGEST_REGION || region.old.len() * region.new.len() > LARGEST_REGION * LARGEST_REGION {
-        return false;
-    }
-    let (old, live) = map.texts(&region);
-    let before = slice(map.base, &(region.old.start..change.lines.start));
-    let after = slice(map.base, &(change.lines.end..region.old.end));
-    let added = change::count_lines(&change.text);
-    // The old lines may have been changed instead, so the region must be small enough to tell what became of them.
-    let heirs = || (region.old.len() + region.new.len() <= SMALL_REGION).then(|| unexplained(map, &region, all));
-    let is_heir_of = |new: &str, old: &str| shape::telling(old).any(|old| shape::resembles(old, new));
-    let has_no_heir = |new: &&str| !is_heir_of(new, change.old(map.base));
-    let is_there = added == 0
-        || fits_within(map, change, [before, after], live)
-        || brings_a_new_line(map, change, &region) && heirs().is_some_and(|new| new.iter().all(has_no_heir));
-    if !is_there {
-        return false;
-    }
-    let kept = common_lines(old, live);
-    let comes_from_others = |new: &&str| has_no_heir(new) && (is_heir_of(new, before) || is_heir_of(new, after));
-    let is_gone = || {
-        let (come, others_gone) =
-            (region.new.len() - kept, (region.old.len() - kept).saturating_sub(change.lines.len()));
-        come == 0
-            || come <= others_gone && heirs().is_some_and(|new| new.len() == come && new.iter().all(comes_from_others))
-    };
-    common_lines(&[before, &change.text, after].concat(), live) == kept + added && (added > 0 || is_gone())
+/// One change, and the region round it that differs in the live text.
+struct Vicinity<'a, 'm> {
+    map: &'a LineMap<'m>,
+    all: &'a [Change],
+    change: &'a Change,
+    region: Span,
+    live: &'a str,
+    /// The region's lines in the snapshot, on each side of the change.
+    before: &'a str,
+    after: &'a str,
 }
 
-/// Whether `live` has the text of `change` in a place that could be its own, not as a chance line of other work.
-fn fits_within(map: &LineMap, change: &Change, [before, after]: [&str; 2], live: &str) -> bool {
-    let text = change.text.as_str();
-    line_starts_of(text, live).any(|at| {
-        let (above, below) = (&live[..at], &live[at + text.len()..]);
+impl<'a, 'm> Vicinity<'a, 'm> {
+    fn of(map: &'a LineMap<'m>, all: &'a [Change], change: &'a Change) -> Option<Self> {
+        let region = map.is_touched(&change.lines).then(|| map.aligned.zones.around(&change.lines))?;
+        let (old, new) = (&region.old, &region.new);
+        let [before, after] =
+            [old.start..change.lines.start, change.lines.end..old.end].map(|lines| slice(map.base, &lines));
+        let is_small = old.len() <= LARGEST_REGION && old.len() * new.len() <= LARGEST_REGION * LARGEST_REGION;
+        is_small.then_some(Self { map, all, change, live: slice(map.live, new), region, before, after })
+    }
+
+    /// Whether making the change brings the region nearer to the live text by every line of it.
+    fn has_it(&self) -> bool {
+        let (text, added) = (&self.change.text, change::count_lines(&self.change.text));
+        if added > 0 && !self.places().any(|at| self.is_own_place(at) || self.is_only_heir(at)) {
+            return false;
+        }
+        let kept = common_lines(slice(self.map.base, &self.region.old), self.live);
+        common_lines(&[self.before, text, self.after].concat(), self.live) == kept + added
+            && (added > 0 || self.leaves_no_heir(kept))
+    }
+
+    /// The first few offsets at which a live line starts the change's text.
+    fn places(&self) -> impl Iterator<Item = usize> {
+        let live = self.live.as_bytes();
+        memchr::memmem::find_iter(live, &self.change.text).filter(|&at| at == 0 || live[at - 1] == b'\n').take(8)
+    }
+
+    /// Whether the text at that offset lies where the change could have put it, not as a chance line of other work.
+    fn is_own_place(&self, at: usize) -> bool {
+        let text = self.change.text.as_str();
+        let (above, below) = (&self.live[..at], &self.live[at + text.len()..]);
         // Whether it is as many lines from each edge of the region as it was.
-        let [from_top, from_bottom] = [(above, before), (below, after)]
+        let [from_top, from_bottom] = [(above, self.before), (below, self.after)]
             .map(|(live, base)| change::count_lines(live) == change::count_lines(base));
         if from_top && from_bottom {
             return true;
         }
-        if !change.lines.is_empty() {
+        if !self.change.lines.is_empty() {
             let stands_out = from_top || from_bottom || shape::words(text).nth(2).is_some();
-            return stands_out && shape::resembles(text, change.old(map.base));
+            return stands_out && shape::resembles(text, self.change.old(self.map.base));
         }
         let line_above = shape::filled(above).next_back();
         let is_sibling = from_top || line_above.is_none_or(|line| Some(shape::level(line)) >= shape::first_level(text));
-        let is_outermost = from_top || from_bottom || shape::outermost(live) == shape::outermost(text);
+        let is_outermost = from_top || from_bottom || shape::outermost(self.live) == shape::outermost(text);
         if shape::ends_leading(text) { from_bottom } else { shape::has_word(text) && is_sibling && is_outermost }
-    })
+    }
+
+    /// Whether the text at that offset is new to the file, and no other line can be what became of the old ones.
+    fn is_only_heir(&self, at: usize) -> bool {
+        let (map, old) = (self.map, self.change.old(self.map.base));
+        let first = self.region.new.start + change::count_lines(&self.live[..at]);
+        let mut lines = first..first + change::count_lines(&self.change.text);
+        !old.is_empty()
+            && lines.any(|line| map.is_new(line) && map.live_nesting().has_word(line))
+            && self.their_lines().is_some_and(|theirs| !theirs.iter().any(|new| is_heir(new, old)))
+    }
+
+    /// Whether each line that came is a version of some other line than the deleted ones. `kept` lines are unchanged.
+    fn leaves_no_heir(&self, kept: usize) -> bool {
+        let (come, gone) = (self.region.new.len() - kept, self.region.old.len() - kept);
+        let is_of_others = |new: &&str| {
+            !is_heir(new, self.change.old(self.map.base)) && (is_heir(new, self.before) || is_heir(new, self.after))
+        };
+        come == 0
+            || come + self.change.lines.len() <= gone
+                && self.their_lines().is_some_and(|theirs| theirs.len() == come && theirs.iter().all(is_of_others))
+    }
+
+    /// The live lines that neither the snapshot nor our changes have here, if the region is small.
+    fn their_lines(&self) -> Option<Vec<&'a str>> {
+        let Span { old, new } = &self.region;
+        (old.len() + new.len() <= SMALL_REGION).then(|| {
+            let later = &self.all[self.all.partition_point(|change| change.lines.end < old.start)..];
+            let ours =
+                later.iter().take_while(|change| change.lines.start <= old.end).map(|change| change.text.as_str());
+            let known: HashSet<&str> = ours.chain([slice(self.map.base, old)]).flat_map(shape::telling).collect();
+            shape::telling(self.live).filter(|line| !known.contains(line)).collect()
+        })
+    }
 }
 
-/// Whether `region` has the text that replaces the lines of `change`, and a line of it is new to the file.
-fn brings_a_new_line(map: &LineMap, change: &Change, region: &Span) -> bool {
-    let live = slice(map.live, &region.new);
-    let Some(at) = line_starts_of(&change.text, live).next().filter(|_| !change.lines.is_empty()) else { return false };
-    let first = region.new.start + change::count_lines(&live[..at]);
-    (first..first + change::count_lines(&change.text)).any(|line| map.is_new(line) && map.live_nesting().has_word(line))
-}
-
-/// The live lines of `region` that neither the snapshot nor one of `changes` has there.
-fn unexplained<'a>(map: &LineMap<'a>, region: &Span, changes: &[Change]) -> Vec<&'a str> {
-    let (old, live) = map.texts(region);
-    let later = &changes[changes.partition_point(|change| change.lines.end < region.old.start)..];
-    let ours =
-        later.iter().take_while(|change| change.lines.start <= region.old.end).map(|change| change.text.as_str());
-    let known: HashSet<&str> = ours.chain([old]).flat_map(shape::telling).collect();
-    shape::telling(live).filter(|line| !known.contains(line)).collect()
-}
-
-/// The first few offsets at which a line of `live` starts `text`.
-fn line_starts_of(text: &str, live: &str) -> impl Iterator<Item = usize> {
-    memchr::memmem::find_iter(live.as_bytes(), text).filter(|&at| at == 0 || live.as_bytes()[at - 1] == b'\n').take(8)
+/// Whether a `new` line may be a changed version of one of the `old` lines.
+fn is_heir(new: &str, old: &str) -> bool {
+    shape::telling(old).any(|old| shape::resembles(old, new))
 }
 
 fn common_lines(a: &str, b: &str) -> usize {
