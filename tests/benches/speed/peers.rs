@@ -120,7 +120,7 @@ pub fn outline() {
         let [ours, ast_grep, tilth] = race(
             ROUNDS,
             [
-                &|| run(&|path| process(project.command(&["outline", path]), "")),
+                &|| run(&|path| process(project.command(&["outline", "--max-output=0", path]), "")),
                 &|| run(&|path| process(program(&project, "ast-grep", &["outline", path]), "")),
                 &|| run(&|path| process_on_terminal(program(&project, "tilth", &[path]))),
             ],

@@ -99,7 +99,7 @@ impl<'a> Parsed<'a> {
         }
         let parsed = Self::in_edition(text, EDITION)?;
         let may_be_older = || (0..parsed.tokens.len()).any(|index| NAMES_IN_2015.contains(&parsed.tokens.kind(index)));
-        let older = (!parsed.is_clean() && may_be_older()).then(|| Self::in_edition(text, Edition::Edition2015).ok());
+        let older = (may_be_older() && !parsed.is_clean()).then(|| Self::in_edition(text, Edition::Edition2015).ok());
         Ok(older.flatten().filter(Self::is_clean).unwrap_or(parsed))
     }
 
