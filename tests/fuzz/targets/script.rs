@@ -57,7 +57,9 @@ fn new_text(draft: &mut Draft, pieces: &[Piece]) -> Result<NewText, Problem> {
     for piece in pieces {
         match piece {
             Piece::Typed(lines) => text.push(lines, false),
-            Piece::Copy { place, by, change, .. } => text.push(&draft.copy(place, *by, change.as_ref(), None)?, *by == 0),
+            Piece::Copy { place, by, change, .. } => {
+                text.push(&draft.copy(place, *by, change.as_ref(), None)?, *by == 0)
+            }
         }
     }
     Ok(text)
