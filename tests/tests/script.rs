@@ -62,7 +62,22 @@ fn a_copy_may_be_changed_and_its_source_stays() {
     check("a.py", "def copy():\n    a\n", "@@ copy s/a/b/\n", "def copy():\n    b\n");
     refuse("a.py", one, "@@ after $\n@@ copy one s/one/two/\n", "`one` is in line 2 more than once");
     refuse("f", FIVE, "@@ after $\n@@ copy 1-2 s/c/x/\n", "`c` is not in line 1-2");
-    refuse("f", "    a\n", "@@ after 1\n@@ copy 1 -2 s/    a/b/\n", "both change a line's indentation");
+    refuse("f", "    a\n", "@@ after 1\n@@ copy 1 -2 s/    a/b/\n", "change the same text");
+    check("f", "Ab ab\n", "@@ after 1\n@@ copy 1 s/Ab/Xy/ s|ab|xy|g\n", "Ab ab\nXy xy\n");
+    refuse("f", "abc\n", "@@ after 1\n@@ copy 1 s/ab/xb/ s/bc/by/\n", "change the same text");
+}
+
+#[test]
+fn chained_substitutions_each_mean_the_snapshot() {
+    check("f", "a b\nb b\n", "@@ s/a/b/ s/b/a/g\n", "b a\na a\n");
+    check("f", "a b c\n", "@@ 1 s/a/ s/;s|b|/|; s/c/g/\n", " s / g\n");
+    refuse("f", "a\n", "@@ 1 s/a/b/ s/b/c/\n", "`b` is not in");
+    refuse("f", "abc\n", "@@ 1 s/ab/x/ s/bc/y/\n", "its own parts overlap at line 1");
+    refuse("f", "a\n", &format!("@@ 1{}\n", " s/a/b/".repeat(101)), "at most 100");
+    refuse("f", "a b\n", "@@ 1 s/a/x/ s/b/y\n", "write `s/old/new/`");
+    let project = Project::with(&[("a.txt", "a\n"), ("b.txt", "a b\n")]);
+    project.edit("@@@ *.txt\n@@ s/a/x/ s/b/y/\n").ok();
+    assert_eq!([project.text("a.txt"), project.text("b.txt")], ["x\n", "x y\n"]);
 }
 
 #[test]

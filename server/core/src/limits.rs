@@ -4,6 +4,8 @@
 pub const FILE_BYTES: usize = 128 << 20;
 /// The most directives in one script.
 pub const DIRECTIVES: usize = 100_000;
+/// The most `s` in one directive.
+pub const SUBSTITUTIONS: usize = 100;
 /// The furthest that `indent` and `copy` shift a line.
 pub const SHIFT_COLUMNS: usize = 1_000;
 

@@ -36,8 +36,8 @@ With new lines below (start a new function with its blank line):
 @@ after PLACE,… (or before; after 0: top)
 Prefer these to retyping:
 @@ delete PLACE,…
-@@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file)
-@@ rename OLD NEW (every such identifier in the file)
+@@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file; more s may follow)
+@@ rename OLD NEW (every such identifier; not strings or comments)
 @@ indent PLACE +4 (or -4; a tab is 4)
 @@ move [PATH BLOB] PLACE after PLACE (or before)
 @@ copy [PATH BLOB] PLACE [+4] [s/old/new/] (amid new lines: reuses old ones)

@@ -42,7 +42,9 @@ fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directiv
             new_text(draft, text).and_then(|text| draft.insert(*line, *side, places, &text))
         }
         Action::Delete(places) => draft.delete(*line, places),
-        Action::Substitute { places, change } => draft.substitute(*line, places, change).map(drop),
+        Action::Substitute { places, changes } => {
+            changes.iter().try_for_each(|change| draft.substitute(*line, places, change).map(drop))
+        }
         Action::Rename { old, new } => draft.rename(*line, &source.identifiers(old).unwrap_or_default(), new),
         Action::Indent { places, by } => draft.indent(*line, places, *by),
         Action::Move { place, side, to, .. } => {
@@ -57,9 +59,7 @@ fn new_text(draft: &mut Draft, pieces: &[Piece]) -> Result<NewText, Problem> {
     for piece in pieces {
         match piece {
             Piece::Typed(lines) => text.push(lines, false),
-            Piece::Copy { place, by, change, .. } => {
-                text.push(&draft.copy(place, *by, change.as_ref(), None)?, *by == 0)
-            }
+            Piece::Copy { place, by, changes, .. } => text.push(&draft.copy(place, *by, changes, None)?, *by == 0),
         }
     }
     Ok(text)

@@ -18,8 +18,8 @@ use crate::edit::{Edit, Replacement};
 use crate::place::{Line, Part, Place, Problem, Target};
 use crate::script::{Side, Substitution};
 use crate::syntax::{Source, SymbolKind};
-use crate::text::{Lines, Text};
-use crate::{indent, limits, words};
+use crate::text::{Lines, Text, indentation};
+use crate::{diff, indent, limits, words};
 
 pub struct Draft {
     source: Arc<Source>,
@@ -151,20 +151,20 @@ impl Draft {
         Ok(())
     }
 
-    /// The lines of `place` with `change` made in them, shifted by `by` columns, for use in `home`.
+    /// The lines of `place` with `changes` made in them, shifted by `by` columns, for use in `home`.
     pub fn copy(
         &mut self,
         place: &Place,
         by: isize,
-        change: Option<&Substitution>,
+        changes: &[Substitution],
         home: Option<&Text>,
     ) -> Result<String, Problem> {
         let source = self.source.clone();
         let (text, target) = (source.text(), place.resolve(&source)?);
         self.grow(target.range.len() + target.lines(text).count() * by.max(0).unsigned_abs())?;
         self.copied.push(target.range.clone());
-        let mut changes = Vec::new();
-        if let Some(change) = change {
+        let mut made = Vec::new();
+        for change in changes {
             let matches = substitute::matches(&source, std::slice::from_ref(place), change)?;
             self.grow(matches.len().saturating_mul(change.new.len()))?;
             for (at, twice) in matches {
@@ -172,15 +172,17 @@ impl Draft {
                 if twice {
                     return Err(substitute::twice(text, range));
                 }
-                changes.push(Replacement::new(range, &change.new).trimmed(text.as_str()));
+                // The indentation that it only quotes is the shift's to change.
+                let quoted = diff::shared_ends(indentation(&change.old), &change.new).0;
+                made.push(Replacement::new(at + quoted..range.end, &change.new[quoted..]));
             }
         }
         if !target.is_whole_lines(text) {
-            let copy = altered(text, target.range, changes)?;
+            let copy = altered(text, target.range, made)?;
             return Ok(format!("{}{}\n", " ".repeat(by.max(0).unsigned_abs()), copy.trim_end()));
         }
-        changes.extend(shifts(&source, target.lines(text), by, home.unwrap_or(text))?);
-        altered(text, target.range, changes)
+        made.extend(shifts(&source, target.lines(text), by, home.unwrap_or(text))?);
+        altered(text, target.range, made)
     }
 
     /// The first half of a move.
@@ -313,7 +315,7 @@ fn altered(text: &Text, range: Range<usize>, mut changes: Vec<Replacement>) -> R
     changes
         .iter_mut()
         .for_each(|change| change.range = change.range.start - range.start..change.range.end - range.start);
-    let edit = Edit::new(changes).map_err(|_| "its `s` and its shift both change a line's indentation")?;
+    let edit = Edit::new(changes).map_err(|_| "two parts of the copy change the same text; each means the snapshot")?;
     Ok(edit.apply(&text[range]))
 }
 

@@ -114,7 +114,7 @@ fn clash(text: &Text, earlier: &Claim, later: &Claim, at: usize) -> Problem {
     let number = text.line_of(at);
     let is_moved = |claim: &Claim| matches!(claim.kind, Kind::Removal { moved: true, .. });
     let message = if earlier.line == later.line {
-        format!("its places overlap at line {number}")
+        format!("its own parts overlap at line {number}")
     } else if (is_moved(earlier) && is_tweak(later.kind)) || (is_moved(later) && is_tweak(earlier.kind)) {
         format!(
             "line {number} is both moved and changed (script line {}); make the second change in another script",

@@ -98,7 +98,7 @@ impl DataEdit {
         Ok(Some(match self.op {
             Op::Replace | Op::Delete if self.old.is_some() => {
                 let places = if self.place.is_some() { places()? } else { Vec::new() };
-                Action::Substitute { places, change: self.substitution()? }
+                Action::Substitute { places, changes: vec![self.substitution()?] }
             }
             Op::Before | Op::After | Op::Indent | Op::Move if self.old.is_some() => {
                 return Err("`old` goes with the ops replace, delete and rename".to_owned());

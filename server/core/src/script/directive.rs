@@ -1,6 +1,6 @@
 //! One `@@` or `@@@` line.
 
-use super::{Action, FileRef, Piece, Reach, Retry, SectionKind, Side, Substitution, Version};
+use super::{Action, FileRef, Piece, Retry, SectionKind, Side, Version, substitution};
 use crate::limits;
 use crate::place::Place;
 use crate::words;
@@ -21,7 +21,7 @@ pub enum Line {
 /// Takes `<<WORD` off the end of a directive.
 pub fn split_heredoc(line: &str) -> (&str, Option<&str>) {
     let split =
-        line.rsplit_once("<<").filter(|(directive, _)| directive.ends_with(' ') && split_substitution(line).is_none());
+        line.rsplit_once("<<").filter(|(directive, _)| directive.ends_with(' ') && substitution::split(line).is_none());
     let word = split.map(|(directive, word)| (directive.trim_end(), word.trim_start().trim_matches(['\'', '"'])));
     match word {
         Some((directive, word))
@@ -72,24 +72,25 @@ fn retry(id: &str, options: &[&str], line: usize) -> Result<Retry, String> {
 
 /// `rest` follows the `@@`.
 pub fn directive(rest: &str) -> Result<Line, String> {
-    let (rest, change) = split_substitution(rest).map_or((rest, None), |(rest, change)| (rest, Some(change)));
+    let (rest, changes) = substitution::split(rest).unwrap_or((rest, Vec::new()));
     let words = words::of(rest);
-    match (&words[..], change) {
-        (_, Some(change)) if change.old.is_empty() => Err("`s` needs text to find".to_owned()),
+    match &words[..] {
+        _ if changes.iter().any(|change| change.old.is_empty()) => Err("`s` needs text to find".to_owned()),
+        _ if changes.len() > limits::SUBSTITUTIONS => {
+            Err(format!("a directive has at most {} `s`", limits::SUBSTITUTIONS))
+        }
         // Alone before an `s`, the word is the name of a symbol.
-        (["copy", source @ ..], change)
-            if change.is_none() || source.first().is_some_and(|word| !word.starts_with(',')) =>
-        {
+        ["copy", source @ ..] if changes.is_empty() || source.first().is_some_and(|word| !word.starts_with(',')) => {
             let (source, by) = match source {
                 [source @ .., by] if !source.is_empty() && by.starts_with(['+', '-']) => (source, columns(by)?),
                 _ => (source, 0),
             };
             let (from, place) = origin(source).ok_or_else(|| unknown(&words))??;
-            Ok(Line::Copy(Piece::Copy { from, place, by, change }))
+            Ok(Line::Copy(Piece::Copy { from, place, by, changes }))
         }
-        ([], Some(change)) => Ok(Line::Action(Action::Substitute { places: Vec::new(), change })),
-        (places, Some(change)) => Ok(Line::Action(Action::Substitute { places: place_list(places)?, change })),
-        (words, None) => action(words).map(Line::Action),
+        words if changes.is_empty() => action(words).map(Line::Action),
+        [] => Ok(Line::Action(Action::Substitute { places: Vec::new(), changes })),
+        places => Ok(Line::Action(Action::Substitute { places: place_list(places)?, changes })),
     }
 }
 
@@ -163,47 +164,6 @@ pub fn checked_columns(by: isize) -> Result<isize, String> {
         Ok(by)
     } else {
         Err(format!("a shift is at most {} columns", limits::SHIFT_COLUMNS))
-    }
-}
-
-/// Finds the `s/old/new/` that ends a directive, and gives the text before it.
-fn split_substitution(line: &str) -> Option<(&str, Substitution)> {
-    // Places are few words, and trying every word of a long line would take quadratic time.
-    const MOST_TRIES: usize = 8;
-    let starts = line.match_indices(" s").map(|(at, _)| at + " s".len());
-    let mut delimited = starts.filter_map(|at| {
-        let delimiter = line[at..]
-            .chars()
-            .next()
-            .filter(|each| !each.is_alphanumeric() && !each.is_whitespace() && *each != '\\')?;
-        Some((at, delimiter))
-    });
-    delimited.by_ref().take(MOST_TRIES).find_map(|(at, delimiter)| {
-        let places = &line[..at - " s".len()];
-        // An earlier `s/` that did not parse is a malformed substitution, not a place.
-        if places.contains(" s/") {
-            return None;
-        }
-        let (old, rest) = until_delimiter(&line[at + delimiter.len_utf8()..], delimiter)?;
-        let (new, flags) = until_delimiter(rest, delimiter)?;
-        let reach = match flags {
-            "" => Reach::OnceALine,
-            "g" => Reach::All,
-            _ => return None,
-        };
-        Some((places, Substitution { old, new, reach }))
-    })
-}
-
-fn until_delimiter(text: &str, delimiter: char) -> Option<(String, &str)> {
-    let mut taken = String::new();
-    let mut characters = text.chars();
-    loop {
-        match characters.next()? {
-            '\\' if characters.as_str().starts_with(delimiter) => taken.extend(characters.next()),
-            end if end == delimiter => return Some((taken, characters.as_str())),
-            other => taken.push(other),
-        }
     }
 }
 

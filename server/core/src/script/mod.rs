@@ -3,6 +3,7 @@
 pub mod data;
 mod directive;
 mod parse;
+mod substitution;
 
 use std::ops::Range;
 
@@ -80,7 +81,7 @@ pub enum Action {
     Replace { place: Place, text: Vec<Piece> },
     Insert { side: Side, places: Vec<Place>, text: Vec<Piece> },
     Delete(Vec<Place>),
-    Substitute { places: Vec<Place>, change: Substitution },
+    Substitute { places: Vec<Place>, changes: Vec<Substitution> },
     Rename { old: String, new: String },
     Indent { places: Vec<Place>, by: isize },
     Move { from: Option<FileRef>, place: Place, side: Side, to: Place },
@@ -112,7 +113,7 @@ pub enum Side {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Piece {
     Typed(String),
-    Copy { from: Option<FileRef>, place: Place, by: isize, change: Option<Substitution> },
+    Copy { from: Option<FileRef>, place: Place, by: isize, changes: Vec<Substitution> },
 }
 
 impl Script {

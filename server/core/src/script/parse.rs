@@ -133,9 +133,9 @@ fn pieces(group: &[Block]) -> Result<Vec<Piece>, String> {
     let mut pieces = Vec::new();
     for (index, block) in group.iter().enumerate() {
         if index > 0 {
-            match parse_line(block.head).map_err(|message| format!("its line {}: {message}", block.line))? {
+            match parse_line(block.head).map_err(|message| format!("on script line {}, {message}", block.line))? {
                 Line::Copy(copy) => pieces.push(copy),
-                Line::Action(_) => return Err(format!("its line {} starts with @@; {HEREDOC_HINT}", block.line)),
+                Line::Action(_) => return Err(format!("script line {} starts with @@; {HEREDOC_HINT}", block.line)),
             }
         }
         block.fault.clone().map_or(Ok(()), Err)?;

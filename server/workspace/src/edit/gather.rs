@@ -139,9 +139,9 @@ impl Gatherer<'_> {
                 self.with(home, places, false, |draft| draft.insert(line, *side, places, &text))
             }
             Action::Delete(places) => self.with(home, places, true, |draft| draft.delete(line, places)),
-            Action::Substitute { places, change } => {
-                self.with(home, places, false, |draft| draft.substitute(line, places, change).map(drop))
-            }
+            Action::Substitute { places, changes } => self.with(home, places, false, |draft| {
+                changes.iter().try_for_each(|change| draft.substitute(line, places, change).map(drop))
+            }),
             Action::Indent { places, by } => self.with(home, places, true, |draft| draft.indent(line, places, *by)),
             Action::Rename { old, new } => {
                 let found = draft::identifiers(self.bases[home.index].view.source(), old).map_err(fault)?;
@@ -180,14 +180,14 @@ impl Gatherer<'_> {
         for piece in pieces {
             match piece {
                 Piece::Typed(lines) => text.push(lines, false),
-                Piece::Copy { from, place, by, change } => {
+                Piece::Copy { from, place, by, changes } => {
                     let origin = match from {
                         Some(from) => self.open(from)?,
                         None => home.ok_or_else(|| fault("in a new file, write `@@ copy PATH BLOB PLACE`"))?,
                     };
                     let destination = destination.as_ref().map(|source| source.text());
                     let lines = self.with(origin, std::slice::from_ref(place), false, |draft| {
-                        draft.copy(place, *by, change.as_ref(), destination)
+                        draft.copy(place, *by, changes, destination)
                     })?;
                     self.check_portable(origin, home, &lines)?;
                     text.push(&lines, *by == 0 && home.is_some_and(|home| home.index == origin.index));

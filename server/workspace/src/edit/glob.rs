@@ -5,7 +5,7 @@ use std::ops::Range;
 use globset::GlobBuilder;
 use stet_core::draft;
 use stet_core::place::Problem;
-use stet_core::script::{Action, Directive, FileRef, Section, Version};
+use stet_core::script::{Action, Directive, FileRef, Section, Substitution, Version};
 
 use super::Fault;
 use super::gather::{Gatherer, fault};
@@ -13,8 +13,15 @@ use crate::error::{Error, Result};
 use crate::live::View;
 
 type Identifiers = Result<Vec<Range<usize>>, Problem>;
-/// The index of each directive that has work in a file, with the identifiers for a rename.
+/// The index of each job that has work in a file, with the identifiers for a rename.
 type Hits = Vec<(usize, Identifiers)>;
+
+/// One thing to do in every file.
+#[derive(Clone, Copy)]
+enum Job<'a> {
+    Substitute(&'a Substitution),
+    Rename { old: &'a str, new: &'a str },
+}
 
 const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 
@@ -26,46 +33,41 @@ impl Gatherer<'_> {
     }
 
     pub fn glob(&mut self, section: &Section) -> Result<(), Box<Fault>> {
-        let mut wanted = Vec::new();
-        for directive in &section.directives {
-            match &directive.action {
-                Action::Substitute { places, change } if places.is_empty() => {
-                    wanted.push((directive, change.old.as_str()))
+        let mut jobs = Vec::new();
+        for &Directive { line, ref action } in &section.directives {
+            match action {
+                Action::Substitute { places, changes } if places.is_empty() => {
+                    jobs.extend(changes.iter().map(|change| (line, Job::Substitute(change))));
                 }
-                Action::Rename { old, .. } => wanted.push((directive, old.as_str())),
-                _ => self.faults.push(Fault::new(directive.line, "a glob takes only `rename`, and `s` with no place")),
+                Action::Rename { old, new } => jobs.push((line, Job::Rename { old, new })),
+                _ => self.faults.push(Fault::new(line, "a glob takes only `rename`, and `s` with no place")),
             }
         }
         let hits_in = |view: &View| {
-            wanted
-                .iter()
-                .enumerate()
-                .filter_map(|(index, (directive, old))| Some((index, hit(view, directive, old)?)))
-                .collect()
+            jobs.iter().enumerate().filter_map(|(index, (_, job))| Some((index, job.hit(view)?))).collect()
         };
-        let mut is_missed = vec![true; wanted.len()];
+        let mut is_missed = vec![true; jobs.len()];
         for (view, hits) in self.matching(&section.file.path, &hits_in)? {
             let base = self.base(view.clone(), None);
             for (index, identifiers) in hits {
-                let (Directive { line, action }, draft) = (wanted[index].0, &mut self.bases[base].draft);
-                let found = match action {
-                    Action::Substitute { change, .. } => draft.substitute(*line, &[], change),
-                    Action::Rename { old, new } => {
+                let ((line, job), draft) = (jobs[index], &mut self.bases[base].draft);
+                let found = match job {
+                    Job::Substitute(change) => draft.substitute(line, &[], change),
+                    Job::Rename { old, new } => {
                         let renamed =
-                            identifiers.and_then(|found| draft.rename(*line, &found, new).map(|()| found.len()));
-                        renamed.inspect(|_| self.renames(base, *line, old, new))
+                            identifiers.and_then(|found| draft.rename(line, &found, new).map(|()| found.len()));
+                        renamed.inspect(|_| self.renames(base, line, old, new))
                     }
-                    _ => continue,
                 };
                 match found {
                     Ok(found) => *self.edit_base(base, section.line).matches.get_or_insert(0) += found,
-                    Err(problem) => self.faults.push(Fault::new(*line, Error::about(&view.location.name, problem))),
+                    Err(problem) => self.faults.push(Fault::new(line, Error::about(&view.location.name, problem))),
                 }
                 is_missed[index] = false;
             }
         }
-        for ((directive, old), _) in wanted.iter().zip(is_missed).filter(|(_, is_missed)| *is_missed) {
-            self.faults.push(Fault::new(directive.line, format!("no file that the glob matches has `{old}`")));
+        for ((line, job), _) in jobs.iter().zip(is_missed).filter(|(_, is_missed)| *is_missed) {
+            self.faults.push(Fault::new(*line, format!("no file that the glob matches has `{}`", job.old())));
         }
         Ok(())
     }
@@ -98,14 +100,21 @@ impl Gatherer<'_> {
     }
 }
 
-/// `None` if the directive has nothing to change in this file.
-fn hit(view: &View, directive: &Directive, old: &str) -> Option<Identifiers> {
-    let (source, text) = (view.source(), view.text().as_str());
-    text.contains(old).then_some(())?;
-    if !matches!(directive.action, Action::Rename { .. }) {
-        return Some(Ok(Vec::new()));
+impl Job<'_> {
+    fn old(&self) -> &str {
+        match self {
+            Self::Substitute(change) => &change.old,
+            Self::Rename { old, .. } => old,
+        }
     }
-    // Code that cannot be parsed must not be left out of a rename in silence.
-    Some(draft::identifiers(source, old))
-        .filter(|found| found.as_ref().map_or_else(|_| source.unparsed().is_some(), |found| !found.is_empty()))
+
+    /// `None` if it has nothing to change in this file.
+    fn hit(&self, view: &View) -> Option<Identifiers> {
+        view.text().as_str().contains(self.old()).then_some(())?;
+        let Self::Rename { old, .. } = self else { return Some(Ok(Vec::new())) };
+        // Code that cannot be parsed must not be left out of a rename in silence.
+        Some(draft::identifiers(view.source(), old)).filter(|found| {
+            found.as_ref().map_or_else(|_| view.source().unparsed().is_some(), |found| !found.is_empty())
+        })
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use stet_core::text::indentation;
-use stet_core::{Hunk, Lines};
+use stet_core::{Edit, Hunk, Lines, Replacement};
 
 use super::substitution;
 use crate::diff::{Diff, shifted};
@@ -12,6 +12,8 @@ use crate::words::{Grain, tokens};
 
 /// A line that many old lines repeat says little about where a copy should start.
 const MOST_STARTS: usize = 40;
+
+const MOST_CHANGES: usize = 3;
 
 pub struct Copies<'a> {
     diff: &'a Diff,
@@ -53,7 +55,7 @@ impl<'a> Copies<'a> {
         })
     }
 
-    /// How many of the `new` lines a copy from `first` gives, and its directive: as they are, and with one `s`.
+    /// How many of the `new` lines a copy from `first` gives, and its directive: as they are, and with each further `s`.
     fn copies(&self, first: usize, new: Range<usize>) -> Vec<(usize, String)> {
         let (before, after) = (&self.diff.before, &self.diff.after);
         let depth = |line: &str| indentation(line).len() as isize;
@@ -69,17 +71,35 @@ impl<'a> Copies<'a> {
             let shift = if columns == 0 { String::new() } else { format!(" {columns:+}") };
             (count, format!("@@ copy {}{shift}{change}\n", Lines { first, last: first + count - 1 }))
         };
-        let same = pairs().take_while(|(old, new)| old == new).count();
-        let mut copies = Vec::from_iter((same > 0).then(|| copy(same, "")));
-        if let Some((line, target)) = pairs().nth(same).filter(|(line, target)| depth(line) == depth(target)) {
+        let (mut copies, mut changes) = (Vec::new(), Vec::new());
+        let mut count = pairs().take_while(|(old, new)| old == new).count();
+        copies.extend((count > 0).then(|| copy(count, "")));
+        while let Some((line, target)) = pairs().nth(count).filter(|(line, target)| depth(line) == depth(target))
+            && changes.len() < MOST_CHANGES
+        {
             let (line, target) = (line.trim_start(), target.trim_start());
             let (range, new) = Grain::Words.difference(line, target);
-            let (old, new) = Grain::Words.unique_pair(line, range, new);
-            let count = pairs().take_while(|(line, target)| line.replace(&old, &new) == *target).count();
-            let flag = if pairs().take(count).any(|(line, _)| line.matches(&old).count() > 1) { "g" } else { "" };
-            let change = substitution(&old, &new).filter(|_| count > same && !old.starts_with([' ', '\t']));
-            copies.extend(change.map(|change| copy(count, &format!(" {change}{flag}"))));
+            changes.push(Grain::Words.unique_pair(line, range, new));
+            let longer =
+                pairs().take_while(|(line, target)| changed(line, &changes).as_deref() == Some(target)).count();
+            let spell = |(old, new): &(String, String)| {
+                let flag = if pairs().take(longer).any(|(line, _)| line.matches(old).count() > 1) { "g" } else { "" };
+                Some(format!(" {}{flag}", substitution(old, new).filter(|_| !old.starts_with([' ', '\t']))?))
+            };
+            let Some(chain) = changes.iter().map(spell).collect::<Option<String>>().filter(|_| longer > count) else {
+                break;
+            };
+            count = longer;
+            copies.push(copy(count, &chain));
         }
         copies
     }
+}
+
+/// `None` if two of the changes meet.
+fn changed(line: &str, changes: &[(String, String)]) -> Option<String> {
+    let each = changes
+        .iter()
+        .flat_map(|(old, new)| line.match_indices(old).map(move |(at, _)| Replacement::new(at..at + old.len(), new)));
+    Some(Edit::new(each.collect()).ok()?.apply(line))
 }

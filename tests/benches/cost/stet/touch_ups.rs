@@ -33,7 +33,7 @@ struct TouchUp<'a> {
     shift: isize,
     /// What shared directives do to it.
     claims: Vec<Replacement>,
-    /// The directives for the rest.
+    /// The directive for the rest.
     own: Option<String>,
 }
 
@@ -138,7 +138,8 @@ impl TouchUp<'_> {
 
     fn settled(mut self) -> Self {
         let changes = self.changes().filter(|changes| changes.len() <= MOST_CHANGES);
-        self.own = changes.and_then(|changes| self.substitutions(&changes, 0));
+        let chain = changes.and_then(|changes| self.substitutions(&changes, 0));
+        self.own = chain.map(|chain| if chain.is_empty() { chain } else { format!("@@ {}{chain}\n", self.number) });
         self
     }
 
@@ -179,7 +180,7 @@ impl TouchUp<'_> {
         (result == self.target).then_some(changes)
     }
 
-    /// The cheapest directives for `changes` that quote nothing before the byte `from`.
+    /// The cheapest chain of `s` for `changes` that quotes nothing before the byte `from`.
     fn substitutions(&self, changes: &[Replacement], from: usize) -> Option<String> {
         if changes.is_empty() {
             return Some(String::new());
@@ -192,7 +193,7 @@ impl TouchUp<'_> {
             let fits = from <= start
                 && self.may_quote(&quoted)
                 && rest.first().is_none_or(|next| quoted.end <= next.range.start);
-            let first = format!("@@ {} {}\n", self.number, substitution(&old, &new).filter(|_| fits)?);
+            let first = format!(" {}", substitution(&old, &new).filter(|_| fits)?);
             Some(first + &self.substitutions(rest, quoted.end)?)
         }))
     }
