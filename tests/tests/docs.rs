@@ -99,7 +99,7 @@ fn every_block_runs_or_is_no_example() {
             matches!((&*page, &*kind), (_, "console" | "lsp" | "mcp") | ("neovim.md", "lua") | ("vscode.md", "ts"));
         // Commands that build or test stet, diagrams, and definitions.
         let is_no_example =
-            matches!((&*page, &*kind), (_, "sh" | "text") | ("protocol.md", "ts") | ("merge.md" | "languages.md", _));
+            matches!((&*page, &*kind), (_, "sh" | "text") | ("protocol.md", "ts") | ("languages.md", _));
         assert!(runs || is_no_example, "{page}: no test runs this `{kind}` block:\n{text}");
     }
 }
