@@ -1,5 +1,7 @@
 -- Runs each case of $CASES as typed keys, and writes the text and cursor after every action to $RESULTS.
 vim.cmd('set noautoindent startofline formatoptions= nowrap nomore noswapfile')
+-- With no one to take its messages, Neovim waits a second for each error to be read.
+vim.ui_attach(vim.api.nvim_create_namespace('driver'), { ext_messages = true }, function() end)
 local results = assert(io.open(vim.env.RESULTS, 'w'))
 
 local function feed(keys)
@@ -14,6 +16,8 @@ for line in io.lines(vim.env.CASES) do
   vim.cmd('enew | setlocal bufhidden=wipe buftype=nofile undolevels=-1')
   vim.api.nvim_buf_set_lines(0, 0, -1, true, case.lines)
   vim.bo.undolevels = 1000
+  -- `:enew` keeps a buffer that the last case emptied.
+  vim.cmd('delmarks ab<>')
   vim.bo.expandtab = case.indent ~= '\t'
   vim.bo.shiftwidth = vim.fn.strdisplaywidth(case.indent)
   for name in ('abq0123456789-'):gmatch('.') do
