@@ -74,6 +74,7 @@ impl Engine<'_> {
 
     /// Makes an undo step of an action that changed nothing.
     pub fn touch(&mut self) {
+        self.begin_step();
         if let Some(line) = self.buffer.entry(self.cursor.line).cloned() {
             self.splice(self.cursor.line, 1, vec![line]);
         }
@@ -100,7 +101,7 @@ impl Engine<'_> {
     /// Lines that stay the same at either end keep their identity, and so does the first that differs.
     pub fn replace_lines(&mut self, old: Lines, new: Vec<String>) {
         if self.buffer.stored() == 0 && new == [""] {
-            return;
+            return self.begin_step();
         }
         self.store_a_line();
         let (count, added) = (old.count(), new.len());
@@ -181,6 +182,7 @@ impl Engine<'_> {
         // As in Vim, the cursor goes back to where it was if the step touched that line, or else to the topmost change.
         let (mut splices, mut topmost) = (Vec::new(), None::<usize>);
         let (total, mut holds_cursor) = (step.splices.len(), false);
+        let mut changed = None::<(usize, usize)>;
         for Splice { first, added, removed } in step.splices.into_iter().rev() {
             holds_cursor |= (first - 1..=first + removed.len()).contains(&step.cursor.line);
             if topmost.is_none_or(|line| first < line) {
@@ -192,14 +194,22 @@ impl Engine<'_> {
                     topmost = Some(first);
                 }
             }
+            let moved = |line: usize| if line >= first + added { line + removed.len() - added } else { line };
+            let last = first + removed.len().saturating_sub(1);
+            changed = Some(changed.map_or((first, last), |(top, end)| (moved(top).min(first), moved(end).max(last))));
             self.shift_marks(first, added, removed.len());
             splices.push(Splice { first, added: removed.len(), removed: self.buffer.splice(first, added, removed) });
         }
         self.state.marks.extend(step.marks.iter().filter(|(name, _)| name.is_alphabetic() || "<>".contains(**name)));
+        if let Some(ends) = changed {
+            let [start, end] = [ends.0, ends.1].map(|line| Pos::new(line.min(self.buffer.last()), 0));
+            self.mark_changed(start, end);
+        }
         let line = if holds_cursor { step.cursor.line } else { topmost.unwrap_or(self.cursor.line) };
+        let line = line.min(self.buffer.last());
         let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
-        let exists = step.cursor.line <= self.buffer.last();
-        self.cursor = if back_where_it_was && exists { step.cursor } else { self.buffer.home(line) };
+        self.state.goal = None;
+        self.cursor = if back_where_it_was { step.cursor } else { self.buffer.home(line) };
         Step { splices, cursor: step.cursor, marks }
     }
 }

@@ -83,6 +83,9 @@ impl<'a> Engine<'a> {
         }
         self.leave_visual();
         self.settle_cursor();
+        // A goal that is only the cursor's column would stay behind when the cursor follows its text.
+        let goal = self.state.goal.take();
+        self.state.goal = goal.filter(|&goal| goal != self.goal());
         self.state.set_cursor(self.cursor, self.buffer.line(self.cursor.line));
         self.state.shrink();
         if self.notes_left_out > 0 {

@@ -9,6 +9,9 @@ use crate::text::{Pos, Walker, chars};
 
 impl Engine<'_> {
     pub fn last_character(&self, found: &Found) -> Pos {
+        if found.end.line > self.buffer.last() {
+            return self.buffer.end_of(self.buffer.last());
+        }
         let mut walker = Walker::new(&self.buffer, self.buffer.clamp(found.end));
         if found.start < found.end {
             walker.back();
@@ -98,8 +101,18 @@ impl Engine<'_> {
     /// `gn`: the match under the cursor, or the next.
     pub fn next_match(&mut self, count: usize) -> Outcome<Found> {
         let pattern = self.searched("", self.buffer.all())?;
-        let under = self.pick_on_line(&pattern, self.cursor.line, false, |found| found.end > self.cursor)?;
+        let reaches_cursor = |found: &Found| found.end > self.cursor || found.start == self.cursor;
+        let under = self.pick_on_line(&pattern, self.cursor.line, false, reaches_cursor)?;
         let mut found = under.map_or_else(|| self.next_found(&pattern, Some(self.cursor), false, false), Ok)?;
+        // Such a match may hold the cursor and not show on its line. It is the one after the last that lies behind.
+        if pattern.crosses_lines || found.start == found.end {
+            let first = self.next_found(&pattern, None, false, false)?;
+            let by_end = first.start < first.end;
+            let behind = self.next_found(&pattern, Some(self.cursor), true, by_end)?;
+            let from = Some(if by_end { self.last_character(&behind) } else { behind.start });
+            let from = from.filter(|&from| from < self.cursor);
+            found = self.next_found(&pattern, from, false, false)?;
+        }
         for _ in 1..count {
             found = self.next_found(&pattern, Some(found.start), false, false)?;
         }

@@ -67,7 +67,6 @@ impl Engine<'_> {
         }
         chosen.into_iter().for_each(|line| self.buffer.flag(line));
         self.mark_jump();
-        self.state.goal = Some(self.goal());
         self.global = Some(Global::default());
         let done = self.visit_flagged(command);
         while self.buffer.take_flagged().is_some() {}
@@ -96,13 +95,16 @@ impl Engine<'_> {
         if keys.is_empty() {
             return Err(Fault::refused("`:normal` needs keys"));
         }
-        self.state.goal.take_if(|_| self.global.is_some());
-        if range.given == 0 {
-            return self.run_normal(keys);
-        }
+        let done = if range.given == 0 { self.run_normal(keys) } else { self.normal_on_each(range, keys) };
+        // Under `:g`, the next line's keys aim for the column that these ended in.
+        self.state.goal = Some(self.goal());
+        done
+    }
+
+    fn normal_on_each(&mut self, range: Range, keys: &str) -> Outcome {
         let mut tally = Tally::default();
         for line in self.lines(range)?.numbers() {
-            self.visit(line);
+            (self.cursor, self.state.cursor_gone) = (Pos::new(line.min(self.buffer.last()), 0), false);
             tally.add(self.run_normal(keys))?;
         }
         self.report(tally)

@@ -24,12 +24,19 @@ impl Engine<'_> {
                 let lines = self.counted_lines(range, text)?;
                 let taken = self.text_in(Region::Lines(lines));
                 if name == "yank" {
+                    if register != Some('_') {
+                        self.mark_region(Region::Lines(lines));
+                    }
                     return self.state.registers.yank(register, taken);
+                }
+                if self.buffer.stored() == 0 {
+                    return Ok(());
                 }
                 self.state.registers.delete(register, taken, false)?;
                 self.mark_jump();
                 self.go_home(lines.first);
                 self.delete_lines(lines);
+                self.mark_changed(Pos::new(lines.first, 0), Pos::new(lines.first, 0));
                 self.go_home(lines.first);
             }
             "put" => {
@@ -38,7 +45,7 @@ impl Engine<'_> {
                     Some(_) => strings::take_lines(text)?.into(),
                     None => self.register(take(text, registers::is_name))?.text,
                 };
-                self.cursor.line = line.max(1);
+                self.cursor = self.buffer.on_character(Pos { line, ..self.cursor });
                 let lines = self.put_lines(&put, 1, line.saturating_sub(usize::from(bang)))?;
                 self.go_home(lines.last);
             }
@@ -51,7 +58,7 @@ impl Engine<'_> {
             "join" => {
                 let counted = text.starts_with(|first: char| first.is_ascii_digit());
                 let mut lines = self.counted_lines(range, text)?;
-                self.cursor = self.buffer.on_character(Pos { line: lines.first, ..self.cursor });
+                self.cursor.line = lines.first;
                 if lines.count() == 1 && range.given + usize::from(counted) >= 2 {
                     return Ok(());
                 }
@@ -66,6 +73,7 @@ impl Engine<'_> {
                 self.mark_jump();
                 self.go_home(lines.first);
                 self.shift(lines, name == ">", steps)?;
+                self.state.marks.insert('[', Pos::new(lines.first, 0));
                 self.cursor.line = lines.last;
             }
             "append" | "insert" | "change" => self.type_lines(name, range, std::mem::take(text))?,

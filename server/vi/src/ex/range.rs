@@ -49,7 +49,6 @@ impl Engine<'_> {
             match separator {
                 Some(';') => {
                     from_zero = line == 0;
-                    self.state.goal = Some(self.goal());
                     self.cursor = self.buffer.on_character(Pos { line, ..self.cursor });
                     self.state.cursor_gone = false;
                 }

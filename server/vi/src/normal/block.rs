@@ -22,7 +22,7 @@ pub struct Block {
 /// How a block lies on one line.
 pub struct Cut {
     /// The characters that it touches, and those that it covers whole.
-    touched: Range<usize>,
+    pub touched: Range<usize>,
     pub whole: Range<usize>,
     /// The screen columns of each.
     touched_columns: Range<usize>,
@@ -98,7 +98,7 @@ impl Block {
             let after = cut.touched_columns.end.min(right).saturating_sub(cut.whole_columns.end);
             [&spaces(before), &line[cut.whole], &spaces(after)].concat()
         };
-        let width = right.saturating_sub(self.left + usize::from(self.right == LINE_END));
+        let width = right.saturating_sub(self.left + usize::from(self.right == LINE_END)).max(1);
         Register { width, ..Register::new(self.lines.numbers().map(row).collect::<Vec<_>>().join("\n"), Shape::Block) }
     }
 
@@ -135,10 +135,14 @@ impl Engine<'_> {
         }
         for number in block.lines.numbers().skip(1) {
             let line = self.buffer.line(number);
-            if column == LINE_END {
-                self.set_line(number, [line, text].concat());
-            } else if pads_short_lines || chars::width(line) >= column {
-                self.set_line(number, inserted_at(line, column, text).0);
+            let (line, end) = match column {
+                LINE_END => ([line, text].concat(), line.len() + text.len()),
+                _ if pads_short_lines || chars::width(line) >= column => inserted_at(line, column, text),
+                _ => continue,
+            };
+            self.set_line(number, line);
+            if number == block.lines.last {
+                self.state.marks.insert(']', Pos::new(number, end));
             }
         }
         Ok(true)
@@ -148,7 +152,10 @@ impl Engine<'_> {
         if text.contains('\n') && block.lines.count() > 1 {
             return Err(Fault::refused("a block cannot be changed to several lines").hint("use `:normal` or `:s`"));
         }
-        self.type_down(block, block.left, text, false).map(drop)
+        let start = self.cursor;
+        self.type_down(block, block.left, text, false)?;
+        self.mark_changed(start, start.after(text));
+        Ok(())
     }
 
     /// `I` and `A`.
@@ -159,7 +166,9 @@ impl Engine<'_> {
             let missing =
                 if block.right == LINE_END { 0 } else { block.right.saturating_sub(chars::width(self.line())) };
             self.cursor.col = block.cut(self.line()).touched.end;
-            self.set_line(corner.line, [self.line(), &spaces(missing)].concat());
+            if missing > 0 {
+                self.set_line(corner.line, [self.line(), &spaces(missing)].concat());
+            }
             self.cursor.col += missing;
         }
         if self.type_down(block, if append { block.right } else { block.left }, &text, append)? {
@@ -192,6 +201,7 @@ impl Engine<'_> {
             };
             self.set_line(number, [&line[..kept], &blanks, &line[text..]].concat());
         }
+        self.mark_changed(self.cursor, self.buffer.before(self.buffer.end_of(block.lines.last)));
         Ok(())
     }
 }

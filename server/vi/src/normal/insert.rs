@@ -132,6 +132,10 @@ impl Engine<'_> {
     pub fn overtype(&mut self, count: usize) -> Outcome {
         let text = self.typed_times(count)?;
         let start = self.cursor;
+        if text.is_empty() {
+            self.finish_insert(start, start);
+            return Ok(());
+        }
         let end = match text.split('\n').map(|line| chars::cells(line).count()).sum() {
             0 => start,
             covered => self.characters_ahead(covered).0,

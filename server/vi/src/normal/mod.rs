@@ -88,7 +88,6 @@ impl Engine<'_> {
             _ if self.visual.is_some() => self.visual_command(command),
             "." => self.repeat_change(command),
             "u" | "\x12" => {
-                self.state.goal = None;
                 (0..command.times()).try_for_each(|_| if command.name == "u" { self.undo() } else { self.redo() })
             }
             "J" | "gJ" => {
@@ -174,6 +173,8 @@ impl Engine<'_> {
             Some(count) if self.visual.is_none() => format!(".,.+{}", count - 1),
             _ => String::new(),
         };
+        // Commands that visit lines, such as `:normal`, leave the goal column as it is now.
+        self.state.goal = Some(self.goal());
         if let Some(visual) = self.visual {
             let (start, end) = visual.ends(self.cursor);
             self.leave_visual();

@@ -28,8 +28,12 @@ fn number_from(text: &str, col: usize) -> Option<(Range<usize>, u32)> {
 
 fn added(number: &str, base: u32, amount: i128) -> String {
     let (prefix, digits) = number.split_at(if base == 10 { usize::from(number.starts_with('-')) } else { 2 });
-    let value = i128::from(u64::from_str_radix(digits, base).unwrap_or(u64::MAX));
-    let sum = if prefix == "-" { amount - value } else { amount + value };
+    // As in Vim, a number past 64 bits becomes the largest, and a decimal sum past them changes its sign.
+    let (value, amount) = u64::from_str_radix(digits, base).map_or((u64::MAX, 0), |value| (value, amount));
+    let mut sum = if prefix == "-" { amount - i128::from(value) } else { amount + i128::from(value) };
+    if base == 10 && sum.unsigned_abs() > u64::MAX.into() {
+        sum = -sum.signum() * i128::from(!(sum.unsigned_abs() as u64));
+    }
     let width = if base != 10 || digits.starts_with('0') { digits.len() } else { 0 };
     let capitals = number.chars().rfind(char::is_ascii_alphabetic).is_some_and(|letter| letter.is_ascii_uppercase());
     match base {
@@ -50,6 +54,7 @@ impl Engine<'_> {
         let sum = added(&self.line()[number.clone()], base, amount);
         self.replace_between(Pos::new(line, number.start), Pos::new(line, number.end), &sum);
         self.cursor.col = number.start + sum.len() - 1;
+        self.mark_changed(Pos::new(line, number.start), self.cursor);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use stet_core::Lines;
 
 use super::block::Block;
-use super::{Command, Reach, Shape, Span};
+use super::{Command, LINE_END, Reach, Shape, Span, Visual};
 use crate::engine::Engine;
 use crate::fault::Outcome;
 use crate::limits;
@@ -27,7 +27,7 @@ impl Region {
         }
     }
 
-    fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         matches!(self, Self::Characters(start, end) if start == end)
     }
 }
@@ -43,7 +43,38 @@ pub fn recased(text: &str, operator: &str) -> String {
 
 impl Engine<'_> {
     pub fn operate_on_motion(&mut self, command: &Command) -> Outcome {
-        let span = if command.is_object() {
+        let was_at_line_end = self.state.goal == Some(LINE_END);
+        let span = self.target_span(command)?;
+        let (start, end) = (span.start.min(span.end), span.start.max(span.end));
+        let reach = match command.force {
+            Some('V') => Reach::Lines,
+            Some('v') => Reach::inclusive_if(span.reach == Reach::Exclusive),
+            _ => span.reach,
+        };
+        self.cursor = start;
+        let region = if command.force == Some('\x16') {
+            self.forced_block(command, span, was_at_line_end)
+        } else if command.name == "gn" && command.force.is_none() {
+            self.remember_selection(
+                Visual { anchor: start, shape: Shape::Characters },
+                self.buffer.before(end).max(start),
+            );
+            Region::Characters(start, end)
+        } else {
+            self.region(command, start, end, reach)
+        };
+        let on_empty_line = region.is_empty() && reach == Reach::Inclusive;
+        if command.operator == "d" && on_empty_line {
+            return Ok(());
+        }
+        if command.operator == "c" && on_empty_line && self.buffer.stored() > 0 {
+            self.state.registers.delete(command.register, Register::default(), false)?;
+        }
+        self.operate(&command.operator, region, command, 1)
+    }
+
+    fn target_span(&mut self, command: &Command) -> Outcome<Span> {
+        Ok(if command.is_object() {
             let span = self.object(command)?;
             Span { end: self.buffer.on_character(span.end), ..span }
         } else if command.name == "gn" {
@@ -59,27 +90,33 @@ impl Engine<'_> {
             let start = self.cursor;
             let reach = self.motion(command)?;
             Span { start, end: self.cursor, reach }
-        };
+        })
+    }
+
+    /// The region of `d<C-v>j` and the like. As a selection does, it runs to the ends of its lines after `$`.
+    fn forced_block(&mut self, command: &Command, span: Span, was_at_line_end: bool) -> Region {
         let (start, end) = (span.start.min(span.end), span.start.max(span.end));
-        self.cursor = start;
-        let region = match (command.force, span.reach) {
-            (Some('\x16'), _) => {
-                let block = Block::between(&self.buffer, start, end);
-                self.cursor = block.corner(&self.buffer);
-                Region::Block(block)
-            }
-            (Some('V'), _) => self.region(command, start, end, Reach::Lines),
-            (Some(_), reach) => self.region(command, start, end, Reach::inclusive_if(reach == Reach::Exclusive)),
-            (None, reach) => self.region(command, start, end, reach),
-        };
-        let on_empty_line = region.is_empty() && (span.reach == Reach::Inclusive) != command.force.is_some();
-        if command.operator == "d" && on_empty_line {
-            return Ok(());
+        let mut block = Block::between(&self.buffer, start, end);
+        if command.name == "g_" || self.state.goal.map_or(was_at_line_end, |goal| goal == LINE_END) {
+            (block.right, self.state.goal) = (LINE_END, Some(LINE_END));
         }
-        if command.operator == "c" && on_empty_line && self.buffer.stored() > 0 {
-            self.state.registers.delete(command.register, Register::default(), false)?;
+        self.remember_selection(Visual { anchor: span.start, shape: Shape::Block }, span.end);
+        self.cursor = block.corner(&self.buffer);
+        let is_empty =
+            start == end && span.reach != Reach::Inclusive && (block.right != LINE_END || self.line().is_empty());
+        if is_empty && matches!(&*command.operator, "d" | "c") {
+            Region::Characters(start, end)
+        } else {
+            Region::Block(block)
         }
-        self.operate(&command.operator, region, command, 1)
+    }
+
+    /// For the operators that work through a selection, which `gv` brings back.
+    fn remember_selection(&mut self, visual: Visual, end: Pos) {
+        let cursor = std::mem::replace(&mut self.cursor, end);
+        self.visual = Some(visual);
+        self.leave_visual();
+        self.cursor = cursor;
     }
 
     fn region(&self, command: &Command, start: Pos, mut end: Pos, reach: Reach) -> Region {
@@ -109,6 +146,7 @@ impl Engine<'_> {
     /// The cursor is at the region's start. `steps` is how far `<` and `>` shift.
     pub fn operate(&mut self, operator: &str, region: Region, command: &Command, steps: usize) -> Outcome {
         match (operator, region) {
+            ("y", _) if command.register == Some('_') => {}
             ("y", _) => {
                 self.mark_region(region);
                 self.state.registers.yank(command.register, self.text_in(region))?;
@@ -125,13 +163,20 @@ impl Engine<'_> {
         Ok(())
     }
 
-    fn mark_region(&mut self, region: Region) {
+    pub fn mark_region(&mut self, region: Region) {
         let Lines { first, last } = region.lines();
         let (start, end) = match region {
             Region::Characters(start, end) => (start, end),
-            _ => (Pos::new(first, 0), self.buffer.end_of(last)),
+            Region::Lines(_) => (Pos::new(first, 0), self.buffer.end_of(last)),
+            Region::Block(block) => {
+                (block.corner(&self.buffer), Pos::new(last, block.cut(self.buffer.line(last)).touched.end))
+            }
         };
-        self.mark_changed(start, self.buffer.before(end));
+        let ends_with_break = matches!(region, Region::Characters(..)) && end.col == 0 && end.line > start.line;
+        self.mark_changed(
+            start,
+            if ends_with_break { self.buffer.end_of(end.line - 1) } else { self.buffer.before(end) },
+        );
     }
 
     pub fn text_in(&self, region: Region) -> Register {
@@ -144,15 +189,20 @@ impl Engine<'_> {
 
     fn keep_deleted(&mut self, region: Region, command: &Command) -> Outcome {
         let far = ["%", "`", "/", "?", "n", "N", "*", "#", "{", "}"].contains(&command.name.as_str());
-        let is_empty_block =
-            matches!(region, Region::Block(block) if block.lines.count() == 1) && self.line().is_empty();
-        if region.is_empty() || is_empty_block || self.buffer.stored() == 0 {
+        if region.is_empty() || self.buffer.stored() == 0 {
             return Ok(());
         }
         self.state.registers.delete(command.register, self.text_in(region), far)
     }
 
+    /// A block on one empty line has nothing to delete, so it leaves no undo step and no register.
     pub fn delete(&mut self, region: Region, command: &Command) -> Outcome {
+        let is_empty_block =
+            matches!(region, Region::Block(block) if block.lines.count() == 1) && self.line().is_empty();
+        if is_empty_block { Ok(()) } else { self.remove(region, command) }
+    }
+
+    fn remove(&mut self, region: Region, command: &Command) -> Outcome {
         if self.buffer.stored() == 0 {
             return Ok(());
         }
@@ -161,9 +211,11 @@ impl Engine<'_> {
         let start = self.cursor;
         match region {
             Region::Characters(start, end) => {
-                for mark in self.state.marks.values_mut().filter(|mark| mark.line == end.line && start.line < end.line)
-                {
-                    *mark = Pos::new(start.line, start.col + mark.col);
+                for (name, mark) in &mut self.state.marks {
+                    let outlives_its_line = mark.line == end.line || "<>".contains(*name);
+                    if outlives_its_line && (start.line + 1..=end.line).contains(&mark.line) {
+                        *mark = Pos::new(start.line, start.col + mark.col);
+                    }
                 }
                 self.replace_between(start, end, "");
             }
@@ -173,7 +225,10 @@ impl Engine<'_> {
             }
             Region::Block(block) => self.fill_block(block, |_| String::new()),
         }
-        self.mark_changed(start, start);
+        let last = if let Region::Block(block) = region { block.lines.last } else { start.line };
+        if !region.is_empty() {
+            self.mark_changed(start, Pos { line: last, ..start });
+        }
         Ok(())
     }
 
@@ -191,11 +246,12 @@ impl Engine<'_> {
                 self.cursor = Pos::new(lines.first, 0);
             }
             Region::Block(block) => {
-                self.delete(region, command)?;
+                self.touch();
+                self.remove(region, command)?;
                 return self.change_block(block, &text);
             }
-            Region::Characters(..) if region.is_empty() => {}
-            Region::Characters(..) => self.delete(region, command)?,
+            Region::Characters(..) if region.is_empty() => self.touch(),
+            Region::Characters(..) => self.remove(region, command)?,
         }
         self.insert(&text);
         Ok(())
@@ -219,7 +275,7 @@ impl Engine<'_> {
     }
 
     pub fn shift(&mut self, lines: Lines, right: bool, steps: usize) -> Outcome {
-        let indent = self.indent();
+        let (indent, start) = (self.indent(), Pos { line: lines.first, ..self.cursor });
         self.begin_step();
         limits::check_size((indent.step * steps).saturating_mul(lines.count()))?;
         for number in lines.numbers() {
@@ -232,7 +288,7 @@ impl Engine<'_> {
             self.set_line(number, shifted);
             self.cursor.col = col.unwrap_or(self.cursor.col);
         }
-        self.mark_region(Region::Lines(lines));
+        self.mark_changed(start, self.buffer.before(self.buffer.end_of(lines.last)));
         Ok(())
     }
 }

@@ -22,7 +22,10 @@ impl Engine<'_> {
                 let lines = self.put_lines(&register.text, count, line - usize::from(!after))?;
                 self.cursor = if leave_after { Pos::new(lines.last + 1, 0) } else { self.buffer.home(lines.first) };
             }
-            Shape::Characters if register.text.is_empty() => self.touch(),
+            Shape::Characters if register.text.is_empty() => {
+                self.touch();
+                self.mark_changed(self.cursor, self.cursor);
+            }
             Shape::Characters => {
                 let end = self.replace_between(start, start, &limits::repeat(&register.text, count)?);
                 let last = self.buffer.before(end);
@@ -81,6 +84,15 @@ impl Engine<'_> {
 
     /// `p` on a selection. `P` leaves the registers as they were.
     pub fn put_over(&mut self, region: Region, command: &Command) -> Outcome {
+        self.put_in_place_of(region, command)?;
+        // `gv` then selects what was put.
+        let put = ['[', ']'].map(|name| self.state.marks.get(&name).copied().unwrap_or(self.cursor));
+        self.state.marks.extend(['<', '>'].into_iter().zip(put));
+        self.state.selected.cursor_first = false;
+        Ok(())
+    }
+
+    fn put_in_place_of(&mut self, region: Region, command: &Command) -> Outcome {
         let (register, count) = (self.register(command.register)?, command.times());
         let keeps = command.name == "P";
         self.delete(region, &Command { register: keeps.then_some('_'), ..Command::default() })?;
@@ -97,11 +109,13 @@ impl Engine<'_> {
                 self.put_lines(&register.text, count, if keeps { above } else { below })?
             }
             (Region::Block(block), Shape::Characters) if !register.text.contains('\n') => {
-                return self.change_block(block, &limits::repeat(&register.text, count)?);
+                self.change_block(block, &limits::repeat(&register.text, count)?)?;
+                self.state.marks.insert(']', self.cursor);
+                return Ok(());
             }
             _ => return self.put(&register, count, false, false),
         };
-        if emptied {
+        if emptied && self.buffer.line(self.buffer.last()).is_empty() {
             self.delete_lines(Lines::one(self.buffer.last()));
         }
         self.go_home(lines.first);

@@ -36,7 +36,9 @@ impl Engine<'_> {
             joined.push_str(part);
             after_blank = part.ends_with(chars::BLANKS);
         }
+        let first_end = self.buffer.end_of(lines.first);
         self.replace_lines(lines, vec![joined]);
+        self.mark_changed(first_end, self.buffer.end_of(lines.first));
         self.place_cursor(Pos::new(lines.first, joint));
     }
 
@@ -52,7 +54,9 @@ impl Engine<'_> {
             return Err(Fault::stuck("the line is empty"));
         }
         let end = self.characters_ahead(count).0;
-        self.cursor = self.replace_between(self.cursor, end, &recased(&self.buffer.between(self.cursor, end), "g~"));
+        let start = self.cursor;
+        self.cursor = self.replace_between(start, end, &recased(&self.buffer.between(start, end), "g~"));
+        self.mark_changed(start, self.buffer.on_character(self.cursor));
         Ok(())
     }
 
@@ -62,6 +66,7 @@ impl Engine<'_> {
         };
         let text = if matches!(key, CR | '\n') { "\n".to_owned() } else { text.repeat(count) };
         let after = self.replace_between(self.cursor, end, &text);
+        self.mark_changed(self.cursor, self.buffer.before(after));
         self.cursor = self.buffer.before(after);
         Ok(())
     }

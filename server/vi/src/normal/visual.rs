@@ -70,12 +70,12 @@ impl Engine<'_> {
     }
 
     fn select_again(&mut self) -> Outcome {
-        let ends = self.state.marks.get(&'<').zip(self.state.marks.get(&'>'));
-        let (&start, &end) = ends
-            .filter(|ends| ends.0.line <= self.buffer.last())
-            .ok_or_else(|| Fault::stuck("nothing was selected before"))?;
         let Selected { shape, cursor_first, goal } = self.state.selected;
-        let (anchor, cursor) = if cursor_first { (end, start) } else { (start, end) };
+        let ends = self.state.marks.get(&'<').zip(self.state.marks.get(&'>'));
+        let (anchor, cursor) = ends
+            .map(|(&start, &end)| if cursor_first { (end, start) } else { (start, end) })
+            .filter(|(anchor, _)| anchor.line <= self.buffer.last())
+            .ok_or_else(|| Fault::stuck("nothing was selected before"))?;
         self.leave_visual();
         self.visual = Some(Visual { anchor: self.buffer.clamp(anchor), shape });
         (self.cursor, self.state.goal) = (cursor, goal);
@@ -121,14 +121,13 @@ impl Engine<'_> {
 
     fn change_selection(&mut self, mut visual: Visual, command: &Command) -> Outcome {
         let name = command.name.as_str();
-        let mut to_line_end = self.state.goal == Some(LINE_END);
         match name {
-            "D" | "C" if visual.shape == Shape::Block => to_line_end = true,
+            "D" | "C" if visual.shape == Shape::Block => self.state.goal = Some(LINE_END),
             "X" | "Y" if visual.shape == Shape::Block => {}
             "D" | "C" | "X" | "Y" | "S" | "R" => visual.shape = Shape::Lines,
             _ => {}
         }
-        let (start, end) = visual.ends(self.cursor);
+        let ((start, end), to_line_end) = (visual.ends(self.cursor), self.state.goal == Some(LINE_END));
         self.leave_visual();
         let mut block = Block::between(&self.buffer, start, end);
         if to_line_end {
@@ -154,6 +153,11 @@ impl Engine<'_> {
             (Shape::Characters, _) => 0,
             _ => left,
         };
+        // Neovim's column overflows here, and it takes the text before the cursor.
+        if (extent.shape, extent.more_lines, extent.columns) == (Shape::Characters, 0, LINE_END) && from > 1 {
+            let fault = Fault::refused("Neovim repeats a change of `v$` backwards from this column");
+            return Err(fault.hint("use an operator with `$`, as in `d$`, or select again"));
+        }
         let right = if to_line_end { LINE_END } else { from.saturating_add(extent.columns.max(1)).min(LINE_END) };
         let end = Pos::new(last, chars::at_column(self.buffer.line(last), right - 1));
         let block = Block { lines: Lines { first: start.line, last }, left, right };
@@ -190,6 +194,9 @@ impl Engine<'_> {
 
     fn change_region(&mut self, region: Region, command: &Command) -> Outcome {
         let (name, count) = (command.name.as_str(), command.times());
+        if name == "r" && (region.is_empty() || self.buffer.stored() == 0) {
+            return Ok(());
+        }
         if matches!(region, Region::Lines(_)) && name.ends_with(['r', '\x01', '\x18']) {
             self.touch();
             self.cursor.col = 0;
@@ -219,6 +226,7 @@ impl Engine<'_> {
                 let corner = self.cursor;
                 self.fill_block(block, |columns| command.argument.repeat(columns));
                 self.cursor = corner;
+                self.mark_region(region);
                 return Ok(());
             }
             ("r", _) => {

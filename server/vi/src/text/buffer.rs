@@ -154,7 +154,9 @@ impl<'a> Buffer<'a> {
         let joined: Vec<Line> = self.chunks.drain(chunk + 1..=last_chunk).flatten().collect();
         self.chunks[chunk].extend(joined);
         let growth = added.len().wrapping_sub(count);
-        let removed = self.chunks[chunk].splice(index..index + count, added).collect();
+        // A line that `u` brings back is no longer one that `:g` chose.
+        let unflagged = |line| Line { flagged: false, ..line };
+        let removed = self.chunks[chunk].splice(index..index + count, added).map(unflagged).collect();
         if growth != 0 {
             self.before[chunk + 1..].iter_mut().for_each(|before| *before = before.wrapping_add(growth));
         }

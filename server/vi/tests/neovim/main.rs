@@ -3,6 +3,7 @@
 //! `STET_VI_SCRIPTS` sets how many are run, and `STET_VI_SEED` which.
 
 mod actions;
+mod corners;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,15 +40,16 @@ struct Known {
     name: &'static str,
     text: &'static str,
     action: &'static str,
-    fits: fn(&Case, usize) -> bool,
+    /// Takes the action that differs, and what Neovim gave for it.
+    fits: fn(&Case, usize, &Step) -> bool,
 }
 
-const KNOWN: [Known; 6] = [
+const KNOWN: [Known; 9] = [
     Known {
         name: "a tag object past a stray closing tag",
         text: "<body>x\n</ul>\ny</body>\n",
         action: "Gdit",
-        fits: |case, index| {
+        fits: |case, index, _| {
             let text = case.steps[index - 1].0.text.to_lowercase();
             let is_stray =
                 |name: &str| text.matches(&format!("</{name}")).count() > text.matches(&format!("<{name}")).count();
@@ -59,25 +61,25 @@ const KNOWN: [Known; 6] = [
         name: "a search offset past the last line",
         text: "a\nb\n",
         action: ":/b/+1d",
-        fits: |case, index| case.actions[index].contains("/+1") && case.steps[index].1.contains("is past the last"),
+        fits: |case, index, _| case.actions[index].contains("/+1") && case.steps[index].1.contains("is past the last"),
     },
     Known {
         name: "a group that the pattern lacks",
         text: "a\n",
         action: r":s/a/\1/",
-        fits: |case, index| case.steps[index].1.contains("which the pattern lacks"),
+        fits: |case, index, _| case.steps[index].1.contains("which the pattern lacks"),
     },
     Known {
         name: "changing a block to several lines or wide characters",
         text: "ab\ncd\n",
         action: "<C-v>jcx<CR>y",
-        fits: |case, index| case.steps[index].1.contains("a block cannot be changed"),
+        fits: |case, index, _| case.steps[index].1.contains("a block cannot be changed"),
     },
     Known {
         name: "a change of case over no text",
         text: "a\nbcd\n",
         action: "GgU0",
-        fits: |case, index| {
+        fits: |case, index, _| {
             let (now, before) = (&case.steps[index].0, &case.steps[index - 1].0);
             let recases = ["gu", "gU", "g~", "."].iter().any(|keys| case.actions[index].contains(keys));
             recases && now.text == before.text && now.cursor.1 == 1
@@ -87,7 +89,29 @@ const KNOWN: [Known; 6] = [
         name: "typing in a block whose edge splits a character",
         text: "\ta\nbcd\n",
         action: "$<C-v>jhIx",
-        fits: |case, index| case.steps[index].1.contains("the block's edge splits"),
+        fits: |case, index, _| case.steps[index].1.contains("the block's edge splits"),
+    },
+    Known {
+        name: "a repeat of `v$` from the middle of a line",
+        text: "ab\ncd\nefgh\n",
+        action: "v$U\nG$.",
+        fits: |case, index, _| case.steps[index].1.contains("repeats a change of `v$` backwards"),
+    },
+    Known {
+        name: "a cursor that a block's shift left past the line's end",
+        text: "\t\n<\n\tc\n",
+        action: "G40|\n<C-v>2k<lt>\nix",
+        fits: |case, index, _| {
+            let (action, Step { text, cursor, .. }) = (&case.actions[index - 1], &case.steps[index - 1].0);
+            let is_on_last = text.split('\n').nth(cursor.0 - 1).is_some_and(|line| line.chars().count() == cursor.1);
+            action.starts_with("<C-v>") && action.ends_with("<lt>") && is_on_last
+        },
+    },
+    Known {
+        name: "a mark that has come to lie inside a character",
+        text: "abc\n",
+        action: "lma\nIé<Esc>\n$d`a",
+        fits: |_, _, theirs| theirs.text.contains(char::REPLACEMENT_CHARACTER),
     },
 ];
 
@@ -201,7 +225,7 @@ fn disagreement(case: &Case, theirs: &[Step]) -> Option<Result<String, &'static 
             && (!theirs.failed || said.contains(" stopped ") || case.actions[index].ends_with('.'))
     };
     let index = (0..case.steps.len()).find(|&index| !agrees(index))?;
-    if let Some(known) = KNOWN.iter().find(|known| index > 0 && (known.fits)(case, index)) {
+    if let Some(known) = KNOWN.iter().find(|known| index > 0 && (known.fits)(case, index, &theirs[index])) {
         return Some(Err(known.name));
     }
     let ((ours, said), theirs, before) = (&case.steps[index], &theirs[index], &case.steps[index.max(1) - 1].0);
@@ -210,13 +234,14 @@ fn disagreement(case: &Case, theirs: &[Step]) -> Option<Result<String, &'static 
     };
     let line = before.text.split('\n').nth(before.cursor.0.max(1) - 1).unwrap_or_default();
     Some(Ok(format!(
-        "{:?} after {:?}\n  from {:?} of {} {line:?}\n  stet {} {said}\n  nvim {}",
+        "{:?} after {:?}\n  from {:?} of {} {line:?}\n  stet {} {said}\n  nvim {}\n  case {}",
         case.actions[index],
         &case.actions[index.min(1)..index],
         before.cursor,
         before.text.split('\n').count(),
         show(ours, theirs),
         show(theirs, if ours.failed { before } else { ours }),
+        json!([case.source.text().as_str(), case.actions[..=index]]),
     )))
 }
 
@@ -254,30 +279,5 @@ fn compare(text: &str, script: &str) -> Option<Result<String, &'static str>> {
 fn known_differences_still_differ() {
     for known in &KNOWN {
         assert_eq!(compare(known.text, known.action), Some(Err(known.name)));
-    }
-}
-
-#[test]
-fn rare_corners_agree_with_neovim() {
-    let corners = [
-        ("a\na\nb\nc\n", "3Gma\n:sort u\n'a"),
-        ("a\na\nb\nc\n", "2Gma\n:sort u\n'a"),
-        ("a\na\nb\nc\n", "3Gma\n:sort u\nu\n'a"),
-        ("0b11\n0B10\n0b1\n-0b1\n0b\n", ":sort b"),
-        ("0X1F\n0x2\n0xz\n-0x3\n1\n", ":sort x"),
-        ("0o17\n0O2\n7\n-1\n", ":sort o"),
-        ("abcd\néé\nijkl\n\tmnop\n", "<C-v>jly\njjgp"),
-        ("abcd\nefgh\nijkl\nmnop\n", "<C-v>jly\njjp`]"),
-        ("ab x\nab y\n", ":s/a/y/\n$\n:%&&"),
-        ("a\n\nc\n", ":%s/^\\n/\\u&z/"),
-        ("a-\n-1\nb\n", ":sort n"),
-        ("abcd\nabcdef\n", "<C-v>jAx<Esc>\n$\n."),
-        ("abcd\nabcdefg\n", "<C-v>jd\n$\n."),
-        ("abcd\nabcdefg\n", "<C-v>jrx\n$\n."),
-        ("a c\n", ":silent! s/a/y/|s/x/d/"),
-        ("a c a c\n", "l/a<CR>\n:keeppatterns s/a/y/|s/c/d/\n0nx"),
-    ];
-    for (text, script) in corners {
-        assert_eq!(compare(text, script), None, "{script}");
     }
 }
