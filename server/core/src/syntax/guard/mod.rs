@@ -56,13 +56,22 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
         Guard::Keys => check()
             .grammar(after.tree(), || None)
             .or_else(|| newly(repeated_key, before, after).filter(|_| parses(before))),
-        Guard::Grammar => check().by_grammar(edit),
+        Guard::Grammar => {
+            let check = check();
+            // A grammar does not see that a bracket is lost from one branch of an `#if`.
+            check.by_grammar(edit).or_else(|| has_branches(after.text()).then(|| check.brackets())?)
+        }
         Guard::Brackets => check().by_brackets(),
     }
 }
 
 fn parses(source: &Source) -> bool {
     source.tree().is_some_and(is_clean)
+}
+
+fn has_branches(text: &Text) -> bool {
+    let is_directive = |(at, _)| text[text.line_start(text.line_of(at))..at].trim() == "#";
+    text.as_str().match_indices("endif").any(is_directive)
 }
 
 fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after: &Source) -> Option<SyntaxError> {
@@ -176,12 +185,12 @@ impl Check<'_> {
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
-        let has_branches = self.after.text().as_str().contains("endif");
-        [brackets::Branch::First, brackets::Branch::Last].into_iter().take(1 + usize::from(has_branches)).find_map(
-            |branch| {
+        [brackets::Branch::First, brackets::Branch::Last]
+            .into_iter()
+            .take(1 + usize::from(has_branches(self.after.text())))
+            .find_map(|branch| {
                 newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
-            },
-        )
+            })
     }
 
     fn first_error(&self, tree: &Tree) -> SyntaxError {

@@ -85,6 +85,8 @@ fn a_misread_text_is_still_guarded() {
     check("a.c", c, &c.replace("g(", "h("), "");
     check("a.c", c, &format!("{c}}}\n"), "10: `}` has nothing to close");
     check("a.c", c, &c.replace("(b) {", "(b)"), "8: `}` has nothing to close");
+    let cs = "class A {\n  void F() {\n#if A\n    a();\n#else\n    if (b) {\n      b();\n    }\n#endif\n  }\n}\n";
+    check("a.cs", cs, &cs.replace("    }\n", ""), "6: `{` is never closed");
     check("a.json", "// a\n{\"a\": 1}", "// a\n// b\n{\"a\": 1}", "");
     check("a.json", "// a\n{\"a\": 1}", "// a\n{\"a\": 1 \"b\": 2}", "2: cannot parse `\"a\": 1`");
 }
