@@ -51,6 +51,8 @@ impl Engine<'_> {
 
     fn splice(&mut self, first: usize, count: usize, added: Vec<Line>) {
         self.begin_step();
+        let is_same = |(number, line)| self.buffer.line(number) == self.buffer.text_of(line);
+        self.arrival.take_if(|_| count != added.len() || !(first..).zip(&added).all(is_same));
         let history = &mut self.history;
         history.version += 1;
         history.written += size_of::<Splice>() + added.iter().map(Line::size).sum::<usize>();
@@ -208,7 +210,7 @@ impl Engine<'_> {
         let line = if holds_cursor { step.cursor.line } else { topmost.unwrap_or(self.cursor.line) };
         let line = line.min(self.buffer.last());
         let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
-        self.state.goal = None;
+        (self.state.goal, self.arrival) = (None, None);
         self.cursor = if back_where_it_was { step.cursor } else { self.buffer.home(line) };
         Step { splices, cursor: step.cursor, marks }
     }

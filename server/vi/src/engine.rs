@@ -10,7 +10,7 @@ use crate::ex::{Global, Running, Settings};
 use crate::fault::{Fault, Kind, Outcome};
 use crate::keys::{Input, Origin};
 use crate::lenient::{self, Previous, Readings};
-use crate::normal::{Typing, Visual};
+use crate::normal::{Arrival, Typing, Visual};
 use crate::text::{Buffer, Pos};
 use crate::{Failure, Request, Run, State, limits};
 
@@ -23,6 +23,7 @@ pub struct Engine<'a> {
     taken: usize,
     pub buffer: Buffer<'a>,
     pub cursor: Pos,
+    pub arrival: Option<Arrival>,
     pub state: State,
     pub input: Input,
     pub history: History,
@@ -54,6 +55,7 @@ impl<'a> Engine<'a> {
             script: request.script.lines().collect(),
             taken: 0,
             cursor: buffer.on_character(request.state.cursor),
+            arrival: None,
             buffer,
             state: request.state,
             input: Input::default(),
@@ -84,8 +86,9 @@ impl<'a> Engine<'a> {
         self.leave_visual();
         self.settle_cursor();
         // A goal that is only the cursor's column would stay behind when the cursor follows its text.
-        let goal = self.state.goal.take();
-        self.state.goal = goal.filter(|&goal| goal != self.goal());
+        let goal = self.goal();
+        (self.state.goal, self.arrival) = (None, None);
+        self.state.goal = (goal != self.goal()).then_some(goal);
         self.state.set_cursor(self.cursor, self.buffer.line(self.cursor.line));
         self.state.shrink();
         if self.notes_left_out > 0 {
@@ -122,6 +125,7 @@ impl<'a> Engine<'a> {
             if self.input.is_direct() {
                 self.history.end_step();
             }
+            self.arrival = Some(self.arrival());
             let done = self.normal_command();
             self.settle_cursor();
             if let Err(fault) = done {

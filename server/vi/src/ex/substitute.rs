@@ -121,7 +121,7 @@ impl Engine<'_> {
 
     /// `:s/\n//` is a join, and leaves the cursor as one does.
     fn join_with_next(&mut self, lines: Lines) {
-        self.place_cursor(Pos { line: lines.first, ..self.cursor });
+        (self.cursor.line, self.state.cursor_gone) = (lines.first, false);
         let joined = Lines { last: (lines.last + 1).min(self.buffer.last()), ..lines };
         if joined.count() > 1 {
             self.join(joined, false);

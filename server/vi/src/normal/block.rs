@@ -29,6 +29,10 @@ pub struct Cut {
     whole_columns: Range<usize>,
 }
 
+fn split_character() -> Fault {
+    Fault::refused("the block's edge splits a tab or a wide character").hint("use `:normal` or `:s`")
+}
+
 pub fn spaces(count: usize) -> String {
     " ".repeat(count)
 }
@@ -80,9 +84,7 @@ impl Block {
     /// Typing starts on the block's first line, which needs a place between characters for it.
     pub fn check_edges(self, line: &str) -> Outcome {
         let cut = self.cut(line);
-        let split =
-            || Fault::refused("the block's edge splits a tab or a wide character").hint("use `:normal` or `:s`");
-        if cut.touched == cut.whole { Ok(()) } else { Err(split()) }
+        if cut.touched == cut.whole { Ok(()) } else { Err(split_character()) }
     }
 
     pub fn text(self, buffer: &Buffer<'_>) -> Register {
@@ -114,6 +116,11 @@ impl Block {
 }
 
 impl Engine<'_> {
+    pub fn go_to_corner(&mut self, block: Block) {
+        self.place_cursor(block.corner(&self.buffer));
+        self.arrival = None;
+    }
+
     pub fn fill_block(&mut self, block: Block, fill: impl Fn(usize) -> String) {
         self.touch();
         for number in block.lines.numbers() {
@@ -188,11 +195,15 @@ impl Engine<'_> {
             if line.is_empty() || chars::width(line) < block.left {
                 continue;
             }
-            let edge = block.cut(line).touched.start;
+            let Cut { touched, touched_columns, .. } = block.cut(line);
+            let edge = touched.start;
+            if !right && touched_columns.start < block.left && chars::at(line, edge) != Some('\t') {
+                return Err(split_character());
+            }
             let text = edge + chars::indent_end(&line[edge..]);
             let (from, to) = (chars::width(&line[..edge]), chars::width(&line[..text]));
             let (kept, blanks) = if right {
-                let kept = line[..edge].trim_end_matches(chars::BLANKS).len().max(if indent.tabs { 0 } else { edge });
+                let kept = line[..edge].trim_end_matches(chars::BLANKS).len();
                 (kept, indent.fill(chars::width(&line[..kept])..to + change))
             } else {
                 let to = to.saturating_sub(change).max(block.left.min(to)).max(from);

@@ -22,7 +22,7 @@ use crate::keys::written;
 
 pub use command::Command;
 pub use insert::Typing;
-pub use motions::{Find, Reach, Span};
+pub use motions::{Arrival, Find, Reach, Span};
 pub use operators::Region;
 pub use visual::{Extent, Visual};
 
@@ -178,8 +178,10 @@ impl Engine<'_> {
         if let Some(visual) = self.visual {
             let (start, end) = visual.ends(self.cursor);
             self.leave_visual();
-            let block = block::Block::between(&self.buffer, start, end);
-            self.cursor = if visual.shape == Shape::Block { block.corner(&self.buffer) } else { start };
+            self.cursor = start;
+            if visual.shape == Shape::Block {
+                self.go_to_corner(block::Block::between(&self.buffer, start, end));
+            }
         }
         self.ex(&(range + line))
     }

@@ -32,6 +32,13 @@ pub struct Find {
     stops_short: bool,
 }
 
+/// How the cursor came to where it is. On a tab, Vim keeps the column chosen then until the cursor or the text changes.
+#[derive(Debug, Clone, Copy)]
+pub struct Arrival {
+    pos: Pos,
+    at_selection_start: bool,
+}
+
 impl Reach {
     pub fn inclusive_if(inclusive: bool) -> Self {
         if inclusive { Self::Inclusive } else { Self::Exclusive }
@@ -120,9 +127,14 @@ impl Engine<'_> {
         self.state.goal.unwrap_or_else(|| {
             let columns = chars::columns(self.line(), self.cursor.col);
             let on_tab = chars::at(self.line(), self.cursor.col) == Some('\t');
-            let at_selection_start = self.visual.is_some_and(|visual| self.cursor <= visual.anchor);
-            if on_tab && !at_selection_start { columns.end - 1 } else { columns.start }
+            if on_tab && !self.arrival().at_selection_start { columns.end - 1 } else { columns.start }
         })
+    }
+
+    pub fn arrival(&self) -> Arrival {
+        let at_selection_start = self.visual.is_some_and(|visual| self.cursor <= visual.anchor);
+        let earlier = self.arrival.filter(|arrival| arrival.pos == self.cursor);
+        earlier.unwrap_or(Arrival { pos: self.cursor, at_selection_start })
     }
 
     pub fn go_to_column(&mut self, line: usize, goal: usize) {

@@ -101,7 +101,7 @@ impl Engine<'_> {
             (block.right, self.state.goal) = (LINE_END, Some(LINE_END));
         }
         self.remember_selection(Visual { anchor: span.start, shape: Shape::Block }, span.end);
-        self.cursor = block.corner(&self.buffer);
+        self.go_to_corner(block);
         let is_empty =
             start == end && span.reach != Reach::Inclusive && (block.right != LINE_END || self.line().is_empty());
         if is_empty && matches!(&*command.operator, "d" | "c") {

@@ -176,7 +176,11 @@ impl Engine<'_> {
             }
             Shape::Characters => Region::Characters(start, Pos::new(end.line, chars::next(last_line, end.col))),
         };
-        self.place_cursor(if extent.shape == Shape::Block { block.corner(&self.buffer) } else { start });
+        if extent.shape == Shape::Block {
+            self.go_to_corner(block)
+        } else {
+            self.place_cursor(start)
+        }
         if let ("I" | "A" | "c" | "s" | "C" | "p" | "P", Region::Block(block)) = (name, region) {
             block.check_edges(self.line())?;
         }

@@ -118,6 +118,22 @@ fn gn_takes_empty_matches_and_line_breaks() {
 }
 
 #[test]
+fn a_tab_keeps_the_column_that_the_cursor_came_to_it_with() {
+    check(&[
+        ("\ta\nabcdefghij\n", "$\nv0<Esc>\njx", "\ta\nbcdefghij"),
+        ("\t}\nabcdefghij\n", "$\nv0U\njx", "\t}\nbcdefghij"),
+        ("\ta\nabcdefghij\n", "j0\n<C-v>ky\njx", "\ta\nabcdefgij"),
+        ("\ta\nabcdefghij\n", "0\nvojd", "ij"),
+    ]);
+}
+
+#[test]
+fn a_block_shift_rewrites_the_blanks_before_it() {
+    check(&[("a\n  b\n  c\n\td\n", "G$<C-v>>", "a\n  b\n  c\n          d")]);
+    assert_eq!(compare("abcd\n日本\nabcd\n", "l<C-v>2j<lt>"), Some(Err("a block whose edge splits a character")));
+}
+
+#[test]
 fn numbers_past_64_bits() {
     check(&[
         ("42424242424242424242\n", "2<C-a>", "18446744073709551615"),

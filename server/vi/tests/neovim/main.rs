@@ -44,15 +44,17 @@ struct Known {
     fits: fn(&Case, usize, &Step) -> bool,
 }
 
-const KNOWN: [Known; 9] = [
+const KNOWN: [Known; 10] = [
     Known {
         name: "a tag object past a stray closing tag",
         text: "<body>x\n</ul>\ny</body>\n",
         action: "Gdit",
         fits: |case, index, _| {
             let text = case.steps[index - 1].0.text.to_lowercase();
-            let is_stray =
-                |name: &str| text.matches(&format!("</{name}")).count() > text.matches(&format!("<{name}")).count();
+            let is_stray = |name: &str| {
+                name.is_empty()
+                    || text.matches(&format!("</{name}")).count() > text.matches(&format!("<{name}")).count()
+            };
             ["it", "at"].iter().any(|object| case.actions[index].contains(object))
                 && text.split("</").skip(1).filter_map(|rest| rest.split('>').next()).any(is_stray)
         },
@@ -86,7 +88,7 @@ const KNOWN: [Known; 9] = [
         },
     },
     Known {
-        name: "typing in a block whose edge splits a character",
+        name: "a block whose edge splits a character",
         text: "\ta\nbcd\n",
         action: "$<C-v>jhIx",
         fits: |case, index, _| case.steps[index].1.contains("the block's edge splits"),
@@ -105,6 +107,17 @@ const KNOWN: [Known; 9] = [
             let (action, Step { text, cursor, .. }) = (&case.actions[index - 1], &case.steps[index - 1].0);
             let is_on_last = text.split('\n').nth(cursor.0 - 1).is_some_and(|line| line.chars().count() == cursor.1);
             action.starts_with("<C-v>") && action.ends_with("<lt>") && is_on_last
+        },
+    },
+    Known {
+        name: "the goal column after a block that changed nothing and ended on a tab",
+        text: "\ta\nabcdefghij\n",
+        action: "$\n<C-v>0y\nj",
+        fits: |case, index, _| {
+            let (before, Step { text, cursor, .. }) = (&case.steps[index.max(2) - 2].0, &case.steps[index - 1].0);
+            let under = text.split('\n').nth(cursor.0 - 1).and_then(|line| line.chars().nth(cursor.1 - 1));
+            let goes_up_or_down = case.actions[index].contains(['j', 'k']);
+            case.actions[index - 1].contains("<C-v>") && *text == before.text && under == Some('\t') && goes_up_or_down
         },
     },
     Known {
