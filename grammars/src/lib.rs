@@ -29,6 +29,8 @@ pub struct Language {
     pub inert: Option<&'static str>,
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
+    /// Whether each top-level statement reads the same without those before it.
+    pub divisible: bool,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
     pub max_levels: Option<usize>,
     /// The most lines that the grammar's scanner can count.

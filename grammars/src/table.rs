@@ -28,6 +28,7 @@ const PLAIN: Language = Language {
     misread: "",
     inert: None,
     brackets: None,
+    divisible: false,
     max_levels: None,
     max_lines: None,
     spacing: Spacing::Free,
@@ -53,6 +54,7 @@ const C: Language = Language {
 
 const JAVASCRIPT: Language = Language {
     name: "javascript",
+    divisible: true,
     quotes_alike: true,
     extensions: &["js", "jsx", "mjs", "cjs"],
     interpreters: &["node", "nodejs"],
@@ -129,6 +131,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "go",
+        divisible: true,
         extensions: &["go"],
         grammar: || tree_sitter_go::LANGUAGE.into(),
         symbols: queries!("go/symbols.scm"),

@@ -149,7 +149,8 @@ pub fn growth() {
             file.expect(&expected(&file.text));
             time
         };
-        grows("`:%s/self/this/g`", &|copies| vi(copies, ":%s/self/this/g", &|text| text.replace("self", "this")));
+        let renamed = |text: &str| text.replace("self.", "this.");
+        grows(r"`:%s/self\./this./g`", &|copies| vi(copies, r":%s/self\./this./g", &renamed));
         let without_blanks = |text: &str| text.split_inclusive('\n').filter(|line| *line != "\n").collect();
         grows("`:g/^$/d`", &|copies| vi(copies, ":g/^$/d", &without_blanks));
     }

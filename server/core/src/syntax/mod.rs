@@ -162,6 +162,9 @@ impl Source {
     pub fn prepare(&self) {
         guard::prepare(self);
         if self.text.len() <= MAX_PREPARED_BYTES {
+            if self.language.is_some_and(|language| language.guard == Guard::Grammar) {
+                self.sound_tree();
+            }
             self.symbols();
         }
     }

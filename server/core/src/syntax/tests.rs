@@ -202,6 +202,21 @@ fn an_excerpt_gives_the_surroundings_that_the_whole_does() {
 }
 
 #[test]
+fn pieces_have_the_symbols_of_the_whole() {
+    let in_pieces = |source: &Source, count| {
+        super::symbols::pieces::in_pieces(source.text(), Rules::of(source.language().unwrap()), count)
+    };
+    for (path, once) in fixtures().iter().filter(|(_, source)| source.language().unwrap().divisible) {
+        let more = if path.ends_with("sample.go") { "\nfunc a() {\n}\n\n" } else { "\nfunction a() {\n}\n\n" };
+        let text = format!("{}{more}// Copyright is a word.{more}", once.text().as_str()).repeat(3);
+        let whole = Source::new(Text::new(text), once.language());
+        whole.tree();
+        assert_eq!(in_pieces(&whole, 4).as_deref(), Some(whole.symbols()), "{}", path.display());
+    }
+    assert_eq!(in_pieces(&source("a.js", "const a = `\nlong enough\n}\n\nb`;\n"), 2), None);
+}
+
+#[test]
 fn a_huge_text_is_only_lines() {
     let huge = source("a.rs", &"fn a() {}\n".repeat(2_000_000));
     assert_eq!((huge.symbols().len(), huge.identifiers("a"), huge.unparsed()), (0, None, Some(Unparsed::TooLarge)));

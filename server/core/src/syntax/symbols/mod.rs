@@ -2,6 +2,7 @@
 
 mod names;
 mod parts;
+pub(super) mod pieces;
 mod queried;
 mod signature;
 mod trivia;
@@ -11,7 +12,7 @@ use std::ops::Range;
 use stet_grammars::Guard;
 use tree_sitter::Tree;
 
-use super::parse::parse;
+use super::parse::{MAX_BYTES, parse};
 use super::rules::Rules;
 use super::{Source, Symbol, SymbolKind, Unparsed, misread, python, rust};
 use crate::text::Text;
@@ -31,6 +32,11 @@ pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
         // A macro can turn a class into a function with no error to show for it.
         Guard::Brackets if let Some(respelled) = misread::respelled(rules, text, |_| true) => {
             return in_tree(&parse(language, &respelled, None)?, &respelled);
+        }
+        Guard::Grammar if language.divisible && source.tree.get().is_none() && text.len() <= MAX_BYTES => {
+            if let Some(symbols) = pieces::symbols(text, rules) {
+                return Ok(symbols);
+            }
         }
         _ => {}
     }
