@@ -184,3 +184,10 @@ fn completions_and_the_manual_cover_the_commands() {
     project.run(&["completions", "bash"]).ok().says("outline").says("--dry-run");
     project.run(&["man"]).ok().says(".TH stet").says("STET GREP");
 }
+
+#[test]
+fn a_file_with_only_lone_crs_says_why_it_is_one_line() {
+    let project = Project::with(&[("old.py", "a = 1\rb = 2\r"), ("new.py", "a = 1\r\n")]);
+    project.run(&["outline", "old.py"]).ok().says("only lone CRs");
+    assert!(!project.run(&["read", "new.py"]).ok().stdout.contains("lone"));
+}

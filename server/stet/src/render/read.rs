@@ -116,6 +116,10 @@ pub fn notes(view: &View) -> Vec<&'static str> {
         (view.is_unsaved(), "(unsaved editor buffer)"),
         (view.text().is_empty(), "(empty file)"),
         (
+            view.text().line_count() == 1 && view.text().line(1).trim_end().contains('\r'),
+            "(one line: it has only lone CRs, and a line ends at LF or CRLF)",
+        ),
+        (
             view.document.encoding().has_stand_ins(),
             "(not UTF-8: \u{FFFD} marks bytes that are kept as they are; --encoding names them)",
         ),
