@@ -3,7 +3,7 @@
 use stet_core::Lines;
 
 use crate::engine::Engine;
-use crate::fault::Outcome;
+use crate::fault::{Kind, Outcome};
 use crate::pattern::{Found, Pattern};
 use crate::text::{Pos, Walker, chars};
 
@@ -30,8 +30,9 @@ impl Engine<'_> {
         let mut found = self.pick_on_line(pattern, line, backward, is_beyond)?;
         if backward {
             let mut lines = (1..line).rev().chain((line..=last).rev());
-            while let (None, Some(line)) = (&found, lines.next()) {
-                found = self.pick_on_line(pattern, line, true, |_| true)?;
+            while let (None, Some(next)) = (&found, lines.next()) {
+                // A match from a line above may end past `from`.
+                found = self.pick_on_line(pattern, next, true, |found| next >= line || is_beyond(found))?;
             }
         } else {
             for lines in [Lines { first: line + 1, last }, Lines { first: 1, last: line }] {
@@ -105,13 +106,19 @@ impl Engine<'_> {
         let under = self.pick_on_line(&pattern, self.cursor.line, false, reaches_cursor)?;
         let mut found = under.map_or_else(|| self.next_found(&pattern, Some(self.cursor), false, false), Ok)?;
         // Such a match may hold the cursor and not show on its line. It is the one after the last that lies behind.
-        if pattern.crosses_lines || found.start == found.end {
+        if pattern.crosses_lines || found.start == found.end || found.start < self.cursor {
             let first = self.next_found(&pattern, None, false, false)?;
             let by_end = first.start < first.end;
-            let behind = self.next_found(&pattern, Some(self.cursor), true, by_end)?;
-            let from = Some(if by_end { self.last_character(&behind) } else { behind.start });
-            let from = from.filter(|&from| from < self.cursor);
-            found = self.next_found(&pattern, from, false, false)?;
+            let from = match self.next_found(&pattern, Some(self.cursor), true, by_end) {
+                Err(fault) if fault.kind == Kind::NotFound => None,
+                behind if by_end => Some(self.last_character(&behind?)),
+                behind => Some(behind?.start),
+            };
+            found = self.next_found(&pattern, from.filter(|&from| from < self.cursor), false, false)?;
+            // As in Vim, an empty match at the cursor lies behind it, unless the buffer's first match is empty too.
+            if by_end && self.cursor.col > 0 && (found.start, found.end) == (self.cursor, self.cursor) {
+                found = self.next_found(&pattern, Some(self.cursor), false, false)?;
+            }
         }
         for _ in 1..count {
             found = self.next_found(&pattern, Some(found.start), false, false)?;

@@ -60,12 +60,22 @@ impl Engine<'_> {
 
     /// Adds to the first selected number of each line; if `rising`, once more for each number before it.
     pub fn add_in(&mut self, region: Region, amount: i128, rising: bool) {
-        let numbers = std::cell::Cell::new(0);
-        self.rewrite(region, |text| {
-            let Some((number, base)) = number_from(text, 0) else { return text.to_owned() };
-            numbers.set(numbers.get() + 1);
-            let sum = added(&text[number.clone()], base, if rising { amount * numbers.get() } else { amount });
-            [&text[..number.start], &sum, &text[number.end..]].concat()
-        });
+        let (mut step, mut changed) = (amount, None);
+        for line in region.lines().numbers() {
+            let mut text = self.buffer.line(line).to_owned();
+            let part = region.part(line, &text);
+            if let Some((number, base)) = number_from(&text[part.clone()], 0) {
+                let number = part.start + number.start..part.start + number.end;
+                let sum = added(&text[number.clone()], base, step);
+                let start = changed.map_or(Pos::new(line, number.start), |(start, _)| start);
+                changed = Some((start, Pos::new(line, number.start + sum.len() - 1)));
+                text.replace_range(number, &sum);
+                step += if rising { amount } else { 0 };
+            }
+            self.set_line(line, text);
+        }
+        if let Some((start, end)) = changed {
+            self.mark_changed(start, end);
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Operators: the text that a motion or an object gives them, and what they do to it.
 
+use std::ops::Range;
+
 use stet_core::Lines;
 
 use super::block::Block;
@@ -24,6 +26,18 @@ impl Region {
         match self {
             Self::Characters(start, end) => Lines { first: start.line, last: end.line },
             Self::Lines(lines) | Self::Block(Block { lines, .. }) => lines,
+        }
+    }
+
+    /// The bytes that it covers of one of its lines.
+    pub fn part(self, number: usize, line: &str) -> Range<usize> {
+        match self {
+            Self::Characters(start, end) => {
+                let from = if number == start.line { start.col } else { 0 };
+                from..if number == end.line { end.col } else { line.len() }
+            }
+            Self::Lines(_) => 0..line.len(),
+            Self::Block(block) => block.cut(line).whole,
         }
     }
 
@@ -55,11 +69,12 @@ impl Engine<'_> {
         let region = if command.force == Some('\x16') {
             self.forced_block(command, span, was_at_line_end)
         } else if command.name == "gn" && command.force.is_none() {
-            self.remember_selection(
-                Visual { anchor: start, shape: Shape::Characters },
-                self.buffer.before(end).max(start),
-            );
-            Region::Characters(start, end)
+            let mut walker = Walker::new(&self.buffer, end);
+            walker.back();
+            let last = walker.pos.max(start);
+            self.remember_selection(Visual { anchor: start, shape: Shape::Characters }, last);
+            // A shift leaves out the line that a matched line break leads to.
+            Region::Characters(start, if matches!(&*command.operator, "<" | ">") { last } else { end })
         } else {
             self.region(command, start, end, reach)
         };
@@ -70,7 +85,16 @@ impl Engine<'_> {
         if command.operator == "c" && on_empty_line && self.buffer.stored() > 0 {
             self.state.registers.delete(command.register, Register::default(), false)?;
         }
-        self.operate(&command.operator, region, command, 1)
+        self.operate(&command.operator, region, command, 1)?;
+        let is_block = matches!(region, Region::Block(_));
+        let yanked = command.operator == "y" && command.register != Some('_') && command.name != "gn";
+        if yanked && reach == Reach::Exclusive && (is_block || region.is_empty()) {
+            // As in Vim, `']` is before the motion's end, even if that is on the line above.
+            let mut last = Walker::new(&self.buffer, if is_block { self.mark(']')? } else { start });
+            last.previous_character();
+            self.state.marks.insert(']', last.pos);
+        }
+        Ok(())
     }
 
     fn target_span(&mut self, command: &Command) -> Outcome<Span> {
@@ -261,14 +285,7 @@ impl Engine<'_> {
     pub fn rewrite(&mut self, region: Region, change: impl Fn(&str) -> String) {
         for number in region.lines().numbers() {
             let line = self.buffer.line(number);
-            let part = match region {
-                Region::Characters(start, end) => {
-                    let from = if number == start.line { start.col } else { 0 };
-                    from..if number == end.line { end.col } else { line.len() }
-                }
-                Region::Lines(_) => 0..line.len(),
-                Region::Block(block) => block.cut(line).whole,
-            };
+            let part = region.part(number, line);
             self.set_line(number, [&line[..part.start], &change(&line[part.clone()]), &line[part.end..]].concat());
         }
         self.mark_region(region);

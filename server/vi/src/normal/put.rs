@@ -24,6 +24,7 @@ impl Engine<'_> {
             }
             Shape::Characters if register.text.is_empty() => {
                 self.touch();
+                self.settle_cursor();
                 self.mark_changed(self.cursor, self.cursor);
             }
             Shape::Characters => {
@@ -104,11 +105,13 @@ impl Engine<'_> {
                 self.put_lines(&register.text, count, start.line)?
             }
             (Region::Block(block), Shape::Lines) => {
-                let above = block.lines.first - usize::from(self.buffer.on_character(self.cursor) == self.cursor);
+                // Vim goes by `'[`, which is an earlier change's if there was nothing to delete.
+                let start = self.state.marks.get(&'[').map_or(0, |start| start.col);
+                let above = block.lines.first - usize::from(self.buffer.on_character(self.cursor).col >= start);
                 let below = if self.state.selected.cursor_first { block.lines.first } else { block.lines.last };
                 self.put_lines(&register.text, count, if keeps { above } else { below })?
             }
-            (Region::Block(block), Shape::Characters) if !register.text.contains('\n') => {
+            (Region::Block(block), Shape::Characters) if !register.text.is_empty() && !register.text.contains('\n') => {
                 self.change_block(block, &limits::repeat(&register.text, count)?)?;
                 self.state.marks.insert(']', self.cursor);
                 return Ok(());

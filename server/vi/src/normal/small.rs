@@ -30,8 +30,11 @@ impl Engine<'_> {
             if trims && !joined.is_empty() && !after_blank && !part.is_empty() && !part.starts_with(')') {
                 joined.push(' ');
             }
+            let trimmed = line.len() - part.len();
             for mark in self.state.marks.values_mut().filter(|mark| mark.line == number) {
-                *mark = Pos::new(lines.first, (mark.col + joined.len()).saturating_sub(line.len() - part.len()));
+                // As in Vim, a mark in the trimmed blanks goes to the joint, unless it is shifted off the line's start.
+                let col = (mark.col + joined.len()).saturating_sub(trimmed);
+                *mark = Pos::new(lines.first, if col == 0 && trimmed > joined.len() { 0 } else { col.max(joint) });
             }
             joined.push_str(part);
             after_blank = part.ends_with(chars::BLANKS);
