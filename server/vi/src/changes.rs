@@ -6,6 +6,7 @@ use stet_core::Lines;
 
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
+use crate::state::Selected;
 use crate::text::{Line, Pos};
 
 #[derive(Default)]
@@ -14,6 +15,8 @@ pub struct History {
     undone: Vec<Step>,
     /// Whether the next change joins the last step.
     open: bool,
+    /// Where an ex address took the cursor. Vim keeps its byte for `u`, even one inside a character.
+    addressed: Option<Pos>,
     /// Rises with every change.
     pub version: usize,
     /// Bytes that the buffer and the history have taken on.
@@ -24,6 +27,7 @@ struct Step {
     splices: Vec<Splice>,
     cursor: Pos,
     marks: BTreeMap<char, Pos>,
+    selected: Selected,
 }
 
 /// `added` lines from `first` took the place of `removed`.
@@ -35,18 +39,29 @@ struct Splice {
 
 impl History {
     pub fn end_step(&mut self) {
-        self.open = false;
+        (self.open, self.addressed) = (false, None);
     }
 }
 
 impl Engine<'_> {
     /// Records the cursor and marks for `u`. A change that moves marks itself calls this first.
     pub fn begin_step(&mut self) {
-        let history = &mut self.history;
-        if !std::mem::replace(&mut history.open, true) {
-            history.undone.clear();
-            history.done.push(Step { splices: Vec::new(), cursor: self.cursor, marks: self.state.marks.clone() });
+        if !std::mem::replace(&mut self.history.open, true) {
+            let (cursor, marks, selected) = (self.cursor_byte(), self.state.marks.clone(), self.state.selected);
+            self.history.undone.clear();
+            self.history.done.push(Step { splices: Vec::new(), cursor, marks, selected });
         }
+    }
+
+    fn cursor_byte(&self) -> Pos {
+        let is_at_cursor = |pos: &Pos| pos.col < self.line().len() && self.buffer.clamp(*pos) == self.cursor;
+        self.history.addressed.filter(is_at_cursor).unwrap_or(self.cursor)
+    }
+
+    /// Takes the cursor to the same byte of another line.
+    pub fn go_to_address(&mut self, line: usize) {
+        let pos = Pos { line: line.max(1), ..self.cursor_byte() };
+        (self.cursor, self.history.addressed) = (self.buffer.on_character(pos), Some(pos));
     }
 
     fn splice(&mut self, first: usize, count: usize, added: Vec<Line>) {
@@ -180,12 +195,16 @@ impl Engine<'_> {
         self.history.end_step();
         self.history.version += 1;
         self.mark_jump();
-        let marks = self.state.marks.clone();
+        let (marks, selected) = (self.state.marks.clone(), self.state.selected);
+        self.state.goal = None;
+        let (was, goal, mut reaches_end) = (self.arrival(), self.goal(), false);
         // As in Vim, the cursor goes back to where it was if the step touched that line, or else to the topmost change.
         let (mut splices, mut topmost) = (Vec::new(), None::<usize>);
         let (total, mut holds_cursor) = (step.splices.len(), false);
         let mut changed = None::<(usize, usize)>;
         for Splice { first, added, removed } in step.splices.into_iter().rev() {
+            // Vim's record of a block put takes in one more line.
+            reaches_end |= first > 1 && added > 0 && first + added >= self.buffer.stored();
             holds_cursor |= (first - 1..=first + removed.len()).contains(&step.cursor.line);
             if topmost.is_none_or(|line| first < line) {
                 let same = |at: &usize| self.buffer.text_of(&removed[*at]) == self.buffer.line(first + at);
@@ -203,6 +222,9 @@ impl Engine<'_> {
             splices.push(Splice { first, added: removed.len(), removed: self.buffer.splice(first, added, removed) });
         }
         self.state.marks.extend(step.marks.iter().filter(|(name, _)| name.is_alphabetic() || "<>".contains(**name)));
+        if step.marks.contains_key(&'<') {
+            self.state.selected = step.selected;
+        }
         if let Some(ends) = changed {
             let [start, end] = [ends.0, ends.1].map(|line| Pos::new(line.min(self.buffer.last()), 0));
             self.mark_changed(start, end);
@@ -210,9 +232,12 @@ impl Engine<'_> {
         let line = if holds_cursor { step.cursor.line } else { topmost.unwrap_or(self.cursor.line) };
         let line = line.min(self.buffer.last());
         let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
-        (self.state.goal, self.arrival) = (None, None);
-        self.cursor = if back_where_it_was { step.cursor } else { self.buffer.home(line) };
-        Step { splices, cursor: step.cursor, marks }
+        self.cursor = if back_where_it_was { self.buffer.on_character(step.cursor) } else { self.buffer.home(line) };
+        self.arrival = None;
+        if reaches_end {
+            self.doubt_goal(was, goal);
+        }
+        Step { splices, cursor: step.cursor, marks, selected }
     }
 }
 

@@ -45,7 +45,7 @@ impl Engine<'_> {
                     Some(_) => strings::take_lines(text)?.into(),
                     None => self.register(take(text, registers::is_name))?.text,
                 };
-                self.cursor = self.buffer.on_character(Pos { line, ..self.cursor });
+                self.go_to_address(line);
                 let lines = self.put_lines(&put, 1, line.saturating_sub(usize::from(bang)))?;
                 self.go_home(lines.last);
             }

@@ -49,7 +49,7 @@ impl Engine<'_> {
             match separator {
                 Some(';') => {
                     from_zero = line == 0;
-                    self.cursor = self.buffer.on_character(Pos { line, ..self.cursor });
+                    self.go_to_address(line);
                     self.state.cursor_gone = false;
                 }
                 Some(_) => {}

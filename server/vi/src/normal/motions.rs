@@ -37,6 +37,8 @@ pub struct Find {
 pub struct Arrival {
     pos: Pos,
     at_selection_start: bool,
+    /// An undo has changed the cursor's screen column, and Neovim may not have noticed.
+    is_doubtful: bool,
 }
 
 impl Reach {
@@ -51,9 +53,8 @@ impl Engine<'_> {
         let stuck = || Fault::stuck(format!("`{}` has nowhere to go", written(name)));
         let reach = match name {
             "j" | "\n" | "k" => {
-                let goal = self.goal();
                 let line = self.line_away(count, name != "k").ok_or_else(stuck)?;
-                self.go_to_column(line, goal);
+                self.go_to_column(line, self.sure_goal()?);
                 return Ok(Reach::Lines);
             }
             "$" => {
@@ -134,13 +135,28 @@ impl Engine<'_> {
     pub fn arrival(&self) -> Arrival {
         let at_selection_start = self.visual.is_some_and(|visual| self.cursor <= visual.anchor);
         let earlier = self.arrival.filter(|arrival| arrival.pos == self.cursor);
-        earlier.unwrap_or(Arrival { pos: self.cursor, at_selection_start })
+        earlier.unwrap_or(Arrival { pos: self.cursor, at_selection_start, is_doubtful: false })
+    }
+
+    /// After an undo that reached one of the last two lines. `was` and `goal` are from before it.
+    pub fn doubt_goal(&mut self, was: Arrival, goal: usize) {
+        let is_doubtful = was.pos == self.cursor && (was.is_doubtful || goal != self.goal());
+        self.arrival = Some(Arrival { is_doubtful, ..self.arrival() });
+    }
+
+    pub fn sure_goal(&self) -> Outcome<usize> {
+        if self.arrival().is_doubtful {
+            let fault = Fault::refused("after this undo or redo, Neovim may aim for the cursor's old screen column");
+            return Err(fault.hint("give the column first, as in `1|`"));
+        }
+        Ok(self.goal())
     }
 
     pub fn go_to_column(&mut self, line: usize, goal: usize) {
         let text = self.buffer.line(line);
         self.cursor = Pos::new(line, if goal == LINE_END { text.len() } else { chars::at_column(text, goal) });
         self.state.goal = Some(goal);
+        self.arrival.take_if(|arrival| arrival.is_doubtful);
         self.settle_cursor();
     }
 

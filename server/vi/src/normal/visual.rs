@@ -149,7 +149,7 @@ impl Engine<'_> {
         // As in Vim, a block that is repeated after `$` runs to the ends of its lines.
         let to_line_end = self.state.goal.take() == Some(LINE_END) && extent.shape == Shape::Block;
         let from = match (extent.shape, extent.more_lines) {
-            (Shape::Characters, 0) => self.goal(),
+            (Shape::Characters, 0) => self.sure_goal()?,
             (Shape::Characters, _) => 0,
             _ => left,
         };

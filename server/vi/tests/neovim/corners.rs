@@ -142,3 +142,64 @@ fn numbers_past_64_bits() {
         ("0x1ffffffffffffffff\n", "<C-a>", "0x0ffffffffffffffff"),
     ]);
 }
+
+#[test]
+fn change_marks_after_an_empty_yank_or_a_visual_sum() {
+    check(&[
+        ("ab\ncd\n", "jy0\n`]x", "a\ncd"),
+        ("ab\n\ncd\n", "jy$\n']dd", "ab\ncd"),
+        ("abc\n", "ly<C-v>0\n`]x", "bc"),
+        ("a\nb 9 c\nd 1 e\nf\n", "VG<C-a>\n`[d`]", "a\nb 2 e\nf"),
+        ("a\nb\nc\n", "jrx\nggVG<C-a>\n']dd", "a\nc"),
+    ]);
+}
+
+#[test]
+fn gv_after_a_join_or_a_redone_move() {
+    check(&[
+        ("abcd\n      efgh\n", "l<C-v>jlJ\ngvd", "aefgh"),
+        ("ab\n      c\n", "l<C-v>jlJ\ngvd", " c"),
+        ("ab\ncd\nef\ngh\n", "jVj<Esc>\n:1m$\nu\nggv<Esc>\n<C-r>\ngvd", "gh\nab"),
+    ]);
+}
+
+#[test]
+fn gn_on_white_space() {
+    check(&[
+        ("a\nb\n", "G\n/\\n\nggg~gn\ngvd", "ab"),
+        ("a\nb\n", "G\n/\\n\ngg>gn", "    a\nb"),
+        ("a b \n c\n", "/\\_s\\+\nG0dgn", "a bc"),
+        ("ab\n\n", "G\n/\\n\\n\nGdgn", "ab"),
+        (" abc\n", "$\n/\\s*\n3|dgn", " ab"),
+        (" a\nbc\n", "$\n/\\s*\nGdgn", " a\nc"),
+        ("a\n  b\n  c\n", "G\n/^\\s*\n2G2|dgn", "a\n  b\nc"),
+    ]);
+}
+
+#[test]
+fn undo_keeps_the_byte_that_an_address_took_the_cursor_to() {
+    check(&[
+        ("abc\n日本\n", "yyl\n:2pu!\nu<C-r>\nx", "abc\nac\n日本"),
+        ("abcdef\n日本\nabcdef\n", "yy5|\n:2;+1pu\nu\nx", "abcdef\n日本\nabcdf"),
+        ("abc\n\nabc\n", "yy$\n:2;+1pu\nu\nx", "abc\n\nbc"),
+    ]);
+}
+
+#[test]
+fn a_column_that_an_undo_left_in_doubt_is_refused_until_it_is_given() {
+    let doubted = Some(Err("the goal column after an undo near the end"));
+    assert_eq!(compare("a\n\tb\n", "yyj0\n<C-v>P\nu<C-r>\nj."), doubted);
+    assert_eq!(compare("\n\tz\nabcdefghij\n", ":2;+1sort! u\nu<C-r>u\njx"), doubted);
+    assert_eq!(compare("a\na\n\t\tz\nbcdefghijkl\n", "3G9|\n<C-v>jlykP\nu<C-r>\nj"), doubted);
+    assert_eq!(compare("a\n\tbcdefghijk\n", "G0vd\nu\n."), doubted);
+    check(&[
+        ("abcdefghij\n\ta\n", "G0x\nu\n1|kx", "bcdefghij\n\ta"),
+        ("abcdefghij\n\ta\nb\nc\n", "j0x\nu\nkx", "abcdefgij\n\ta\nb\nc"),
+        ("abc\nabc\n", "Glx\nu\nkx", "ac\nabc"),
+    ]);
+}
+
+#[test]
+fn a_put_over_a_block_with_nothing_to_take_or_to_put() {
+    check(&[("  ab\n", "$dd\n<C-v>P", "\n  ab"), ("abcd\nabcd\n", "y0\nl<C-v>jp\nx", "ad\nacd")]);
+}

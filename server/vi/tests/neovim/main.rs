@@ -44,7 +44,7 @@ struct Known {
     fits: fn(&Case, usize, &Step) -> bool,
 }
 
-const KNOWN: [Known; 10] = [
+const KNOWN: [Known; 11] = [
     Known {
         name: "a tag object past a stray closing tag",
         text: "<body>x\n</ul>\ny</body>\n",
@@ -119,6 +119,12 @@ const KNOWN: [Known; 10] = [
             let goes_up_or_down = case.actions[index].contains(['j', 'k']);
             case.actions[index - 1].contains("<C-v>") && *text == before.text && under == Some('\t') && goes_up_or_down
         },
+    },
+    Known {
+        name: "the goal column after an undo near the end",
+        text: "abcdefghij\n\ta\n",
+        action: "G0x\nu\nk",
+        fits: |case, index, _| case.steps[index].1.contains("the cursor's old screen column"),
     },
     Known {
         name: "a mark that has come to lie inside a character",
