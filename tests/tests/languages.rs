@@ -114,3 +114,10 @@ fn a_file_past_the_limits_is_still_edited_by_line() {
     let deep = format!("{}a{} = 1\n", "[".repeat(5000), "]".repeat(5000));
     check("f.py", &format!("b = 1\n{deep}"), "@@ 1\nb = 2\n", Ok(&format!("b = 2\n{deep}")));
 }
+
+#[test]
+fn a_rust_rename_reaches_into_macros_and_tells_their_variables_apart() {
+    let project = Project::with(&[("a.rs", "macro_rules! m { ($x:expr) => { n!(x, $x, A::default()) } }\n")]);
+    project.edit("@@@ a.rs\n@@ rename x a\n@@ rename $x $b\n@@ rename default new\n").ok();
+    assert_eq!(project.text("a.rs"), "macro_rules! m { ($b:expr) => { n!(a, $b, A::new()) } }\n");
+}
