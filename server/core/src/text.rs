@@ -65,6 +65,16 @@ impl Text {
         self.starts.partition_point(|&start| start <= offset)
     }
 
+    /// What its line has before `offset`.
+    pub fn before_on_line(&self, offset: usize) -> &str {
+        &self.content[self.line_start(self.line_of(offset))..offset]
+    }
+
+    /// The indentation of the line that holds `offset`.
+    pub fn margin_at(&self, offset: usize) -> &str {
+        indentation(self.line(self.line_of(offset)))
+    }
+
     /// The bytes of whole lines, with the last newline.
     pub fn span(&self, lines: Lines) -> Range<usize> {
         self.starts[lines.first - 1]..self.starts[lines.last]

@@ -6,9 +6,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
+use stet_workspace::work_tree;
 
 use crate::init::Agent;
-use crate::mcp::work_tree;
 
 /// The built-in tools that change part of a file.
 pub fn edit_tools(agent: Agent) -> &'static [&'static str] {

@@ -1,8 +1,9 @@
 //! Refusals: the action, the cursor, the near misses, and a hint that fits the mistake.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stet_core::Lines;
+use stet_core::{Lines, words};
 
 use crate::Failure;
 use crate::engine::Engine;
@@ -12,11 +13,8 @@ use crate::pattern::{Dialect, Pattern, Written};
 const NEAR_MISSES: usize = 3;
 const QUOTED_CHARACTERS: usize = 100;
 
-pub fn brief(text: &str) -> String {
-    match text.char_indices().nth(QUOTED_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+pub fn brief(text: &str) -> Cow<'_, str> {
+    words::glimpse(text, QUOTED_CHARACTERS)
 }
 
 pub fn listed(lines: &[usize]) -> String {

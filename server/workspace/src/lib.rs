@@ -28,7 +28,7 @@ pub use edit::{Change, Fault, Insist, Options, Outcome, Receipt, Refusal};
 pub use error::{Error, Result};
 pub use grep::{Found, Query, Search};
 pub use live::View;
-pub use paths::Location;
+pub use paths::{Location, work_tree};
 pub use read::Wanted;
 use stet_core::encoding::Named;
 

@@ -27,12 +27,8 @@ impl Root {
         if !start.is_dir() {
             return Err(Error::System(format!("the root {} is not a folder", start.display())));
         }
-        // In a submodule or a linked work tree, `.git` is a file.
-        let work_tree = start.ancestors().find(|folder| given.is_none() && folder.join(".git").exists());
-        Ok(match work_tree.filter(|top| *top != start) {
-            Some(top) => Self { path: top.to_owned(), here: Some(start) },
-            None => Self { path: start, here: None },
-        })
+        let top = if given.is_none() { work_tree(&start) } else { &start };
+        Ok(Self { path: top.to_owned(), here: (top != start).then_some(start) })
     }
 
     pub fn path(&self) -> &Path {
@@ -70,7 +66,8 @@ impl Root {
         Location { name: self.name(&path), path }
     }
 
-    fn name(&self, path: &Path) -> String {
+    /// From the root, with `/` between the parts on every system.
+    pub fn name(&self, path: &Path) -> String {
         let parts: Vec<_> =
             path.strip_prefix(&self.path).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
         if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
@@ -85,6 +82,12 @@ impl Root {
     pub fn is_symlink(&self, location: &Location) -> bool {
         self.path.join(&location.name).is_symlink()
     }
+}
+
+/// The enclosing git work tree, or else the folder itself.
+pub fn work_tree(folder: &Path) -> &Path {
+    // In a submodule or a linked work tree, `.git` is a file.
+    folder.ancestors().find(|each| each.join(".git").exists()).unwrap_or(folder)
 }
 
 /// Resolves the part of `path` that exists, and appends the rest.

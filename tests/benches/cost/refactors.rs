@@ -2,13 +2,14 @@
 
 use stet_core::syntax::SymbolKind;
 use stet_core::text::indentation;
+use stet_core::words::is_word;
 use stet_core::{Lines, Source, Symbol, Text, detect_language};
 use stet_tests::corpus::{self, Change, Releases};
 
 use crate::Case;
 use crate::diff::shifted;
 use crate::stet::file;
-use crate::words::{Grain, is_word};
+use crate::words::Grain;
 
 type Maker = fn(&Function) -> Option<Case>;
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use memchr::memmem;
 use stet_core::diff::shared_ends;
+use stet_core::words::is_word;
 
 pub fn tokens(text: &str) -> usize {
     tiktoken_rs::o200k_base_singleton().count_ordinary(text)
@@ -11,10 +12,6 @@ pub fn tokens(text: &str) -> usize {
 
 pub fn cheapest(encodings: impl IntoIterator<Item = String>) -> Option<String> {
     encodings.into_iter().min_by_key(|encoding| tokens(encoding))
-}
-
-pub fn is_word(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// Where a quotation may start and end.

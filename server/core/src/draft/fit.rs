@@ -83,14 +83,10 @@ fn opening_tag(text: &Text) -> &'static str {
     if text.as_str().lines().take(2).any(|line| line.starts_with("<?php")) { "<?php\n" } else { "" }
 }
 
-fn margin_at(text: &Text, offset: usize) -> &str {
-    indentation(text.line(text.line_of(offset)))
-}
-
 fn body_margin(text: &Text, symbol: &Symbol) -> String {
     match symbol.body.as_ref().filter(|body| text.line_of(body.start) > text.lines_of(&symbol.head).last) {
-        Some(body) => margin_at(text, body.start).to_owned(),
-        None => format!("{}{}", margin_at(text, symbol.head.start), indent::unit(text)),
+        Some(body) => text.margin_at(body.start).to_owned(),
+        None => format!("{}{}", text.margin_at(symbol.head.start), indent::unit(text)),
     }
 }
 
@@ -101,14 +97,14 @@ pub fn margin_beside(source: &Source, target: &Target, side: Side) -> Option<Str
     Some(if is_inside {
         body_margin(source.text(), symbol)
     } else {
-        margin_at(source.text(), symbol.head.start).to_owned()
+        source.text().margin_at(symbol.head.start).to_owned()
     })
 }
 
 pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec<String>) -> Replacement {
     let (text, range) = (source.text(), target.range.clone());
     let Some((symbol, part)) = target.symbol else { return Replacement::new(range, new.text) };
-    let margin = margin_at(text, symbol.head.start);
+    let margin = text.margin_at(symbol.head.start);
     match part {
         Part::Whole => {
             let new = with_old_preamble(source, symbol, new.fitted_over(source, &range, margin), notes);
@@ -141,7 +137,7 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
 /// A body that is empty, or starts on the line of its head.
 fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, new: NewText) -> Replacement {
     let text = source.text();
-    let (head, margin) = (&text[symbol.head.clone()], margin_at(text, symbol.head.start));
+    let (head, margin) = (&text[symbol.head.clone()], text.margin_at(symbol.head.start));
     let is_value = head.ends_with(['=', '>']) || matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field);
     let is_block = head.ends_with('{') || !is_value;
     let stays_inline = !range.is_empty()
@@ -194,7 +190,7 @@ fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec
     let heir = heir(source, old, &new);
     let keeps_docs = !old.docs.is_empty() && !heir.has_docs;
     let keeps_attributes = !old.attributes.is_empty() && !heir.has_attributes;
-    let margin = margin_at(text, old.head.start);
+    let margin = text.margin_at(old.head.start);
     let own_lines =
         |runs: &[Range<usize>]| runs.iter().map(|run| format!("{}\n{margin}", &text[run.clone()])).collect();
     let (at, kept): (usize, String) = match (keeps_docs, keeps_attributes) {
@@ -225,7 +221,7 @@ fn heir(source: &Source, old: &Symbol, new: &str) -> Heir {
     // The blank line keeps a comment in `new` from being read as the file's own header.
     let mut framed = format!("{}\n", opening_tag(text));
     for outer in &containers {
-        framed.extend([margin_at(text, outer.head.start), &text[outer.head.clone()], "\n"]);
+        framed.extend([text.margin_at(outer.head.start), &text[outer.head.clone()], "\n"]);
     }
     let inside = framed.len()..framed.len() + new.len();
     framed.push_str(new);

@@ -123,9 +123,7 @@ impl Draft {
 
     /// Gives the number of matches.
     pub fn substitute(&mut self, line: usize, places: &[Place], change: &Substitution) -> Result<usize, Problem> {
-        let source = self.source.clone();
-        let matches = substitute::matches(&source, places, change)?;
-        self.grow(matches.len().saturating_mul(change.new.len()))?;
+        let matches = self.matches(places, change)?;
         let claim = |&(at, twice): &(usize, bool)| Claim {
             line,
             kind: Kind::Substitute { twice },
@@ -165,9 +163,7 @@ impl Draft {
         self.copied.push(target.range.clone());
         let mut made = Vec::new();
         for change in changes {
-            let matches = substitute::matches(&source, std::slice::from_ref(place), change)?;
-            self.grow(matches.len().saturating_mul(change.new.len()))?;
-            for (at, twice) in matches {
+            for (at, twice) in self.matches(std::slice::from_ref(place), change)? {
                 let range = at..at + change.old.len();
                 if twice {
                     return Err(substitute::twice(text, range));
@@ -255,6 +251,13 @@ impl Draft {
             self.claims.push(Claim { line, kind, change });
         }
         Ok(())
+    }
+
+    /// What [`substitute::matches`] gives, if there is room for the new text.
+    fn matches(&mut self, places: &[Place], change: &Substitution) -> Result<Vec<(usize, bool)>, Problem> {
+        let matches = substitute::matches(&self.source, places, change)?;
+        self.grow(matches.len().saturating_mul(change.new.len()))?;
+        Ok(matches)
     }
 
     fn grow(&mut self, bytes: usize) -> Result<(), Problem> {

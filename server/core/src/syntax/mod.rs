@@ -215,6 +215,10 @@ impl Source {
         parse::parse(self.language?, self.text.as_str(), Some(self.inherited.as_ref()?)).ok()
     }
 
+    fn clean_tree(&self) -> Option<&Tree> {
+        self.tree().filter(|tree| parse::is_clean(tree))
+    }
+
     /// A tree with no error and the text that it is of, which is this one but for what the grammar misreads.
     fn sound_tree(&self) -> Option<(&str, &Tree)> {
         let (language, tree) = (self.language?, self.tree()?);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use stet_grammars::Guard;
 
 use super::excerpt::Excerpt;
-use super::parse::{MAX_BYTES, is_clean};
+use super::parse::MAX_BYTES;
 use super::{Source, Symbol, SymbolKind, python, rust, tokens};
 use crate::lookup;
 use crate::text::{Lines, Text, indentation};
@@ -18,14 +18,28 @@ pub struct Surrounding {
 }
 
 pub fn of(source: &Source, offsets: &[usize]) -> Vec<Option<Surrounding>> {
-    from_excerpt(source, offsets).unwrap_or_else(|| {
-        let found: Vec<_> = offsets.iter().map(|&offset| innermost(source, offset)).collect();
-        let describe = |symbol: &Symbol| Surrounding {
-            selector: lookup::selector(source, symbol),
-            lines: source.text().lines_of(&symbol.span),
+    let describe = |symbol: &Symbol| {
+        Some(Surrounding { selector: lookup::selector(source, symbol), lines: source.text().lines_of(&symbol.span) })
+    };
+    from_excerpt(source, offsets).or_else(|| described(source, offsets.iter().copied(), describe)).unwrap_or_default()
+}
+
+/// Describes each symbol once for a run of offsets in it. `None` if `describe` gives up on one.
+fn described(
+    source: &Source,
+    offsets: impl Iterator<Item = usize>,
+    describe: impl Fn(&Symbol) -> Option<Surrounding>,
+) -> Option<Vec<Option<Surrounding>>> {
+    let found: Vec<_> = offsets.map(|offset| innermost(source, offset)).collect();
+    let mut surroundings = Vec::with_capacity(found.len());
+    for run in found.chunk_by(|one, next| one.map(std::ptr::from_ref) == next.map(std::ptr::from_ref)) {
+        let surrounding = match run[0] {
+            Some(symbol) => Some(describe(symbol)?),
+            None => None,
         };
-        runs(&found).flat_map(|run| std::iter::repeat_n(run[0].map(describe), run.len())).collect()
-    })
+        surroundings.extend(std::iter::repeat_n(surrounding, run.len()));
+    }
+    Some(surroundings)
 }
 
 /// The innermost symbol that says more than the line itself does.
@@ -33,10 +47,6 @@ fn innermost(source: &Source, offset: usize) -> Option<&Symbol> {
     let is_telling =
         |symbol: &&Symbol| symbol.kind != SymbolKind::Field && source.text().lines_of(&symbol.span).count() > 1;
     lookup::enclosing(source, offset).rfind(is_telling)
-}
-
-fn runs<'a, 'b>(found: &'a [Option<&'b Symbol>]) -> impl Iterator<Item = &'a [Option<&'b Symbol>]> {
-    found.chunk_by(|one, next| one.map(std::ptr::from_ref) == next.map(std::ptr::from_ref))
 }
 
 /// `None` if an excerpt would save little, or if there is any doubt that the whole text would give the same.
@@ -55,7 +65,7 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
     let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
     // A cut that is no deeper than a head may have joined that head to the end of another symbol.
     let is_intact = |symbol: &Symbol| {
-        let (span, margin) = (whole(&symbol.span), margin_at(short.text(), symbol.head.start));
+        let (span, margin) = (whole(&symbol.span), short.text().margin_at(symbol.head.start).len());
         let inside = cuts[cuts.partition_point(|cut| cut.range.start < span.start)..].iter();
         symbol.kind == SymbolKind::Module
             || inside.take_while(|cut| cut.range.start < span.end).all(|cut| cut.margin > margin)
@@ -69,36 +79,23 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
             lines: text.lines_of(&whole(&symbol.span)),
         })
     };
-    let found: Vec<_> = touched.iter().map(|point| innermost(&short, point.start)).collect();
-    let mut surroundings = Vec::with_capacity(found.len());
-    for run in runs(&found) {
-        let surrounding = match run[0] {
-            Some(symbol) => Some(describe(symbol)?),
-            None => None,
-        };
-        surroundings.extend(std::iter::repeat_n(surrounding, run.len()));
-    }
-    Some(surroundings)
+    described(&short, touched.iter().map(|point| point.start), describe)
 }
 
 fn parses(source: &Source, guard: Guard) -> bool {
     match guard {
         Guard::Python => python::first_error(source.text().as_str()) == Ok(None),
         Guard::Rust => rust::first_error(source.text().as_str()) == Ok(None),
-        _ => source.tree().is_some_and(is_clean),
+        _ => source.clean_tree().is_some(),
     }
-}
-
-fn margin_at(text: &Text, offset: usize) -> usize {
-    indentation(text.line(text.line_of(offset))).len()
 }
 
 /// Whether the name stands again where a definition could, so that its selector might need a number.
 /// To miss a namesake is safe: the bare name is then refused, with both selectors listed.
 fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
-    let margin = margin_at(text, name.start);
+    let margin = text.margin_at(name.start).len();
     let is_rival = |other: &Range<usize>| {
-        let before = &text[text.line_start(text.line_of(other.start))..other.start];
+        let before = text.before_on_line(other.start);
         *other != name && indentation(before).len() <= margin && !before.trim_start().starts_with("//")
     };
     tokens::words(text.as_str(), &text[name.clone()]).iter().any(is_rival)

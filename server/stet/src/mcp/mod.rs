@@ -20,7 +20,6 @@ use tokio::sync::Mutex;
 use engine::Engine;
 use queue::Queue;
 use root::Roots;
-pub use root::work_tree;
 use stet_workspace::Settings;
 use tools::Call;
 

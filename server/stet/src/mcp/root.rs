@@ -6,6 +6,7 @@ use std::time::Duration;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use serde_json::Value;
+use stet_workspace::work_tree;
 
 use crate::lsp::path_or_uri;
 
@@ -46,11 +47,6 @@ impl Roots {
         let is_main_checkout = main_checkout(work_tree(working_folder)).is_some_and(|main| main == work_tree(root));
         (!is_main_checkout).then(|| root.clone())
     }
-}
-
-/// The enclosing git work tree, or else the folder itself.
-pub fn work_tree(folder: &Path) -> &Path {
-    folder.ancestors().find(|each| each.join(".git").exists()).unwrap_or(folder)
 }
 
 /// A linked work tree's `.git` is a file that points to `MAIN/.git/worktrees/NAME`.

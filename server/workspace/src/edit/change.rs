@@ -1,7 +1,5 @@
 //! What a plan does to one file.
 
-use std::path::Path;
-
 use stet_core::endings::Endings;
 use stet_core::merge::Step;
 use stet_core::{Edit, Hunk, Lines};
@@ -9,6 +7,7 @@ use stet_core::{Edit, Hunk, Lines};
 use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
 use crate::live::View;
+use crate::paths::Root;
 
 #[derive(Debug, Clone, Default)]
 pub struct Change {
@@ -81,25 +80,22 @@ impl Change {
 }
 
 impl Record {
-    pub(super) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Path) {
+    pub(super) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Root) {
         let Some(first) = change.before.as_ref().or(change.after.as_ref()) else { return };
-        let from_root = |path: &Path| {
-            path.strip_prefix(root).unwrap_or(path).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-        };
         let new_home = change.after.as_ref().filter(|_| change.before.is_none() || change.is_move());
         let missing = new_home
             .into_iter()
             .flat_map(|view| view.location.path.ancestors().skip(1))
             .take_while(|folder| !folder.exists());
-        self.folders.extend(missing.map(from_root));
+        self.folders.extend(missing.map(|folder| root.name(folder)));
         self.folders.sort_unstable();
         self.folders.dedup();
         self.merged |= change.merged;
         self.hunks += change.hunks.len();
         self.replacement_bytes += change.replacement_bytes();
         self.files.push(FileRecord {
-            path: from_root(&first.location.path),
-            moved_to: new_home.filter(|_| change.is_move()).map(|view| from_root(&view.location.path)),
+            path: root.name(&first.location.path),
+            moved_to: new_home.filter(|_| change.is_move()).map(|view| root.name(&view.location.path)),
             before,
             mode: after.is_none().then(|| crate::commit::mode_of(&first.location.path)).flatten(),
             after,

@@ -206,7 +206,7 @@ impl Workspace {
             let (before, after) = blobs?;
             change.blob.clone_from(&after);
             if change.is_something() {
-                record.add(change, before, after, self.root());
+                record.add(change, before, after, &self.root);
             }
         }
         Ok(Record { id: history::last_id(&self.log_file()) + 1, time: history::now(), ..record })

@@ -6,9 +6,10 @@ use std::ops::Range;
 
 use stet_core::Hunk;
 use stet_core::text::indentation;
+use stet_core::words::is_word;
 
 use crate::diff::{Diff, join_cheapest};
-use crate::words::{Grain, cheapest, is_word, tokens, widened};
+use crate::words::{Grain, cheapest, tokens, widened};
 
 pub fn script(diff: &Diff) -> String {
     let everywhere = |old: &str, new: &str| Some(format!(":%{}/g\n", substitute(old, new)?));

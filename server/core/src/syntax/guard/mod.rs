@@ -55,7 +55,7 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
         Guard::Rust => check().by_rust_parser(),
         Guard::Keys => check()
             .grammar(after.tree(), || None)
-            .or_else(|| newly(repeated_key, before, after).filter(|_| parses(before))),
+            .or_else(|| newly(repeated_key, before, after).filter(|_| before.clean_tree().is_some())),
         Guard::Grammar => {
             let check = check();
             // A grammar does not see that a bracket is lost from one branch of an `#if`.
@@ -65,13 +65,8 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
     }
 }
 
-fn parses(source: &Source) -> bool {
-    source.tree().is_some_and(is_clean)
-}
-
 fn has_branches(text: &Text) -> bool {
-    let is_directive = |(at, _)| text[text.line_start(text.line_of(at))..at].trim() == "#";
-    text.as_str().match_indices("endif").any(is_directive)
+    text.as_str().match_indices("endif").any(|(at, _)| text.before_on_line(at).trim() == "#")
 }
 
 fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after: &Source) -> Option<SyntaxError> {
@@ -219,7 +214,7 @@ impl Check<'_> {
     fn newly_forbidden(&self, after: &Tree) -> Option<SyntaxError> {
         let error = self.forbidden(after, self.after.text().as_str(), &self.touched)?;
         let before = self.before.text().as_str();
-        let tree = self.before.tree().filter(|_| parses(self.before))?;
+        let tree = self.before.clean_tree()?;
         self.forbidden(tree, before, std::slice::from_ref(&(0..before.len()))).is_none().then_some(error)
     }
 
@@ -247,7 +242,7 @@ impl Check<'_> {
 fn repeated_key(source: &Source) -> Option<SyntaxError> {
     let (rules, text) = (Rules::of(source.language()?), source.text().as_str());
     let (mut seen, mut error) = (BTreeSet::new(), None);
-    walk(source.tree().filter(|_| parses(source))?, |node, ancestors| {
+    walk(source.clean_tree()?, |node, ancestors| {
         let (Some(found), Some(parent)) = (rules.broken().at(node, text), ancestors.last()) else {
             return error.is_none();
         };

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::syntax::ranges::{between, trimmed};
-use crate::text::{Text, indentation};
+use crate::text::Text;
 
 /// Words that mark the comments at the top of a file as being about the file.
 const HEADER_WORDS: &[&str] = &["copyright", "spdx-", "licensed", "-*-", "coding:", "frozen_string_literal", "$schema"];
@@ -93,7 +93,6 @@ impl Trivia {
 
     /// The index of the first of the trivia before index `end` that belong to a definition at `start`.
     fn first_attached(&self, end: usize, start: usize, text: &Text) -> usize {
-        let margin = |offset| indentation(text.line(text.line_of(offset)));
         let (mut first, mut next, mut apart) = (end, start, false);
         for (index, (role, range)) in self.0[..end].iter().enumerate().rev() {
             let gap = &text[range.end.min(next)..next];
@@ -105,8 +104,8 @@ impl Trivia {
                 Role::Header | Role::Trailer => break,
                 Role::Attribute | Role::Doc => (first, apart) = (index, false),
                 Role::Comment => {
-                    let column = range.start - text.line_start(text.line_of(range.start));
-                    if !apart && column == margin(range.start).len() && column <= margin(start).len() {
+                    let column = text.before_on_line(range.start).len();
+                    if !apart && column == text.margin_at(range.start).len() && column <= text.margin_at(start).len() {
                         first = index;
                     }
                 }
