@@ -7,6 +7,7 @@ pub mod manual;
 pub mod mcp;
 mod project;
 pub mod report;
+pub mod script;
 
 pub use machine::Machine;
 pub use project::{Project, Run, binary, repository};
