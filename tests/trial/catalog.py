@@ -1,0 +1,33 @@
+"""The tasks. Each has a folder under `tasks`, with `task.md`, `check.py`, `solve.py` and perhaps `seed.py`."""
+
+from dataclasses import dataclass
+
+from packages import Package
+
+
+@dataclass(frozen=True)
+class Task:
+    package: Package
+    #: A command that the model is told to run. It shows that the project still loads, not that the task is done.
+    test: str
+    #: Only for the final figure: its logs are not used to change stet.
+    held_back: bool = False
+    node_modules: tuple[Package, ...] = ()
+
+
+DJANGO = Package("pypi", "Django", "5.1.4", needs=("asgiref==3.8.1", "sqlparse==0.5.3"))
+MARKDOWN_IT_NEEDS = tuple(
+    Package("npm", *release.split("@"))
+    for release in ["entities@4.5.0", "linkify-it@5.0.0", "mdurl@2.0.0", "punycode.js@2.3.1", "uc.micro@2.1.0"]
+)
+
+TASKS = {
+    "click-feature": Task(Package("pypi", "click", "8.1.8"), "python3 smoke.py"),
+    "django-bug": Task(DJANGO, "python3 repro.py"),
+    "commander-rename": Task(Package("npm", "commander", "12.1.0"), "node smoke.js"),
+    "glob-move": Task(Package("crates", "glob", "0.3.1"), "cargo test -q --lib pattern"),
+    "semver-feature": Task(Package("crates", "semver", "1.0.23"), "cargo test -q --test test_version_req", True),
+    "markdown-it-bug": Task(Package("npm", "markdown-it", "14.1.0"), "node repro.mjs", True, MARKDOWN_IT_NEEDS),
+    "django-rename": Task(DJANGO, "python3 smoke.py", True),
+    "rich-move": Task(Package("pypi", "rich", "13.9.4"), "python3 smoke.py", True),
+}
