@@ -9,7 +9,9 @@ use stet_core::place::Place;
 use stet_core::script::Side;
 use stet_core::{Document, Edit, merge};
 use stet_tests::Project;
-use stet_workspace::{Options, Outcome, Settings, Workspace};
+use stet_workspace::edit::EditRequest;
+use stet_workspace::undo::UndoRequest;
+use stet_workspace::{Call, Outcome, Request, Response, Settings, Workspace};
 
 const ROUNDS: u64 = 3_000;
 
@@ -152,6 +154,7 @@ fn no_script_panics_and_each_one_that_lands_undoes_exactly() {
     let project = Project::with(&FILES);
     let settings = Settings { root: Some(project.root()), encoding: None };
     let workspace = Workspace::open_with_store(settings, project.store()).unwrap();
+    let execute = |request| workspace.execute(&Call::default(), request);
     let mut landed = 0;
     for seed in 0..ROUNDS {
         let mut rng = Rng::with_seed(seed);
@@ -160,12 +163,13 @@ fn no_script_panics_and_each_one_that_lands_undoes_exactly() {
             "@@@ {path} live\n{}",
             (0..rng.usize(1..4)).map(|_| random_directive(&mut rng)).collect::<String>()
         );
-        let options = Options { force: rng.bool(), dry_run: seed % 8 != 0 };
-        if let Ok(Outcome::Applied(receipt)) = workspace.edit(script.as_bytes(), options)
+        let edit = EditRequest { script: Some(script.clone()), edits: None, force: rng.bool(), dry_run: seed % 8 != 0 };
+        if let Ok(Response::Change(Outcome::Applied(receipt))) = execute(Request::Edit(edit))
             && receipt.id.is_some()
         {
             landed += 1;
-            assert!(matches!(workspace.undo(receipt.id, false), Ok(Outcome::Applied(_))), "seed {seed}");
+            let undone = execute(Request::Undo(UndoRequest { id: receipt.id, ..UndoRequest::default() }));
+            assert!(matches!(undone, Ok(Response::Change(Outcome::Applied(_)))), "seed {seed}");
         }
         assert_eq!(project.text(path), content, "seed {seed}:\n{script}");
     }

@@ -3,6 +3,7 @@
 mod cli;
 mod demo;
 mod doctor;
+mod engine;
 mod gain;
 mod guide;
 mod hook;

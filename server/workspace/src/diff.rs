@@ -1,10 +1,18 @@
 //! What has changed since a snapshot, and which of its line numbers still hold.
 
+use serde::Deserialize;
 use stet_core::{Hunk, Lines, diff};
 
 use crate::Workspace;
 use crate::error::Result;
 use crate::live::View;
+
+#[derive(Debug, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DiffRequest {
+    pub path: String,
+    pub blob: String,
+}
 
 pub struct Since {
     pub snapshot: View,
@@ -15,7 +23,7 @@ pub struct Since {
 }
 
 impl Workspace {
-    pub fn since(&self, path: &str, blob: &str) -> Result<Since> {
+    pub(crate) fn diff(&self, DiffRequest { path, blob }: &DiffRequest) -> Result<Since> {
         let (snapshot, seen) = self.snapshot(path, blob)?;
         let open = self.open_under(std::slice::from_ref(&snapshot.location.path))?;
         let live = self.live(&snapshot.location, &open, Some(&snapshot.document))?;

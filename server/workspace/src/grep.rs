@@ -8,24 +8,91 @@ use grep_matcher::Matcher;
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 use ignore::overrides::OverrideBuilder;
+use serde::Deserialize;
+use stet_core::syntax::Surrounding;
 use stet_core::{Text, limits};
 
 use crate::Workspace;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::live::View;
 use crate::paths::Location;
-use crate::read::Wanted;
+use crate::read::{self, Wanted};
 
-#[derive(Debug, Clone, Default)]
-pub struct Query {
+/// A digit, a tab and a newline.
+const SHORTEST_LINE: usize = 3;
+/// A reply shows at least this much of a long line.
+const LEAST_SHOWN: usize = 60;
+
+#[derive(Debug, Clone, Default, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GrepRequest {
+    /// A regular expression, as in ripgrep
     pub pattern: String,
-    /// Files and folders, as `read` takes them. None means the current folder.
+    #[arg(value_name = "PATH")]
+    #[serde(default, alias = "path")]
     pub paths: Vec<String>,
+    /// Ignore case
+    #[arg(short, long)]
+    #[serde(default)]
     pub ignore_case: bool,
+    /// Match whole words only
+    #[arg(short, long = "word-regexp")]
+    #[serde(default)]
     pub word: bool,
+    /// Take the pattern as literal text
+    #[arg(short = 'F', long = "fixed-strings")]
+    #[serde(default)]
     pub fixed: bool,
-    /// As ripgrep's `-g`; one that starts with `!` excludes.
+    /// Show N lines round each match
+    #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub context: usize,
+    /// Show N lines after each match
+    #[arg(short = 'A', long = "after-context", value_name = "N")]
+    pub after: Option<usize>,
+    /// Show N lines before each match
+    #[arg(short = 'B', long = "before-context", value_name = "N")]
+    pub before: Option<usize>,
+    /// List only the files that match
+    #[arg(short = 'l', long = "files-with-matches")]
+    #[serde(default)]
+    pub files_only: bool,
+    /// Search only files that match GLOB, or with a leading ! those that do not
+    #[arg(short, long = "glob", value_name = "GLOB")]
+    #[serde(default, alias = "glob")]
     pub globs: Vec<String>,
+    /// Include hidden files
+    #[arg(long)]
+    #[serde(default)]
     pub hidden: bool,
+    /// What grep users type by habit, and stet does anyway.
+    #[arg(short = 'n', short_aliases = ['r', 'R', 'E', 'H'], hide = true, action = clap::ArgAction::Count)]
+    #[serde(skip)]
+    pub habits: u8,
+}
+
+pub struct Matches {
+    pub request: GrepRequest,
+    /// Every file that matches, in order.
+    pub files: Vec<Found>,
+    /// The lines of those that the budget could reach, and the index of the first that it could not.
+    pub loaded: Vec<FileHits>,
+    pub first_unread: Option<usize>,
+}
+
+pub struct FileHits {
+    /// In `files`.
+    pub index: usize,
+    pub view: View,
+    pub hits: Vec<Hit>,
+}
+
+/// A matching line.
+pub struct Hit {
+    pub number: usize,
+    /// The first match, within the line.
+    pub matched: Range<usize>,
+    pub within: Option<Surrounding>,
 }
 
 pub struct Search {
@@ -51,7 +118,31 @@ impl Search {
 }
 
 impl Workspace {
-    pub fn grep(&self, query: &Query) -> Result<Search> {
+    pub(crate) fn grep(&self, request: &GrepRequest) -> Result<Matches> {
+        let search = self.search(request)?;
+        let (room, mut size) = (self.call.output.room(), 0);
+        let (mut loaded, mut first_unread) = (Vec::new(), None);
+        if !request.files_only {
+            let locations: Vec<_> = search.files.iter().map(|found| &found.location).collect();
+            let most = (room / SHORTEST_LINE).saturating_add(2);
+            let work = |index: usize, view: &View| hits(&search, &search.files[index], view, most);
+            self.stream(&locations, work, |index, made| {
+                // A file may turn out to be binary past the part that the search looked at.
+                let Ok((view, hits)) = made else { return Ok(true) };
+                let hits = hits?;
+                let line_size = |hit: &Hit| SHORTEST_LINE + view.text().line(hit.number).len().min(LEAST_SHOWN);
+                size +=
+                    hits.first().map_or(0, |_| view.location.name.len()) + hits.iter().map(line_size).sum::<usize>();
+                loaded.push(FileHits { index, view, hits });
+                first_unread = Some(index + 1).filter(|&next| size > room && next < locations.len());
+                Ok(size <= room)
+            })?;
+        }
+        Ok(Matches { request: request.clone(), files: search.files, loaded, first_unread })
+    }
+
+    /// The files that match.
+    pub fn search(&self, query: &GrepRequest) -> Result<Search> {
         self.settle()?;
         let mut builder = RegexMatcherBuilder::new();
         builder
@@ -60,8 +151,9 @@ impl Workspace {
             .fixed_strings(query.fixed)
             .multi_line(true)
             .crlf(true);
-        let matcher =
-            builder.build(&query.pattern).map_err(|why| Error::System(format!("{why}\nfor literal text, use -F")))?;
+        let matcher = builder
+            .build(&query.pattern)
+            .map_err(|why| Error::new(ErrorKind::Usage, why).with_hint("for literal text, use -F"))?;
         let mut search = Search { matcher, files: Vec::new() };
         let here = [".".to_owned()];
         for argument in if query.paths.is_empty() { &here[..] } else { &query.paths } {
@@ -78,7 +170,7 @@ impl Workspace {
         Ok(search)
     }
 
-    fn search_under(&self, start: &Location, query: &Query, search: &Search) -> Result<Vec<(Location, usize)>> {
+    fn search_under(&self, start: &Location, query: &GrepRequest, search: &Search) -> Result<Vec<(Location, usize)>> {
         let open = self.open_under(std::slice::from_ref(&start.path))?;
         let count_live =
             |location: &Location| Ok::<_, Error>(search.matches(self.live(location, &open, None)?.text()).count());
@@ -87,7 +179,7 @@ impl Workspace {
         }
         let mut globs = OverrideBuilder::new(self.root.base_for("."));
         let globs = query.globs.iter().try_for_each(|glob| globs.add(glob).map(drop)).and_then(|()| globs.build());
-        let globs = globs.map_err(|why| Error::System(why.to_string()))?;
+        let globs = globs.map_err(|why| Error::new(ErrorKind::Usage, why))?;
         let walker = self.walker(start, query.hidden);
         // As overrides of the walk, globs would bring back ignored files.
         let is_picked = |path: &Path| {
@@ -119,6 +211,15 @@ impl Workspace {
         builder.line_terminator(grep_matcher::LineTerminator::crlf()).heap_limit(Some(limits::FILE_BYTES));
         builder.line_number(false).binary_detection(BinaryDetection::quit(0)).encoding(encoding).build()
     }
+}
+
+fn hits(search: &Search, found: &Found, view: &View, most: usize) -> Result<Vec<Hit>> {
+    let (text, runs) = (view.text(), read::runs(view, found.places.as_deref())?);
+    let wanted = search.matches(text).filter(|(number, _)| runs.iter().any(|run| run.lines.contains(*number)));
+    let lines: Vec<_> = wanted.take(most).collect();
+    let offsets: Vec<_> = lines.iter().map(|(number, matched)| text.line_start(*number) + matched.start).collect();
+    let hits = lines.into_iter().zip(view.source().surroundings(&offsets));
+    Ok(hits.map(|((number, matched), within)| Hit { number, matched, within }).collect())
 }
 
 fn count_in_file(searcher: &mut Searcher, matcher: &RegexMatcher, path: &Path) -> Option<usize> {

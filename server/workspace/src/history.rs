@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Workspace;
 use crate::error::{Context, Result};
-use crate::store::{self, Shelf, Store};
+use crate::store::{self, Store, Subfolder};
 
 /// Past this size a log loses its older half.
 const LOG_BYTES: u64 = 8 << 20;
@@ -67,7 +67,8 @@ impl Workspace {
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {
-        parse_lines(&fs::read(self.store.file(Shelf::History, self.root(), ".refusals")).unwrap_or_default()).collect()
+        parse_lines(&fs::read(self.store.file(Subfolder::History, self.root(), ".refusals")).unwrap_or_default())
+            .collect()
     }
 
     pub(crate) fn records(&self) -> Vec<Record> {
@@ -75,12 +76,12 @@ impl Workspace {
     }
 
     pub(crate) fn log_file(&self) -> PathBuf {
-        self.store.file(Shelf::History, self.root(), ".edits")
+        self.store.file(Subfolder::History, self.root(), ".edits")
     }
 
     /// Only `gain` reads these, so a failure to write one is no failure.
     pub(crate) fn record_refusal(&self, script_bytes: usize) {
-        let log = self.store.file(Shelf::History, self.root(), ".refusals");
+        let log = self.store.file(Subfolder::History, self.root(), ".refusals");
         let _ = append(&self.store, &log, &RefusalRecord { time: now(), script_bytes });
     }
 }

@@ -1,35 +1,46 @@
 //! All of stet's I/O: snapshots, live texts, plans, commits and history.
 //!
-//! Each operation is a method of [`Workspace`], in a file of its own. They block.
+//! [`Workspace::execute`] runs a [`Request`], and blocks. Each operation has a file of its own.
 
 pub mod bridge;
+mod call;
+mod caller;
 mod commit;
-mod diff;
-mod edit;
+mod decode;
+pub mod diff;
+pub mod edit;
 pub mod editors;
 mod error;
-mod grep;
+pub mod grep;
 pub mod history;
 mod live;
+pub mod log;
+pub mod ls;
+pub mod outline;
 mod parallel;
 mod paths;
-mod read;
+pub mod read;
+mod request;
+pub mod resolve;
+mod snapshots;
 pub mod store;
-mod undo;
-mod vi;
+mod transaction;
+pub mod undo;
+pub mod vi;
 mod walk;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use call::{Call, Control, Output, Progress};
+pub use caller::{AgentHost, Caller};
 pub use commit::metadata;
-pub use diff::Since;
-pub use edit::{Change, Fault, Insist, Options, Outcome, Receipt, Refusal};
-pub use error::{Error, Result};
-pub use grep::{Found, Query, Search};
+pub use edit::{Change, Fault, Outcome, Override, Receipt, Refusal};
+pub use error::{Error, ErrorKind, Result};
 pub use live::View;
 pub use paths::{Location, work_tree};
-pub use read::Wanted;
+pub use request::{Request, Response};
+pub use snapshots::Shown;
 use stet_core::encoding::Named;
 
 use crate::editors::Editors;
@@ -44,16 +55,16 @@ pub struct Settings {
     pub encoding: Option<Named>,
 }
 
-/// Told how many files are done, and of how many.
-pub type Progress = dyn Fn(usize, usize) + Send + Sync;
-
+/// Clones share their parsed texts.
+#[derive(Clone)]
 pub struct Workspace {
     root: Root,
     store: Store,
     encoding: Option<Named>,
     editors: Arc<dyn Editors>,
-    progress: Option<Box<Progress>>,
-    recent: Recent,
+    recent: Arc<Recent>,
+    /// The call under way.
+    call: Call,
 }
 
 impl Workspace {
@@ -67,7 +78,7 @@ impl Workspace {
         let store = Store::open(store)?;
         let editors = Arc::new(bridge::Bridge::new(store.folder()));
         let workspace =
-            Self { root, store, encoding: settings.encoding, editors, progress: None, recent: Recent::default() };
+            Self { root, store, encoding: settings.encoding, editors, recent: Arc::default(), call: Call::default() };
         workspace.settle()?;
         Ok(workspace)
     }
@@ -76,9 +87,9 @@ impl Workspace {
         Self { editors, ..self }
     }
 
-    /// Reports on work over many files.
-    pub fn with_progress(self, progress: Box<Progress>) -> Self {
-        Self { progress: Some(progress), ..self }
+    /// This workspace as one call has it.
+    pub(crate) fn during(&self, call: &Call) -> Self {
+        Self { call: call.clone(), ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {

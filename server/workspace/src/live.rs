@@ -11,7 +11,7 @@ use stet_core::{Document, Source, Text, limits};
 
 use crate::Workspace;
 use crate::editors::Buffer;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::paths::Location;
 
 /// One version of a file, live or from the store.
@@ -99,7 +99,7 @@ impl Workspace {
 
     pub(crate) fn open_under(&self, paths: &[PathBuf]) -> Result<Open> {
         let mut open = Open::default();
-        for buffer in self.editors.buffers(paths).map_err(Error::Refused)? {
+        for buffer in self.editors.buffers(paths).map_err(Error::editor)? {
             open.0.entry(buffer.path.clone()).or_default().push(Arc::new(buffer));
         }
         Ok(open)
@@ -153,7 +153,7 @@ impl Workspace {
 
 fn unreadable(location: &Location, error: &io::Error) -> Error {
     match error.kind() {
-        io::ErrorKind::NotFound => Error::about(&location.name, "no such file"),
+        io::ErrorKind::NotFound => Error::about(&location.name, "no such file").with_kind(ErrorKind::NotFound),
         _ => Error::about(&location.name, error),
     }
 }

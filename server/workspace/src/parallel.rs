@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use crate::Workspace;
+use crate::call::Progress;
 use crate::error::Result;
 use crate::live::View;
 use crate::paths::Location;
@@ -57,7 +58,7 @@ impl Workspace {
         let counted = |item: &T| {
             let result = work(item);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            self.progress.as_ref().inspect(|report| report(done, items.len()));
+            self.call.control.report(Progress::Files { done, total: items.len() });
             result
         };
         if items.len() > 1 { items.par_iter().map(counted).collect() } else { items.iter().map(counted).collect() }

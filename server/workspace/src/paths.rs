@@ -3,8 +3,9 @@
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 
+#[derive(Clone)]
 pub struct Root {
     path: PathBuf,
     /// The current folder, where it is below a root that was found from it.
@@ -25,7 +26,7 @@ impl Root {
         let start = given.unwrap_or(Path::new("."));
         let start = dunce::canonicalize(start).cannot("use the root", start)?;
         if !start.is_dir() {
-            return Err(Error::System(format!("the root {} is not a folder", start.display())));
+            return Err(Error::system(format!("the root {} is not a folder", start.display())));
         }
         let top = if given.is_none() { work_tree(&start) } else { &start };
         Ok(Self { path: top.to_owned(), here: (top != start).then_some(start) })
@@ -50,12 +51,13 @@ impl Root {
 
     pub fn locate_from(&self, base: &Path, typed: &str) -> Result<Location> {
         if typed.is_empty() {
-            return Err(Error::Refused("a path is empty".to_owned()));
+            return Err(Error::refused("a path is empty"));
         }
         let joined = base.join(typed);
         let path = resolve(&joined).map_err(|why| Error::about(typed, why))?;
         if !path.starts_with(&self.path) {
-            return Err(Error::about(typed, format!("it is outside the root, {}", self.path.display())));
+            return Err(Error::about(typed, format!("it is outside the root, {}", self.path.display()))
+                .with_kind(ErrorKind::Denied));
         }
         let is_plain = joined.starts_with(&self.path) && !joined.components().any(|part| part == Component::ParentDir);
         Ok(Location { name: self.name(if is_plain { &joined } else { &path }), path })

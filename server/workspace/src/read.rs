@@ -1,15 +1,42 @@
-//! Reading: what `PATH:PLACES` asks for, snapshots by blob, and where a place is now.
+//! `read`: the lines that `PATH:PLACES` asks for.
 
-use std::ops::Range;
-
-use stet_core::place::Place;
-use stet_core::script::Version;
-use stet_core::{Lines, merge, words};
+use serde::Deserialize;
+use stet_core::place::{Line, Place};
+use stet_core::{Lines, words};
 
 use crate::Workspace;
 use crate::error::{Error, Result};
 use crate::live::View;
 use crate::paths::Location;
+
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ReadRequest {
+    /// A place is 12, 12-14, 12-, $ or a symbol
+    #[arg(required = true, value_name = "PATH[:PLACE,…]")]
+    #[serde(alias = "path")]
+    pub paths: Vec<String>,
+}
+
+pub struct Reading {
+    pub arguments: Vec<String>,
+    /// One for each argument, as far as the budget could reach.
+    pub excerpts: Vec<Result<Excerpt>>,
+}
+
+pub struct Excerpt {
+    pub view: View,
+    pub runs: Vec<Run>,
+    /// No place was named.
+    pub is_whole: bool,
+}
+
+/// Lines to show. The first may start at a byte other than its first.
+#[derive(Debug, Clone, Copy)]
+pub struct Run {
+    pub lines: Lines,
+    pub from: usize,
+}
 
 /// One argument of `read`, `outline` or `grep`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +46,33 @@ pub struct Wanted {
     pub places: Option<String>,
 }
 
+pub(crate) fn at_least_one(paths: &[String]) -> Result<&[String]> {
+    if paths.is_empty() { Err(Error::refused("give at least one path")) } else { Ok(paths) }
+}
+
 impl Workspace {
+    pub(crate) fn read(&self, request: &ReadRequest) -> Result<Reading> {
+        let (room, mut size, mut excerpts) = (self.call.output.room(), 0, Vec::new());
+        for argument in at_least_one(&request.paths)? {
+            let excerpt = match self.excerpt(argument) {
+                Err(error) if !error.is_refusal() => return Err(error),
+                excerpt => excerpt,
+            };
+            size += excerpt.as_ref().map_or(0, |excerpt| excerpt.least_size(room));
+            excerpts.push(excerpt);
+            if size > room {
+                break;
+            }
+        }
+        Ok(Reading { arguments: request.paths.clone(), excerpts })
+    }
+
+    fn excerpt(&self, argument: &str) -> Result<Excerpt> {
+        let Wanted { path, places } = self.wanted(argument);
+        let view = self.view(&path)?;
+        Ok(Excerpt { runs: runs(&view, places.as_deref())?, is_whole: places.is_none(), view })
+    }
+
     /// Splits `PATH[:PLACES]`. Either may hold a colon, so the files that exist decide.
     pub fn wanted(&self, argument: &str) -> Wanted {
         let exists = |path: &str| self.root.base_for(path).join(path).exists();
@@ -48,51 +101,57 @@ impl Workspace {
     pub fn locate(&self, path: &str) -> Result<Location> {
         self.root.locate(path)
     }
+}
 
-    /// A stored snapshot, and the lines of it that were shown.
-    pub fn snapshot(&self, path: &str, blob: &str) -> Result<(View, Vec<Lines>)> {
-        let Version::Blob(blob) = Version::parse(Some(blob)).map_err(Error::Refused)? else {
-            return Ok((self.view(path)?, Vec::new()));
+impl Excerpt {
+    /// The fewest bytes that it can take in a reply. A whole file that is too long may give way to its outline.
+    fn least_size(&self, room: usize) -> usize {
+        let lines: usize = self.runs.iter().map(|run| self.view.text().span(run.lines).len() - run.from).sum();
+        self.view.location.name.len() + if self.is_whole && lines > room / 2 { 0 } else { lines }
+    }
+}
+
+/// The lines that `places` name, or all of them. A range may run past the end, since reading it harms nothing.
+pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
+    let text = view.text();
+    let Some(places) = places.filter(|_| !text.is_empty()) else {
+        return Ok(text.all_lines().map(|lines| Run { lines, from: 0 }).into_iter().collect());
+    };
+    let run = |spelled: &str| -> Result<Run, String> {
+        let (spelled, from) = split_offset(spelled).unwrap_or((spelled.to_owned(), 0));
+        let place = match spelled.parse()? {
+            Place::Lines { first, last: Line::Number(last) }
+                if first != Line::Number(last) && last > text.line_count() =>
+            {
+                Place::Lines { first, last: Line::Last }
+            }
+            place => place,
         };
-        // A header's path starts at the root, wherever it is used.
-        let from_root =
-            self.root.locate_from(self.root.path(), path).and_then(|location| self.stored(&location, &blob));
-        from_root.or_else(|_| self.stored(&self.root.locate(path)?, &blob))
-    }
+        let lines = place.resolve(view.source()).map_err(|problem| problem.message)?.lines(text);
+        Ok(Run { lines, from: text.line(lines.first).floor_char_boundary(from) })
+    };
+    // A heading or a title may have commas of its own.
+    let listed: Result<Vec<Run>, String> = words::split(places, |each| each == ',').into_iter().map(run).collect();
+    listed
+        .or_else(|why| run(places).map(|run| vec![run]).map_err(|_| why))
+        .map_err(|why| Error::refused(format!("{}: {why}", view.location.name)))
+}
 
-    pub(crate) fn stored(&self, location: &Location, blob: &str) -> Result<(View, Vec<Lines>)> {
-        let unknown = || {
-            Error::about(
-                &location.name,
-                format!("blob {blob} is unknown for this file, or has expired; read the file again"),
-            )
-        };
-        let snapshot = self.store.snapshot(&location.path, blob).ok_or_else(unknown)?;
-        let named = self.encoding.filter(|_| !snapshot.from_buffer);
-        let document = self.document(location, snapshot.bytes, named, None)?;
-        Ok((View { location: location.clone(), document, buffer: None }, snapshot.seen))
-    }
+/// Takes the byte offset out of `12@8000` or `12@8000-14`.
+fn split_offset(place: &str) -> Option<(String, usize)> {
+    let (line, rest) = place.split_once('@').filter(|(line, _)| line.parse::<usize>().is_ok())?;
+    let (offset, end) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
+    Some((format!("{line}{end}"), offset.parse().ok()?))
+}
 
-    /// Stores a text that is about to be shown, and gives its short blob id.
-    pub fn keep(&self, view: &View) -> Result<String> {
-        self.store.keep(&view.location.path, &view.document, view.is_unsaved())
-    }
-
-    /// Records that these lines were shown under a blob. If that fails, the guard only shows them once more.
-    pub fn mark_seen(&self, view: &View, blob: &str, lines: Vec<Lines>) {
-        let _ = self.store.mark_seen(&view.location.path, blob, lines);
-    }
-
-    /// Where a place of a snapshot, or of the live text, is in the live text.
-    pub fn resolve(&self, path: &str, blob: Option<&str>, place: &str) -> Result<(View, Range<usize>)> {
-        let live = self.view(path)?;
-        let base =
-            blob.map(|blob| self.snapshot(path, blob)).transpose()?.map_or_else(|| live.clone(), |(view, _)| view);
-        let about = |why: &dyn std::fmt::Display| Error::about(&live.location.name, why);
-        let target =
-            place.parse::<Place>().map_err(|why| about(&why))?.resolve(base.source()).map_err(|why| about(&why))?;
-        let gone = || about(&format!("`{place}` is gone, or could now be in several places; read the file again"));
-        let range = merge::locate(base.source(), target.range, live.source()).ok_or_else(gone)?;
-        Ok((live, range))
+impl Run {
+    pub fn spelled(&self, line_count: usize) -> String {
+        let Lines { first, last } = self.lines;
+        let offset = if self.from > 0 { format!("@{}", self.from) } else { String::new() };
+        match last {
+            _ if last == line_count => format!("{first}{offset}-"),
+            _ if last == first => format!("{first}{offset}"),
+            _ => format!("{first}{offset}-{last}"),
+        }
     }
 }

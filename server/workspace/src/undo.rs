@@ -2,18 +2,29 @@
 
 use std::fs;
 
+use serde::Deserialize;
 use stet_core::Edit;
 use stet_core::draft::Compiled;
 
 use crate::Workspace;
-use crate::edit::{Fate, Guard, Intent, Outcome, Part};
+use crate::edit::{FileOp, Guard, Intent, Outcome, Part};
 use crate::error::{Error, Result};
 use crate::history::{self, FileRecord, Record};
 use crate::live::View;
 
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct UndoRequest {
+    /// As `stet log` lists it [default: the latest]
+    pub id: Option<u64>,
+    /// Print the diff and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
 impl Workspace {
     /// With no id, takes back the latest edit that still stands. Undoing an undo by its id redoes the edit.
-    pub fn undo(&self, id: Option<u64>, dry_run: bool) -> Result<Outcome> {
+    pub(crate) fn undo(&self, &UndoRequest { id, dry_run }: &UndoRequest) -> Result<Outcome> {
         let records = self.log()?;
         let undone = history::undone(&records);
         let record = match id {
@@ -25,9 +36,9 @@ impl Workspace {
             None => (records.iter().rfind(|record| record.undoes.is_none() && !undone.contains(&record.id)))
                 .ok_or("there is no edit to undo".to_owned()),
         };
-        let record = record.map_err(Error::Refused)?;
+        let record = record.map_err(Error::refused)?;
         let intents = record.files.iter().map(|file| self.inverse(record.id, file)).collect::<Result<_>>()?;
-        let outcome = self.carry_out(
+        let outcome = self.transact(
             intents,
             Vec::new(),
             Guard::Merges,
@@ -44,20 +55,20 @@ impl Workspace {
     }
 
     fn inverse(&self, id: u64, file: &FileRecord) -> Result<Intent> {
-        let old_home = self.root.locate_from(self.root(), &file.path)?;
-        let new_home = self.root.locate_from(self.root(), file.moved_to.as_ref().unwrap_or(&file.path))?;
+        let origin = self.root.locate_from(self.root(), &file.path)?;
+        let destination = self.root.locate_from(self.root(), file.moved_to.as_ref().unwrap_or(&file.path))?;
         let load = |location, blob: &Option<String>| -> Result<Option<View>> {
             let expired =
                 |_| Error::about(&file.path, format!("the snapshots of edit {id} have expired, or need --encoding"));
             blob.as_ref().map(|blob| self.stored(location, blob).map(|(view, _)| view).map_err(expired)).transpose()
         };
-        let (before, after) = (load(&old_home, &file.before)?, load(&new_home, &file.after)?);
-        let mut intent = Intent::new(new_home, 0);
-        intent.fate = match (&before, &after) {
-            (Some(before), None) => Fate::Created { document: before.document.clone(), mode: file.mode },
-            (None, _) => Fate::Deleted,
-            _ if file.moved_to.is_some() => Fate::Moved(old_home),
-            _ => Fate::Stays,
+        let (before, after) = (load(&origin, &file.before)?, load(&destination, &file.after)?);
+        let mut intent = Intent::new(destination, 0);
+        intent.op = match (&before, &after) {
+            (Some(before), None) => FileOp::Create { document: before.document.clone(), mode: file.mode },
+            (None, _) => FileOp::Delete,
+            _ if file.moved_to.is_some() => FileOp::Move(origin),
+            _ => FileOp::Edit,
         };
         if let Some(after) = after {
             let edit = before

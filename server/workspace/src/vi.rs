@@ -14,7 +14,36 @@ use crate::Workspace;
 use crate::edit::{Fault, Options, Outcome, Stdin, decode_script};
 use crate::error::{Error, Result};
 use crate::live::View;
-use crate::store::Shelf;
+use crate::store::Subfolder;
+
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ViRequest {
+    pub path: String,
+    /// The blob id of a read; line numbers above 1 need it
+    pub blob: Option<String>,
+    #[arg(skip)]
+    pub script: String,
+    /// The script, in place of standard input
+    #[arg(short = 'c', value_name = "SCRIPT", allow_hyphen_values = true)]
+    #[serde(skip)]
+    pub script_lines: Vec<String>,
+    /// The text for `:r -`.
+    #[arg(skip)]
+    pub input: Option<String>,
+    /// Gives that text only if it is asked for, since a terminal would wait for it.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub stdin: Option<fn() -> Result<Vec<u8>>>,
+    /// Print the diff and change nothing
+    #[arg(long)]
+    #[serde(default)]
+    pub dry_run: bool,
+    /// Skip the syntax guard
+    #[arg(long)]
+    #[serde(default)]
+    pub force: bool,
+}
 
 /// What to keep of a script once its edit is committed.
 pub struct ViRun {
@@ -31,9 +60,13 @@ struct Stored {
 }
 
 impl Workspace {
-    /// `stdin` gives the text for `:r -`.
-    pub fn vi(&self, path: &str, blob: Option<&str>, script: &[u8], options: Options, stdin: Stdin) -> Result<Outcome> {
-        let file = FileRef { path: path.to_owned(), version: Version::parse(blob).map_err(Error::Refused)? };
+    pub(crate) fn vi(&self, request: &ViRequest) -> Result<Outcome> {
+        let (script, options) = (request.script.as_bytes(), Options { dry_run: request.dry_run, force: request.force });
+        let input =
+            || request.stdin.map_or_else(|| Ok(request.input.clone().unwrap_or_default().into()), |read| read());
+        let stdin: Stdin = (request.stdin.is_some() || request.input.is_some()).then_some(&input);
+        let version = Version::parse(request.blob.as_deref()).map_err(Error::refused)?;
+        let file = FileRef { path: request.path.clone(), version };
         let directive = Directive { line: 0, action: Action::Vi(decode_script(script)?.replace("\r\n", "\n")) };
         let section =
             Section { line: 0, file, kind: SectionKind::Edit, directives: vec![directive], incomplete: false };
@@ -89,13 +122,12 @@ impl Workspace {
     }
 
     fn vi_file(&self, view: &View) -> PathBuf {
-        self.store.file(Shelf::Vi, &view.location.path, "")
+        self.store.file(Subfolder::Vi, &view.location.path, "")
     }
 
     fn text_to_read(&self, name: &str, stdin: Stdin) -> Result<String> {
         if name == "-" {
-            let no_stdin =
-                || Error::Refused("`:r -` needs the script in -c, so that standard input is free".to_owned());
+            let no_stdin = || Error::refused("`:r -` needs the script in -c, so that standard input is free");
             return Ok(stet_core::endings::Endings::split(&decode_script(&stdin.ok_or_else(no_stdin)?()?)?)
                 .0
                 .as_str()

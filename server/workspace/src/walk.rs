@@ -9,7 +9,7 @@ use ignore::{WalkBuilder, WalkState};
 use stet_core::encoding::Encoding;
 
 use crate::Workspace;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::live::read_file;
 use crate::paths::Location;
 
@@ -44,7 +44,11 @@ impl Workspace {
 
     pub(crate) fn existing(&self, path: &str) -> Result<Location> {
         let location = self.root.locate(path)?;
-        if location.path.exists() { Ok(location) } else { Err(Error::about(&location.name, "no such file or folder")) }
+        if location.path.exists() {
+            Ok(location)
+        } else {
+            Err(Error::about(&location.name, "no such file or folder").with_kind(ErrorKind::NotFound))
+        }
     }
 
     pub(crate) fn files_under(&self, start: &Location, hidden: bool) -> Vec<Location> {

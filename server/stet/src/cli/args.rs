@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use stet_core::encoding::Named;
-use stet_workspace::{Options, Settings};
+use stet_workspace::{Output, Request, Settings};
 
-use crate::render::{Output, SHELL_BUDGET};
+use crate::render::SHELL_BUDGET;
 
 /// A language-aware edit server: read by line or symbol, send only what is new, and have it merged.
 #[derive(Debug, Parser)]
@@ -41,56 +41,8 @@ pub struct Global {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Print numbered lines under a blob id
-    Read {
-        /// A place is 12, 12-14, 12-, $ or a symbol
-        #[arg(required = true, value_name = "PATH[:PLACE,…]")]
-        paths: Vec<String>,
-    },
-    /// Print the skeleton of files or folders
-    Outline {
-        #[arg(required = true, value_name = "PATH")]
-        paths: Vec<String>,
-    },
-    /// List a folder as a tree, with line counts
-    Ls {
-        #[arg(default_value = ".", value_name = "DIR")]
-        folder: String,
-        /// Include hidden files
-        #[arg(long, short = 'a')]
-        hidden: bool,
-    },
-    /// Search, and print matches under their blob id and enclosing symbol
-    Grep(Grep),
-    /// Run the edit script on standard input
-    Edit(Flags),
-    /// Run a vi script on a file
-    Vi {
-        path: String,
-        /// The blob id of a read; line numbers above 1 need it
-        blob: Option<String>,
-        /// The script, in place of standard input
-        #[arg(short = 'c', value_name = "SCRIPT", allow_hyphen_values = true)]
-        script: Vec<String>,
-        #[command(flatten)]
-        flags: Flags,
-    },
-    /// Show what has changed since a snapshot
-    Diff { path: String, blob: String },
-    /// Take one whole edit back, keeping what was done since
-    Undo {
-        /// As `stet log` lists it [default: the latest]
-        id: Option<u64>,
-        /// Print the diff and change nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
-    /// List edits, newest first
-    Log {
-        /// How many
-        #[arg(short = 'n', default_value_t = 20)]
-        count: usize,
-    },
+    #[command(flatten)]
+    Request(Request),
     /// Serve an editor, over LSP on standard input and output
     Lsp {
         /// Some clients always pass this
@@ -118,54 +70,6 @@ pub enum Command {
     Man,
 }
 
-#[derive(Debug, Clone, Copy, Args)]
-pub struct Flags {
-    /// Print the diff and change nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Skip the syntax guard, and allow a rename to a name that is taken
-    #[arg(long)]
-    pub force: bool,
-}
-
-#[derive(Debug, Args)]
-pub struct Grep {
-    /// A regular expression, as in ripgrep
-    pub pattern: String,
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<String>,
-    /// Ignore case
-    #[arg(short, long)]
-    pub ignore_case: bool,
-    /// Match whole words only
-    #[arg(short, long = "word-regexp")]
-    pub word: bool,
-    /// Take the pattern as literal text
-    #[arg(short = 'F', long = "fixed-strings")]
-    pub fixed: bool,
-    /// Show N lines round each match
-    #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
-    pub context: usize,
-    /// Show N lines after each match
-    #[arg(short = 'A', long = "after-context", value_name = "N")]
-    pub after: Option<usize>,
-    /// Show N lines before each match
-    #[arg(short = 'B', long = "before-context", value_name = "N")]
-    pub before: Option<usize>,
-    /// List only the files that match
-    #[arg(short = 'l', long = "files-with-matches")]
-    pub files_only: bool,
-    /// Search only files that match GLOB, or with a leading ! those that do not
-    #[arg(short, long = "glob", value_name = "GLOB")]
-    pub globs: Vec<String>,
-    /// Include hidden files
-    #[arg(long)]
-    pub hidden: bool,
-    /// What grep users type by habit, and stet does anyway.
-    #[arg(short = 'n', short_aliases = ['r', 'R', 'E', 'H'], hide = true, action = clap::ArgAction::Count)]
-    pub habits: u8,
-}
-
 impl Global {
     pub fn settings(&self) -> Settings {
         Settings { root: self.root.clone(), encoding: self.encoding }
@@ -173,11 +77,5 @@ impl Global {
 
     pub fn output(&self) -> Output {
         Output { budget: self.max_output.unwrap_or(SHELL_BUDGET), json: self.json }
-    }
-}
-
-impl From<Flags> for Options {
-    fn from(flags: Flags) -> Self {
-        Self { dry_run: flags.dry_run, force: flags.force }
     }
 }

@@ -1,4 +1,4 @@
-//! The command line: parses, calls one operation, and prints its reply.
+//! The command line: decodes a request, and prints its reply.
 
 mod args;
 mod progress;
@@ -7,14 +7,15 @@ use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
 pub use args::Global;
-use args::{Cli, Command, Grep};
+use args::{Cli, Command};
 use clap::{CommandFactory, Parser};
+use serde_json::Value;
 use stet_core::limits;
-use stet_core::script::data::DataEdit;
-use stet_workspace::{Error, Options, Outcome, Query, Result, Workspace};
+use stet_workspace::edit::{EditRequest, decode_script};
+use stet_workspace::{Call, Caller, Control, Error, Output, Request, Result, Workspace};
 
-use crate::render::{self, GrepStyle, Output, Reply, Status};
-use crate::{demo, doctor, gain, guide, hook, init, mcp};
+use crate::render::{self, Reply, Status};
+use crate::{demo, doctor, engine, gain, guide, hook, init, mcp};
 
 pub fn main() -> ExitCode {
     let Cli { command, global } = Cli::parse();
@@ -25,38 +26,27 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command, global: &Global) -> Result<Status> {
     let output = global.output();
-    let reply = |operation: &dyn Fn(&Workspace) -> Reply| {
-        let workspace = progress::shown(Workspace::open(global.settings())?);
-        let reply = operation(&workspace);
-        progress::clear();
-        let status = print(&reply, output);
-        // The process is about to end, and freeing syntax trees takes a good part of its time.
-        std::mem::forget(workspace);
-        Ok(status)
-    };
-    let change = |operation: &dyn Fn(&Workspace) -> Result<Outcome>| {
-        reply(&|workspace| render::outcome(workspace, &operation(workspace), output))
-    };
     match command {
-        Command::Read { paths } => reply(&|workspace| render::read(workspace, &paths, output)),
-        Command::Outline { paths } => reply(&|workspace| render::outline(workspace, &paths, output)),
-        Command::Ls { folder, hidden } => reply(&|workspace| render::ls(workspace, &folder, hidden, output)),
-        Command::Grep(args) => reply(&|workspace| grep(workspace, &args, output)),
-        Command::Edit(flags) => change(&|workspace| edit(workspace, &stdin()?, flags.into())),
-        Command::Vi { path, blob, script, flags } => change(&|workspace| match script.is_empty() {
-            true => workspace.vi(&path, blob.as_deref(), &stdin()?, flags.into(), None),
-            false => workspace.vi(&path, blob.as_deref(), script.join("\n").as_bytes(), flags.into(), Some(&stdin)),
-        }),
-        Command::Diff { path, blob } => reply(&|workspace| render::diff(workspace, &path, &blob, output)),
-        Command::Undo { id, dry_run } => change(&|workspace| workspace.undo(id, dry_run)),
-        Command::Log { count } => reply(&|workspace| render::log(workspace, count, output)),
-        Command::Lsp { .. } => {
-            crate::lsp::run(global.settings(), global.max_output.unwrap_or(0)).map(|()| Status::Done).map_err(system)
+        Command::Request(mut request) => {
+            if let Err(error) = add_input(&mut request) {
+                return Ok(print(&render::failed_change(&error, output), output));
+            }
+            let workspace = Workspace::open(global.settings())?;
+            let call = Call { caller: Caller::of_shell(), output, control: Control::reporting(progress::show) };
+            let answer = engine::answer(&workspace, &call, request);
+            progress::clear();
+            let status = print(&answer.reply, output);
+            // The process is about to end, and freeing syntax trees takes a good part of its time.
+            std::mem::forget((workspace, answer));
+            Ok(status)
         }
+        Command::Lsp { .. } => crate::lsp::run(global.settings(), global.max_output.unwrap_or(0))
+            .map(|()| Status::Done)
+            .map_err(Error::system),
         Command::Demo => show(demo::run()?),
-        Command::Mcp => mcp::run(global.settings(), global.max_output).map(|()| Status::Done).map_err(system),
+        Command::Mcp => mcp::run(global.settings(), global.max_output).map(|()| Status::Done).map_err(Error::system),
         Command::Init(args) => {
-            Ok(print(&init::run(&args, &Workspace::open(global.settings())?).map_err(system)?, output))
+            Ok(print(&init::run(&args, &Workspace::open(global.settings())?).map_err(Error::system)?, output))
         }
         Command::Guide => show(guide::for_shell()),
         Command::Doctor => Ok(print(&doctor::run(global.settings()), output)),
@@ -67,44 +57,40 @@ fn run(command: Command, global: &Global) -> Result<Status> {
             clap_complete::generate(shell, &mut Cli::command(), "stet", &mut script);
             show(script)
         }
-        Command::Man => show(manual().map_err(system)?),
+        Command::Man => show(manual().map_err(Error::system)?),
     }
 }
 
-fn grep(workspace: &Workspace, args: &Grep, output: Output) -> Reply {
-    let Grep { ignore_case, word, fixed, hidden, context, files_only, .. } = *args;
-    let (pattern, paths, globs) = (args.pattern.clone(), args.paths.clone(), args.globs.clone());
-    let style = GrepStyle { before: args.before.unwrap_or(context), after: args.after.unwrap_or(context), files_only };
-    render::grep(workspace, &Query { pattern, paths, ignore_case, word, fixed, globs, hidden }, style, output)
-}
-
-/// A script starts with `@`, so what starts with a bracket is edits as data.
-fn edit(workspace: &Workspace, input: &[u8], options: Options) -> Result<Outcome> {
-    #[derive(serde::Deserialize)]
-    #[serde(deny_unknown_fields, rename_all = "camelCase")]
-    struct Request {
-        script: Option<String>,
-        edits: Option<Vec<DataEdit>>,
-        #[serde(default)]
-        dry_run: bool,
-        #[serde(default)]
-        force: bool,
-    }
-    let json = input.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(input).trim_ascii_start();
-    let invalid = |why: serde_json::Error| Error::Refused(format!("that is neither a script nor edits as JSON: {why}"));
-    match json.first().filter(|_| input.len() <= limits::FILE_BYTES) {
-        Some(b'[') => workspace.edit_data(&serde_json::from_slice::<Vec<DataEdit>>(json).map_err(invalid)?, options),
-        Some(b'{') => {
-            let request: Request = serde_json::from_slice(json).map_err(invalid)?;
-            let options =
-                Options { dry_run: options.dry_run || request.dry_run, force: options.force || request.force };
-            match (request.script, request.edits) {
-                (Some(script), None) => workspace.edit(script.as_bytes(), options),
-                (None, Some(edits)) => workspace.edit_data(&edits, options),
-                _ => Err(Error::Refused("send one of `script` and `edits`".to_owned())),
-            }
+/// Completes a request with what is on standard input.
+fn add_input(request: &mut Request) -> Result<()> {
+    match request {
+        Request::Edit(edit) => {
+            let given = edit_in(&decode_script(&stdin()?)?)?;
+            *edit = EditRequest { dry_run: edit.dry_run || given.dry_run, force: edit.force || given.force, ..given };
         }
-        _ => workspace.edit(input, options),
+        Request::Vi(vi) if vi.script_lines.is_empty() => vi.script = decode_script(&stdin()?)?.into_owned(),
+        Request::Vi(vi) => {
+            vi.script = vi.script_lines.join("\n");
+            vi.stdin = Some(stdin);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// A script starts with `@`, so what starts with a bracket is JSON: edits as data, or a whole request.
+fn edit_in(input: &str) -> Result<EditRequest> {
+    if !input.trim_start().starts_with(['[', '{']) {
+        return Ok(EditRequest { script: Some(input.to_owned()), ..EditRequest::default() });
+    }
+    let invalid = |why: &str| Error::refused(format!("that is neither a script nor edits as JSON: {why}"));
+    let arguments = match serde_json::from_str(input).map_err(|why| invalid(&why.to_string()))? {
+        Value::Object(arguments) => arguments,
+        edits => [("edits".to_owned(), edits)].into_iter().collect(),
+    };
+    match Request::decode("edit", arguments).map_err(|why| invalid(&why))? {
+        Request::Edit(edit) => Ok(edit),
+        _ => Err(invalid("it is another request")),
     }
 }
 
@@ -125,18 +111,14 @@ fn manual() -> io::Result<Vec<u8>> {
 /// Stops just past the limit, so that endless input is refused.
 fn stdin() -> Result<Vec<u8>> {
     let mut input = Vec::new();
-    io::stdin().take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut input).map_err(system)?;
+    io::stdin().take(limits::FILE_BYTES as u64 + 1).read_to_end(&mut input).map_err(Error::system)?;
     Ok(input)
-}
-
-fn system(error: io::Error) -> Error {
-    Error::System(error.to_string())
 }
 
 /// Prints what is not a reply of the engine.
 pub fn show(text: impl AsRef<[u8]>) -> Result<Status> {
     match io::stdout().write_all(text.as_ref()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(system(error)),
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::system(error)),
         _ => Ok(Status::Done),
     }
 }

@@ -2,9 +2,12 @@
 
 use std::fs;
 
-use stet_workspace::{Error, Options, Result, Settings, Workspace};
+use stet_workspace::edit::EditRequest;
+use stet_workspace::read::ReadRequest;
+use stet_workspace::{Call, Error, Request, Result, Settings, Workspace};
 
-use crate::render::{self, Output, Reply, Status};
+use crate::engine;
+use crate::render::Status;
 
 const NAME: &str = "cart.py";
 const SAMPLE: &str = include_str!("sample.py");
@@ -17,25 +20,24 @@ const DIRECTIVES: &str = "\
 
 /// Gives the transcript.
 pub fn run() -> Result<String> {
-    let failed = |error: std::io::Error| Error::System(format!("cannot set up the demo: {error}"));
+    let failed = |error: std::io::Error| Error::system(format!("cannot set up the demo: {error}"));
     let scratch = tempfile::tempdir().map_err(failed)?;
     let file = scratch.path().join(NAME);
     fs::write(&file, SAMPLE).map_err(failed)?;
     let settings = Settings { root: Some(scratch.path().to_owned()), encoding: None };
     let workspace = Workspace::open_with_store(settings, scratch.path().join(".store"))?;
-    let output = Output { budget: 0, json: false };
-    let done = |reply: Reply| match reply.status {
-        Status::Done => Ok(reply.text().to_owned()),
-        _ => Err(Error::System(reply.text().to_owned())),
+    let done = |request| {
+        let reply = engine::answer(&workspace, &Call::default(), request).reply;
+        if reply.status == Status::Done { Ok(reply.text().to_owned()) } else { Err(Error::system(reply.text())) }
     };
 
-    let read = done(render::read(&workspace, &[NAME.to_owned()], output))?;
+    let read = done(Request::Read(ReadRequest { paths: vec![NAME.to_owned()] }))?;
     let theirs =
         SAMPLE.replace("\n\n\nclass", "\n\nTAX = 0.2\n\n\nclass").replace("return sum(", "return (1 + TAX) * sum(");
     fs::write(&file, theirs).map_err(failed)?;
     let header = read.lines().next().unwrap_or_default();
     let script = format!("{header}\n{DIRECTIVES}");
-    let receipt = done(render::outcome(&workspace, &workspace.edit(script.as_bytes(), Options::default()), output))?;
+    let receipt = done(Request::Edit(EditRequest { script: Some(script.clone()), ..EditRequest::default() }))?;
     let result = fs::read_to_string(&file).map_err(failed)?;
     Ok(format!(
         "# An agent reads a file, and gets a blob id for that snapshot.\n$ stet read {NAME}\n{read}\n\

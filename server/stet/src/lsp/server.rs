@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use stet_workspace::Settings;
 use stet_workspace::bridge::Host;
 use stet_workspace::store::Store;
+use stet_workspace::{Output, Settings};
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{
@@ -15,10 +15,9 @@ use tower_lsp_server::ls_types::{
 };
 
 use super::client::{Client, Identity};
-use super::commands::{self, Call};
+use super::commands::{self, Command};
 use super::roots::Roots;
 use super::{lock, symbols, uri};
-use crate::render::Output;
 
 #[derive(Clone)]
 pub struct Server {
@@ -44,9 +43,9 @@ impl Server {
     pub async fn execute(self, params: Value) -> Result<Value> {
         let params: ExecuteCommandParams =
             serde_json::from_value(params).map_err(|why| Error::invalid_params(why.to_string()))?;
-        let call = Call::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
+        let command = Command::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
         let output = self.output;
-        self.blocking(move |client, roots| call.run(client, roots, output)).await
+        self.blocking(move |client, roots| command.run(client, roots, output)).await
     }
 
     /// Gives the folder in which other processes find this server.
@@ -95,7 +94,7 @@ impl LanguageServer for Server {
             "textDocumentSync": { "openClose": true, "change": change, "save": !has_extension },
             "documentSymbolProvider": symbols,
             "workspaceSymbolProvider": symbols,
-            "executeCommandProvider": (options.commands != Some(false)).then(|| json!({ "commands": commands::NAMES })),
+            "executeCommandProvider": (options.commands != Some(false)).then(|| json!({ "commands": commands::names() })),
             "workspace": { "workspaceFolders": { "supported": true, "changeNotifications": true } },
             "experimental": { "bridge": bridge },
         });

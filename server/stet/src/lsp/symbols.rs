@@ -6,7 +6,8 @@ use std::slice::Iter;
 
 use stet_core::syntax::SymbolKind;
 use stet_core::{Document, Source, Symbol};
-use stet_workspace::{Query, Result, View};
+use stet_workspace::grep::GrepRequest;
+use stet_workspace::{Result, View};
 use tower_lsp_server::ls_types::{self, DocumentSymbol, Location, SymbolInformation, Uri};
 
 use super::client::Client;
@@ -81,14 +82,14 @@ pub fn search(
         let top = workspace.root().to_string_lossy().into_owned();
         let files = match last_part.split_whitespace().max_by_key(|word| word.len()) {
             Some(word) => {
-                let spelled = Query {
+                let spelled = GrepRequest {
                     pattern: word.into(),
                     paths: vec![top],
                     fixed: true,
                     ignore_case: true,
-                    ..Query::default()
+                    ..GrepRequest::default()
                 };
-                workspace.grep(&spelled)?.files.into_iter().map(|found| found.location).collect()
+                workspace.search(&spelled)?.files.into_iter().map(|found| found.location).collect()
             }
             None => workspace.files(&top, false)?.1,
         };

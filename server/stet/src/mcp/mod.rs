@@ -20,10 +20,10 @@ use tokio::sync::Mutex;
 use engine::Engine;
 use queue::Queue;
 use root::Roots;
-use stet_workspace::Settings;
-use tools::Call;
+use stet_workspace::bridge::Host;
+use stet_workspace::{Call, Caller, Control, Output, Settings};
 
-use crate::render::{Output, Status};
+use crate::render::Status;
 
 const BUDGET: usize = 32_000;
 /// As much as the command line's main thread has, so that deeply nested code parses here too.
@@ -33,6 +33,8 @@ struct Server {
     settings: Settings,
     output: Output,
     working_folder: PathBuf,
+    /// Tells this connection from every other.
+    connection: String,
     queue: Queue,
     roots: Mutex<Roots>,
     engine: Arc<Engine>,
@@ -44,6 +46,7 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
         settings,
         output: Output { budget: budget.unwrap_or(BUDGET), json: false },
         working_folder: dunce::canonicalize(".")?,
+        connection: Host::new_session(),
         queue: queue.clone(),
         roots: Mutex::default(),
         engine: Arc::new(Engine::new(queue.clone())),
@@ -84,11 +87,11 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call = match Call::parse(&request.name, request.arguments.unwrap_or_default()) {
-            Ok(call) => call,
+        let decoded = match tools::decode(&request.name, request.arguments.unwrap_or_default()) {
+            Ok(decoded) => decoded,
             Err(fault) => return Ok(result(false, fault)),
         };
-        let turn = self.queue.enter(call.is_a_read()).await;
+        let turn = self.queue.enter(!decoded.is_a_change()).await;
         let mut roots = self.roots.lock().await;
         if self.settings.root.is_none() && context.client_capabilities().is_some_and(|it| it.roots.is_some()) {
             // From this version on a server can't ask: it replies that it needs them, and is called again.
@@ -102,12 +105,18 @@ impl ServerHandler for Server {
         if context.ct.is_cancelled() {
             return Ok(result(false, "Cancelled. Nothing changed.".to_owned()));
         }
-        let (mut settings, output, engine) = (self.settings.clone(), self.output, Arc::clone(&self.engine));
+        let client = context.client_info().map(|info| info.name).unwrap_or_default();
+        let call = Call {
+            caller: Caller::of_mcp(&client, &self.connection),
+            output: self.output,
+            control: Control::default(),
+        };
+        let (mut settings, engine) = (self.settings.clone(), Arc::clone(&self.engine));
         settings.root = settings.root.or_else(|| roots.choose(&self.working_folder));
         drop(roots);
         let work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            engine.run(call, settings, output)
+            engine.run(&call, decoded, settings)
         });
         let reply = work.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(result(reply.status == Status::Done, reply.text().to_owned()))

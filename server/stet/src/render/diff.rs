@@ -2,24 +2,19 @@
 
 use serde_json::json;
 use stet_core::{Lines, words};
-use stet_workspace::{Result, Workspace};
+use stet_workspace::diff::Since;
 
 use super::page::Page;
-use super::{Output, Reply, read};
+use super::read;
 
 /// Of a longer run of old lines, the rest are counted.
 const MOST_REMOVED: usize = 40;
 const REMOVED_WIDTH: usize = 240;
 
-pub fn diff(workspace: &Workspace, path: &str, blob: &str, output: Output) -> Reply {
-    super::reply(workspace, output, |page| fill(page, path, blob))
-}
-
-fn fill(page: &mut Page, path: &str, blob: &str) -> Result<()> {
-    let since = page.workspace.since(path, blob)?;
+pub fn diff(page: &mut Page, since: &Since) {
     let (old, live) = (&since.snapshot, &since.live);
     page.reserve_for(live.location.name.len() + 200);
-    page.header(live, 0)?;
+    page.header(live, 0);
     read::notes(live).iter().for_each(|note| _ = page.note(note));
     since.still_seen.iter().for_each(|&lines| page.saw(lines));
     if since.hunks.is_empty() {
@@ -61,5 +56,4 @@ fn fill(page: &mut Page, path: &str, blob: &str) -> Result<()> {
             break;
         }
     }
-    Ok(())
 }

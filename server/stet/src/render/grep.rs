@@ -1,41 +1,26 @@
 //! `grep`: matching lines under their file's header and their enclosing symbol.
 
-use std::ops::Range;
-
 use serde_json::json;
 use stet_core::syntax::Surrounding;
 use stet_core::{Lines, words};
-use stet_workspace::{Found, Query, Result, Search, View, Workspace};
+use stet_workspace::View;
+use stet_workspace::grep::{Found, Hit, Matches};
 
 use super::page::Page;
-use super::{Output, Reply, read};
+use super::read;
 
-/// A digit, a tab and a newline.
-const SHORTEST_LINE: usize = 3;
 const LAST_LINES_BYTES: usize = 600;
 
-#[derive(Debug, Clone, Copy, Default)]
-pub struct GrepStyle {
-    /// Lines to show before and after each match.
-    pub before: usize,
-    pub after: usize,
-    pub files_only: bool,
-}
-
-pub fn grep(workspace: &Workspace, query: &Query, style: GrepStyle, output: Output) -> Reply {
-    super::reply(workspace, output, |page| {
-        let search = workspace.grep(query)?;
-        page.reserve_for(LAST_LINES_BYTES.min(page.budget() / 3));
-        if style.files_only {
-            names(page, &search.files)
-        } else {
-            matches(page, &search, style)?
-        }
-        if page.text_len() == 0 {
-            page.note("no matches");
-        }
-        Ok(())
-    })
+pub fn grep(page: &mut Page, matches: &Matches) {
+    page.reserve_for(LAST_LINES_BYTES.min(page.budget() / 3));
+    if matches.request.files_only {
+        names(page, &matches.files)
+    } else {
+        lines(page, matches)
+    }
+    if page.text_len() == 0 {
+        page.note("no matches");
+    }
 }
 
 fn names(page: &mut Page, files: &[Found]) {
@@ -49,58 +34,36 @@ fn names(page: &mut Page, files: &[Found]) {
     }
 }
 
-/// A matching line.
-struct Hit {
-    number: usize,
-    /// The first match, within the line.
-    matched: Range<usize>,
-    within: Option<Surrounding>,
-}
-
-fn matches(page: &mut Page, search: &Search, style: GrepStyle) -> Result<()> {
-    let locations: Vec<_> = search.files.iter().map(|found| &found.location).collect();
-    let most = (page.budget() / SHORTEST_LINE).saturating_add(2);
-    let work = |index: usize, view: &View| hits(search, &search.files[index], view, most);
-    page.workspace.stream(&locations, work, |index, loaded| {
-        // A file may turn out to be binary past the part that the search looked at.
-        let Ok((view, hits)) = loaded else { return Ok(true) };
-        let Some(line) = file(page, &view, &hits?, style)? else { return Ok(true) };
-        cut_short(page, search, index, line);
-        Ok(false)
-    })
-}
-
-fn hits(search: &Search, found: &Found, view: &View, most: usize) -> Result<Vec<Hit>> {
-    let (text, runs) = (view.text(), read::runs(view, found.places.as_deref())?);
-    let wanted = search.matches(text).filter(|(number, _)| runs.iter().any(|run| run.lines.contains(*number)));
-    let lines: Vec<_> = wanted.take(most).collect();
-    let offsets: Vec<_> = lines.iter().map(|(number, matched)| text.line_start(*number) + matched.start).collect();
-    let hits = lines.into_iter().zip(view.source().surroundings(&offsets));
-    Ok(hits.map(|((number, matched), within)| Hit { number, matched, within }).collect())
+fn lines(page: &mut Page, matches: &Matches) {
+    let unfinished =
+        matches.loaded.iter().find_map(|each| Some((each.index, file(page, &each.view, &each.hits, matches)?)));
+    if let Some((index, line)) = unfinished.or(matches.first_unread.map(|index| (index, 1))) {
+        cut_short(page, matches, index, line);
+    }
 }
 
 /// Gives the line to go on from, if the budget ran out.
-fn file(page: &mut Page, view: &View, hits: &[Hit], style: GrepStyle) -> Result<Option<usize>> {
-    let Some(first) = hits.first() else { return Ok(None) };
-    if !page.header(view, 100.min(page.budget() / 4))? {
-        return Ok(Some(first.number));
+fn file(page: &mut Page, view: &View, hits: &[Hit], Matches { request, .. }: &Matches) -> Option<usize> {
+    let (before, after) = (request.before.unwrap_or(request.context), request.after.unwrap_or(request.context));
+    let first = hits.first()?;
+    if !page.header(view, 100.min(page.budget() / 4)) {
+        return Some(first.number);
     }
     read::notes(view).iter().for_each(|note| _ = page.note(note));
     let (mut shown_to, mut introduced) = (0, &None);
     for (index, &Hit { number, ref matched, ref within }) in hits.iter().enumerate() {
         if within != introduced && !introduce(page, view, within.as_ref()) {
-            return Ok(Some(number));
+            return Some(number);
         }
         introduced = within;
         let next = hits.get(index + 1).map_or(view.text().line_count() + 1, |next| next.number);
-        let lines =
-            number.saturating_sub(style.before).max(shown_to + 1)..=number.saturating_add(style.after).min(next - 1);
+        let lines = number.saturating_sub(before).max(shown_to + 1)..=number.saturating_add(after).min(next - 1);
         shown_to = *lines.end();
         if !lines.into_iter().all(|each| page.short_line(each, if each == number { matched.start } else { 0 })) {
-            return Ok(Some(number));
+            return Some(number);
         }
     }
-    Ok(None)
+    None
 }
 
 fn introduce(page: &mut Page, view: &View, symbol: Option<&Surrounding>) -> bool {
@@ -122,7 +85,7 @@ fn introduce(page: &mut Page, view: &View, symbol: Option<&Surrounding>) -> bool
 }
 
 /// Ends a reply that stops before `line` of the file at `index`.
-fn cut_short(page: &mut Page, search: &Search, index: usize, line: usize) {
+fn cut_short(page: &mut Page, search: &Matches, index: usize, line: usize) {
     let total: usize = search.files.iter().map(|found| found.matching_lines).sum();
     let note = format!("(cut; {} match in {})", words::count(total, "line"), words::count(search.files.len(), "file"));
     page.closing_note(&note);

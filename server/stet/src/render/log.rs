@@ -2,43 +2,32 @@
 
 use serde_json::json;
 use stet_core::words;
-use stet_workspace::Workspace;
-use stet_workspace::history::{self, FileRecord, Record};
+use stet_workspace::history::{FileRecord, Record};
+use stet_workspace::log::Log;
 
-use super::{Output, Reply};
+use super::page::Page;
 
 const MOST_FILES: usize = 5;
 
-/// Lists at most `count` edits.
-pub fn log(workspace: &Workspace, count: usize, output: Output) -> Reply {
-    super::reply(workspace, output, |page| {
-        let records = workspace.log()?;
-        let undone = history::undone(&records);
-        let zone = jiff::tz::TimeZone::system();
-        page.reserve_for(80);
-        let mut entry = |record: &&Record| {
-            let time = jiff::Timestamp::from_second(record.time.cast_signed()).unwrap_or_default();
-            let is_undone = undone.contains(&record.id);
-            let summary = summary(record, is_undone);
-            let files = record.files.iter().take(MOST_FILES).map(|file| file.moved_to.as_ref().unwrap_or(&file.path));
-            let json = || {
-                let files: Vec<_> = files.collect();
-                json!({ "id": record.id, "time": time.to_string(), "summary": summary, "files": files, "undoes": record.undoes, "undone": is_undone })
-            };
-            page.entry(
-                "edits",
-                &format!("{} {} {summary}", record.id, time.to_zoned(zone.clone()).strftime("%F %R")),
-                json,
-            )
+pub fn log(page: &mut Page, log: &Log) {
+    let zone = jiff::tz::TimeZone::system();
+    page.reserve_for(80);
+    let mut entry = |&&(ref record, is_undone): &&(Record, bool)| {
+        let time = jiff::Timestamp::from_second(record.time.cast_signed()).unwrap_or_default();
+        let summary = summary(record, is_undone);
+        let files = record.files.iter().take(MOST_FILES).map(|file| file.moved_to.as_ref().unwrap_or(&file.path));
+        let json = || {
+            let files: Vec<_> = files.collect();
+            json!({ "id": record.id, "time": time.to_string(), "summary": summary, "files": files, "undoes": record.undoes, "undone": is_undone })
         };
-        let older = records.len() - records.iter().rev().take(count).take_while(&mut entry).count();
-        if records.is_empty() {
-            page.note("no edits yet");
-        } else if older > 0 {
-            page.close_with("older", &format!("and {older} older; -n and --max-output show more"), older);
-        }
-        Ok(())
-    })
+        page.entry("edits", &format!("{} {} {summary}", record.id, time.to_zoned(zone.clone()).strftime("%F %R")), json)
+    };
+    let older = log.total - log.edits.iter().take_while(&mut entry).count();
+    if log.total == 0 {
+        page.note("no edits yet");
+    } else if older > 0 {
+        page.close_with("older", &format!("and {older} older; -n and --max-output show more"), older);
+    }
 }
 
 fn summary(record: &Record, is_undone: bool) -> String {

@@ -1,4 +1,6 @@
 //! The one rendering of every operation, as text and as JSON, which all three front ends share.
+//!
+//! It is pure: a response goes in, and a reply comes out, with the lines that it shows.
 
 mod diff;
 mod grep;
@@ -10,26 +12,13 @@ mod read;
 mod receipt;
 mod refusal;
 
-pub use diff::diff;
-pub use grep::{GrepStyle, grep};
-pub use log::log;
-pub use ls::ls;
-pub use outline::outline;
-pub use read::read;
 use serde_json::{Value, json};
-use stet_workspace::{Error, Outcome, Result, Workspace};
+use stet_workspace::{Error, Outcome, Output, Response, Shown};
 
 use self::page::Page;
 
 /// Agent shells cut a command's output soon after this.
 pub const SHELL_BUDGET: usize = 16_000;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Output {
-    /// In bytes, of the JSON if that is asked for; 0 is no limit.
-    pub budget: usize,
-    pub json: bool,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -43,13 +32,14 @@ pub struct Reply {
     pub status: Status,
     text: String,
     json: Value,
+    pub shown: Vec<Shown>,
 }
 
 impl Reply {
     /// For a command that shows no file. `json` is an object.
     pub fn new(status: Status, text: String, mut json: Value) -> Self {
         json["ok"] = json!(status == Status::Done);
-        Self { status, text, json }
+        Self { status, text, json, shown: Vec::new() }
     }
 
     /// Ends with a newline.
@@ -68,33 +58,56 @@ impl Reply {
     }
 }
 
-/// The reply to `edit`, `vi` or `undo`.
-pub fn outcome(workspace: &Workspace, outcome: &Result<Outcome>, output: Output) -> Reply {
-    let mut reply = reply(workspace, output, |page| match outcome {
-        Ok(Outcome::Applied(receipt)) => receipt::applied(page, receipt),
-        Ok(Outcome::Preview(receipt)) => receipt::preview(page, receipt),
-        Ok(Outcome::Refused(refusal)) => refusal::refusal(page, refusal),
-        Err(Error::Refused(why)) => Err(Error::Refused(format!("{}\n{why}", refusal::NOTHING_CHANGED))),
-        Err(error) => Err(error.clone()),
-    });
-    if output.json {
-        reply.json["applied"] = json!(matches!(outcome, Ok(Outcome::Applied(_))));
+/// `stored` has the ids of texts that need more digits than usual.
+pub fn response(response: &Response, output: Output, stored: &[Shown]) -> Reply {
+    let mut page = Page::new(output, stored);
+    match response {
+        Response::Read(reading) => {
+            if let Err(failure) = read::read(&mut page, reading) {
+                return error(&failure, output);
+            }
+        }
+        Response::Outline(outlines) => outline::outline(&mut page, outlines),
+        Response::Ls(listing) => ls::ls(&mut page, listing),
+        Response::Grep(matches) => grep::grep(&mut page, matches),
+        Response::Change(Outcome::Applied(receipt)) => receipt::applied(&mut page, receipt),
+        Response::Change(Outcome::Preview(receipt)) => receipt::preview(&mut page, receipt),
+        Response::Change(Outcome::Refused(refusal)) => refusal::refusal(&mut page, refusal),
+        Response::Diff(since) => diff::diff(&mut page, since),
+        Response::Resolve(resolved) => {
+            let (name, lines) = (&resolved.live.location.name, resolved.live.text().lines_of(&resolved.bytes));
+            page.field("path", name.as_str());
+            page.field("first", lines.first);
+            page.close_with("last", &format!("{name}:{lines}"), lines.last);
+        }
+        Response::Log(log) => log::log(&mut page, log),
+    }
+    let mut reply = page.finish();
+    if let Response::Change(outcome) = response {
+        reply.json["applied"] = matches!(outcome, Outcome::Applied(_)).into();
     }
     reply
 }
 
 pub fn error(error: &Error, output: Output) -> Reply {
-    let status = if matches!(error, Error::Refused(_)) { Status::Refused } else { Status::Failed };
+    let status = if error.is_refusal() { Status::Refused } else { Status::Failed };
     let message = error.to_string();
-    // Escapes can double a message in JSON.
-    let message = page::cut(&message, if output.json { output.budget / 3 } else { output.budget });
-    Reply { status, text: format!("{message}\n"), json: json!({ "ok": false, "error": message }) }
+    // Escapes can double a message in JSON, and the hint is there twice.
+    let message = page::cut(&message, if output.json { output.budget / 4 } else { output.budget });
+    let mut json = json!({ "ok": false, "error": message, "kind": error.kind });
+    if let Some(hint) = error.hint.as_deref().filter(|hint| message.ends_with(hint)) {
+        json["hint"] = hint.into();
+    }
+    Reply::new(status, format!("{message}\n"), json)
 }
 
-fn reply(workspace: &Workspace, output: Output, fill: impl FnOnce(&mut Page) -> Result<()>) -> Reply {
-    let mut page = Page::new(workspace, output);
-    match fill(&mut page) {
-        Ok(()) => page.finish(),
-        Err(failure) => error(&failure, output),
+/// The error of a request that would have changed files.
+pub fn failed_change(failure: &Error, output: Output) -> Reply {
+    let mut failure = failure.clone();
+    if failure.is_refusal() {
+        failure.message = format!("{}\n{}", refusal::NOTHING_CHANGED, failure.message);
     }
+    let mut reply = error(&failure, output);
+    reply.json["applied"] = false.into();
+    reply
 }

@@ -1,79 +1,54 @@
 //! `outline`: the skeletons of files. Over budget it drops depth first, and only then stops.
 
 use serde_json::{Value, json};
-use stet_core::syntax::SymbolKind;
 use stet_core::{Lines, Symbol, words};
-use stet_workspace::{Error, Location, Result, View, Workspace};
+use stet_workspace::outline::{Outline, Outlines};
+use stet_workspace::{Result, View};
 
 use super::page::Page;
-use super::{Output, Reply, read};
+use super::read;
 
 const LAST_LINES_BYTES: usize = 700;
 
-struct Wanted {
-    location: Location,
-    places: Option<String>,
-    /// Named by the caller, not found in a folder.
-    is_named: bool,
+struct Skeleton<'a> {
+    view: &'a View,
+    rows: Vec<Row<'a>>,
 }
 
-struct Skeleton {
-    view: View,
-    rows: Vec<Row>,
-}
-
-struct Row {
-    symbol: usize,
+struct Row<'a> {
+    symbol: &'a Symbol,
     lines: Lines,
     /// Below the shallowest row of its file.
     depth: usize,
     text: String,
 }
 
-pub fn outline(workspace: &Workspace, arguments: &[String], output: Output) -> Reply {
-    super::reply(workspace, output, |page| {
-        let wanted = expand(page, arguments)?;
-        let (mut skeletons, mut top_level_cost, mut loaded) = (Vec::new(), 0, 0);
-        let locations: Vec<_> = wanted.iter().map(|each| &each.location).collect();
-        let work = |index: usize, view: &View| Skeleton::of(view.clone(), wanted[index].places.as_deref());
-        workspace.stream(&locations, work, |index, made| {
-            loaded = index + 1;
-            match made.and_then(|(_, skeleton)| skeleton) {
-                Ok(skeleton) if wanted[index].is_named || !skeleton.rows.is_empty() => {
-                    top_level_cost += skeleton.cost(page, 0);
-                    skeletons.push(skeleton);
-                }
-                Err(Error::Refused(why)) if wanted[index].is_named => page.problem(&why),
-                _ => {}
-            }
-            // So a large folder costs no more than its first page.
-            Ok(top_level_cost <= page.room())
-        })?;
-        let unloaded = wanted[loaded..].iter().map(|each| each.location.name.clone());
-        if let Some(rest) = show(page, &skeletons)?.or_else(|| (loaded < wanted.len()).then(Vec::new)) {
-            page.more("outline", rest.into_iter().chain(unloaded));
-        } else if page.text_len() == 0 {
-            page.note("no symbols there");
-        }
-        Ok(())
-    })
+pub fn outline(page: &mut Page, outlines: &Outlines) {
+    outlines.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    let skeletons: Vec<_> = outlines.files.iter().map(Skeleton::of).collect();
+    if let Some(rest) = show(page, &skeletons).or_else(|| (!outlines.unread.is_empty()).then(Vec::new)) {
+        page.more("outline", rest.into_iter().chain(outlines.unread.iter().cloned()));
+    } else if page.text_len() == 0 {
+        page.note("no symbols there");
+    }
 }
 
 pub fn has_rows(view: &View) -> bool {
-    view.source().symbols().iter().any(is_listed)
+    Outline::of(view.clone(), None).is_ok_and(|outline| outline.symbols().next().is_some())
 }
 
 /// For a whole file that is too long to read at once. Gives `false` if not even its header fits.
 pub fn instead_of_lines(page: &mut Page, view: &View) -> Result<bool> {
     let name = &view.location.name;
-    let skeleton = Skeleton::of(view.clone(), None)?;
+    let outline = Outline::of(view.clone(), None)?;
+    let skeleton = Skeleton::of(&outline);
     let lines = words::count(view.text().line_count(), "line");
     let why = format!("({lines}, too long to show: this is the outline; read {name}:SYMBOL, or page with {name}:1-)");
     let kept_back = page.reserve;
     page.reserve += page.cost(why.len(), || why.as_str().into()) + name.len() + 40;
     let shown = skeleton.show(page, deepest_fitting(page, std::slice::from_ref(&skeleton)));
     page.reserve = kept_back;
-    match shown? {
+    match shown {
         Shown::Nothing => return Ok(false),
         Shown::UpTo(line) => _ = page.note(&format!("(more: outline {name}:{line}-)")),
         Shown::All => {}
@@ -81,28 +56,8 @@ pub fn instead_of_lines(page: &mut Page, view: &View) -> Result<bool> {
     Ok(page.note(&why))
 }
 
-fn expand(page: &mut Page, arguments: &[String]) -> Result<Vec<Wanted>> {
-    let workspace = page.workspace;
-    let mut wanted = Vec::new();
-    for argument in arguments {
-        let stet_workspace::Wanted { path, places } = workspace.wanted(argument);
-        match workspace.locate(&path) {
-            Ok(location) if location.path.is_dir() => {
-                let (_, files) = workspace.files(&path, false)?;
-                let known = files.into_iter().filter(|file| {
-                    stet_core::detect_language(&file.path, "").is_some() || file.path.extension().is_none()
-                });
-                wanted.extend(known.map(|location| Wanted { location, places: None, is_named: false }));
-            }
-            Ok(location) => wanted.push(Wanted { location, places, is_named: true }),
-            Err(error) => page.problem(&error.to_string()),
-        }
-    }
-    Ok(wanted)
-}
-
 /// Gives the arguments for what did not fit.
-fn show(page: &mut Page, skeletons: &[Skeleton]) -> Result<Option<Vec<String>>> {
+fn show(page: &mut Page, skeletons: &[Skeleton]) -> Option<Vec<String>> {
     let mut depth = usize::MAX;
     if skeletons.iter().map(|skeleton| skeleton.cost(page, depth)).sum::<usize>() > page.room() {
         page.reserve_for(LAST_LINES_BYTES.min(page.budget() / 3));
@@ -111,7 +66,7 @@ fn show(page: &mut Page, skeletons: &[Skeleton]) -> Result<Option<Vec<String>>> 
     let names = |from: usize| skeletons[from..].iter().map(|skeleton| skeleton.view.location.name.clone());
     let mut rest = None;
     for (index, skeleton) in skeletons.iter().enumerate() {
-        rest = match skeleton.show(page, depth)? {
+        rest = match skeleton.show(page, depth) {
             Shown::All => continue,
             Shown::Nothing => Some(names(index).collect()),
             Shown::UpTo(line) => {
@@ -123,7 +78,7 @@ fn show(page: &mut Page, skeletons: &[Skeleton]) -> Result<Option<Vec<String>>> 
     if skeletons.iter().flat_map(|skeleton| &skeleton.rows).any(|row| row.depth > depth) {
         page.closing_note("(deeper symbols left out; outline PATH:SYMBOL shows them)");
     }
-    Ok(rest)
+    rest
 }
 
 fn deepest_fitting(page: &Page, skeletons: &[Skeleton]) -> usize {
@@ -133,11 +88,6 @@ fn deepest_fitting(page: &Page, skeletons: &[Skeleton]) -> usize {
     (1..=deepest).take_while(fits).last().unwrap_or(0)
 }
 
-/// Fields can be addressed, but would double an outline.
-fn is_listed(symbol: &Symbol) -> bool {
-    symbol.kind != SymbolKind::Field
-}
-
 enum Shown {
     Nothing,
     /// The rows that start before this line.
@@ -145,29 +95,24 @@ enum Shown {
     All,
 }
 
-impl Skeleton {
-    fn of(view: View, places: Option<&str>) -> Result<Self> {
-        let runs = read::runs(&view, places)?;
-        let listed = view.source().symbols().iter().enumerate().filter(|(_, symbol)| is_listed(symbol));
-        let placed = listed.map(|(index, symbol)| (index, symbol, view.text().lines_of(&symbol.span)));
-        let picked: Vec<_> =
-            placed.filter(|(.., lines)| runs.iter().any(|run| run.lines.contains(lines.first))).collect();
-        let top = picked.iter().map(|(_, symbol, _)| symbol.depth).min().unwrap_or(0);
-        let row = |(index, symbol, lines): (usize, &Symbol, Lines)| {
-            let (depth, signature) = (symbol.depth - top, view.document.encoding().display(&symbol.signature));
+impl<'a> Skeleton<'a> {
+    fn of(outline: &'a Outline) -> Self {
+        let (view, top) = (&outline.view, outline.top_depth());
+        let row = |symbol: &'a Symbol| {
+            let (lines, depth) = (view.text().lines_of(&symbol.span), symbol.depth - top);
+            let signature = view.document.encoding().display(&symbol.signature);
             Row {
-                symbol: index,
+                symbol,
                 lines,
                 depth,
                 text: format!("{}{}-{} {signature}", "  ".repeat(depth), lines.first, lines.last),
             }
         };
-        let rows = picked.into_iter().map(row).collect();
-        Ok(Self { view, rows })
+        Self { view, rows: outline.symbols().map(row).collect() }
     }
 
     fn json(&self, row: &Row) -> Value {
-        let symbol = &self.view.source().symbols()[row.symbol];
+        let symbol = row.symbol;
         let (first, last, name) = (row.lines.first, row.lines.last, symbol.path.join("."));
         json!({ "name": name, "kind": symbol.kind, "first": first, "last": last, "depth": symbol.depth, "signature": symbol.signature })
     }
@@ -176,11 +121,11 @@ impl Skeleton {
         let rows =
             self.rows.iter().filter(|row| row.depth <= depth).map(|row| page.cost(row.text.len(), || self.json(row)));
         let notes = self.notes().into_iter().map(|note| page.cost(note.len(), || note.into()));
-        page.header_cost(&self.view) + rows.chain(notes).sum::<usize>()
+        page.header_cost(self.view) + rows.chain(notes).sum::<usize>()
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = read::notes(&self.view).into_iter().map(str::to_owned).collect();
+        let mut notes: Vec<String> = read::notes(self.view).into_iter().map(str::to_owned).collect();
         if self.rows.is_empty() && !self.view.text().is_empty() {
             let why = match (self.view.source().language(), self.view.source().unparsed()) {
                 (None, _) => "no outline for this kind of file".to_owned(),
@@ -192,19 +137,19 @@ impl Skeleton {
         notes
     }
 
-    fn show(&self, page: &mut Page, depth: usize) -> Result<Shown> {
+    fn show(&self, page: &mut Page, depth: usize) -> Shown {
         let first_row = self.rows.first().map_or(0, |row| page.cost(row.text.len(), || self.json(row)));
-        if !page.header(&self.view, first_row)? {
-            return Ok(Shown::Nothing);
+        if !page.header(self.view, first_row) {
+            return Shown::Nothing;
         }
         self.notes().iter().for_each(|note| _ = page.note(note));
         for row in self.rows.iter().filter(|row| row.depth <= depth) {
             if !page.entry("symbols", &row.text, || self.json(row)) {
-                return Ok(Shown::UpTo(row.lines.first));
+                return Shown::UpTo(row.lines.first);
             }
             page.saw(Lines::one(row.lines.first));
             page.saw(Lines::one(row.lines.last));
         }
-        Ok(Shown::All)
+        Shown::All
     }
 }

@@ -1,13 +1,14 @@
-//! A reply being filled within its budget. It stores each text that it shows, and notes which lines it showed.
+//! A reply being filled within its budget. It notes which texts and lines it showed.
 
 use std::fmt::Write;
 use std::ops::Range;
 
 use serde_json::{Map, Value, json};
 use stet_core::{Lines, script};
-use stet_workspace::{Result, View, Workspace};
+use stet_workspace::store::SHORT_DIGITS;
+use stet_workspace::{Output, Shown, View};
 
-use super::{Output, Reply, Status};
+use super::{Reply, Status};
 
 /// Room for the keys and brackets round a JSON reply's entries, and round each file's.
 const JSON_FRAME: usize = 120;
@@ -16,7 +17,9 @@ const JSON_FILE_FRAME: usize = 60;
 const LONG_LINE: usize = 240;
 
 pub struct Page<'a> {
-    pub workspace: &'a Workspace,
+    /// Texts whose ids are known, since some need more digits than usual.
+    stored: &'a [Shown],
+    shown: Vec<Shown>,
     pub status: Status,
     /// Room kept back for what must come last.
     pub reserve: usize,
@@ -29,17 +32,16 @@ pub struct Page<'a> {
 
 /// The file that entries now go under.
 struct File {
-    view: View,
-    blob: String,
-    shown: Vec<Lines>,
+    shown: Shown,
     json: Map<String, Value>,
 }
 
 impl<'a> Page<'a> {
-    pub fn new(workspace: &'a Workspace, output: Output) -> Self {
+    pub fn new(output: Output, stored: &'a [Shown]) -> Self {
         let used = if output.json { JSON_FRAME } else { 0 };
         Self {
-            workspace,
+            stored,
+            shown: Vec::new(),
             status: Status::Done,
             reserve: 0,
             output,
@@ -51,7 +53,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn budget(&self) -> usize {
-        if self.output.budget == 0 { usize::MAX } else { self.output.budget }
+        self.output.room()
     }
 
     pub fn room(&self) -> usize {
@@ -73,17 +75,22 @@ impl<'a> Page<'a> {
             + if self.output.json { JSON_FILE_FRAME } else { 0 }
     }
 
-    /// Starts a file, and stores its text. Gives `false`, and does neither, unless `then` more bytes fit too.
-    pub fn header(&mut self, view: &View, then: usize) -> Result<bool> {
-        if self.header_cost(view).saturating_add(then) > self.room() {
-            return Ok(false);
-        }
-        let blob = self.workspace.keep(view)?;
-        Ok(self.stored_header(view, &blob))
+    /// Starts a file, unless there is no room for `then` more bytes too.
+    pub fn header(&mut self, view: &View, then: usize) -> bool {
+        let full = view.document.blob();
+        let is_same =
+            |known: &&Shown| known.view.location.path == view.location.path && known.view.document.blob() == full;
+        let known = self.stored.iter().find(is_same);
+        let blob = known.map_or(&full[..SHORT_DIGITS], |known| &known.blob);
+        self.header_cost(view).saturating_add(then) <= self.room() && self.start_file(view, blob, known.is_some())
     }
 
     /// Starts a file whose text is in the store already.
     pub fn stored_header(&mut self, view: &View, blob: &str) -> bool {
+        self.start_file(view, blob, true)
+    }
+
+    fn start_file(&mut self, view: &View, blob: &str, is_stored: bool) -> bool {
         let cost = self.header_cost(view);
         if cost > self.room() {
             return false;
@@ -91,8 +98,8 @@ impl<'a> Page<'a> {
         self.end_file();
         self.used += cost;
         let _ = writeln!(self.text, "{}", script::header(&view.location.name, blob));
-        self.file =
-            Some(File { view: view.clone(), blob: blob.to_owned(), shown: Vec::new(), json: file_json(view, blob) });
+        let shown = Shown { view: view.clone(), blob: blob.to_owned(), is_stored, lines: Vec::new() };
+        self.file = Some(File { shown, json: file_json(view, blob) });
         true
     }
 
@@ -144,7 +151,7 @@ impl<'a> Page<'a> {
 
     /// A numbered line, cut round the byte `focus` if it is long.
     pub fn short_line(&mut self, number: usize, focus: usize) -> bool {
-        let Some(line) = self.file.as_ref().map(|file| file.view.text().line(number)) else { return false };
+        let Some(line) = self.file.as_ref().map(|file| file.shown.view.text().line(number)) else { return false };
         if line.len() <= LONG_LINE {
             return self.line(number);
         }
@@ -156,7 +163,7 @@ impl<'a> Page<'a> {
 
     /// Some bytes of a numbered line, between two marks.
     pub fn line_part(&mut self, number: usize, part: Option<Range<usize>>, (before, after): (&str, &str)) -> bool {
-        let Some(document) = self.file.as_ref().map(|file| file.view.document.clone()) else { return false };
+        let Some(document) = self.file.as_ref().map(|file| file.shown.view.document.clone()) else { return false };
         let line = document.text().line(number);
         let shown = document.encoding().display(&line[part.clone().unwrap_or(0..line.len())]);
         let json = || match &part {
@@ -174,15 +181,15 @@ impl<'a> Page<'a> {
     /// Counts lines of the open file as shown.
     pub fn saw(&mut self, lines: Lines) {
         let Some(file) = &mut self.file else { return };
-        match file.shown.last_mut() {
+        match file.shown.lines.last_mut() {
             Some(last) if last.last + 1 == lines.first => last.last = lines.last,
-            _ => file.shown.push(lines),
+            _ => file.shown.lines.push(lines),
         }
     }
 
     pub fn end_file(&mut self) {
         let Some(file) = self.file.take() else { return };
-        self.workspace.mark_seen(&file.view, &file.blob, file.shown);
+        self.shown.push(file.shown);
         if self.output.json {
             push(&mut self.top, "files", file.json.into());
         }
@@ -232,7 +239,7 @@ impl<'a> Page<'a> {
     pub fn finish(mut self) -> Reply {
         self.end_file();
         self.top.shift_insert(0, "ok".to_owned(), (self.status == Status::Done).into());
-        Reply { status: self.status, text: self.text, json: self.top.into() }
+        Reply { status: self.status, text: self.text, json: self.top.into(), shown: self.shown }
     }
 }
 

@@ -1,50 +1,41 @@
 //! `read`: numbered lines, a page at a time.
 
-use stet_core::place::{Line, Place};
-use stet_core::{Lines, words};
-use stet_workspace::{Error, Result, View, Wanted, Workspace};
+use stet_core::Lines;
+use stet_workspace::read::{Excerpt, Reading, Run};
+use stet_workspace::{Error, ErrorKind, Result, View};
 
+use super::outline;
 use super::page::Page;
-use super::{Output, Reply, outline};
 
 /// Room for a page's last line, beyond the arguments that it repeats.
 const MORE_BYTES: usize = 60;
 const MOST_REPEATED_BYTES: usize = 1_000;
 
-/// Lines to show. The first may start at a byte other than its first.
-#[derive(Debug, Clone, Copy)]
-pub struct Run {
-    pub lines: Lines,
-    from: usize,
-}
-
-pub fn read(workspace: &Workspace, arguments: &[String], output: Output) -> Reply {
-    super::reply(workspace, output, |page| {
-        for (index, argument) in arguments.iter().enumerate() {
-            let later = &arguments[index + 1..];
-            let wanted = workspace.wanted(argument);
-            match file(page, &wanted, &arguments[index..]) {
-                Ok(None) => {}
-                Ok(Some(rest)) => {
-                    page.more("read", std::iter::once(rest).chain(later.iter().cloned()));
-                    break;
-                }
-                Err(Error::Refused(why)) => page.problem(&why),
-                Err(error) => return Err(error),
+pub fn read(page: &mut Page, reading: &Reading) -> Result<()> {
+    let arguments = &reading.arguments;
+    for index in 0..arguments.len() {
+        let rest = match reading.excerpts.get(index) {
+            Some(Ok(excerpt)) => file(page, excerpt, &arguments[index..])?,
+            Some(Err(error)) => {
+                page.problem(&error.to_string());
+                None
             }
+            None => Some(arguments[index].clone()),
+        };
+        if let Some(rest) = rest {
+            page.more("read", std::iter::once(rest).chain(arguments[index + 1..].iter().cloned()));
+            break;
         }
-        Ok(())
-    })
+    }
+    Ok(())
 }
 
 /// Shows what fits, and gives the argument that would show the rest. `pending` starts with this file's own.
-fn file(page: &mut Page, wanted: &Wanted, pending: &[String]) -> Result<Option<String>> {
-    let view = page.workspace.view(&wanted.path)?;
+fn file(page: &mut Page, Excerpt { view, runs, is_whole }: &Excerpt, pending: &[String]) -> Result<Option<String>> {
     let (name, text) = (&view.location.name, view.text());
-    let runs = runs(&view, wanted.places.as_deref())?;
-    let notes = notes(&view);
+    let notes = notes(view);
     let fixed =
-        page.header_cost(&view) + notes.iter().map(|note| page.cost(note.len(), || (*note).into())).sum::<usize>();
+        page.header_cost(view) + notes.iter().map(|note| page.cost(note.len(), || (*note).into())).sum::<usize>();
     let numbers = runs.iter().flat_map(|run| run.lines.numbers());
     let mut costs = numbers.map(|number| page.line_cost(number, text.line(number)));
     let cost = costs.try_fold(fixed, |sum, cost| Some(sum + cost).filter(|&sum| sum <= page.budget()));
@@ -55,15 +46,15 @@ fn file(page: &mut Page, wanted: &Wanted, pending: &[String]) -> Result<Option<S
         page.reserve_for(MORE_BYTES + name.len() + repeated.min(MOST_REPEATED_BYTES));
     }
     let is_first = page.text_len() == 0;
-    if wanted.places.is_none() && cost.is_none() && outline::has_rows(&view) {
-        let fitted = outline::instead_of_lines(page, &view)?;
+    if *is_whole && cost.is_none() && outline::has_rows(view) {
+        let fitted = outline::instead_of_lines(page, view)?;
         if fitted || !is_first {
             return Ok((!fitted).then(|| pending[0].clone()));
         }
     }
     let first_line =
         runs.first().filter(|_| !is_first).map_or(0, |run| page.line_cost(run.lines.first, text.line(run.lines.first)));
-    if !page.header(&view, first_line)? {
+    if !page.header(view, first_line) {
         return if is_first { Err(too_small()) } else { Ok(Some(pending[0].clone())) };
     }
     notes.iter().for_each(|note| _ = page.note(note));
@@ -71,7 +62,7 @@ fn file(page: &mut Page, wanted: &Wanted, pending: &[String]) -> Result<Option<S
     for (index, run) in runs.iter().enumerate() {
         for number in run.lines.numbers() {
             let from = if number == run.lines.first { run.from } else { 0 };
-            if let Some(from) = show_line(page, &view, number, from, is_empty)? {
+            if let Some(from) = show_line(page, view, number, from, is_empty)? {
                 let rest = Run { lines: Lines { first: number, ..run.lines }, from };
                 let places: Vec<String> =
                     [rest].iter().chain(&runs[index + 1..]).map(|run| run.spelled(text.line_count())).collect();
@@ -107,7 +98,7 @@ fn show_line(page: &mut Page, view: &View, number: usize, from: usize, may_split
 }
 
 fn too_small() -> Error {
-    Error::System("--max-output is too small to show anything".to_owned())
+    Error::new(ErrorKind::Usage, "--max-output is too small to show anything")
 }
 
 /// What a reader must know about a text besides its lines.
@@ -125,49 +116,4 @@ pub fn notes(view: &View) -> Vec<&'static str> {
         ),
     ];
     notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect()
-}
-
-/// The lines that `places` name, or all of them. A range may run past the end, since reading it harms nothing.
-pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
-    let text = view.text();
-    let Some(places) = places.filter(|_| !text.is_empty()) else {
-        return Ok(text.all_lines().map(|lines| Run { lines, from: 0 }).into_iter().collect());
-    };
-    let run = |spelled: &str| -> Result<Run, String> {
-        let (spelled, from) = split_offset(spelled).unwrap_or((spelled.to_owned(), 0));
-        let place = match spelled.parse()? {
-            Place::Lines { first, last: Line::Number(last) }
-                if first != Line::Number(last) && last > text.line_count() =>
-            {
-                Place::Lines { first, last: Line::Last }
-            }
-            place => place,
-        };
-        let lines = place.resolve(view.source()).map_err(|problem| problem.message)?.lines(text);
-        Ok(Run { lines, from: text.line(lines.first).floor_char_boundary(from) })
-    };
-    // A heading or a title may have commas of its own.
-    let listed: Result<Vec<Run>, String> = words::split(places, |each| each == ',').into_iter().map(run).collect();
-    listed
-        .or_else(|why| run(places).map(|run| vec![run]).map_err(|_| why))
-        .map_err(|why| Error::Refused(format!("{}: {why}", view.location.name)))
-}
-
-/// Takes the byte offset out of `12@8000` or `12@8000-14`.
-fn split_offset(place: &str) -> Option<(String, usize)> {
-    let (line, rest) = place.split_once('@').filter(|(line, _)| line.parse::<usize>().is_ok())?;
-    let (offset, end) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
-    Some((format!("{line}{end}"), offset.parse().ok()?))
-}
-
-impl Run {
-    pub fn spelled(&self, line_count: usize) -> String {
-        let Lines { first, last } = self.lines;
-        let offset = if self.from > 0 { format!("@{}", self.from) } else { String::new() };
-        match last {
-            _ if last == line_count => format!("{first}{offset}-"),
-            _ if last == first => format!("{first}{offset}"),
-            _ => format!("{first}{offset}-{last}"),
-        }
-    }
 }

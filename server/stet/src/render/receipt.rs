@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use serde_json::json;
 use stet_core::merge::Step;
 use stet_core::{Hunk, Lines, Text, diff, words};
-use stet_workspace::{Change, Receipt, Result, View};
+use stet_workspace::{Change, Receipt, View};
 
 use super::page::Page;
 
@@ -22,7 +22,7 @@ const SHORT_MERGED_RUN: usize = 16;
 const MOST_LISTED_HUNKS: usize = 8;
 const DIFF_CONTEXT: usize = 2;
 
-pub fn applied(page: &mut Page, receipt: &Receipt) -> Result<()> {
+pub fn applied(page: &mut Page, receipt: &Receipt) {
     page.reserve_for(120);
     let is_telling = receipt.changes.iter().any(|change| change.matches.is_some() || !change.finer.is_empty());
     let allowance = (receipt.script_bytes / 4).max(if is_telling { TELLING_RECEIPT } else { SMALL_RECEIPT });
@@ -43,7 +43,6 @@ pub fn applied(page: &mut Page, receipt: &Receipt) -> Result<()> {
         last.push_str(&format!("; cursor at line {line}, column {column}"));
     }
     page.close_with("id", &last, receipt.id);
-    Ok(())
 }
 
 /// Gives `false` if not even the header fitted.
@@ -158,7 +157,7 @@ fn changed_words<'a>(old: &'a str, new: &str) -> (usize, &'a str) {
     (start, &old[start..old.len() - rest.len()])
 }
 
-pub fn preview(page: &mut Page, receipt: &Receipt) -> Result<()> {
+pub fn preview(page: &mut Page, receipt: &Receipt) {
     page.reserve_for(100);
     let is_whole = receipt.changes.iter().all(|change| {
         let lines = unified(change).all(|line| page.entry("diff", &line, || line.as_str().into()));
@@ -166,7 +165,6 @@ pub fn preview(page: &mut Page, receipt: &Receipt) -> Result<()> {
     });
     let cut = if is_whole { "" } else { "; the diff is cut at the output limit" };
     page.close_with("dryRun", &format!("dry run: nothing changed{cut}"), true);
-    Ok(())
 }
 
 /// A change as the lines of a unified diff.

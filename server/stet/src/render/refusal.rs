@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 use stet_core::{Lines, words};
-use stet_workspace::{Fault, Insist, Refusal, Result, View};
+use stet_workspace::{Fault, Override, Refusal, View};
 
 use super::Status;
 use super::page::{self, Page};
@@ -14,7 +14,7 @@ pub const NOTHING_CHANGED: &str = "refused: nothing changed";
 const LONGEST_RUN: usize = 60;
 const LONGEST_MESSAGE: usize = 2_000;
 
-pub fn refusal(page: &mut Page, refusal: &Refusal) -> Result<()> {
+pub fn refusal(page: &mut Page, refusal: &Refusal) {
     page.status = Status::Refused;
     let retry = refusal
         .retry
@@ -35,7 +35,7 @@ pub fn refusal(page: &mut Page, refusal: &Refusal) -> Result<()> {
         page.note(&format!("and {} more", words::count(faults.len() - listed, "fault")));
     }
     for (view, runs) in shows {
-        if page.header(view, 0)? {
+        if page.header(view, 0) {
             runs.into_iter().all(|run| lines(page, view, run));
         }
     }
@@ -45,7 +45,6 @@ pub fn refusal(page: &mut Page, refusal: &Refusal) -> Result<()> {
         page.filler(&advice);
         page.close_with("retry", &line, line.as_str());
     }
-    Ok(())
 }
 
 fn fault(page: &mut Page, fault: &Fault) -> bool {
@@ -58,7 +57,7 @@ fn fault(page: &mut Page, fault: &Fault) -> bool {
     page.entry(
         "faults",
         &text,
-        || json!({ "line": fault.line, "message": message, "forceable": fault.insist == Some(Insist::Force) }),
+        || json!({ "line": fault.line, "message": message, "forceable": fault.overridable == Some(Override::Force) }),
     )
 }
 
@@ -105,8 +104,8 @@ impl Retry {
             faults.iter().filter(|fault| fault.line > 0).map(|fault| fault.line.to_string()).collect();
         numbers.dedup();
         let without = if numbers.is_empty() { String::new() } else { format!(" without {}", numbers.join(",")) };
-        let forces = faults.iter().any(|fault| fault.insist == Some(Insist::Force));
-        let insisting = match faults.iter().all(|fault| fault.insist.is_some()) {
+        let forces = faults.iter().any(|fault| fault.overridable == Some(Override::Force));
+        let overriding = match faults.iter().all(|fault| fault.overridable.is_some()) {
             true => format!(
                 "If it is right as it is, send only `@@@ retry {id}{}`. Else s",
                 if forces { " force" } else { "" }
@@ -114,7 +113,7 @@ impl Retry {
             false => "S".to_owned(),
         };
         Self {
-            advice: format!("{insisting}end this line, then a header and just the mended directives:"),
+            advice: format!("{overriding}end this line, then a header and just the mended directives:"),
             line: format!("@@@ retry {id}{without}"),
         }
     }

@@ -68,8 +68,8 @@ impl Workspace {
                 Err(Failure::Stale) => Ok(Committed::Stale),
                 Err(Failure::CannotSwap(path)) if in_place.insert(path.clone()) => continue,
                 Err(Failure::CannotSwap(path)) => Err("its metadata cannot be kept").cannot("write", &path),
-                Err(Failure::Error(Error::System(why))) => Err(Error::System(format!("{why}; nothing changed"))),
-                Err(Failure::Error(refusal)) => Err(refusal),
+                Err(Failure::Error(refusal)) if refusal.is_refusal() => Err(refusal),
+                Err(Failure::Error(why)) => Err(Error::system(format!("{why}; nothing changed"))),
             };
         }
     }
@@ -128,10 +128,10 @@ impl Workspace {
         if buffers.is_empty() {
             return Ok(true);
         }
-        match self.editors.apply(buffers).map_err(Error::Refused)? {
+        match self.editors.apply(buffers).map_err(Error::editor)? {
             Delivery::Applied { saved } => Ok(saved),
             Delivery::Stale => Err(Failure::Stale),
-            Delivery::Declined(why) => Err(Error::Refused(format!("the editor declined the edit: {why}")).into()),
+            Delivery::Declined(why) => Err(Error::editor(format!("the editor declined the edit: {why}")).into()),
         }
     }
 

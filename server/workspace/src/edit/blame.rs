@@ -5,7 +5,7 @@ use stet_core::encoding::EncodingError;
 use stet_core::syntax::SyntaxError;
 use stet_core::{Edit, Lines, Source, words};
 
-use super::{Fault, Insist, Intent};
+use super::{Fault, Intent, Override};
 use crate::live::View;
 
 /// How much parsing goes into finding the culprits.
@@ -53,7 +53,7 @@ pub fn syntax(merged: &Compiled, live: &View, intent: &Intent, forceable: bool) 
         let show = context(intent, culprit);
         faults.push(Fault {
             show,
-            insist: forceable.then_some(Insist::Force),
+            overridable: forceable.then_some(Override::Force),
             ..Fault::new(culprit, message(&broken, live))
         });
         culprits.push(culprit);

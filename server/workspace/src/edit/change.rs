@@ -80,10 +80,10 @@ impl Change {
 }
 
 impl Record {
-    pub(super) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Root) {
+    pub(crate) fn add(&mut self, change: &Change, before: Option<String>, after: Option<String>, root: &Root) {
         let Some(first) = change.before.as_ref().or(change.after.as_ref()) else { return };
-        let new_home = change.after.as_ref().filter(|_| change.before.is_none() || change.is_move());
-        let missing = new_home
+        let destination = change.after.as_ref().filter(|_| change.before.is_none() || change.is_move());
+        let missing = destination
             .into_iter()
             .flat_map(|view| view.location.path.ancestors().skip(1))
             .take_while(|folder| !folder.exists());
@@ -95,7 +95,7 @@ impl Record {
         self.replacement_bytes += change.replacement_bytes();
         self.files.push(FileRecord {
             path: root.name(&first.location.path),
-            moved_to: new_home.filter(|_| change.is_move()).map(|view| root.name(&view.location.path)),
+            moved_to: destination.filter(|_| change.is_move()).map(|view| root.name(&view.location.path)),
             before,
             mode: after.is_none().then(|| crate::commit::mode_of(&first.location.path)).flatten(),
             after,

@@ -10,7 +10,7 @@ use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, Sect
 use stet_core::{Document, Lines, encoding, limits};
 
 use super::renames::Rename;
-use super::{Fate, Fault, Insist, Intent, Part};
+use super::{Fault, FileOp, Intent, Override, Part};
 use crate::Workspace;
 use crate::error::Result;
 use crate::live::View;
@@ -79,19 +79,19 @@ pub(super) fn fault(message: impl ToString) -> Box<Fault> {
 
 impl Gatherer<'_> {
     fn section(&mut self, section: &Section) -> Step {
-        let fate = match &section.kind {
+        let op = match &section.kind {
             SectionKind::Create(pieces) => return self.create(section, pieces),
             SectionKind::Edit if self.is_glob(&section.file) => return self.glob(section),
-            SectionKind::Edit => Fate::Stays,
-            SectionKind::Delete => Fate::Deleted,
-            SectionKind::Move { to } => Fate::Moved(self.workspace.locate(to).map_err(fault)?),
+            SectionKind::Edit => FileOp::Edit,
+            SectionKind::Delete => FileOp::Delete,
+            SectionKind::Move { to } => FileOp::Move(self.workspace.locate(to).map_err(fault)?),
         };
         let home = self.open(&section.file)?;
         let intent = self.edit_base(home.index, section.line);
         intent.unguarded |= section.incomplete;
-        match (&intent.fate, fate) {
-            (_, Fate::Stays) => {}
-            (Fate::Stays, fate) => (intent.fate, intent.line) = (fate, section.line),
+        match (&intent.op, op) {
+            (_, FileOp::Edit) => {}
+            (FileOp::Edit, op) => (intent.op, intent.line) = (op, section.line),
             _ => return Err(fault(format!("script line {} already moves, deletes or creates this file", intent.line))),
         }
         for directive in &section.directives {
@@ -123,7 +123,7 @@ impl Gatherer<'_> {
                 intent.line
             )));
         }
-        intent.fate = Fate::Created { document: Arc::new(document), mode: None };
+        intent.op = FileOp::Create { document: Arc::new(document), mode: None };
         Ok(())
     }
 
@@ -249,7 +249,7 @@ impl Gatherer<'_> {
             "line {number} was never shown under this blob; line numbers belong to the blob that they were read with"
         );
         let problem = Problem::showing(message, unseen.into_iter().flat_map(shown));
-        Err(Box::new(Fault { insist: Some(Insist::Again), ..Fault::in_view(0, view, problem) }))
+        Err(Box::new(Fault { overridable: Some(Override::Resend), ..Fault::in_view(0, view, problem) }))
     }
 
     fn open(&mut self, file: &FileRef) -> Step<Handle> {
@@ -304,7 +304,7 @@ impl Gatherer<'_> {
             self.faults.extend(faults.into_iter().map(|(line, problem)| Fault::in_view(line, &view, problem)));
             let brings_text =
                 compiled.edit.replacements().iter().zip(&compiled.origins).find(|(each, _)| !each.text.is_empty());
-            if let (Fate::Deleted, Some((_, &line))) = (&intent.fate, brings_text) {
+            if let (FileOp::Delete, Some((_, &line))) = (&intent.op, brings_text) {
                 self.faults.push(Fault::new(line, format!("script line {} deletes this file", intent.line)));
             }
             intent.parts.push(Part { base: view, seen: seen.unwrap_or_default(), compiled });

@@ -11,7 +11,8 @@ mod review;
 
 pub use change::Change;
 pub(crate) use gather::Stdin;
-pub(crate) use plan::{Fate, Guard, Intent, Part};
+pub(crate) use plan::{FileOp, Guard, Intent, Part};
+use serde::Deserialize;
 use stet_core::encoding::{Encoding, EncodingError};
 use stet_core::place::Problem;
 use stet_core::script::data::DataEdit;
@@ -19,19 +20,32 @@ use stet_core::script::{self, Script};
 use stet_core::{Hunk, Lines, diff, limits, words};
 
 use crate::Workspace;
-use crate::commit::Committed;
 use crate::diff::still_seen;
 use crate::error::{Error, Result};
-use crate::history::{self, Record};
+use crate::history::Record;
 use crate::live::View;
 
-/// How often a plan is made again because a file or buffer moved under it.
-const ATTEMPTS: usize = 50;
+pub(crate) const ONE_FORM: &str = "send one of `script` and `edits`";
+
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct EditRequest {
+    #[arg(skip)]
+    pub script: Option<String>,
+    /// The same edits, given as data.
+    #[arg(skip)]
+    pub edits: Option<Vec<DataEdit>>,
+    /// Print the diff and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Skip the syntax guard, and allow a rename to a name that is taken
+    #[arg(long)]
+    pub force: bool,
+}
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Options {
+pub(crate) struct Options {
     pub dry_run: bool,
-    /// Skips the syntax guard, and allows a rename to a name that is taken.
     pub force: bool,
 }
 
@@ -70,13 +84,13 @@ pub struct Fault {
     /// The lines that would help to mend it.
     pub show: Option<(View, Vec<Lines>)>,
     /// Whether the directive may be right as it is, and what its retry then needs.
-    pub insist: Option<Insist>,
+    pub overridable: Option<Override>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Insist {
+pub enum Override {
     /// The refusal shows the unseen lines, so the same script will pass.
-    Again,
+    Resend,
     Force,
 }
 
@@ -99,8 +113,16 @@ impl Outcome {
 }
 
 impl Workspace {
-    /// Runs an edit script. It is UTF-8, or UTF-16 with a BOM.
-    pub fn edit(&self, script: &[u8], mut options: Options) -> Result<Outcome> {
+    pub(crate) fn edit(&self, request: &EditRequest) -> Result<Outcome> {
+        let options = Options { dry_run: request.dry_run, force: request.force };
+        match (&request.script, &request.edits) {
+            (Some(script), None) => self.edit_script(script.as_bytes(), options),
+            (None, Some(edits)) => self.edit_data(edits, options),
+            _ => Err(Error::refused(ONE_FORM)),
+        }
+    }
+
+    fn edit_script(&self, script: &[u8], mut options: Options) -> Result<Outcome> {
         let typed = decode_script(script)?;
         let (mut text, mut parsed) = (typed.clone(), script::parse(&typed));
         if let Some(retry) = parsed.retry.take() {
@@ -121,18 +143,17 @@ impl Workspace {
         Ok(outcome)
     }
 
-    /// Runs the same edits, given as data.
-    pub fn edit_data(&self, edits: &[DataEdit], options: Options) -> Result<Outcome> {
+    fn edit_data(&self, edits: &[DataEdit], options: Options) -> Result<Outcome> {
         let texts = || edits.iter().flat_map(|edit| [&edit.text, &edit.old, &edit.new]).flatten();
         if texts().any(|text| text.contains('\0')) {
-            return Err(Error::Refused(NUL.to_owned()));
+            return Err(Error::refused(NUL));
         }
         self.run(&script::data::script(edits), options, texts().map(String::len).sum(), None)
     }
 
     pub(crate) fn run(&self, script: &Script, options: Options, script_bytes: usize, stdin: Stdin) -> Result<Outcome> {
         if script.sections.is_empty() && script.malformed.is_empty() {
-            return Err(Error::Refused(
+            return Err(Error::refused(
                 "the script is empty; start it with the `@@@ PATH BLOB` line of a read".to_owned(),
             ));
         }
@@ -140,80 +161,15 @@ impl Workspace {
         let (intents, faults) = self.gather(script, stdin)?;
         let guard = if options.force { Guard::FinerMerges } else { Guard::Always };
         let outcome =
-            self.carry_out(intents, faults, guard, options.dry_run, Record { script_bytes, ..Record::default() })?;
+            self.transact(intents, faults, guard, options.dry_run, Record { script_bytes, ..Record::default() })?;
         if matches!(outcome, Outcome::Refused(_)) && !options.dry_run {
             self.record_refusal(script_bytes);
         }
         Ok(outcome)
     }
 
-    /// Plans `intents` onto the live texts, and commits them unless there is a fault. `record` is filled in and logged.
-    pub(crate) fn carry_out(
-        &self,
-        mut intents: Vec<Intent>,
-        mut faults: Vec<Fault>,
-        guard: Guard,
-        dry_run: bool,
-        record: Record,
-    ) -> Result<Outcome> {
-        let mut receipt = Receipt { undoes: record.undoes, script_bytes: record.script_bytes, ..Receipt::default() };
-        if dry_run || !faults.is_empty() {
-            let (changes, more) = self.plan(&intents, guard)?;
-            faults.extend(more);
-            return Ok(if faults.is_empty() {
-                Outcome::Preview(Receipt { changes, ..receipt })
-            } else {
-                Outcome::refused(faults)
-            });
-        }
-        let mut reviewed = false;
-        let mut lock = self.write_lock()?;
-        for _ in 0..ATTEMPTS {
-            let (mut changes, faults) = self.plan(&intents, guard)?;
-            if !faults.is_empty() {
-                return Ok(Outcome::refused(faults));
-            }
-            if !std::mem::replace(&mut reviewed, true) && changes.iter().any(|change| change.buffer_edit().is_some()) {
-                // A person may take minutes, so other writers go ahead meanwhile.
-                drop(lock);
-                let was_asked = self.review(&mut intents, &changes)?;
-                lock = self.write_lock()?;
-                if was_asked {
-                    continue;
-                }
-            }
-            let record = self.describe(&mut changes, record.clone())?;
-            let committed = if record.files.is_empty() {
-                Committed::Done { saved: true, logged: false }
-            } else {
-                self.commit(&lock, &changes, &record)?
-            };
-            if let Committed::Done { saved, logged } = committed {
-                drop(lock);
-                changes.iter_mut().zip(&intents).for_each(|(change, intent)| self.follow_up(change, intent, saved));
-                (receipt.id, receipt.changes) = (logged.then_some(record.id), changes);
-                return Ok(Outcome::Applied(receipt));
-            }
-        }
-        Err(Error::Refused("a file kept changing while it was being written; send the edit again".to_owned()))
-    }
-
-    /// Stores both sides of each change, which `undo` will need, and completes the record for the log.
-    fn describe(&self, changes: &mut [Change], mut record: Record) -> Result<Record> {
-        let keep = |view: &Option<View>| view.as_ref().map(|view| self.keep(view)).transpose();
-        let blobs = self.each(changes, |change| Ok::<_, Error>((keep(&change.before)?, keep(&change.after)?)));
-        for (change, blobs) in changes.iter_mut().zip(blobs) {
-            let (before, after) = blobs?;
-            change.blob.clone_from(&after);
-            if change.is_something() {
-                record.add(change, before, after, &self.root);
-            }
-        }
-        Ok(Record { id: history::last_id(&self.log_file()) + 1, time: history::now(), ..record })
-    }
-
     /// What comes after a commit, and cannot fail it.
-    fn follow_up(&self, change: &mut Change, intent: &Intent, saved: bool) {
+    pub(crate) fn follow_up(&self, change: &mut Change, intent: &Intent, saved: bool) {
         change.on_disk = change.buffer().is_none_or(|buffer| !buffer.unsaved && (saved || !change.is_something()));
         let (Some(after), Some(blob)) = (&change.after, &change.blob) else { return };
         self.recent.remember(&after.location.path, &after.document);
@@ -235,15 +191,14 @@ impl Workspace {
 
 const NUL: &str = "the script has a NUL byte, which would make a file binary";
 
-pub(crate) fn decode_script(script: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
+/// A script is UTF-8, or UTF-16 with a BOM.
+pub fn decode_script(script: &[u8]) -> Result<std::borrow::Cow<'_, str>> {
     if script.len() > limits::FILE_BYTES {
-        return Err(Error::Refused(limits::too_large("the script")));
+        return Err(Error::refused(limits::too_large("the script")));
     }
     match Encoding::decode(script, None) {
         Ok((text, encoding)) if !encoding.has_stand_ins() => Ok(text),
-        Err(EncodingError::Binary) => Err(Error::Refused(NUL.to_owned())),
-        _ => {
-            Err(Error::Refused("the script is not UTF-8; send it as UTF-8, whatever the file's encoding is".to_owned()))
-        }
+        Err(EncodingError::Binary) => Err(Error::refused(NUL)),
+        _ => Err(Error::refused("the script is not UTF-8; send it as UTF-8, whatever the file's encoding is")),
     }
 }

@@ -20,7 +20,7 @@ pub struct Intent {
     pub location: Location,
     /// The script line of its section.
     pub line: usize,
-    pub fate: Fate,
+    pub op: FileOp,
     /// An edit for each snapshot of the file that the script names.
     pub parts: Vec<Part>,
     /// The bytes to give the file if it still is its first snapshot.
@@ -32,11 +32,11 @@ pub struct Intent {
     pub vi: Option<ViRun>,
 }
 
-pub enum Fate {
-    Stays,
-    Created { document: Arc<Document>, mode: Option<u32> },
-    Deleted,
-    Moved(Location),
+pub enum FileOp {
+    Edit,
+    Create { document: Arc<Document>, mode: Option<u32> },
+    Delete,
+    Move(Location),
 }
 
 pub struct Part {
@@ -74,7 +74,7 @@ impl Intent {
         Self {
             location,
             line,
-            fate: Fate::Stays,
+            op: FileOp::Edit,
             parts: Vec::new(),
             exactly: None,
             unguarded: false,
@@ -84,11 +84,11 @@ impl Intent {
         }
     }
 
-    fn new_home(&self) -> Option<&Location> {
-        match &self.fate {
-            Fate::Created { .. } => Some(&self.location),
-            Fate::Moved(to) => Some(to),
-            Fate::Stays | Fate::Deleted => None,
+    fn destination(&self) -> Option<&Location> {
+        match &self.op {
+            FileOp::Create { .. } => Some(&self.location),
+            FileOp::Move(to) => Some(to),
+            FileOp::Edit | FileOp::Delete => None,
         }
     }
 
@@ -99,10 +99,10 @@ impl Intent {
 
 impl Workspace {
     /// A change for each intent, unless there are faults.
-    pub(super) fn plan(&self, intents: &[Intent], guard: Guard) -> Result<(Vec<Change>, Vec<Fault>)> {
-        let locations = intents.iter().flat_map(|intent| [Some(&intent.location), intent.new_home()]).flatten();
+    pub(crate) fn plan(&self, intents: &[Intent], guard: Guard) -> Result<(Vec<Change>, Vec<Fault>)> {
+        let locations = intents.iter().flat_map(|intent| [Some(&intent.location), intent.destination()]).flatten();
         let open = self.open_under(&locations.map(|location| location.path.clone()).collect::<Vec<_>>())?;
-        let (mut changes, mut faults) = (Vec::new(), rival_homes(intents));
+        let (mut changes, mut faults) = (Vec::new(), clashing_destinations(intents));
         for planned in self.each(intents, |intent| self.plan_one(intent, &open, guard)) {
             planned.map_or_else(|more| faults.extend(more), |change| changes.push(change));
         }
@@ -111,20 +111,21 @@ impl Workspace {
 
     fn plan_one(&self, intent: &Intent, open: &Open, guard: Guard) -> Result<Change, Vec<Fault>> {
         let refused = |error: Error| vec![Fault::new(intent.line, error)];
-        if let Some(home) = intent.new_home() {
-            self.check_vacant(home, open).map_err(refused)?;
+        if let Some(destination) = intent.destination() {
+            self.check_vacant(destination, open).map_err(refused)?;
         }
-        if let Fate::Created { document, mode } = &intent.fate {
+        if let FileOp::Create { document, mode } = &intent.op {
             let after = View { location: intent.location.clone(), document: document.clone(), buffer: None };
             let hunks = vec![Hunk { before: 1..1, after: 1..document.text().line_count() + 1 }];
-            let notes = (guard == Guard::Always).then(|| doubt(document.source())).flatten().into_iter().collect();
+            let notes =
+                (guard == Guard::Always).then(|| parse_warning(document.source())).flatten().into_iter().collect();
             return Ok(Change { after: Some(after), hunks, notes, mode: *mode, ..Change::default() });
         }
         let live =
             self.live(&intent.location, open, intent.parts.first().map(|part| &part.base.document)).map_err(refused)?;
         let mut change = Change { before: Some(live.clone()), matches: intent.matches, ..Change::default() };
         change.merged = intent.parts.iter().any(|part| part.base.text() != live.text());
-        if matches!(intent.fate, Fate::Deleted) {
+        if matches!(intent.op, FileOp::Delete) {
             change.hunks.push(Hunk { before: 1..live.text().line_count() + 1, after: 1..1 });
             check_unchanged(intent, &live)?;
         } else {
@@ -150,9 +151,9 @@ impl Workspace {
         let is_untouched = intent.parts.first().is_some_and(|part| part.base.document.bytes() == live.document.bytes());
         let document = match intent.exactly.clone().filter(|_| is_untouched) {
             Some(exactly) => exactly,
-            None if change.edit.is_empty() && intent.new_home().is_none() => live.document.clone(),
+            None if change.edit.is_empty() && intent.destination().is_none() => live.document.clone(),
             None => {
-                let edited = live.document.edited(&intent.new_home().unwrap_or(&intent.location).path, &change.edit);
+                let edited = live.document.edited(&intent.destination().unwrap_or(&intent.location).path, &change.edit);
                 Arc::new(edited.map_err(|why| blame::encoding(&merged, live, &why))?)
             }
         };
@@ -171,18 +172,21 @@ impl Workspace {
         if document.bytes() == live.document.bytes() {
             (change.edit, change.hunks) = (Edit::default(), Vec::new());
         }
-        change.after = Some(match &intent.fate {
-            Fate::Moved(to) => View { location: to.clone(), document, buffer: None },
+        change.after = Some(match &intent.op {
+            FileOp::Move(to) => View { location: to.clone(), document, buffer: None },
             _ => View { document, ..live.clone() },
         });
         Ok(())
     }
 
-    fn check_vacant(&self, home: &Location, open: &Open) -> Result<()> {
-        let is_taken = home.path.symlink_metadata().is_ok() || open.has_unsaved(&home.path);
-        let checked =
-            if is_taken { Err("it exists already, and stet never overwrites a file") } else { self.check_inside(home) };
-        checked.map_err(|why| Error::about(&home.name, why))
+    fn check_vacant(&self, destination: &Location, open: &Open) -> Result<()> {
+        let is_taken = destination.path.symlink_metadata().is_ok() || open.has_unsaved(&destination.path);
+        let checked = if is_taken {
+            Err("it exists already, and stet never overwrites a file")
+        } else {
+            self.check_inside(destination)
+        };
+        checked.map_err(|why| Error::about(&destination.name, why))
     }
 
     fn check_inside(&self, location: &Location) -> Result<(), &'static str> {
@@ -192,11 +196,11 @@ impl Workspace {
     fn check_changeable(&self, intent: &Intent, live: &View) -> Result<(), &'static str> {
         self.check_inside(&intent.location)?;
         check_writable(&intent.location.path)?;
-        match intent.fate {
-            Fate::Deleted | Fate::Moved(_) if live.is_unsaved() => {
+        match intent.op {
+            FileOp::Delete | FileOp::Move(_) if live.is_unsaved() => {
                 Err("an editor has unsaved changes to it; they must be saved first")
             }
-            Fate::Deleted | Fate::Moved(_) if self.root.is_symlink(&intent.location) => {
+            FileOp::Delete | FileOp::Move(_) if self.root.is_symlink(&intent.location) => {
                 Err("it is a symlink, and stet moves and deletes only files")
             }
             _ => Ok(()),
@@ -205,17 +209,18 @@ impl Workspace {
 }
 
 /// A new file never parsed, so the guard lets it be; but its author will want to know.
-fn doubt(created: &Source) -> Option<String> {
+fn parse_warning(created: &Source) -> Option<String> {
     let nothing = Source::new(Text::new(""), created.language());
     let error = nothing.broken_by(&Edit::between("", created.text().as_str()), created)?;
     Some(format!("it does not parse at line {} ({})", created.text().line_of(error.offset), error.message))
 }
 
 /// Two new files cannot have one path, and neither can be the other's folder.
-fn rival_homes(intents: &[Intent]) -> Vec<Fault> {
-    let mut homes: Vec<_> = intents.iter().filter_map(|intent| Some((intent.new_home()?, intent.line))).collect();
-    homes.sort_by_key(|(home, line)| (&home.path, *line));
-    let rivals = homes.windows(2).filter(|pair| pair[1].0.path.starts_with(&pair[0].0.path));
+fn clashing_destinations(intents: &[Intent]) -> Vec<Fault> {
+    let mut destinations: Vec<_> =
+        intents.iter().filter_map(|intent| Some((intent.destination()?, intent.line))).collect();
+    destinations.sort_by_key(|(destination, line)| (&destination.path, *line));
+    let rivals = destinations.windows(2).filter(|pair| pair[1].0.path.starts_with(&pair[0].0.path));
     rivals
         .map(|pair| {
             Fault::new(pair[1].1, format!("script line {} already makes the file {}", pair[0].1, pair[0].0.name))

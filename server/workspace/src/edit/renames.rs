@@ -4,7 +4,7 @@ use stet_core::draft::Compiled;
 use stet_core::place::Problem;
 use stet_core::{Edit, lookup, words};
 
-use super::{Fault, Insist};
+use super::{Fault, Override};
 use crate::live::View;
 
 pub struct Rename {
@@ -30,7 +30,7 @@ pub fn clashes(renames: &[Rename], merged: &Compiled, live: &View) -> Vec<Fault>
                 )
             }
         };
-        Some(Fault { insist: Some(Insist::Force), ..Fault::in_view(*line, live, problem) })
+        Some(Fault { overridable: Some(Override::Force), ..Fault::in_view(*line, live, problem) })
     };
     renames.iter().enumerate().filter_map(clash).collect()
 }

@@ -7,8 +7,8 @@ use stet_core::document::blob_id;
 use stet_core::script::{self, Retry};
 
 use crate::Workspace;
-use crate::error::{Error, Result};
-use crate::store::Shelf;
+use crate::error::{Error, ErrorKind, Result};
+use crate::store::Subfolder;
 
 const ID_DIGITS: usize = 6;
 
@@ -24,15 +24,16 @@ impl Workspace {
     /// The refused script less what `retry` drops, followed by the new sections of `typed`.
     pub(super) fn retried(&self, retry: &Retry, typed: &str) -> Result<String> {
         let unknown = || {
-            Error::Refused(format!("there is no refused script {}, or it has expired; send the whole script", retry.id))
+            Error::new(ErrorKind::Expired, format!("there is no refused script {}, or it has expired", retry.id))
+                .with_hint("send the whole script")
         };
         let kept =
-            script::without(&self.refused(&retry.id).ok_or_else(unknown)?, &retry.without).map_err(Error::Refused)?;
+            script::without(&self.refused(&retry.id).ok_or_else(unknown)?, &retry.without).map_err(Error::refused)?;
         let new =
             typed.split_inclusive('\n').skip(retry.line).skip_while(|line| line.trim().is_empty()).collect::<String>();
         if !new.is_empty() && !new.starts_with("@@@") {
             let why = "after `@@@ retry`, new directives need their `@@@ PATH BLOB` line; send the same retry with it";
-            return Err(Error::Refused(why.to_owned()));
+            return Err(Error::refused(why));
         }
         Ok(kept + &new)
     }
@@ -44,6 +45,6 @@ impl Workspace {
     }
 
     fn refused_file(&self, id: &str) -> PathBuf {
-        self.store.file(Shelf::Refused, self.root(), &format!("-{id}"))
+        self.store.file(Subfolder::Refused, self.root(), &format!("-{id}"))
     }
 }

@@ -11,16 +11,16 @@ use crate::error::{Error, Result};
 
 impl Workspace {
     /// Narrows `intents` to what was accepted. Gives whether anyone was asked.
-    pub(super) fn review(&self, intents: &mut [Intent], changes: &[Change]) -> Result<bool> {
+    pub(crate) fn review(&self, intents: &mut [Intent], changes: &[Change]) -> Result<bool> {
         let open: Vec<_> = intents
             .iter_mut()
             .zip(changes)
             .filter_map(|(intent, change)| Some((intent, change, by_hunk(change)?)))
             .collect();
         let edits: Vec<BufferEdit> = open.iter().map(|(_, _, (_, edit))| edit.clone()).collect();
-        let Some(verdicts) = self.editors.review(&edits).map_err(Error::Refused)? else { return Ok(false) };
+        let Some(verdicts) = self.editors.review(&edits).map_err(Error::editor)? else { return Ok(false) };
         if verdicts.iter().flatten().all(|accepted| !accepted) {
-            return Err(Error::Refused("the person rejected the whole edit in review".to_owned()));
+            return Err(Error::refused("the person rejected the whole edit in review"));
         }
         for ((intent, change, (hunks, _)), verdict) in open.into_iter().zip(verdicts) {
             let Some(before) = change.before.clone().filter(|_| verdict.contains(&false)) else { continue };
@@ -38,8 +38,8 @@ impl Workspace {
                 )
             });
             let notes = notes.collect();
-            let edit = Edit::new(accepted.into_iter().map(|(hunk, _)| hunk).collect())
-                .map_err(|why| Error::System(why.to_string()))?;
+            let edit =
+                Edit::new(accepted.into_iter().map(|(hunk, _)| hunk).collect()).map_err(|why| Error::system(why))?;
             let compiled = Compiled::from_line(intent.line, edit, notes);
             // The person chose this mix, so it is not the guard's to refuse.
             (intent.parts, intent.unguarded, intent.exactly) =

@@ -7,6 +7,7 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+pub use snapshots::SHORT_DIGITS;
 use stet_core::document::blob_id;
 
 use crate::error::{Context, Error, Result};
@@ -20,14 +21,14 @@ pub struct Store {
 
 /// The folders whose files expire.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Shelf {
+pub(crate) enum Subfolder {
     Snapshots,
     History,
     Refused,
     Vi,
 }
 
-impl Shelf {
+impl Subfolder {
     const ALL: [Self; 4] = [Self::Snapshots, Self::History, Self::Refused, Self::Vi];
 
     fn name(self) -> &'static str {
@@ -50,8 +51,7 @@ impl Store {
     pub fn default_folder() -> Result<PathBuf> {
         let moved = std::env::var_os("STET_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
         let folder = moved.or_else(|| Some(dirs::state_dir().or_else(dirs::data_local_dir)?.join("stet")));
-        let folder =
-            folder.ok_or_else(|| Error::System("there is no home folder for the store; set STET_HOME".to_owned()))?;
+        let folder = folder.ok_or_else(|| Error::system("there is no home folder for the store; set STET_HOME"))?;
         std::path::absolute(&folder).cannot("find the store", &folder)
     }
 
@@ -65,7 +65,7 @@ impl Store {
                 let why = format!(
                     "the store in {folder} has format {newer}, and this stet knows {FORMAT}; upgrade stet, or set STET_HOME"
                 );
-                return Err(Error::System(why));
+                return Err(Error::system(why));
             }
             _ => {
                 let is_empty = fs::read_dir(&store.folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -83,9 +83,9 @@ impl Store {
     }
 
     /// A file of the store that belongs to `owner`, a user's file or root.
-    pub(crate) fn file(&self, shelf: Shelf, owner: &Path, suffix: &str) -> PathBuf {
+    pub(crate) fn file(&self, subfolder: Subfolder, owner: &Path, suffix: &str) -> PathBuf {
         let key = &blob_id(owner.as_os_str().as_encoded_bytes())[..16];
-        self.folder.join(shelf.name()).join(format!("{key}{suffix}"))
+        self.folder.join(subfolder.name()).join(format!("{key}{suffix}"))
     }
 
     /// Writes a file of the store whole, and counts it towards the next sweep.
@@ -133,7 +133,9 @@ pub(crate) fn in_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> i
         let folder = path.parent().unwrap_or(path);
         match error.kind() {
             io::ErrorKind::NotFound => {}
-            io::ErrorKind::NotADirectory if Shelf::ALL.iter().any(|shelf| folder.ends_with(shelf.name())) => {
+            io::ErrorKind::NotADirectory
+                if Subfolder::ALL.iter().any(|subfolder| folder.ends_with(subfolder.name())) =>
+            {
                 fs::remove_file(folder)?
             }
             _ => return Err(error),

@@ -10,10 +10,10 @@ use std::time::SystemTime;
 use stet_core::document::blob_id;
 use stet_core::{Document, Lines};
 
-use super::{Shelf, Store, draft_of, private};
+use super::{Store, Subfolder, draft_of, private};
 use crate::error::{Context, Error, Result};
 
-const SHORT_DIGITS: usize = 7;
+pub const SHORT_DIGITS: usize = 7;
 const LONGEST_HEADER: u64 = 100;
 
 pub(crate) struct Snapshot {
@@ -26,7 +26,7 @@ pub(crate) struct Snapshot {
 
 impl Store {
     fn snapshot_file(&self, path: &Path, short: &str) -> PathBuf {
-        self.file(Shelf::Snapshots, path, &format!("-{short}"))
+        self.file(Subfolder::Snapshots, path, &format!("-{short}"))
     }
 
     /// The snapshot whose id starts with `blob`, unless it is missing or damaged.
@@ -60,7 +60,7 @@ impl Store {
             self.count_written(bytes.len());
             return Ok(blob[..digits].to_owned());
         }
-        Err(Error::System(format!("two different texts have the blob id {blob}")))
+        Err(Error::system(format!("two different texts have the blob id {blob}")))
     }
 
     pub(crate) fn mark_seen(&self, path: &Path, short: &str, lines: Vec<Lines>) -> io::Result<()> {

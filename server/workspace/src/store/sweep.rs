@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use super::{Shelf, Store, append};
+use super::{Store, Subfolder, append};
 
 const DEFAULT_LIMIT_MIB: u64 = 1024;
 /// What a file costs on disk at the least, and the unit that writes are counted in.
@@ -46,7 +46,10 @@ impl Store {
     }
 
     fn contents(&self) -> Vec<(SystemTime, u64, PathBuf)> {
-        let entries = Shelf::ALL.iter().filter_map(|shelf| fs::read_dir(self.folder.join(shelf.name())).ok()).flatten();
+        let entries = Subfolder::ALL
+            .iter()
+            .filter_map(|subfolder| fs::read_dir(self.folder.join(subfolder.name())).ok())
+            .flatten();
         let describe = |entry: fs::DirEntry| {
             let metadata = entry.metadata().ok()?;
             Some((metadata.modified().ok()?, metadata.len().next_multiple_of(BLOCK), entry.path()))

@@ -1,0 +1,71 @@
+//! Snapshots by blob, and which of their lines were shown.
+
+use stet_core::Lines;
+use stet_core::script::Version;
+
+use crate::Workspace;
+use crate::call::Call;
+use crate::error::{Error, ErrorKind, Result};
+use crate::live::View;
+use crate::paths::Location;
+
+/// A text whose header a reply has, and the lines of it that the reply shows.
+#[derive(Debug, Clone)]
+pub struct Shown {
+    pub view: View,
+    /// The short id in that header.
+    pub blob: String,
+    /// Whether the store has given it that id already.
+    pub is_stored: bool,
+    pub lines: Vec<Lines>,
+}
+
+impl Workspace {
+    /// Stores what a reply shows, before it is sent. Gives `false` if another text had one of its ids: then `shown` has
+    /// the longer id, and the reply must be made again.
+    pub fn record_shown(&self, call: &Call, shown: &mut [Shown]) -> Result<bool> {
+        let (this, mut ids_hold) = (self.during(call), true);
+        for each in shown.iter_mut().filter(|each| !each.is_stored) {
+            let blob = this.keep(&each.view)?;
+            ids_hold &= blob == each.blob;
+            (each.blob, each.is_stored) = (blob, true);
+        }
+        for each in shown.iter().filter(|_| ids_hold) {
+            this.mark_seen(&each.view, &each.blob, each.lines.clone());
+        }
+        Ok(ids_hold)
+    }
+
+    /// A stored snapshot, and the lines of it that were shown.
+    pub(crate) fn snapshot(&self, path: &str, blob: &str) -> Result<(View, Vec<Lines>)> {
+        let Version::Blob(blob) = Version::parse(Some(blob)).map_err(Error::refused)? else {
+            return Ok((self.view(path)?, Vec::new()));
+        };
+        // A header's path starts at the root, wherever it is used.
+        let from_root =
+            self.root.locate_from(self.root.path(), path).and_then(|location| self.stored(&location, &blob));
+        from_root.or_else(|_| self.stored(&self.root.locate(path)?, &blob))
+    }
+
+    pub(crate) fn stored(&self, location: &Location, blob: &str) -> Result<(View, Vec<Lines>)> {
+        let unknown = || {
+            Error::about(&location.name, format!("blob {blob} is unknown for this file, or has expired"))
+                .with_kind(ErrorKind::Expired)
+                .with_hint("read the file again")
+        };
+        let snapshot = self.store.snapshot(&location.path, blob).ok_or_else(unknown)?;
+        let named = self.encoding.filter(|_| !snapshot.from_buffer);
+        let document = self.document(location, snapshot.bytes, named, None)?;
+        Ok((View { location: location.clone(), document, buffer: None }, snapshot.seen))
+    }
+
+    /// Stores a text that is about to be shown, and gives its short blob id.
+    pub(crate) fn keep(&self, view: &View) -> Result<String> {
+        self.store.keep(&view.location.path, &view.document, view.is_unsaved())
+    }
+
+    /// Records that these lines were shown under a blob. If that fails, the guard only shows them once more.
+    pub(crate) fn mark_seen(&self, view: &View, blob: &str, lines: Vec<Lines>) {
+        let _ = self.store.mark_seen(&view.location.path, blob, lines);
+    }
+}
