@@ -20,6 +20,9 @@ pub struct Language {
     pub symbols: &'static str,
     /// The query for identifiers and strings.
     pub tokens: &'static str,
+    /// The query for scopes and the names that they bind.
+    pub scopes: &'static str,
+    pub backend: Backend,
     pub guard: Guard,
     /// The query for what the grammar accepts and the language does not.
     pub broken: &'static str,
@@ -44,7 +47,7 @@ pub struct Language {
 impl Language {
     /// Whether it has identifiers, as prose and data do not.
     pub fn is_code(&self) -> bool {
-        matches!(self.guard, Guard::Python | Guard::Rust) || self.tokens.contains("@identifier")
+        matches!(self.backend, Backend::Python | Backend::Rust) || self.tokens.contains("@identifier")
     }
 }
 
@@ -69,6 +72,16 @@ pub enum Spacing {
     Literal,
 }
 
+/// The parser that reads a language. The grammar still serves where that gives up, and for patterns and scopes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Backend {
+    TreeSitter,
+    /// Ruff's parser.
+    Python,
+    /// rust-analyzer's parser.
+    Rust,
+}
+
 /// What the syntax guard takes as proof that a text is broken, beside the `broken` query.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
@@ -80,10 +93,8 @@ pub enum Guard {
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
-    /// The verdict of Ruff's parser. It stands in for the `tokens` query too, and for `symbols` in a text with no error.
-    Python,
-    /// The verdict of rust-analyzer's parser, which stands in for every query.
-    Rust,
+    /// Any error that the language's own parser finds.
+    Exact,
 }
 
 /// The language of a file, by its name or else by its first line.
@@ -159,7 +170,7 @@ mod tests {
     #[test]
     fn tree_sitter_accepts_every_query() {
         let faults = LANGUAGES.iter().flat_map(|language| {
-            let queries = [language.symbols, language.tokens, language.broken];
+            let queries = [language.symbols, language.tokens, language.scopes, language.broken];
             let faults =
                 queries.into_iter().filter_map(|query| tree_sitter::Query::new(&(language.grammar)(), query).err());
             faults.map(|fault| format!("{}: {fault}\n", language.name))

@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Guard, Language, Sections, Spacing};
+use crate::{Backend, Guard, Language, Sections, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -23,6 +23,8 @@ const PLAIN: Language = Language {
     grammar: || tree_sitter_json::LANGUAGE.into(),
     symbols: "",
     tokens: "",
+    scopes: "",
+    backend: Backend::TreeSitter,
     guard: Guard::Grammar,
     broken: "",
     misread: "",
@@ -60,7 +62,8 @@ const JAVASCRIPT: Language = Language {
     interpreters: &["node", "nodejs"],
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     symbols: queries!("javascript/symbols.scm", "ecmascript/symbols.scm"),
-    tokens: queries!("ecmascript/tokens.scm"),
+    tokens: queries!("javascript/tokens.scm", "ecmascript/tokens.scm"),
+    scopes: queries!("javascript/scopes.scm", "ecmascript/scopes.scm"),
     broken: queries!("javascript/broken.scm"),
     misread: queries!("javascript/misread.txt", "ecmascript/misread.txt"),
     // The second is a regular expression, after a character that division can't follow.
@@ -78,6 +81,7 @@ const TYPESCRIPT: Language = Language {
     grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
     symbols: queries!("typescript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("typescript/tokens.scm", "ecmascript/tokens.scm"),
+    scopes: queries!("typescript/scopes.scm", "ecmascript/scopes.scm"),
     broken: "",
     misread: queries!("typescript/misread.txt", "ecmascript/misread.txt"),
     ..JAVASCRIPT
@@ -87,6 +91,7 @@ const JSON: Language = Language {
     extensions: &["json", "webmanifest", "geojson"],
     file_names: &["composer.lock", "flake.lock", "Pipfile.lock"],
     symbols: queries!("json/symbols.scm"),
+    tokens: queries!("json/tokens.scm"),
     broken: queries!("json/broken.scm", "jsonc/broken.scm"),
     misread: queries!("json/misread.txt"),
     inert: like_c!(),
@@ -98,7 +103,9 @@ pub static LANGUAGES: &[Language] = &[
         name: "rust",
         extensions: &["rs"],
         grammar: || tree_sitter_rust::LANGUAGE.into(),
-        guard: Guard::Rust,
+        scopes: queries!("rust/scopes.scm"),
+        backend: Backend::Rust,
+        guard: Guard::Exact,
         inert: Some(concat!(
             r####"\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###+"(?s:.*?)"###+)|"####,
             r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\][\x80-\xBF]*|\\.[^'\n]*)'"#
@@ -114,7 +121,9 @@ pub static LANGUAGES: &[Language] = &[
         interpreters: &["python", "pypy", "uv"],
         grammar: || tree_sitter_python::LANGUAGE.into(),
         symbols: queries!("python/symbols.scm"),
-        guard: Guard::Python,
+        scopes: queries!("python/scopes.scm"),
+        backend: Backend::Python,
+        guard: Guard::Exact,
         max_levels: Some(240),
         ..PLAIN
     },
@@ -125,6 +134,8 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["tsx"],
         interpreters: &[],
         grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+        tokens: queries!("typescript/tokens.scm", "javascript/tokens.scm", "ecmascript/tokens.scm"),
+        scopes: queries!("typescript/scopes.scm", "javascript/scopes.scm", "ecmascript/scopes.scm"),
         broken: JAVASCRIPT.broken,
         misread: queries!("typescript/misread.txt", "javascript/misread.txt", "ecmascript/misread.txt"),
         ..TYPESCRIPT
@@ -136,6 +147,7 @@ pub static LANGUAGES: &[Language] = &[
         grammar: || tree_sitter_go::LANGUAGE.into(),
         symbols: queries!("go/symbols.scm"),
         tokens: queries!("go/tokens.scm"),
+        scopes: queries!("go/scopes.scm"),
         broken: queries!("go/broken.scm"),
         misread: queries!("go/misread.txt"),
         inert: like_c!("`[^`]*`"),
@@ -159,6 +171,7 @@ pub static LANGUAGES: &[Language] = &[
         grammar: || tree_sitter_java::LANGUAGE.into(),
         symbols: queries!("java/symbols.scm"),
         tokens: queries!("java/tokens.scm"),
+        scopes: queries!("java/scopes.scm"),
         broken: queries!("java/broken.scm"),
         misread: queries!("java/misread.txt"),
         inert: like_c!(r#""""(?:[^\\]|\\(?s:.))*?""""#),
@@ -235,6 +248,7 @@ pub static LANGUAGES: &[Language] = &[
         extensions: &["md", "markdown", "mdx", "mdc"],
         grammar: || tree_sitter_md::LANGUAGE.into(),
         symbols: queries!("markdown/symbols.scm"),
+        tokens: queries!("markdown/tokens.scm"),
         guard: Guard::Off,
         max_levels: Some(240),
         ..PLAIN
@@ -285,6 +299,7 @@ pub static LANGUAGES: &[Language] = &[
         file_names: &[".clang-format", ".clang-tidy", "CITATION.cff"],
         grammar: || tree_sitter_yaml::LANGUAGE.into(),
         symbols: queries!("yaml/symbols.scm"),
+        tokens: queries!("yaml/tokens.scm"),
         guard: Guard::Keys,
         broken: queries!("yaml/broken.scm"),
         misread: queries!("yaml/misread.txt"),

@@ -1,2 +1,3 @@
 [(identifier) (implicit_parameter)] @identifier
 [(verbatim_string_literal) (raw_string_literal) (interpolated_string_expression)] @string
+[(string_literal) (character_literal)] @literal

@@ -2,3 +2,4 @@
 (private_property_identifier) @marked
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @identifier
 [(template_string) (string)] @string
+(regex) @literal

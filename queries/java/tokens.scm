@@ -1,2 +1,3 @@
 [(identifier) (type_identifier)] @identifier
 (string_literal) @string
+(character_literal) @literal

@@ -1,2 +1,4 @@
 [(name) (variable_name)] @identifier
 [(string) (encapsed_string) (heredoc) (nowdoc)] @string
+(shell_command_expression) @string
+(text) @text

@@ -1,1 +1,2 @@
 (string) @string
+(quoted_key) @literal

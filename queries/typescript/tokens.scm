@@ -1,1 +1,2 @@
 (type_identifier) @identifier
+(template_literal_type) @literal

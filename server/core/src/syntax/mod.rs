@@ -1,30 +1,30 @@
-//! What a text means in its language: symbols, identifiers, strings, and whether it parses.
+//! What a text means in its language: tokens, symbols, identifiers, strings, and whether it parses.
 
+mod backends;
 mod excerpt;
 mod guard;
-mod misread;
-mod parse;
-mod python;
-mod query;
+mod parsed;
 mod ranges;
-mod rules;
-mod rust;
 mod surroundings;
 mod symbols;
 #[cfg(test)]
 mod tests;
-mod tokens;
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use stet_grammars::{Guard, Language};
+use stet_grammars::{Backend, Guard, Language};
 use tree_sitter::Tree;
 
 use crate::edit::Edit;
 use crate::text::Text;
-use rules::Rules;
+use backends::tree_sitter::rules::Rules;
+use backends::tree_sitter::{Concrete, parse};
+#[allow(unused_imports)]
+pub(crate) use backends::tree_sitter::{parse::walk, query::Match, query::Query};
+use parsed::Parsed;
+pub use parsed::{Token, TokenKind};
 pub use surroundings::Surrounding;
 
 /// The tree of a longer text costs more memory and time than a guess is worth.
@@ -37,19 +37,18 @@ pub struct Source {
     language: Option<&'static Language>,
     /// The tree of the source that this one was edited from, moved to fit this text.
     inherited: Option<Tree>,
-    tree: OnceLock<Result<Tree, Unparsed>>,
+    /// What the language's own parser made of it, if it has one.
+    exact: OnceLock<Result<Option<Box<dyn Parsed>>, Unparsed>>,
+    concrete: OnceLock<Result<Concrete, Unparsed>>,
+    tokens: OnceLock<Vec<Token>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
     verbatim: OnceLock<Vec<Range<usize>>>,
-    /// If its only errors are what its grammar is known to misread: the text without those, and its tree.
-    mended: OnceLock<Option<(String, Tree)>>,
-    /// Whether Rust's parser accepts it.
-    is_sound_rust: OnceLock<bool>,
 }
 
 /// Why a text in a known language is treated as plain lines.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Unparsed {
-    #[error("too large to parse (over {} MB)", parse::MAX_BYTES >> 20)]
+    #[error("too large to parse (over {} MB)", backends::MAX_BYTES >> 20)]
     TooLarge,
     #[error("too long to parse (over {0} lines)")]
     TooLong(usize),
@@ -119,22 +118,19 @@ impl Source {
             text,
             language,
             inherited: None,
-            tree: OnceLock::new(),
+            exact: OnceLock::new(),
+            concrete: OnceLock::new(),
+            tokens: OnceLock::new(),
             symbols: OnceLock::new(),
             verbatim: OnceLock::new(),
-            mended: OnceLock::new(),
-            is_sound_rust: OnceLock::new(),
         }
     }
 
     /// The source after `edit`, which may reuse what is already parsed.
     pub fn edited(&self, edit: &Edit) -> Self {
         let content = edit.apply(self.text.as_str());
-        let reusable = self
-            .tree
-            .get()
-            .and_then(|tree| tree.as_ref().ok())
-            .filter(|tree| parse::is_clean(tree) && content.ends_with('\n'));
+        let reusable = self.concrete_at_hand().map(|parsed| &parsed.tree);
+        let reusable = reusable.filter(|tree| parse::is_clean(tree) && content.ends_with('\n'));
         let inherited = reusable.and_then(|tree| parse::moved(tree, &self.text, edit));
         Self { inherited, ..Self::new(Text::new(content), self.language) }
     }
@@ -147,14 +143,14 @@ impl Source {
         self.language
     }
 
-    /// `None` if the text has no language, or is past a limit.
+    /// tree-sitter's tree, whatever parser the language has. `None` if the text has no language, or is past a limit.
     pub fn tree(&self) -> Option<&Tree> {
-        self.parsed(self.language?).ok()
+        Some(&self.concrete()?.ok()?.tree)
     }
 
     /// Why there are no symbols or identifiers although the language is known. This parses the text.
     pub fn unparsed(&self) -> Option<Unparsed> {
-        let failed_tree = self.tree.get().and_then(|tree| tree.as_ref().err().copied());
+        let failed_tree = self.concrete.get().and_then(|parsed| parsed.as_ref().err().copied());
         failed_tree.or_else(|| self.found_symbols()?.as_ref().err().copied())
     }
 
@@ -167,6 +163,14 @@ impl Source {
             }
             self.symbols();
         }
+    }
+
+    /// Sorted, disjoint and covering all but white space, errors or not. None if there is no language, or past a limit.
+    pub fn tokens(&self) -> &[Token] {
+        self.tokens.get_or_init(|| {
+            let tokens = self.ask(|parsed| parsed.tokens(&self.text)).and_then(Result::ok);
+            tokens.map(|tokens| parsed::covering(self.text.as_str(), tokens)).unwrap_or_default()
+        })
     }
 
     /// Every symbol, in the text's order, each container before its members.
@@ -182,14 +186,21 @@ impl Source {
     /// Each identifier spelled `name`, in order.
     /// `None` if the language has no identifiers, or the text holds `name` but is [`Self::unparsed`].
     pub fn identifiers(&self, name: &str) -> Option<Vec<Range<usize>>> {
-        tokens::identifiers(self, Rules::of(self.language?), name)
+        self.language.filter(|language| language.is_code())?;
+        if parsed::words(self.text.as_str(), name).is_empty() {
+            return Some(Vec::new());
+        }
+        self.ask(|parsed| parsed.identifiers(&self.text, name))?.ok()
     }
 
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
     pub fn verbatim(&self) -> &[Range<usize>] {
         self.verbatim.get_or_init(|| {
-            self.language.and_then(|language| tokens::verbatim(self, Rules::of(language))).unwrap_or_default()
+            let has_strings =
+                |language: &Language| language.backend != Backend::TreeSitter || language.tokens.contains("@string");
+            let find = || self.ask(|parsed| parsed.verbatim(&self.text))?.ok();
+            self.language.is_some_and(has_strings).then(find).flatten().unwrap_or_default()
         })
     }
 
@@ -201,14 +212,39 @@ impl Source {
     /// Why the guard passes every edit of this text, although its language has one. This parses nothing.
     pub fn unguarded(&self) -> Option<Unparsed> {
         let language = self.language.filter(|language| language.guard != Guard::Off)?;
-        parse::check_size(language, self.text.as_str()).err()
+        backends::check_size(language, self.text.as_str()).err()
     }
 
-    fn parsed(&self, language: &Language) -> Result<&Tree, Unparsed> {
-        // What the parser makes of an error depends on what it reused, and a text should have one reading.
-        let reusing = || self.parsed_by_reuse().filter(parse::is_clean);
-        let parse = || reusing().map_or_else(|| parse::parse(language, self.text.as_str(), None), Ok);
-        self.tree.get_or_init(parse).as_ref().map_err(|&why| why)
+    /// The query for scopes and what they bind, if the language has one.
+    #[allow(dead_code)]
+    pub(crate) fn scopes_query(&self) -> Option<&'static Query> {
+        self.language.filter(|language| !language.scopes.is_empty()).map(|language| Rules::of(language).scopes())
+    }
+
+    /// Asks the language's own parser, and tree-sitter where there is none or it has given up.
+    fn ask<T>(&self, question: impl Fn(&dyn Parsed) -> Option<T>) -> Option<Result<T, Unparsed>> {
+        let exact = self.exact().map(|parsed| parsed.and_then(&question)).transpose();
+        exact.or_else(|| self.concrete()?.map(|parsed| question(parsed)).transpose())
+    }
+
+    fn exact(&self) -> Result<Option<&dyn Parsed>, Unparsed> {
+        let parse = || self.language.map_or(Ok(None), |language| backends::exact(language, self.text.as_str()));
+        self.exact.get_or_init(parse).as_ref().map(Option::as_deref).map_err(|&why| why)
+    }
+
+    fn concrete(&self) -> Option<Result<&Concrete, Unparsed>> {
+        let language = self.language?;
+        let parse = || Concrete::parse(language, self.text.as_str(), self.inherited.as_ref());
+        Some(self.concrete.get_or_init(parse).as_ref().map_err(|&why| why))
+    }
+
+    fn concrete_at_hand(&self) -> Option<&Concrete> {
+        self.concrete.get()?.as_ref().ok()
+    }
+
+    /// The first error that the language's parser finds.
+    fn first_error(&self) -> Result<Option<SyntaxError>, Unparsed> {
+        self.ask(|parsed| Some(parsed.first_error(&self.text))).unwrap_or(Ok(None))
     }
 
     fn parsed_by_reuse(&self) -> Option<Tree> {
@@ -220,24 +256,22 @@ impl Source {
     }
 
     /// A tree with no error and the text that it is of, which is this one but for what the grammar misreads.
-    fn sound_tree(&self) -> Option<(&str, &Tree)> {
-        let (language, tree) = (self.language?, self.tree()?);
-        if parse::is_clean(tree) {
-            return Some((self.text.as_str(), tree));
-        }
-        let mended = self.mended.get_or_init(|| misread::mended(Rules::of(language), &self.text, tree));
-        mended.as_ref().map(|(respelled, tree)| (respelled.as_str(), tree))
+    pub(crate) fn sound_tree(&self) -> Option<(&str, &Tree)> {
+        self.concrete()?.ok()?.sound(&self.text)
     }
 
     /// The same, if it needs no more parsing.
     fn sound_tree_at_hand(&self) -> Option<(&str, &Tree)> {
-        let tree = self.tree.get()?.as_ref().ok()?;
-        (parse::is_clean(tree) || self.mended.get().is_some()).then(|| self.sound_tree())?
+        self.concrete_at_hand()?.sound_at_hand(&self.text)
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {
         let language = self.language?;
-        Some(self.symbols.get_or_init(|| symbols::find(self, Rules::of(language))))
+        Some(self.symbols.get_or_init(|| {
+            backends::check_size(language, self.text.as_str())?;
+            backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some())
+                .map_or_else(|| self.ask(|parsed| parsed.symbols(&self.text)).unwrap_or(Ok(Vec::new())), Ok)
+        }))
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::ops::Range;
 
-use stet_grammars::Guard;
-
+use super::backends::MAX_BYTES;
 use super::excerpt::Excerpt;
-use super::parse::MAX_BYTES;
-use super::{Source, Symbol, SymbolKind, python, rust, tokens};
+use super::{Source, Symbol, SymbolKind, parsed};
 use crate::lookup;
 use crate::text::{Lines, Text, indentation};
 
@@ -59,7 +57,7 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
     let points: Vec<Range<usize>> = offsets.iter().map(|&offset| offset..offset + 1).collect();
     let Excerpt { text: short, touched, shifts, cuts } = Excerpt::with_comments(text, &points, language.spacing);
     let short = Source::new(short, Some(language));
-    if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || !parses(&short, language.guard) {
+    if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || short.first_error() != Ok(None) {
         return None;
     }
     let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
@@ -82,14 +80,6 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
     described(&short, touched.iter().map(|point| point.start), describe)
 }
 
-fn parses(source: &Source, guard: Guard) -> bool {
-    match guard {
-        Guard::Python => python::first_error(source.text().as_str()) == Ok(None),
-        Guard::Rust => rust::first_error(source.text().as_str()) == Ok(None),
-        _ => source.clean_tree().is_some(),
-    }
-}
-
 /// Whether the name stands again where a definition could, so that its selector might need a number.
 /// To miss a namesake is safe: the bare name is then refused, with both selectors listed.
 fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
@@ -98,5 +88,5 @@ fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
         let before = text.before_on_line(other.start);
         *other != name && indentation(before).len() <= margin && !before.trim_start().starts_with("//")
     };
-    tokens::words(text.as_str(), &text[name.clone()]).iter().any(is_rival)
+    parsed::words(text.as_str(), &text[name.clone()]).iter().any(is_rival)
 }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use stet_grammars::{LANGUAGES, detect};
 
-use super::rules::Rules;
-use super::{Source, Unparsed};
+use super::backends::tree_sitter::rules::Rules;
+use super::{Source, TokenKind, Unparsed};
 use crate::edit::{Edit, Replacement};
 use crate::text::Text;
 
@@ -94,6 +94,7 @@ fn damaged_fixtures_have_well_formed_symbols() {
             let unprepared = Source::new(text.clone(), whole.language());
             assert_eq!(error.is_some(), unprepared.broken_by(&edit, &unprepared.edited(&edit)).is_some(), "{edit:?}");
             assert_eq!(describe(&after), describe(&Source::new(after.text().clone(), after.language())));
+            assert_covered(&after);
             for symbol in after.symbols() {
                 let inside = |part: &Range<usize>| symbol.span.start <= part.start && part.end <= symbol.span.end;
                 assert!(
@@ -104,6 +105,44 @@ fn damaged_fixtures_have_well_formed_symbols() {
             }
         }
     }
+}
+
+#[track_caller]
+fn assert_covered(source: &Source) {
+    let (text, mut done) = (source.text(), 0);
+    for token in source.tokens().iter().map(|token| token.range()) {
+        assert!(!text[token.clone()].is_empty() && text[done..token.start].trim_ascii().is_empty(), "{token:?}");
+        done = token.end;
+    }
+    assert_eq!(text[done..text.len()].trim_ascii(), "");
+}
+
+#[test]
+fn a_literal_is_one_token() {
+    let check = |path: &str, text: &str, expected: &str| {
+        let source = source(path, text);
+        let shown = source.tokens().iter().map(|token| match (token.kind, &source.text()[token.range()]) {
+            (TokenKind::Punctuation, mark) => mark.to_owned(),
+            (kind, spelling) => format!("{}‹{spelling}›", &format!("{kind:?}")[..1]),
+        });
+        assert_eq!(shown.collect::<Vec<_>>().join(" "), expected);
+    };
+    check("a.py", "'a b'\nx = f'{y!r} {'z'}' or 1.5 # c", "D‹'a b'› I‹x› = S‹f'{y!r} {'z'}'› K‹or› N‹1.5› C‹# c›");
+    check(
+        "a.rs",
+        "const A: B = c::d(' ', 1.5); // e",
+        "K‹const› I‹A› : I‹B› = I‹c› :: I‹d› ( S‹' '› , N‹1.5› ) ; C‹// e›",
+    );
+    check(
+        "a.tsx",
+        "f(`a ${`b`}`, / /, <p>c d</p>)",
+        "I‹f› ( S‹`a ${`b`}`› , S‹/ /› , < I‹p› > T‹c› T‹d› < / I‹p› > )".replace("< /", "</").as_str(),
+    );
+    check("a.go", "var a = \"b c\" + ' '", "K‹var› I‹a› = S‹\"b c\"› + S‹' '›");
+    check("a.json", "{\"a b\": -1.5}", "{ S‹\"a b\"› : N‹-1.5› }");
+    check("a.yaml", "a: 1.2.3 b\nc: |\n  d e\nf: ' '", "T‹a› : T‹1.2.3› T‹b› T‹c› : S‹|\n  d e› T‹f› : S‹' '›");
+    check("a.md", "# A\n\nb, c", "T‹#› T‹A› T‹b,› T‹c›");
+    check("a.txt", "a", "");
 }
 
 #[test]
@@ -130,7 +169,7 @@ fn deep_nesting_is_survived() {
     for python in
         ["[".repeat(100_000) + &"]".repeat(100_000) + " = 1", "f\"{".repeat(100_000), "lambda a, b: ".repeat(50_000)]
     {
-        assert_eq!(super::python::first_error(&python), Err(Unparsed::TooDeep));
+        assert_eq!(source("a.py", &python).first_error(), Err(Unparsed::TooDeep));
     }
     assert_eq!(source("a.md", &"> ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
 }
@@ -159,12 +198,12 @@ fn rust_of_any_depth_is_parsed_or_refused() {
         "match a { a => ",
     ];
     for (level, count) in levels.iter().flat_map(|level| [(level, 200), (level, 12_000), (level, 110_000)]) {
-        let verdict = super::rust::first_error(&format!("fn f() {{ {} ~ }}", level.repeat(count)));
+        let verdict = source("a.rs", &format!("fn f() {{ {} ~ }}", level.repeat(count))).first_error();
         assert!(verdict != Ok(None), "{level}");
     }
-    let long = |item: &str| super::rust::first_error(&item.repeat(110_000));
+    let long = |item: &str| source("a.rs", &item.repeat(110_000)).first_error();
     assert_eq!([long("fn a() {}\n"), long("#[a] struct A {}\n")], [Ok(None), Ok(None)]);
-    assert_eq!(super::rust::first_error(&format!("const A: B = [{}];", "(-1, &a),".repeat(110_000))), Ok(None));
+    assert_eq!(source("a.rs", &format!("const A: B = [{}];", "(-1, &a),".repeat(110_000))).first_error(), Ok(None));
 }
 
 #[test]
@@ -180,7 +219,7 @@ fn broken_python_has_the_symbols_that_it_had() {
         // tree-sitter's grammar ends a block at a line in brackets that is indented less.
         let text = whole.text().as_str().replace("\n    old)", "old)");
         let (whole, broken) = (source("a.py", &text), source("a.py", &format!("{text}print 'old'\n")));
-        assert_eq!(super::python::symbols(broken.text()), Ok(None));
+        assert!(broken.first_error().unwrap().is_some());
         assert_eq!(broken.symbols(), whole.symbols());
     }
 }
@@ -204,7 +243,7 @@ fn an_excerpt_gives_the_surroundings_that_the_whole_does() {
 #[test]
 fn pieces_have_the_symbols_of_the_whole() {
     let in_pieces = |source: &Source, count| {
-        super::symbols::pieces::in_pieces(source.text(), Rules::of(source.language().unwrap()), count)
+        super::backends::tree_sitter::pieces::in_pieces(source.text(), Rules::of(source.language().unwrap()), count)
     };
     for (path, once) in fixtures().iter().filter(|(_, source)| source.language().unwrap().divisible) {
         let more = if path.ends_with("sample.go") { "\nfunc a() {\n}\n\n" } else { "\nfunction a() {\n}\n\n" };

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use crate::syntax::SyntaxError;
-use crate::syntax::rules::Rules;
+use crate::syntax::backends::tree_sitter::rules::Rules;
 use crate::text::{Text, indentation};
 
 /// Which side of each `#if … #else` is read. Both sides may open the same block, so they can't be read together.

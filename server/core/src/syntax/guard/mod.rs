@@ -11,14 +11,16 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use stet_grammars::Guard;
+use stet_grammars::{Guard, Spacing};
 use tree_sitter::{Node, Tree};
 
+use super::backends::MAX_BYTES;
+use super::backends::tree_sitter::misread;
+use super::backends::tree_sitter::parse::{is_clean, is_multiline, moved, parse, walk};
+use super::backends::tree_sitter::rules::Rules;
 use super::excerpt::Excerpt;
-use super::parse::{MAX_BYTES, is_clean, is_multiline, moved, parse, walk};
 use super::ranges::first_meeting;
-use super::rules::Rules;
-use super::{Source, SyntaxError, misread, python, rust};
+use super::{Source, SyntaxError};
 use crate::edit::{Edit, Replacement};
 use crate::text::{Lines, Text};
 
@@ -32,7 +34,7 @@ const MAX_SUSPECTS: usize = 4;
 pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
     match language.guard {
-        Guard::Off | Guard::Python | Guard::Rust | Guard::Keys => {}
+        Guard::Off | Guard::Exact | Guard::Keys => {}
         Guard::Grammar => _ = (Rules::of(language).broken(), Rules::of(language).misread()),
         Guard::Brackets => _ = Rules::of(language).code(""),
     }
@@ -48,11 +50,7 @@ pub fn broken_by(before: &Source, edit: &Edit, after: &Source) -> Option<SyntaxE
         || Check { rules: Rules::of(language), before, after, touched: touched(edit, before.text(), after.text()) };
     match language.guard {
         Guard::Off => None,
-        Guard::Python => {
-            let error = python::first_error(after.text().as_str()).ok()??;
-            (python::first_error(before.text().as_str()) == Ok(None)).then_some(error)
-        }
-        Guard::Rust => check().by_rust_parser(),
+        Guard::Exact => check().by_exact_parser(),
         Guard::Keys => check()
             .grammar(after.tree(), || None)
             .or_else(|| newly(repeated_key, before, after).filter(|_| before.clean_tree().is_some())),
@@ -126,14 +124,14 @@ impl Check<'_> {
             .is_ok_and(|tree| is_clean(&tree) && self.forbidden(&tree, &after, &self.touched).is_none())
     }
 
-    fn by_rust_parser(&self) -> Option<SyntaxError> {
-        let first_error = |text: &Text| rust::first_error(text.as_str());
-        if first_error(&Excerpt::around(self.after.text(), &self.touched).text) == Ok(None) {
+    fn by_exact_parser(&self) -> Option<SyntaxError> {
+        let language = self.rules.language;
+        let excerpt = || Source::new(Excerpt::around(self.after.text(), &self.touched).text, Some(language));
+        if language.spacing == Spacing::Free && excerpt().first_error() == Ok(None) {
             return None;
         }
-        let Ok(error) = first_error(self.after.text()) else { return self.brackets() };
-        let was_sound = || *self.before.is_sound_rust.get_or_init(|| first_error(self.before.text()) == Ok(None));
-        error.and_then(|error| self.brackets().or_else(|| was_sound().then_some(error)))
+        let Ok(error) = self.after.first_error() else { return self.brackets() };
+        error.and_then(|error| self.brackets().or_else(|| (self.before.first_error() == Ok(None)).then_some(error)))
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.

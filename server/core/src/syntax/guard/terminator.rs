@@ -6,8 +6,8 @@ use stet_grammars::Language;
 use tree_sitter::Tree;
 
 use crate::syntax::SyntaxError;
+use crate::syntax::backends::tree_sitter::parse::{parse, walk};
 use crate::syntax::excerpt::Excerpt;
-use crate::syntax::parse::{parse, walk};
 use crate::syntax::ranges::first_meeting;
 use crate::text::{Text, indentation};
 use crate::words::is_word;

@@ -1,73 +1,46 @@
 //! Finds a text's symbols. A parser says where each definition is, and the rest is the same for every language.
 
-mod names;
 mod parts;
-pub(super) mod pieces;
-mod queried;
 mod signature;
 mod trivia;
 
 use std::ops::Range;
 
-use stet_grammars::Guard;
-use tree_sitter::Tree;
-
-use super::parse::{MAX_BYTES, parse};
-use super::rules::Rules;
-use super::{Source, Symbol, SymbolKind, Unparsed, misread, python, rust};
+use super::{Symbol, SymbolKind};
 use crate::text::Text;
 pub use parts::Marks;
-pub use trivia::Role;
 use trivia::Trivia;
+pub use trivia::{Role, has_blank_line};
 
 /// Symbols nested deeper than this have no name.
-const MAX_DEPTH: usize = 32;
+pub const MAX_DEPTH: usize = 32;
 
-pub fn find(source: &Source, rules: &Rules) -> Result<Vec<Symbol>, Unparsed> {
-    let (language, text) = (rules.language, source.text());
-    let in_tree = |tree: &Tree, parsed: &str| Ok(queried::symbols(tree, parsed, text, rules.symbols()));
-    match language.guard {
-        Guard::Rust => return rust::symbols(text),
-        Guard::Python if let Some(symbols) = python::symbols(text)? => return Ok(symbols),
-        // A macro can turn a class into a function with no error to show for it.
-        Guard::Brackets if let Some(respelled) = misread::respelled(rules, text, |_| true) => {
-            return in_tree(&parse(language, &respelled, None)?, &respelled);
-        }
-        Guard::Grammar if language.divisible && source.tree.get().is_none() && text.len() <= MAX_BYTES => {
-            if let Some(symbols) = pieces::symbols(text, rules) {
-                return Ok(symbols);
-            }
-        }
-        _ => {}
-    }
-    let tree = source.parsed(language)?;
-    let (parsed, tree) = source.sound_tree().unwrap_or((text.as_str(), tree));
-    in_tree(tree, parsed)
-}
+/// Longer names are cut, since every member's path repeats them.
+const MAX_NAME: usize = 200;
 
 /// A definition as a parser meets it, before the comments round it are known.
 pub struct Found {
-    path: Vec<String>,
-    kind: SymbolKind,
-    depth: usize,
+    pub path: Vec<String>,
+    pub kind: SymbolKind,
+    pub depth: usize,
     pub extends: bool,
     /// `None` for an element of a list, which is named by its index.
-    name: Option<Range<usize>>,
-    item: Range<usize>,
-    marks: Marks,
+    pub name: Option<Range<usize>>,
+    pub item: Range<usize>,
+    pub marks: Marks,
 }
 
 /// The definitions and trivia of one text, as far as a parser has got.
 pub struct Collector<'a> {
     text: &'a Text,
-    found: Vec<Found>,
+    pub found: Vec<Found>,
     trivia: Trivia,
 }
 
 impl Found {
     pub fn new(kind: SymbolKind, name: Range<usize>, item: Range<usize>, marks: Marks, text: &Text) -> Self {
         Self {
-            path: vec![names::spelled(text.as_str(), &name)],
+            path: vec![spelled(text.as_str(), &name)],
             kind,
             depth: 0,
             extends: false,
@@ -106,6 +79,12 @@ impl<'a> Collector<'a> {
         self.trivia.settle(self.text);
         self.found.into_iter().map(|found| parts::symbol(found, self.text, &self.trivia)).collect()
     }
+}
+
+/// A name as a path has it.
+pub fn spelled(text: &str, name: &Range<usize>) -> String {
+    let name = &text[name.start..text.floor_char_boundary(name.end.min(name.start + MAX_NAME))];
+    if name.contains(char::is_whitespace) { name.split_whitespace().collect::<Vec<_>>().join(" ") } else { name.into() }
 }
 
 /// What a definition is, given where it stands. One-line members become fields, which outlines leave out.

@@ -8,22 +8,16 @@ use ruff_python_ast::{Decorator, Expr, Stmt};
 use ruff_text_size::{Ranged, TextSize};
 
 use crate::syntax::symbols::{Collector, Found, Marks, Role};
-use crate::syntax::{Symbol, SymbolKind, Unparsed};
+use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
-/// `None` if the text has an error.
-pub fn symbols(text: &Text) -> Result<Option<Vec<Symbol>>, Unparsed> {
-    let (parsed, _) = super::parse(text.as_str())?;
-    if parsed.has_invalid_syntax() {
-        return Ok(None);
-    }
-    let mut finder =
-        Finder { text, tokens: parsed.tokens(), collector: Collector::new(text), parent: None, in_function: false };
-    for comment in parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Comment) {
+pub fn symbols(module: &[Stmt], tokens: &Tokens, text: &Text) -> Vec<Symbol> {
+    let mut finder = Finder { text, tokens, collector: Collector::new(text), parent: None, in_function: false };
+    for comment in tokens.iter().filter(|token| token.kind() == TokenKind::Comment) {
         finder.collector.add_trivia(Role::Comment, comment.range().into());
     }
-    finder.visit_body(parsed.suite());
-    Ok(Some(finder.collector.finish()))
+    finder.visit_body(module);
+    finder.collector.finish()
 }
 
 struct Finder<'a> {

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use tree_sitter::Tree;
 
-use super::parse::{MAX_BYTES, is_clean, moved, parse, walk};
-use super::ranges::first_meeting;
+use super::parse::{is_clean, moved, parse, walk};
 use super::rules::Rules;
 use crate::edit::Edit;
+use crate::syntax::backends::MAX_BYTES;
+use crate::syntax::ranges::first_meeting;
 use crate::text::{Lines, Text};
 
 /// If the errors in `tree` are all known misreadings: the text without them, and its tree.

@@ -4,17 +4,20 @@ use std::ops::Range;
 
 use ra_ap_parser::{StrStep, SyntaxKind};
 
-use super::Parsed;
-use crate::syntax::Unparsed;
+use super::{Steps, explained};
+use crate::syntax::{SyntaxError, Unparsed};
 
+#[derive(Debug)]
 pub struct Tree {
     /// Nodes and tokens in the text's order, each node before what it holds.
     entries: Vec<Entry>,
     pub comments: Vec<Range<usize>>,
+    /// Those of the lexer come first.
+    pub errors: Vec<SyntaxError>,
 }
 
 /// Texts that are parsed are far shorter than these numbers can count.
-#[derive(Clone, Copy)]
+#[derive(Debug, Clone, Copy)]
 struct Entry {
     kind: SyntaxKind,
     start: u32,
@@ -29,8 +32,13 @@ pub struct Node<'a>(&'a [Entry]);
 
 impl Tree {
     pub fn of(text: &str) -> Result<Self, Unparsed> {
-        let parsed = Parsed::of(text)?;
-        let mut tree = Self { entries: Vec::with_capacity(2 * parsed.tokens.len()), comments: Vec::new() };
+        let parsed = Steps::of(text)?;
+        let errors = parsed.tokens.errors().map(|(index, why)| SyntaxError::new(parsed.tokens.text_start(index), why));
+        let mut tree = Self {
+            entries: Vec::with_capacity(2 * parsed.tokens.len()),
+            comments: Vec::new(),
+            errors: errors.collect(),
+        };
         // The entries from `unplaced` on are nodes that have no token yet.
         let (mut open, mut at, mut code_end, mut unplaced) = (Vec::new(), 0, 0, 0);
         parsed.replay(|step| match step {
@@ -53,9 +61,13 @@ impl Tree {
                 let Some(index) = open.pop() else { return };
                 (tree.entries[index].end, tree.entries[index].size) = (code_end, (tree.entries.len() - index) as u32);
             }
-            StrStep::Error { .. } => {}
+            StrStep::Error { msg, pos } => tree.errors.push(explained(text, msg, pos)),
         })?;
         Ok(tree)
+    }
+
+    pub fn leaves(&self) -> impl Iterator<Item = Node<'_>> {
+        self.nodes().filter(|node| node.0.len() == 1 && !node.range().is_empty())
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {

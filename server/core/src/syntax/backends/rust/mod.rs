@@ -6,13 +6,13 @@ mod tree;
 
 use std::ops::Range;
 
-use ra_ap_parser::SyntaxKind::{BYTE_STRING, C_STRING, IDENT, LIFETIME_IDENT, STRING, TOKEN_TREE};
+use ra_ap_parser::SyntaxKind::{ERROR, FLOAT_NUMBER, IDENT, INT_NUMBER, LIFETIME_IDENT, SHEBANG, TOKEN_TREE};
 use ra_ap_parser::{Edition, LexedStr, Output, Step, StrStep, SyntaxKind, T, TopEntryPoint};
 
-use super::parse::MAX_BYTES;
-use super::{SyntaxError, Unparsed};
-pub use symbols::symbols;
-use tree::Tree;
+use crate::syntax::parsed::{Parsed, Token, TokenKind};
+use crate::syntax::{Symbol, SyntaxError, Unparsed};
+use crate::text::Text;
+pub use tree::Tree;
 
 /// Every word that later editions reserve is still a name in this one, but for these.
 const EDITION: Edition = Edition::Edition2021;
@@ -22,21 +22,38 @@ const NAMES_IN_2015: [SyntaxKind; 4] = [T![async], T![await], T![dyn], T![try]];
 const STACK_PER_LEVEL: usize = 4 << 10;
 const MAX_LEVELS: usize = 100_000;
 
-/// The first reason for which `text` is not a Rust file.
-pub fn first_error(text: &str) -> Result<Option<SyntaxError>, Unparsed> {
-    let parsed = Parsed::of(text)?;
-    let unlexed =
-        parsed.tokens.errors().next().map(|(index, why)| SyntaxError::new(parsed.tokens.text_start(index), why));
-    if unlexed.is_some() || parsed.is_clean() {
-        return Ok(unlexed);
+impl Parsed for Tree {
+    fn first_error(&self, _: &Text) -> Option<SyntaxError> {
+        self.errors.first().cloned()
     }
-    let mut first = None;
-    parsed.replay(|step| {
-        if let (StrStep::Error { msg, pos }, None) = (step, &first) {
-            first = Some(explained(text, msg, pos));
-        }
-    })?;
-    Ok(first)
+
+    fn tokens(&self, _: &Text) -> Option<Vec<Token>> {
+        let code = self.leaves().map(|leaf| Token::new(leaf.range(), token_kind(leaf.kind())));
+        let comments = self.comments.iter().map(|comment| Token::new(comment.clone(), TokenKind::Comment));
+        let mut tokens: Vec<Token> = code.chain(comments).collect();
+        tokens.sort_by_key(|token| token.start);
+        Some(tokens)
+    }
+
+    fn symbols(&self, text: &Text) -> Option<Vec<Symbol>> {
+        Some(symbols::symbols(self, text))
+    }
+
+    fn identifiers(&self, text: &Text, name: &str) -> Option<Vec<Range<usize>>> {
+        Some(identifiers(self, text.as_str(), name))
+    }
+}
+
+fn token_kind(kind: SyntaxKind) -> TokenKind {
+    match kind {
+        IDENT | LIFETIME_IDENT => TokenKind::Identifier,
+        INT_NUMBER | FLOAT_NUMBER => TokenKind::Number,
+        SHEBANG => TokenKind::Comment,
+        ERROR => TokenKind::Text,
+        _ if kind.is_literal() => TokenKind::String,
+        _ if kind.is_punct() => TokenKind::Punctuation,
+        _ => TokenKind::Keyword,
+    }
 }
 
 /// The parser reports an error where the last good token ends, and names tokens by their kinds.
@@ -59,8 +76,8 @@ fn explained(text: &str, message: &str, offset: usize) -> SyntaxError {
 }
 
 /// Each identifier spelled `name`: those in macros' input and in format strings too.
-pub fn identifiers(text: &str, name: &str) -> Option<Vec<Range<usize>>> {
-    let (tree, mut found) = (Tree::of(text).ok()?, Vec::new());
+fn identifiers(tree: &Tree, text: &str, name: &str) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
     for node in tree.nodes() {
         let range = node.range();
         let own = match node.kind() {
@@ -77,26 +94,16 @@ pub fn identifiers(text: &str, name: &str) -> Option<Vec<Range<usize>>> {
         found.extend((own == name).then(|| range.end - name.len()..range.end));
     }
     found.sort_unstable_by_key(|range| range.start);
-    Some(found)
+    found
 }
 
-/// The multi-line strings.
-pub fn verbatim(text: &str) -> Option<Vec<Range<usize>>> {
-    let tokens = (text.len() <= MAX_BYTES).then(|| LexedStr::new(EDITION, text))?;
-    let strings = (0..tokens.len()).filter(|&index| matches!(tokens.kind(index), STRING | BYTE_STRING | C_STRING));
-    Some(strings.map(|index| tokens.text_range(index)).filter(|string| text[string.clone()].contains('\n')).collect())
-}
-
-struct Parsed<'a> {
+struct Steps<'a> {
     tokens: LexedStr<'a>,
     steps: Output,
 }
 
-impl<'a> Parsed<'a> {
+impl<'a> Steps<'a> {
     fn of(text: &'a str) -> Result<Self, Unparsed> {
-        if text.len() > MAX_BYTES {
-            return Err(Unparsed::TooLarge);
-        }
         let parsed = Self::in_edition(text, EDITION)?;
         let may_be_older = || (0..parsed.tokens.len()).any(|index| NAMES_IN_2015.contains(&parsed.tokens.kind(index)));
         let older = (may_be_older() && !parsed.is_clean()).then(|| Self::in_edition(text, Edition::Edition2015).ok());

@@ -4,9 +4,9 @@
 
 use std::thread;
 
-use super::queried;
-use crate::syntax::rules::Rules;
-use crate::syntax::{Source, Symbol};
+use super::rules::Rules;
+use super::{Concrete, symbols};
+use crate::syntax::Symbol;
 use crate::text::Text;
 
 /// A shorter piece saves less than its thread costs.
@@ -25,8 +25,9 @@ pub fn in_pieces(text: &Text, rules: &Rules, count: usize) -> Option<Vec<Symbol>
     let read = |start: usize, end: usize| {
         // Blanks for what comes before keep every offset true.
         let blanks = if start == 0 { String::new() } else { " ".repeat(start - 1) + "\n" };
-        let piece = Source::new(Text::new(blanks + &text[start..end]), Some(rules.language));
-        piece.sound_tree().map(|(parsed, tree)| queried::symbols(tree, parsed, text, rules.symbols()))
+        let piece = Text::new(blanks + &text[start..end]);
+        let parsed = Concrete::parse(rules.language, piece.as_str(), None).ok()?;
+        parsed.sound(&piece).map(|(parsed, tree)| symbols::symbols(tree, parsed, text, rules.symbols()))
     };
     let first_end = *starts.first()?;
     thread::scope(|scope| {

@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use crate::syntax::query::{Match, Query};
+use super::query::{Match, Query};
 use crate::syntax::ranges::trimmed;
-
-/// Longer names are cut, since every member's path repeats them.
-const MAX_NAME: usize = 200;
+use crate::syntax::symbols::spelled;
 
 /// The parts, and where the last is. A `@title` is one part; a `@name` is split at `.` and `:` outside quotes.
 pub fn of(found: &Match, query: &Query, text: &str) -> Option<(Vec<String>, Range<usize>)> {
@@ -20,11 +18,6 @@ pub fn of(found: &Match, query: &Query, text: &str) -> Option<(Vec<String>, Rang
         part.start < part.end
     });
     Some((parts.iter().map(|part| spelled(text, part)).collect(), parts.last()?.clone()))
-}
-
-pub fn spelled(text: &str, name: &Range<usize>) -> String {
-    let name = &text[name.start..text.floor_char_boundary(name.end.min(name.start + MAX_NAME))];
-    name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Follows `@inner` captures through what is wrapped round a name: pointers, generics, qualifiers.

@@ -7,13 +7,14 @@ use regex::bytes::{Regex, RegexBuilder};
 use stet_grammars::{LANGUAGES, Language};
 
 use super::query::Query;
-use super::ranges::between;
+use crate::syntax::ranges::between;
 
 pub struct Rules {
     pub language: &'static Language,
     symbols: OnceLock<Query>,
     tokens: OnceLock<Query>,
     broken: OnceLock<Query>,
+    scopes: OnceLock<Query>,
     inert: OnceLock<Option<Regex>>,
     brackets: OnceLock<Option<Regex>>,
     misread: OnceLock<Vec<Regex>>,
@@ -27,6 +28,7 @@ impl Rules {
             symbols: OnceLock::new(),
             tokens: OnceLock::new(),
             broken: OnceLock::new(),
+            scopes: OnceLock::new(),
             inert: OnceLock::new(),
             brackets: OnceLock::new(),
             misread: OnceLock::new(),
@@ -45,6 +47,10 @@ impl Rules {
 
     pub fn broken(&self) -> &Query {
         self.broken.get_or_init(|| Query::new(self.language, self.language.broken))
+    }
+
+    pub fn scopes(&self) -> &Query {
+        self.scopes.get_or_init(|| Query::new(self.language, self.language.scopes))
     }
 
     /// The stretches of `text` between its comments and literals, if the language has a pattern for those.

@@ -5,7 +5,7 @@ use ra_ap_parser::T;
 
 use super::tree::{Node, Tree};
 use crate::syntax::symbols::{Collector, Found, Marks, Role};
-use crate::syntax::{Symbol, SymbolKind, Unparsed};
+use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
 /// A node that the walk is inside.
@@ -18,8 +18,7 @@ struct Scope {
     local: bool,
 }
 
-pub fn symbols(text: &Text) -> Result<Vec<Symbol>, Unparsed> {
-    let tree = Tree::of(text.as_str())?;
+pub fn symbols(tree: &Tree, text: &Text) -> Vec<Symbol> {
     let (mut collector, mut scopes) = (Collector::new(text), Vec::<Scope>::new());
     tree.comments.iter().for_each(|comment| collector.add_trivia(role(&text[comment.clone()]), comment.clone()));
     for node in tree.nodes() {
@@ -52,7 +51,7 @@ pub fn symbols(text: &Text) -> Result<Vec<Symbol>, Unparsed> {
             }
         }
     }
-    Ok(collector.finish())
+    collector.finish()
 }
 
 fn role(comment: &str) -> Role {

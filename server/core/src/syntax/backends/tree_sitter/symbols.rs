@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::{Collector, Found, MAX_DEPTH, Marks, Role, names, trivia};
-use crate::syntax::parse::{is_multiline, walk};
-use crate::syntax::query::{Match, Query};
+use super::names;
+use super::parse::{is_multiline, walk};
+use super::query::{Match, Query};
 use crate::syntax::ranges::trimmed;
+use crate::syntax::symbols::{Collector, Found, MAX_DEPTH, Marks, Role, has_blank_line};
 use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
@@ -144,7 +145,7 @@ impl Finder<'_> {
         let mut item = node.byte_range();
         if let Some(fragment) = self.fragment.take().filter(|fragment| fragment.end <= item.start) {
             let gap = &self.text[fragment.end..item.start];
-            if gap.trim_start().is_empty() && !trivia::has_blank_line(gap) {
+            if gap.trim_start().is_empty() && !has_blank_line(gap) {
                 item.start = fragment.start;
             }
         }

@@ -7,11 +7,10 @@ use std::time::{Duration, Instant};
 use stet_grammars::Language;
 use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree};
 
-use super::Unparsed;
 use crate::edit::Edit;
+use crate::syntax::Unparsed;
+use crate::syntax::backends::check_size;
 use crate::text::Text;
-
-pub const MAX_BYTES: usize = 16 << 20;
 
 /// A parse gets this long, and as long again for each megabyte: some twenty times what real code needs.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -42,16 +41,6 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     parser.set_language(&(language.grammar)()).expect("the grammars are built with this tree-sitter");
     let options = ParseOptions::new().progress_callback(&mut progress);
     parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()).ok_or(Unparsed::TooSlow)
-}
-
-pub fn check_size(language: &Language, text: &str) -> Result<(), Unparsed> {
-    if text.len() > MAX_BYTES {
-        return Err(Unparsed::TooLarge);
-    }
-    language
-        .max_lines
-        .filter(|&limit| text.lines().nth(limit).is_some())
-        .map_or(Ok(()), |limit| Err(Unparsed::TooLong(limit)))
 }
 
 /// Whether blocks start in more than `limit` columns, by indentation or after list and quote marks.

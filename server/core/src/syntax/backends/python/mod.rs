@@ -1,0 +1,108 @@
+//! Python through Ruff's parser, which knows indentation as tree-sitter's grammar does not, and is far quicker.
+
+mod compiler;
+mod symbols;
+mod tokens;
+
+use std::ops::Range;
+
+use ruff_python_ast::token::{TokenKind, Tokens};
+use ruff_python_ast::{ModModule, PySourceType};
+use ruff_python_parser::lexer::lex;
+use ruff_python_parser::{Mode, parse_unchecked_source};
+use ruff_text_size::Ranged;
+
+use crate::syntax::parsed::{Parsed, Token};
+use crate::syntax::{Symbol, SyntaxError, Unparsed};
+use crate::text::Text;
+
+/// Statements and expressions inside one another. CPython itself stops at 200 brackets and 100 blocks.
+const MAX_DEPTH: usize = 1000;
+
+#[derive(Debug)]
+pub struct Module {
+    parsed: ruff_python_parser::Parsed<ModModule>,
+    /// What the compiler has against it.
+    rejected: Option<SyntaxError>,
+}
+
+impl Module {
+    pub fn parse(text: &str) -> Result<Self, Unparsed> {
+        if nests_too_deeply(text) {
+            return Err(Unparsed::TooDeep);
+        }
+        let parsed = parse_unchecked_source(text, PySourceType::Python);
+        match compiler::first_error(parsed.suite()) {
+            Ok(rejected) => Ok(Self { parsed, rejected }),
+            Err(too_deep) => {
+                // Freeing a tree recurses to its full depth, which could overflow the stack.
+                std::mem::forget(parsed);
+                Err(too_deep)
+            }
+        }
+    }
+}
+
+impl Parsed for Module {
+    /// The first reason for which CPython would not compile it.
+    fn first_error(&self, text: &Text) -> Option<SyntaxError> {
+        let first = self.parsed.errors().iter().min_by_key(|error| error.location.start());
+        let first = first.map(|error| SyntaxError::new(error.location.start().into(), error.error.to_string()));
+        first.or_else(|| self.rejected.clone()).or_else(|| mixed_tabs(self.parsed.tokens(), text.as_str()))
+    }
+
+    fn tokens(&self, _: &Text) -> Option<Vec<Token>> {
+        Some(tokens::tokens(self.parsed.tokens()))
+    }
+
+    fn symbols(&self, text: &Text) -> Option<Vec<Symbol>> {
+        self.parsed.has_valid_syntax().then(|| symbols::symbols(self.parsed.suite(), self.parsed.tokens(), text))
+    }
+
+    fn identifiers(&self, text: &Text, name: &str) -> Option<Vec<Range<usize>>> {
+        let names = self.parsed.tokens().iter().filter(|token| token.kind() == TokenKind::Name);
+        Some(names.map(|token| Range::<usize>::from(token.range())).filter(|own| text[own.clone()] == *name).collect())
+    }
+}
+
+/// Judges by the tokens, because parts of Ruff's parser recurse without a check.
+fn nests_too_deeply(text: &str) -> bool {
+    let mut lexer = lex(text, Mode::Module);
+    // Each operator since the last comma may be a level. `outer` has the depth at each open bracket.
+    let (mut depth, mut outer) = (0, Vec::new());
+    while depth <= MAX_DEPTH {
+        match lexer.next_token() {
+            TokenKind::EndOfFile => return false,
+            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
+                depth += 1;
+                outer.push(depth);
+            }
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = outer.pop().unwrap_or(depth),
+            TokenKind::Comma | TokenKind::Newline | TokenKind::Semi => depth = outer.last().copied().unwrap_or(0),
+            kind => depth += usize::from(kind.is_operator() || kind.is_keyword()),
+        }
+    }
+    true
+}
+
+/// CPython wants a block to be deeper whether a tab is 1 column or 8. Ruff tries 1 and 2.
+fn mixed_tabs(tokens: &Tokens, text: &str) -> Option<SyntaxError> {
+    memchr::memchr(b'\t', text.as_bytes())?;
+    let mut widths = Vec::new();
+    for token in tokens.iter() {
+        if token.kind() == TokenKind::Dedent {
+            widths.pop();
+        } else if token.kind() == TokenKind::Indent {
+            let width =
+                text[token.range()].bytes().fold(0, |at, byte| if byte == b'\t' { at / 8 * 8 + 8 } else { at + 1 });
+            if widths.last().is_some_and(|&outer| width <= outer) {
+                return Some(SyntaxError::new(
+                    token.end().into(),
+                    "inconsistent use of tabs and spaces in indentation",
+                ));
+            }
+            widths.push(width);
+        }
+    }
+    None
+}

@@ -1,0 +1,100 @@
+//! Any language through its tree-sitter grammar, steered by the files in `queries/`.
+
+mod identifiers;
+pub mod misread;
+mod names;
+pub mod parse;
+pub mod pieces;
+pub mod query;
+pub mod rules;
+mod symbols;
+mod tokens;
+
+use std::fmt;
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use stet_grammars::{Guard, Language};
+use tree_sitter::{Node, Tree};
+
+use crate::syntax::parsed::{Parsed, Token};
+use crate::syntax::{Symbol, SyntaxError, Unparsed};
+use crate::text::Text;
+use rules::Rules;
+
+pub struct Concrete {
+    rules: &'static Rules,
+    pub tree: Tree,
+    /// If its only errors are what its grammar is known to misread: the text without those, and its tree.
+    mended: OnceLock<Option<(String, Tree)>>,
+}
+
+impl Concrete {
+    /// `old` is the tree of an earlier text, as [`parse::moved`] left it.
+    pub fn parse(language: &'static Language, text: &str, old: Option<&Tree>) -> Result<Self, Unparsed> {
+        // What the parser makes of an error depends on what it reused, and a text should have one reading.
+        let reused = old.and_then(|old| parse::parse(language, text, Some(old)).ok()).filter(parse::is_clean);
+        let tree = reused.map_or_else(|| parse::parse(language, text, None), Ok)?;
+        Ok(Self { rules: Rules::of(language), tree, mended: OnceLock::new() })
+    }
+
+    /// A tree with no error and the text that it is of, which is `text` but for what the grammar misreads.
+    pub fn sound<'a>(&'a self, text: &'a Text) -> Option<(&'a str, &'a Tree)> {
+        if parse::is_clean(&self.tree) {
+            return Some((text.as_str(), &self.tree));
+        }
+        let mended = self.mended.get_or_init(|| misread::mended(self.rules, text, &self.tree));
+        mended.as_ref().map(|(respelled, tree)| (respelled.as_str(), tree))
+    }
+
+    /// The same, if it needs no more parsing.
+    pub fn sound_at_hand<'a>(&'a self, text: &'a Text) -> Option<(&'a str, &'a Tree)> {
+        (parse::is_clean(&self.tree) || self.mended.get().is_some()).then(|| self.sound(text))?
+    }
+}
+
+/// The symbols of a text, where there is a better way to them than its own tree.
+pub fn symbols_without_tree(language: &'static Language, text: &Text, is_parsed: bool) -> Option<Vec<Symbol>> {
+    let rules = Rules::of(language);
+    if language.guard == Guard::Brackets {
+        // A macro can turn a class into a function with no error to show for it.
+        let respelled = misread::respelled(rules, text, |_| true)?;
+        let tree = parse::parse(language, &respelled, None).ok()?;
+        return Some(symbols::symbols(&tree, &respelled, text, rules.symbols()));
+    }
+    (language.divisible && !is_parsed).then(|| pieces::symbols(text, rules))?
+}
+
+impl Parsed for Concrete {
+    fn first_error(&self, _: &Text) -> Option<SyntaxError> {
+        let inner = |node: &Node<'_>| node.children(&mut node.walk()).position(|child| child.has_error());
+        let mut node = Some(self.tree.root_node()).filter(Node::has_error)?;
+        while let Some(child) = inner(&node).and_then(|index| node.child(index as u32)) {
+            node = child;
+        }
+        Some(SyntaxError::new(node.start_byte(), "this does not parse"))
+    }
+
+    fn tokens(&self, text: &Text) -> Option<Vec<Token>> {
+        Some(tokens::tokens(&self.tree, self.rules, text.as_str()))
+    }
+
+    fn symbols(&self, text: &Text) -> Option<Vec<Symbol>> {
+        let (parsed, tree) = self.sound(text).unwrap_or((text.as_str(), &self.tree));
+        Some(symbols::symbols(tree, parsed, text, self.rules.symbols()))
+    }
+
+    fn identifiers(&self, text: &Text, name: &str) -> Option<Vec<Range<usize>>> {
+        Some(identifiers::identifiers(&self.tree, self.rules, text.as_str(), name))
+    }
+
+    fn verbatim(&self, text: &Text) -> Option<Vec<Range<usize>>> {
+        Some(tokens::verbatim(&self.tree, self.rules, text.as_str()))
+    }
+}
+
+impl fmt::Debug for Concrete {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        self.tree.fmt(formatter)
+    }
+}
