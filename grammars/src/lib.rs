@@ -42,6 +42,9 @@ pub struct Language {
     pub sections: Sections,
     /// Whether `'a'` and `"a"` are the same string.
     pub quotes_alike: bool,
+    /// Words that start a statement after which its block does not go on.
+    pub exits: &'static [&'static str],
+    pub optional: &'static [Optional],
 }
 
 impl Language {
@@ -49,6 +52,16 @@ impl Language {
     pub fn is_code(&self) -> bool {
         matches!(self.backend, Backend::Python | Backend::Rust) || self.tokens.contains("@identifier")
     }
+}
+
+/// Tokens that formatters add and remove.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Optional {
+    Semicolons,
+    /// Round a whole expression.
+    Parentheses,
+    /// Round the one expression of an arm or a closure, or the items of a `use`.
+    Braces,
 }
 
 /// How a line starts a section that runs to the next, in a language that does not nest by indentation.

@@ -1,6 +1,6 @@
 //! The table of languages.
 
-use crate::{Backend, Guard, Language, Sections, Spacing};
+use crate::{Backend, Guard, Language, Optional, Sections, Spacing};
 
 /// Files under `queries/`, joined. Of two patterns that match a node, the earlier wins.
 macro_rules! queries {
@@ -13,6 +13,8 @@ macro_rules! like_c {
         Some(concat!($($own, "|",)* r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\.)*'"#))
     };
 }
+
+const EXITS: &[&str] = &["return", "throw", "break", "continue", "goto"];
 
 /// What a row has unless it says otherwise.
 const PLAIN: Language = Language {
@@ -36,10 +38,13 @@ const PLAIN: Language = Language {
     spacing: Spacing::Free,
     sections: Sections::None,
     quotes_alike: false,
+    exits: &[],
+    optional: &[],
 };
 
 const C: Language = Language {
     name: "c",
+    exits: EXITS,
     extensions: &["c"],
     grammar: || tree_sitter_c::LANGUAGE.into(),
     symbols: queries!("c/symbols.scm"),
@@ -56,6 +61,8 @@ const C: Language = Language {
 
 const JAVASCRIPT: Language = Language {
     name: "javascript",
+    exits: EXITS,
+    optional: &[Optional::Semicolons, Optional::Parentheses],
     divisible: true,
     quotes_alike: true,
     extensions: &["js", "jsx", "mjs", "cjs"],
@@ -101,6 +108,8 @@ const JSON: Language = Language {
 pub static LANGUAGES: &[Language] = &[
     Language {
         name: "rust",
+        exits: &["return", "break", "continue", "panic"],
+        optional: &[Optional::Parentheses, Optional::Braces],
         extensions: &["rs"],
         grammar: || tree_sitter_rust::LANGUAGE.into(),
         scopes: queries!("rust/scopes.scm"),
@@ -114,6 +123,8 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "python",
+        exits: &["return", "raise", "break", "continue"],
+        optional: &[Optional::Parentheses],
         spacing: Spacing::Indented,
         quotes_alike: true,
         extensions: &["py", "pyi", "pyw"],
@@ -142,6 +153,8 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "go",
+        exits: &["return", "break", "continue", "goto", "panic"],
+        optional: &[Optional::Semicolons],
         divisible: true,
         extensions: &["go"],
         grammar: || tree_sitter_go::LANGUAGE.into(),
@@ -167,6 +180,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "java",
+        exits: EXITS,
         extensions: &["java"],
         grammar: || tree_sitter_java::LANGUAGE.into(),
         symbols: queries!("java/symbols.scm"),
@@ -179,6 +193,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "csharp",
+        exits: EXITS,
         extensions: &["cs", "csx"],
         grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
         symbols: queries!("csharp/symbols.scm"),
@@ -189,6 +204,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "php",
+        exits: EXITS,
         extensions: &["php", "phtml"],
         interpreters: &["php"],
         grammar: || tree_sitter_php::LANGUAGE_PHP.into(),
@@ -199,6 +215,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "ruby",
+        exits: &["return", "raise", "break", "next"],
         spacing: Spacing::Literal,
         extensions: &["rb", "rake", "gemspec", "ru"],
         file_names: &["Gemfile", "Rakefile", "Guardfile", "Vagrantfile", "Podfile", "Brewfile", "Fastfile"],
@@ -212,6 +229,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "lua",
+        exits: &["return", "break", "goto"],
         extensions: &["lua", "rockspec"],
         file_names: &[".luacheckrc"],
         interpreters: &["lua", "luajit"],
@@ -222,6 +240,7 @@ pub static LANGUAGES: &[Language] = &[
     },
     Language {
         name: "bash",
+        exits: &["return", "exit", "break", "continue"],
         spacing: Spacing::Literal,
         extensions: &["sh", "bash"],
         file_names: &[".bashrc", ".bash_profile", ".bash_aliases", ".profile", ".envrc", "PKGBUILD"],
