@@ -9,6 +9,7 @@ use sha1::{Digest, Sha1};
 use crate::edit::Edit;
 use crate::encoding::{Encoding, EncodingError, Named};
 use crate::endings::Endings;
+use crate::notebook::{self, BadMarker, NotANotebook, Notebook, Saved};
 use crate::syntax::Source;
 use crate::text::Text;
 
@@ -18,46 +19,144 @@ pub struct Document {
     blob: OnceLock<String>,
     named: Option<Named>,
     encoding: Encoding,
-    endings: Endings,
+    form: Form,
     source: Arc<Source>,
 }
 
+/// What the lines of a document's text are. Each reading of the same bytes has its own blob id, so the line numbers
+/// of one are never taken for those of the other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Reading {
+    /// The file's own.
+    Lines,
+    /// The source of a notebook's cells.
+    Cells,
+}
+
+#[derive(Debug)]
+enum Form {
+    /// With the reason, if it was to be read as cells.
+    Lines(Endings, Option<NotANotebook>),
+    Cells(Box<Notebook>),
+}
+
+/// Why a text cannot be saved.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unsavable {
+    #[error(transparent)]
+    Encoding(#[from] EncodingError),
+    #[error(transparent)]
+    Marker(#[from] BadMarker),
+}
+
+impl Reading {
+    /// How a file of this name is read, if its bytes allow.
+    pub fn of(path: &Path) -> Self {
+        if notebook::is_notebook(path) { Self::Cells } else { Self::Lines }
+    }
+
+    /// The reading under which `bytes` have the id `blob`.
+    pub fn of_blob(blob: &str, bytes: &[u8]) -> Option<Self> {
+        [Self::Lines, Self::Cells].into_iter().find(|reading| reading.blob(bytes) == blob)
+    }
+
+    fn blob(self, bytes: &[u8]) -> String {
+        let kind = if self == Self::Cells { "cells" } else { "blob" };
+        format!("{:x}", Sha1::new().chain_update(format!("{kind} {}\0", bytes.len())).chain_update(bytes).finalize())
+    }
+}
+
 impl Document {
-    /// `path` only says which language it is.
+    /// `path` only says which language it is, or that it is a notebook.
     pub fn decode(path: &Path, bytes: Vec<u8>, named: Option<Named>) -> Result<Self, EncodingError> {
-        Self::build(path, bytes, named, None)
+        Self::decode_as(Reading::of(path), path, bytes, named)
+    }
+
+    /// Bytes that are no notebook are read as lines, whatever `reading` is.
+    pub fn decode_as(
+        reading: Reading,
+        path: &Path,
+        bytes: Vec<u8>,
+        named: Option<Named>,
+    ) -> Result<Self, EncodingError> {
+        Self::build(reading, path, bytes, named, None)
     }
 
     /// A new file. If its lines are copied from a `model`, it takes that one's line endings.
-    pub fn create(path: &Path, text: &str, named: Option<Named>, model: Option<&Self>) -> Result<Self, EncodingError> {
-        let ending = model.map_or("\n", |model| model.endings.ending_near(model.text(), 1));
+    /// A notebook's `text` is its cells, or else its JSON.
+    pub fn create(path: &Path, text: &str, named: Option<Named>, model: Option<&Self>) -> Result<Self, Unsavable> {
+        let ending = match model.map(|model| (&model.form, model.text())) {
+            Some((Form::Lines(endings, _), text)) => endings.ending_near(text, 1),
+            _ => "\n",
+        };
+        let saved = if is_cells(path, text) { notebook::created(text)? } else { text.replace('\n', ending) };
         let (_, encoding) = Encoding::decode(b"", named)?;
-        Self::decode(path, encoding.encode(text.replace('\n', ending))?, named)
+        Ok(Self::decode(path, encoding.encode(saved)?, named)?)
     }
 
     /// The document after an edit of its clean text, in the same encoding and with the same line endings.
-    pub fn edited(&self, path: &Path, edit: &Edit) -> Result<Self, EncodingError> {
+    pub fn edited(&self, path: &Path, edit: &Edit) -> Result<Self, Unsavable> {
+        self.edited_back(None, path, edit)
+    }
+
+    /// The same, for an edit that takes one back. `undone` is the document before and after that one, from which a
+    /// notebook's cells return with their outputs.
+    pub fn edited_back(&self, undone: Option<[&Self; 2]>, path: &Path, edit: &Edit) -> Result<Self, Unsavable> {
         let saved = self.saved_text();
-        let bytes = self.encoding.encode(self.endings.restore(self.text(), &saved, edit).apply(&saved))?;
-        Self::build(path, bytes, self.named, Some(self.source.edited(edit)))
+        let (reading, saved) = match &self.form {
+            Form::Cells(notebook) => {
+                let undone = undone.map(|sides| sides.map(|side| (side, side.saved_text())));
+                let undone = undone
+                    .as_ref()
+                    .and_then(|[(before, old), (after, new)]| Some([before.cells(old)?, after.cells(new)?]));
+                (Reading::Cells, Saved { notebook, json: &saved, text: self.text() }.edited(edit, undone)?)
+            }
+            Form::Lines(..) if saved.is_empty() && is_cells(path, &edit.apply("")) && !edit.is_empty() => {
+                (Reading::Cells, notebook::created(&edit.apply(""))?)
+            }
+            Form::Lines(endings, _) => (Reading::Lines, endings.restore(self.text(), &saved, edit).apply(&saved)),
+        };
+        Ok(Self::build(reading, path, self.encoding.encode(saved)?, self.named, Some(self.source.edited(edit)))?)
+    }
+
+    fn cells<'a>(&'a self, json: &'a str) -> Option<Saved<'a>> {
+        Some(Saved { notebook: self.notebook()?, json, text: self.text() })
+    }
+
+    /// Whether this document could hold these new lines.
+    pub fn check_savable(&self, lines: &str) -> Result<(), Unsavable> {
+        self.notebook().map(|_| notebook::check_markers(lines)).transpose()?;
+        Ok(self.encoding.encode(lines.to_owned()).map(drop)?)
     }
 
     /// `expected` may have parsing to reuse. It is passed over if the language changed, or if the bytes read otherwise,
     /// as when a file with no final newline is left ending in a blank line.
     fn build(
+        reading: Reading,
         path: &Path,
         bytes: Vec<u8>,
         named: Option<Named>,
         expected: Option<Source>,
     ) -> Result<Self, EncodingError> {
         let (saved, encoding) = Encoding::decode(&bytes, named)?;
-        let (text, endings) = Endings::split(&saved);
-        let language = stet_grammars::detect(path, text.as_str().lines().next().unwrap_or(""));
-        let expected = expected.filter(|source| {
-            *source.text() == text && source.language().map(|each| each.name) == language.map(|each| each.name)
-        });
-        let source = Arc::new(expected.unwrap_or_else(|| Source::new(text, language)));
-        Ok(Self { bytes, blob: OnceLock::new(), named, encoding, endings, source })
+        let (form, source) =
+            match (reading == Reading::Cells && !saved.is_empty()).then(|| Notebook::read(&saved)).transpose() {
+                Ok(Some((notebook, text))) => {
+                    let source = Source::divided(text, notebook.language, notebook::divide);
+                    (Form::Cells(Box::new(notebook)), source)
+                }
+                read => {
+                    let (text, endings) = Endings::split(&saved);
+                    let path = if notebook::is_notebook(path) { Path::new("notebook.json") } else { path };
+                    let language = stet_grammars::detect(path, text.as_str().lines().next().unwrap_or(""));
+                    let expected = expected.filter(|source| {
+                        *source.text() == text
+                            && source.language().map(|each| each.name) == language.map(|each| each.name)
+                    });
+                    (Form::Lines(endings, read.err()), expected.unwrap_or_else(|| Source::new(text, language)))
+                }
+            };
+        Ok(Self { bytes, blob: OnceLock::new(), named, encoding, form, source: Arc::new(source) })
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -70,9 +169,32 @@ impl Document {
         Encoding::decode(&self.bytes, self.named).map(|(saved, _)| saved).unwrap_or_default()
     }
 
-    /// All 40 digits of its git blob id.
+    /// All 40 digits of its id: git's blob id, unless it is read as cells.
     pub fn blob(&self) -> &str {
-        self.blob.get_or_init(|| blob_id(&self.bytes))
+        self.blob.get_or_init(|| self.reading().blob(&self.bytes))
+    }
+
+    /// The [`blob_id`] of its bytes, however they are read.
+    pub fn digest(&self) -> String {
+        if self.reading() == Reading::Lines { self.blob().to_owned() } else { blob_id(&self.bytes) }
+    }
+
+    pub fn reading(&self) -> Reading {
+        if self.notebook().is_some() { Reading::Cells } else { Reading::Lines }
+    }
+
+    /// The reading that it was decoded with, even if its bytes did not allow that.
+    pub fn asked_reading(&self) -> Reading {
+        if matches!(self.form, Form::Lines(_, None)) { Reading::Lines } else { Reading::Cells }
+    }
+
+    pub fn notebook(&self) -> Option<&Notebook> {
+        if let Form::Cells(notebook) = &self.form { Some(notebook) } else { None }
+    }
+
+    /// Why it is read as lines, if it was to be read as cells.
+    pub fn not_a_notebook(&self) -> Option<&NotANotebook> {
+        if let Form::Lines(_, why) = &self.form { why.as_ref() } else { None }
     }
 
     pub fn encoding(&self) -> Encoding {
@@ -82,10 +204,6 @@ impl Document {
     /// The encoding that it was read under, if one was named.
     pub fn named(&self) -> Option<Named> {
         self.named
-    }
-
-    pub fn endings(&self) -> &Endings {
-        &self.endings
     }
 
     pub fn source(&self) -> &Arc<Source> {
@@ -98,5 +216,10 @@ impl Document {
 }
 
 pub fn blob_id(bytes: &[u8]) -> String {
-    format!("{:x}", Sha1::new().chain_update(format!("blob {}\0", bytes.len())).chain_update(bytes).finalize())
+    Reading::Lines.blob(bytes)
+}
+
+/// Whether the first text of a file is a notebook's cells.
+fn is_cells(path: &Path, text: &str) -> bool {
+    notebook::is_notebook(path) && !text.trim_start().starts_with('{')
 }

@@ -75,6 +75,10 @@ impl Caller {
         Self { id: format!("editor:{session}"), is_agent: false, host: None }
     }
 
+    pub fn is_editor(&self) -> bool {
+        !self.is_agent && !self.id.is_empty()
+    }
+
     /// Every variable that can make a command an agent's.
     pub fn variables() -> impl Iterator<Item = &'static str> {
         HOSTS.iter().flat_map(Signs::variables).chain([NAMING_VARIABLE])

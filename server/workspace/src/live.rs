@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use stet_core::document::Reading;
 use stet_core::encoding::Named;
 use stet_core::endings::Endings;
 use stet_core::{Document, Source, Text, limits};
@@ -85,6 +86,17 @@ impl Workspace {
         self.live(&location, &self.open_under(std::slice::from_ref(&location.path))?, None)
     }
 
+    /// The text that `live` means in a script. An editor that has a notebook open counts the lines of its JSON.
+    pub(crate) fn view_as_held(&self, path: &str) -> Result<View> {
+        let view = self.view(path)?;
+        if view.document.notebook().is_none() || view.buffer.is_none() || !self.call.caller.is_editor() {
+            return Ok(view);
+        }
+        let named = view.document.named();
+        let document = self.document(&view.location, Reading::Lines, view.document.bytes().to_vec(), named, None)?;
+        Ok(View { document, ..view })
+    }
+
     /// For a server between calls: parses what was just read, so that its edit need not.
     pub fn prepare(&self) {
         let (latest, oldest) = {
@@ -105,8 +117,9 @@ impl Workspace {
         Ok(open)
     }
 
-    /// `likely` is a version that the live text may well be.
+    /// `likely` is a version that the live text may well be. A notebook is read as that is, as cells or as JSON.
     pub(crate) fn live(&self, location: &Location, open: &Open, likely: Option<&Arc<Document>>) -> Result<View> {
+        let reading = likely.map_or_else(|| Reading::of(&location.path), |likely| likely.reading());
         let buffers = open.0.get(&location.path).map_or(&[][..], Vec::as_slice);
         let clean_text = |buffer: &Buffer| Endings::split(&buffer.text).0;
         let mut unsaved = buffers.iter().filter(|buffer| buffer.unsaved);
@@ -118,24 +131,30 @@ impl Workspace {
                 );
                 return Err(Error::about(&location.name, why));
             }
-            let document = self.document(location, buffer.text.clone().into_bytes(), None, likely)?;
+            let document = self.document(location, reading, buffer.text.clone().into_bytes(), None, likely)?;
             return Ok(View { location: location.clone(), document, buffer: Some(buffer.clone()) });
         }
         let bytes = read_file(&location.path).map_err(|error| unreadable(location, &error))?;
-        let document = self.document(location, bytes, self.encoding, likely)?;
+        let document = self.document(location, reading, bytes, self.encoding, likely)?;
         // A saved buffer that lags behind the disk has nothing of the person's in it.
-        let buffer = buffers.iter().find(|buffer| clean_text(buffer) == *document.text()).cloned();
+        let json =
+            document.notebook().filter(|_| !buffers.is_empty()).map(|_| Endings::split(&document.saved_text()).0);
+        let buffer =
+            buffers.iter().find(|buffer| clean_text(buffer) == *json.as_ref().unwrap_or(document.text())).cloned();
         Ok(View { location: location.clone(), document, buffer })
     }
 
     pub(crate) fn document(
         &self,
         location: &Location,
+        reading: Reading,
         bytes: Vec<u8>,
         named: Option<Named>,
         likely: Option<&Arc<Document>>,
     ) -> Result<Arc<Document>> {
-        let is_same = |known: &&Arc<Document>| known.named() == named && known.bytes() == bytes;
+        let is_same = |known: &&Arc<Document>| {
+            known.asked_reading() == reading && known.named() == named && known.bytes() == bytes
+        };
         let known = likely.filter(is_same).cloned().or_else(|| {
             let recent = self.recent.lock();
             recent.iter().filter(|(path, _)| *path == location.path).map(|(_, known)| known).find(is_same).cloned()
@@ -143,7 +162,8 @@ impl Workspace {
         let document = match known {
             Some(known) => known,
             None => Arc::new(
-                Document::decode(&location.path, bytes, named).map_err(|why| Error::about(&location.name, why))?,
+                Document::decode_as(reading, &location.path, bytes, named)
+                    .map_err(|why| Error::about(&location.name, why))?,
             ),
         };
         self.recent.remember(&location.path, &document);

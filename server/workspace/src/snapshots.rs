@@ -53,9 +53,9 @@ impl Workspace {
                 .with_kind(ErrorKind::Expired)
                 .with_hint("read the file again")
         };
-        let snapshot = self.store.snapshot(&location.path, blob).ok_or_else(unknown)?;
+        let (snapshot, reading) = self.store.snapshot(&location.path, blob).ok_or_else(unknown)?;
         let named = self.encoding.filter(|_| !snapshot.from_buffer);
-        let document = self.document(location, snapshot.bytes, named, None)?;
+        let document = self.document(location, reading, snapshot.bytes, named, None)?;
         Ok((View { location: location.clone(), document, buffer: None }, snapshot.seen))
     }
 

@@ -4,6 +4,7 @@ mod backends;
 mod excerpt;
 mod guard;
 mod parsed;
+mod parts;
 mod ranges;
 mod surroundings;
 mod symbols;
@@ -25,6 +26,8 @@ use backends::tree_sitter::{Concrete, parse};
 pub(crate) use backends::tree_sitter::{parse::walk, query::Match, query::Query};
 use parsed::Parsed;
 pub use parsed::{Token, TokenKind};
+use parts::Parts;
+pub use parts::{Divide, Part};
 pub use surroundings::Surrounding;
 
 /// The tree of a longer text costs more memory and time than a guess is worth.
@@ -37,6 +40,8 @@ pub struct Source {
     language: Option<&'static Language>,
     /// The tree of the source that this one was edited from, moved to fit this text.
     inherited: Option<Tree>,
+    /// If it has these, they are parsed and the whole is not.
+    parts: Option<Parts>,
     /// What the language's own parser made of it, if it has one.
     exact: OnceLock<Result<Option<Box<dyn Parsed>>, Unparsed>>,
     concrete: OnceLock<Result<Concrete, Unparsed>>,
@@ -118,6 +123,7 @@ impl Source {
             text,
             language,
             inherited: None,
+            parts: None,
             exact: OnceLock::new(),
             concrete: OnceLock::new(),
             tokens: OnceLock::new(),
@@ -126,13 +132,19 @@ impl Source {
         }
     }
 
+    /// A text that is several programs. It has their symbols, identifiers and errors, but no tree and no tokens.
+    pub fn divided(text: Text, language: Option<&'static Language>, divide: Divide) -> Self {
+        Self { parts: Some(Parts::new(divide)), ..Self::new(text, language) }
+    }
+
     /// The source after `edit`, which may reuse what is already parsed.
     pub fn edited(&self, edit: &Edit) -> Self {
         let content = edit.apply(self.text.as_str());
         let reusable = self.concrete_at_hand().map(|parsed| &parsed.tree);
         let reusable = reusable.filter(|tree| parse::is_clean(tree) && content.ends_with('\n'));
         let inherited = reusable.and_then(|tree| parse::moved(tree, &self.text, edit));
-        Self { inherited, ..Self::new(Text::new(content), self.language) }
+        let parts = self.parts.as_ref().map(|parts| Parts::new(parts.divide));
+        Self { inherited, parts, ..Self::new(Text::new(content), self.language) }
     }
 
     pub fn text(&self) -> &Text {
@@ -190,6 +202,9 @@ impl Source {
         if parsed::words(self.text.as_str(), name).is_empty() {
             return Some(Vec::new());
         }
+        if self.parts.is_some() {
+            return parts::identifiers(self, name);
+        }
         self.ask(|parsed| parsed.identifiers(&self.text, name))?.ok()
     }
 
@@ -197,6 +212,9 @@ impl Source {
     /// Docstrings are left out.
     pub fn verbatim(&self) -> &[Range<usize>] {
         self.verbatim.get_or_init(|| {
+            if self.parts.is_some() {
+                return parts::verbatim(self);
+            }
             let has_strings =
                 |language: &Language| language.backend != Backend::TreeSitter || language.tokens.contains("@string");
             let find = || self.ask(|parsed| parsed.verbatim(&self.text))?.ok();
@@ -206,7 +224,7 @@ impl Source {
 
     /// The first error that `edit` brings into a source that had none. `after` is the edited source.
     pub fn broken_by(&self, edit: &Edit, after: &Source) -> Option<SyntaxError> {
-        guard::broken_by(self, edit, after)
+        if after.parts.is_some() { parts::broken_by(self, after) } else { guard::broken_by(self, edit, after) }
     }
 
     /// Why the guard passes every edit of this text, although its language has one. This parses nothing.
@@ -227,13 +245,18 @@ impl Source {
         exact.or_else(|| self.concrete()?.map(|parsed| question(parsed)).transpose())
     }
 
+    /// The language in which the whole text is parsed.
+    fn whole_language(&self) -> Option<&'static Language> {
+        self.language.filter(|_| self.parts.is_none())
+    }
+
     fn exact(&self) -> Result<Option<&dyn Parsed>, Unparsed> {
-        let parse = || self.language.map_or(Ok(None), |language| backends::exact(language, self.text.as_str()));
+        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, self.text.as_str()));
         self.exact.get_or_init(parse).as_ref().map(Option::as_deref).map_err(|&why| why)
     }
 
     fn concrete(&self) -> Option<Result<&Concrete, Unparsed>> {
-        let language = self.language?;
+        let language = self.whole_language()?;
         let parse = || Concrete::parse(language, self.text.as_str(), self.inherited.as_ref());
         Some(self.concrete.get_or_init(parse).as_ref().map_err(|&why| why))
     }
@@ -266,6 +289,9 @@ impl Source {
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {
+        if self.parts.is_some() {
+            return Some(self.symbols.get_or_init(|| Ok(parts::symbols(self))));
+        }
         let language = self.language?;
         Some(self.symbols.get_or_init(|| {
             backends::check_size(language, self.text.as_str())?;

@@ -50,7 +50,7 @@ fn innermost(source: &Source, offset: usize) -> Option<&Symbol> {
 /// `None` if an excerpt would save little, or if there is any doubt that the whole text would give the same.
 pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Option<Surrounding>>> {
     let text = source.text();
-    let language = source.language().filter(|language| language.is_code())?;
+    let language = source.whole_language().filter(|language| language.is_code())?;
     if source.symbols.get().is_some() || text.len() > MAX_BYTES {
         return None;
     }

@@ -127,9 +127,13 @@ fn lift_only_file(result: &mut Value) {
 }
 
 fn add_range(client: &Client, Resolved { live, bytes }: &Resolved, result: &mut Value) {
-    let end = bytes.end - usize::from(live.text()[bytes.clone()].ends_with('\n'));
+    // An editor holds a notebook's JSON, not its cells.
+    let in_json = live.document.notebook().and_then(|notebook| notebook.saved_range(live.text(), bytes));
+    let text = if in_json.is_some() { live.document.saved_text() } else { live.text().as_str().into() };
+    let bytes = in_json.as_ref().unwrap_or(bytes);
+    let end = bytes.end - usize::from(text[bytes.clone()].ends_with('\n'));
     let mark = live.buffer.as_ref().map_or("", |buffer| &buffer.bom);
-    let held = [mark, live.text().as_str()].concat();
+    let held = [mark, &text].concat();
     result["range"] =
         json!(Positions::new(&held, client.lone_cr()).range(&(mark.len() + bytes.start..mark.len() + end)));
     result["uri"] = document_of(client, live).0.into();

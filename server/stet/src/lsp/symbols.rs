@@ -4,6 +4,7 @@ use std::iter::Peekable;
 use std::path::Path;
 use std::slice::Iter;
 
+use stet_core::document::Reading;
 use stet_core::syntax::SymbolKind;
 use stet_core::{Document, Source, Symbol};
 use stet_workspace::grep::GrepRequest;
@@ -35,10 +36,14 @@ pub fn of_document(client: &Client, roots: &Roots, uri: &str) -> Option<Vec<Docu
         Some((uri, None)) => extension::fetch(client, &[&uri], &|| true).ok()?.buffers.pop()?.text,
         None => {
             let workspace = roots.workspace(roots.choose(None, Some(&path)), false).ok()?;
-            return Some(nested(workspace.view(path.to_str()?).ok()?.source()));
+            let view = workspace.view(path.to_str()?).ok()?;
+            if view.document.notebook().is_none() {
+                return Some(nested(view.source()));
+            }
+            view.document.saved_text().into_owned()
         }
     };
-    Some(nested(Document::decode(&path, text.into_bytes(), None).ok()?.source()))
+    Some(nested(Document::decode_as(Reading::Lines, &path, text.into_bytes(), None).ok()?.source()))
 }
 
 fn nest(symbols: &mut Peekable<Iter<Symbol>>, depth: usize, positions: &mut Positions) -> Vec<DocumentSymbol> {

@@ -20,6 +20,8 @@ pub fn diff(page: &mut Page, since: &Since) {
     if since.hunks.is_empty() {
         page.note(if old.document.bytes() == live.document.bytes() {
             "no change"
+        } else if live.document.notebook().is_some() {
+            "only its outputs, metadata or layout changed"
         } else {
             "only its line endings or encoding changed"
         });

@@ -59,7 +59,8 @@ impl Step {
     pub fn new(action: Action, path: &Path, contents: Contents, index: usize, store: &Path) -> Self {
         let folder = if action == Action::Overwrite { store } else { path.parent().unwrap_or(path) };
         let scratch = |kind: &str| folder.join(format!(".stet-{}-{index}.{kind}", std::process::id()));
-        let blob = |document: Option<&stet_core::Document>| document.map_or("", |document| document.blob()).to_owned();
+        let blob =
+            |document: Option<&stet_core::Document>| document.map(stet_core::Document::digest).unwrap_or_default();
         let (before, after) = (blob(contents.before), blob(contents.after));
         Self { action, path: path.to_owned(), before, after, staged: scratch("new"), backup: scratch("old") }
     }

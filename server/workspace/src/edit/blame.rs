@@ -1,7 +1,7 @@
 //! Which directive is behind a fault that shows only in the merged result.
 
+use stet_core::document::Unsavable;
 use stet_core::draft::Compiled;
-use stet_core::encoding::EncodingError;
 use stet_core::syntax::SyntaxError;
 use stet_core::{Edit, Lines, Source, words};
 
@@ -12,8 +12,8 @@ use crate::live::View;
 const SEARCH_BYTES: usize = 8 << 20;
 const MOST_CULPRITS: usize = 8;
 
-pub fn encoding(merged: &Compiled, live: &View, why: &EncodingError) -> Vec<Fault> {
-    let fails = |text: &str| live.document.encoding().encode(text.to_owned()).err();
+pub fn unsavable(merged: &Compiled, live: &View, why: &Unsavable) -> Vec<Fault> {
+    let fails = |text: &str| live.document.check_savable(text).err();
     let each = merged.edit.replacements().iter().zip(&merged.origins);
     let mut faults: Vec<Fault> =
         each.filter_map(|(change, &line)| Some(Fault::new(line, fails(&change.text)?))).collect();

@@ -2,7 +2,7 @@
 
 use stet_core::endings::Endings;
 use stet_core::merge::Step;
-use stet_core::{Edit, Hunk, Lines};
+use stet_core::{Edit, Hunk, Lines, Text};
 
 use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
@@ -58,8 +58,16 @@ impl Change {
         let before = self.before.as_ref()?;
         let saved =
             self.buffer().map_or_else(|| before.document.saved_text().into_owned(), |buffer| buffer.text.clone());
-        let edit = Endings::split(&saved).1.restore(before.text(), &saved, &self.edit);
+        let (held, endings) = Endings::split(&saved);
+        let of_json = self.new_json().map(|json| Edit::between(held.as_str(), json.as_str()).minimal(held.as_str()));
+        let edit = endings.restore(&held, &saved, of_json.as_ref().unwrap_or(&self.edit));
         Some((saved, edit))
+    }
+
+    /// The clean JSON of the result, if `edit` is of a notebook's cells and not of the lines that its file has.
+    pub(crate) fn new_json(&self) -> Option<Text> {
+        let (before, after) = (&self.before.as_ref()?.document, &self.after.as_ref()?.document);
+        before.notebook().or(after.notebook()).map(|_| Endings::split(&after.saved_text()).0)
     }
 
     pub(crate) fn buffer_edit(&self) -> Option<BufferEdit> {

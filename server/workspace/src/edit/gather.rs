@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use stet_core::document::Reading;
 use stet_core::draft::{self, Draft, NewText};
 use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
@@ -37,7 +38,7 @@ pub(super) struct Gatherer<'a> {
     stdin: Stdin<'a>,
     pub bases: Vec<Base>,
     by_name: HashMap<(String, Version), usize>,
-    by_text: HashMap<(PathBuf, Option<String>), usize>,
+    by_text: HashMap<(PathBuf, Option<String>, Reading), usize>,
     intents: Vec<Intent>,
     by_path: HashMap<PathBuf, usize>,
     pub faults: Vec<Fault>,
@@ -260,7 +261,8 @@ impl Gatherer<'_> {
                 let (view, seen) = self.workspace.snapshot(&file.path, blob).map_err(fault)?;
                 self.base(view, Some(seen))
             }
-            (None, Version::Live | Version::Unnamed) => {
+            (None, Version::Live) => self.base(self.workspace.view_as_held(&file.path).map_err(fault)?, None),
+            (None, Version::Unnamed) => {
                 let view = self.workspace.view(&file.path).map_err(fault)?;
                 self.base(view, None)
             }
@@ -271,7 +273,11 @@ impl Gatherer<'_> {
 
     /// One text of one file has one draft, however the script spells them.
     pub fn base(&mut self, view: View, seen: Option<Vec<Lines>>) -> usize {
-        let key = (view.location.path.clone(), seen.as_ref().map(|_| view.document.blob().to_owned()));
+        let key = (
+            view.location.path.clone(),
+            seen.as_ref().map(|_| view.document.blob().to_owned()),
+            view.document.reading(),
+        );
         *self.by_text.entry(key).or_insert_with(|| {
             self.bases.push(Base { draft: Draft::new(view.source().clone()), view, seen, is_edited: false });
             self.bases.len() - 1

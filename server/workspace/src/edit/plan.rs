@@ -23,7 +23,7 @@ pub struct Intent {
     pub op: FileOp,
     /// An edit for each snapshot of the file that the script names.
     pub parts: Vec<Part>,
-    /// The bytes to give the file if it still is its first snapshot.
+    /// The bytes to give the file if it still is its first snapshot. If not, a notebook still gets its cells back from it.
     pub exactly: Option<Arc<Document>>,
     /// The syntax guard has nothing sound to judge.
     pub unguarded: bool,
@@ -123,6 +123,7 @@ impl Workspace {
         }
         let live =
             self.live(&intent.location, open, intent.parts.first().map(|part| &part.base.document)).map_err(refused)?;
+        check_reading(intent, &live)?;
         let mut change = Change { before: Some(live.clone()), matches: intent.matches, ..Change::default() };
         change.merged = intent.parts.iter().any(|part| part.base.text() != live.text());
         if matches!(intent.op, FileOp::Delete) {
@@ -153,8 +154,11 @@ impl Workspace {
             Some(exactly) => exactly,
             None if change.edit.is_empty() && intent.destination().is_none() => live.document.clone(),
             None => {
-                let edited = live.document.edited(&intent.destination().unwrap_or(&intent.location).path, &change.edit);
-                Arc::new(edited.map_err(|why| blame::encoding(&merged, live, &why))?)
+                let path = &intent.destination().unwrap_or(&intent.location).path;
+                let undone = intent.exactly.as_deref().zip(intent.parts.first());
+                let undone = undone.map(|(before, part)| [before, &*part.base.document]);
+                let edited = live.document.edited_back(undone, path, &change.edit);
+                Arc::new(edited.map_err(|why| blame::unsavable(&merged, live, &why))?)
             }
         };
         if document.bytes().len() > limits::FILE_BYTES {
@@ -168,6 +172,7 @@ impl Workspace {
                 .notes
                 .extend(document.source().unguarded().map(|why| format!("its syntax was not checked: it is {why}")));
         }
+        change.notes.extend(lost_outputs(&live.document, &document));
         change.hunks = change.edit.hunks(live.text(), document.text());
         if document.bytes() == live.document.bytes() {
             (change.edit, change.hunks) = (Edit::default(), Vec::new());
@@ -228,8 +233,29 @@ fn clashing_destinations(intents: &[Intent]) -> Vec<Fault> {
         .collect()
 }
 
+/// The lines of a notebook's cells and those of its JSON cannot be merged with each other.
+fn check_reading(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
+    if intent.parts.iter().all(|part| part.base.document.reading() == live.document.reading()) {
+        return Ok(());
+    }
+    Err(intent.fault(match live.document.not_a_notebook() {
+        Some(why) => format!("it no longer has cells, since {why}; read it again"),
+        None => "it is not read as it was under that blob, as cells or as plain lines; read it again".to_owned(),
+    }))
+}
+
+/// The text does not show outputs, so its diff does not show that they go.
+fn lost_outputs(before: &Document, after: &Document) -> Option<String> {
+    let lost = before.notebook()?.cells_with_outputs().saturating_sub(after.notebook()?.cells_with_outputs());
+    (lost > 0).then(|| format!("removed the outputs of {}", words::count(lost, "cell")))
+}
+
 fn check_unchanged(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
-    let Some(stale) = intent.parts.iter().find(|part| part.base.text() != live.text()) else { return Ok(()) };
+    // A notebook's outputs are work too.
+    let is_rerun = |base: &View| base.document.notebook().is_some() && base.document.bytes() != live.document.bytes();
+    let Some(stale) = intent.parts.iter().find(|part| part.base.text() != live.text() || is_rerun(&part.base)) else {
+        return Ok(());
+    };
     let hunks = stet_core::diff::line_hunks(stale.base.text().as_str(), live.text().as_str());
     let changed = hunks.iter().filter_map(|hunk| hunk.added().or(live.text().around(Lines::one(hunk.after.start), 1)));
     let problem = Problem::showing(

@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use stet_core::document::blob_id;
+use stet_core::document::Reading;
 use stet_core::{Document, Lines};
 
 use super::{Store, Subfolder, draft_of, private};
@@ -24,16 +24,24 @@ pub(crate) struct Snapshot {
     pub seen: Vec<Lines>,
 }
 
+impl Snapshot {
+    /// `None` if it is damaged.
+    fn reading(&self) -> Option<Reading> {
+        Reading::of_blob(&self.blob, &self.bytes)
+    }
+}
+
 impl Store {
     fn snapshot_file(&self, path: &Path, short: &str) -> PathBuf {
         self.file(Subfolder::Snapshots, path, &format!("-{short}"))
     }
 
     /// The snapshot whose id starts with `blob`, unless it is missing or damaged.
-    pub(crate) fn snapshot(&self, path: &Path, blob: &str) -> Option<Snapshot> {
+    pub(crate) fn snapshot(&self, path: &Path, blob: &str) -> Option<(Snapshot, Reading)> {
         (SHORT_DIGITS..=blob.len()).rev().find_map(|digits| {
             let snapshot = load(&self.snapshot_file(path, &blob[..digits])).ok()?;
-            (snapshot.blob.starts_with(blob) && blob_id(&snapshot.bytes) == snapshot.blob).then_some(snapshot)
+            let reading = snapshot.reading().filter(|_| snapshot.blob.starts_with(blob))?;
+            Some((snapshot, reading))
         })
     }
 
@@ -47,7 +55,7 @@ impl Store {
             let draft = || draft_of(&file, &[header.as_bytes(), bytes]).cannot("write", &file);
             match load(&file) {
                 Ok(stored) if stored.blob == blob && stored.bytes == bytes => return Ok(blob[..digits].to_owned()),
-                Ok(stored) if stored.blob == blob_id(&stored.bytes) && stored.blob.starts_with(&blob[..digits]) => {
+                Ok(stored) if stored.reading().is_some() && stored.blob.starts_with(&blob[..digits]) => {
                     digits += 1;
                     continue;
                 }
