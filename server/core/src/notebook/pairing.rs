@@ -56,17 +56,15 @@ pub fn pair(old: &[Block], edit: &Edit, new: &[Block]) -> Vec<Option<usize>> {
     pairs.free_new().for_each(|to| arrivals.entry(content(&new[to])).or_default().push_back(to));
     pairs.join(|from| arrivals.get_mut(&content(&old[from]))?.pop_front());
 
-    // Moved and edited: most lines of each are lines of the other.
-    let mut holders: HashMap<&str, Option<usize>> = HashMap::new();
-    let new_lines: HashMap<usize, HashSet<&str>> = pairs.free_new().map(|to| (to, lines(&new[to]))).collect();
-    for (&to, line) in new_lines.iter().flat_map(|(to, lines)| lines.iter().map(move |line| (to, line))) {
-        holders.entry(line).and_modify(|shared| *shared = None).or_insert(Some(to));
-    }
+    // Moved and edited: three quarters of the lines of each are the other's. `plt.show()`, which many have, is no sign.
+    let (old_lines, new_lines): (Vec<_>, Vec<_>) = (old.iter().map(lines).collect(), new.iter().map(lines).collect());
+    let (old_holders, new_holders) = (sole_holders(&old_lines), sole_holders(&new_lines));
     pairs.join(|from| {
-        let own = lines(&old[from]);
-        let mut votes: Vec<usize> = own.iter().filter_map(|line| *holders.get(line)?).collect();
+        let own = &old_lines[from];
+        let mut votes: Vec<usize> =
+            own.iter().filter_map(|line| old_holders[line].and(*new_holders.get(line)?)).collect();
         votes.sort_unstable();
-        let is_most = |run: &&[usize]| 2 * run.len() > own.len().max(new_lines[&run[0]].len());
+        let is_most = |run: &&[usize]| 4 * run.len() >= 3 * own.len().max(new_lines[run[0]].len());
         votes.chunk_by(usize::eq).find(is_most).map(|run| run[0])
     });
 
@@ -102,6 +100,17 @@ fn content<'a>(block: &Block<'a>) -> (Kind, &'a str) {
 
 fn lines<'a>(block: &Block<'a>) -> HashSet<&'a str> {
     block.body.lines().map(str::trim).filter(|line| weight(line) > 0).collect()
+}
+
+/// For each line, the cell that has it, unless several do.
+fn sole_holders<'a>(cells: &[HashSet<&'a str>]) -> HashMap<&'a str, Option<usize>> {
+    let mut holders = HashMap::new();
+    for (index, line) in
+        cells.iter().enumerate().flat_map(|(index, lines)| lines.iter().map(move |&line| (index, line)))
+    {
+        holders.entry(line).and_modify(|shared| *shared = None).or_insert(Some(index));
+    }
+    holders
 }
 
 fn weight(source: &str) -> usize {

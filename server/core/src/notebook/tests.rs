@@ -49,7 +49,8 @@ fn a_cell_is_known_through_a_diff() {
     check(&["a()", "b()"], &["other", "b()"], json!([0, 1]));
     check(&["a()\nb()"], &["a()", "b()"], json!([0, null]));
     check(&["a()", "b()"], &["a()\nb()"], json!([0]));
-    check(&["p\nq\nr", "a\nb\nc\nd\ne"], &["a\nb\nc\nd\ne", "p\nq\nz"], json!([1, 0]));
+    check(&["p\nq\nr\ns", "a\nb\nc\nd\ne"], &["a\nb\nc\nd\ne", "p\nq\nr\nz"], json!([1, 0]));
+    check(&["p\nplot\nq", "a\nb\nc\nd\ne"], &["a\nb\nc\nd\ne", "p\nhist\nq"], json!([1, null]));
     check(&["print(x)", "a\nb\nc"], &["a\nb\nc", "print(y)"], json!([1, null]));
     check(&["", "a()"], &["", "b()"], json!([0, 1]));
 }
@@ -126,7 +127,8 @@ fn random_edits_give_the_bytes_of_the_same_change_to_the_cells() {
         let source = |random: &mut fastrand::Rng| {
             let rest = (0..random.usize(..4)).map(|_| format!("\n{}", lines[random.usize(..lines.len())]));
             let rest: String = rest.collect();
-            format!("v{} = 'é'{rest}", random.u32(..))
+            // Two lines of its own, so that no new cell is an old one moved and edited.
+            format!("v{0} = 'é'\nuse(v{0}){rest}", random.u32(..))
         };
         let spelled = |source: &str| if is_list { source.split_inclusive('\n').collect() } else { json!(source) };
         let cell = |count: Value, id: Value, source: &str| {
