@@ -5,7 +5,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use stet_core::draft::{Draft, NewText};
+use stet_core::draft::{Draft, NewText, Pattern};
 use stet_core::place::Problem;
 use stet_core::script::{self, Action, Directive, Piece};
 use stet_core::{Source, Text, detect_language};
@@ -45,12 +45,15 @@ fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directiv
         Action::Substitute { places, changes } => {
             changes.iter().try_for_each(|change| draft.substitute(*line, places, change).map(drop))
         }
-        Action::Rename { old, new } => draft.rename(*line, &source.identifiers(old).unwrap_or_default(), new),
+        Action::Rewrite { places, rewrite } => {
+            Pattern::Rewrite(rewrite).find_in(source, places).and_then(|found| draft.apply(*line, found)).map(drop)
+        }
+        Action::Rename { old, new, .. } => draft.rename(*line, &source.identifiers(old).unwrap_or_default(), new),
         Action::Indent { places, by } => draft.indent(*line, places, *by),
         Action::Move { place, side, to, .. } => {
             draft.take(*line, place).and_then(|cargo| draft.put(*line, *side, to, &cargo))
         }
-        Action::Vi(_) => Ok(()),
+        Action::Vi(_) | Action::RenameSymbol(_) => Ok(()),
     }
 }
 

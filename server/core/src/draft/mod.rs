@@ -2,9 +2,13 @@
 //!
 //! Each method takes the directive's script line, so that a later conflict or syntax error can name it.
 
+pub mod checks;
 mod fit;
 mod near_miss;
 mod overlap;
+mod pattern;
+mod regex;
+mod rewrite;
 mod substitute;
 mod tidy;
 
@@ -13,6 +17,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use fit::NewText;
+use pattern::Flaw;
+pub use pattern::{Found, Match, Pattern};
 
 use crate::edit::{Edit, Replacement};
 use crate::place::{Line, Part, Place, Problem, Target};
@@ -46,9 +52,9 @@ enum Kind {
         symbol: Option<SymbolKind>,
         moved: bool,
     },
-    /// `twice` marks a second match on a line that nobody asked for; it is a fault unless the line is replaced.
+    /// A match of an `s` or a `rewrite`. One with a flaw is a fault, unless its lines are replaced.
     Substitute {
-        twice: bool,
+        flaw: Option<Flaw>,
     },
     Rename,
     Indent,
@@ -123,14 +129,22 @@ impl Draft {
 
     /// Gives the number of matches.
     pub fn substitute(&mut self, line: usize, places: &[Place], change: &Substitution) -> Result<usize, Problem> {
-        let matches = self.matches(places, change)?;
-        let claim = |&(at, twice): &(usize, bool)| Claim {
-            line,
-            kind: Kind::Substitute { twice },
-            change: Replacement::new(at..at + change.old.len(), &change.new),
-        };
-        self.claims.extend(matches.iter().map(claim));
-        Ok(matches.len())
+        let found = Pattern::substitution(change)?.find_in(&self.source, places)?;
+        self.apply(line, found)
+    }
+
+    /// Takes what a [`Pattern`] found in this draft's source, and gives the number of matches.
+    pub fn apply(&mut self, line: usize, found: Found) -> Result<usize, Problem> {
+        self.notes.extend(found.notes);
+        for Match { change, flaw } in found.matches {
+            self.claim(line, Kind::Substitute { flaw }, [change])?;
+        }
+        Ok(found.count)
+    }
+
+    /// A rename whose sites each have their own text, as a shorthand field does.
+    pub fn rename_sites(&mut self, line: usize, sites: Vec<Replacement>) -> Result<(), Problem> {
+        self.claim(line, Kind::Rename, sites)
     }
 
     /// `found` is what [`identifiers`] gave for this draft's source.
@@ -163,14 +177,15 @@ impl Draft {
         self.copied.push(target.range.clone());
         let mut made = Vec::new();
         for change in changes {
-            for (at, twice) in self.matches(std::slice::from_ref(place), change)? {
-                let range = at..at + change.old.len();
-                if twice {
-                    return Err(substitute::twice(text, range));
+            let found = Pattern::substitution(change)?.find_in(&source, std::slice::from_ref(place))?;
+            for Match { change: Replacement { range, text: new }, flaw } in found.matches {
+                if let Some(flaw) = flaw {
+                    return Err(flaw.problem(text, range));
                 }
+                self.grow(new.len())?;
                 // The indentation that it only quotes is the shift's to change.
-                let quoted = diff::shared_ends(indentation(&change.old), &change.new).0;
-                made.push(Replacement::new(at + quoted..range.end, &change.new[quoted..]));
+                let quoted = diff::shared_ends(indentation(&text[range.clone()]), &new).0;
+                made.push(Replacement::new(range.start + quoted..range.end, &new[quoted..]));
             }
         }
         if !target.is_whole_lines(text) {
@@ -221,6 +236,21 @@ impl Draft {
         self.claim(line, Kind::Text, edit.replacements().iter().cloned())
     }
 
+    /// What the latest directive asks for, which is on script line `line`.
+    pub fn changes_of(&self, line: usize) -> impl Iterator<Item = &Replacement> + Clone {
+        let earlier = self.claims.iter().rposition(|claim| claim.line != line).map_or(0, |index| index + 1);
+        self.claims[earlier..].iter().map(|claim| &claim.change)
+    }
+
+    /// What all the directives so far ask for.
+    pub fn changes(&self) -> impl Iterator<Item = &Replacement> {
+        self.claims.iter().map(|claim| &claim.change)
+    }
+
+    pub fn note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     /// Forgets what a faulty directive had claimed before it failed.
     pub fn withdraw(&mut self, line: usize) {
         while self.claims.pop_if(|claim| claim.line == line).is_some() {}
@@ -251,13 +281,6 @@ impl Draft {
             self.claims.push(Claim { line, kind, change });
         }
         Ok(())
-    }
-
-    /// What [`substitute::matches`] gives, if there is room for the new text.
-    fn matches(&mut self, places: &[Place], change: &Substitution) -> Result<Vec<(usize, bool)>, Problem> {
-        let matches = substitute::matches(&self.source, places, change)?;
-        self.grow(matches.len().saturating_mul(change.new.len()))?;
-        Ok(matches)
     }
 
     fn grow(&mut self, bytes: usize) -> Result<(), Problem> {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::quoted;
 use crate::encoding;
 use crate::place::Problem;
+use crate::script::Substitution;
 use crate::text::{Lines, Text};
 use crate::words::is_word;
 
@@ -13,20 +14,19 @@ const SHORT_PLACE: usize = 6;
 const MOST_SHOWN: usize = 3;
 
 /// `scopes` are the places that lack `old`.
-pub fn explain(text: &Text, scopes: &[Range<usize>], old: &str) -> Problem {
-    let places: Vec<Lines> =
-        scopes.iter().filter(|scope| !scope.is_empty()).map(|scope| text.lines_of(scope)).collect();
-    let spelled = places.iter().take(SHORT_PLACE).map(Lines::to_string).collect::<Vec<_>>().join(",");
-    let whole_file = scopes.first() == Some(&(0..text.len()));
-    let missing = format!(
-        "{} is not in {}",
-        quoted(old),
-        if whole_file { "the file".to_owned() } else { format!("line {spelled}") }
-    );
-    let mut show: Vec<Lines> =
-        places.iter().copied().filter(|lines| lines.count() <= SHORT_PLACE).take(SHORT_PLACE).collect();
-    let Some(&first) = places.first() else { return missing.into() };
-
+pub fn explain(text: &Text, scopes: &[Range<usize>], change: &Substitution) -> Problem {
+    let old = change.old.as_str();
+    let (first, named, mut show) = described(text, scopes);
+    let missing = format!("{} {} {named}", quoted(old), if change.is_regex { "has no match in" } else { "is not in" });
+    let Some(first) = first else { return missing.into() };
+    if change.is_regex {
+        show.extend(lines_with_longest_word(text, first, old));
+        return Problem::showing(missing, show);
+    }
+    if let Some(at) = text[scopes[0].clone()].find(old).filter(|_| change.whole_words) {
+        show.push(Lines::one(text.line_of(scopes[0].start + at)));
+        return Problem::showing(missing + " as a whole word", show);
+    }
     let wanted = folded(old);
     let almost = first.numbers().find_map(|number| Some((number, difference(text.line(number), old, &wanted)?)));
     let hint = if let Some((number, difference)) = almost {
@@ -38,14 +38,34 @@ pub fn explain(text: &Text, scopes: &[Range<usize>], old: &str) -> Problem {
     } else if !old.is_ascii() && text.as_str().contains(encoding::is_stand_in) {
         "; the file is not UTF-8, so name its encoding with --encoding".to_owned()
     } else if old.contains("\\n") {
-        "; `s` is literal and works within one line, so replace the lines instead".to_owned()
+        "; `s` is literal and works within one line, unless it has the flag r".to_owned()
     } else if old.contains('\\') || old.contains(".*") || old.starts_with('^') || old.ends_with('$') {
-        "; `s` is literal text, not a pattern, and needs no escapes".to_owned()
+        "; `s` is literal text, and needs no escapes; the flag r makes it a regular expression".to_owned()
     } else {
         show.extend(lines_with_longest_word(text, first, old));
         String::new()
     };
     Problem::showing(missing + &hint, show)
+}
+
+/// The same for the pattern of a `rewrite`.
+pub fn explain_code(text: &Text, scopes: &[Range<usize>], pattern: &str) -> Problem {
+    let (first, named, mut show) = described(text, scopes);
+    show.extend(first.into_iter().flat_map(|first| lines_with_longest_word(text, first, pattern)));
+    Problem::showing(
+        format!("no code in {named} matches {}; $X is one node, and $$$X any number", quoted(pattern)),
+        show,
+    )
+}
+
+/// The first scope's lines, what to call the scopes, and those that are short enough to show.
+fn described(text: &Text, scopes: &[Range<usize>]) -> (Option<Lines>, String, Vec<Lines>) {
+    let places: Vec<Lines> =
+        scopes.iter().filter(|scope| !scope.is_empty()).map(|scope| text.lines_of(scope)).collect();
+    let spelled = places.iter().take(SHORT_PLACE).map(Lines::to_string).collect::<Vec<_>>().join(",");
+    let whole_file = scopes.first() == Some(&(0..text.len()));
+    let short = places.iter().copied().filter(|lines| lines.count() <= SHORT_PLACE).take(SHORT_PLACE).collect();
+    (places.first().copied(), if whole_file { "the file".to_owned() } else { format!("line {spelled}") }, short)
 }
 
 fn nearest_match(text: &Text, place: Lines, old: &str) -> Option<usize> {
@@ -57,7 +77,10 @@ fn nearest_match(text: &Text, place: Lines, old: &str) -> Option<usize> {
 
 fn lines_with_longest_word(text: &Text, place: Lines, old: &str) -> Vec<Lines> {
     let words = old.split(|each| !is_word(each));
-    let Some(word) = words.max_by_key(|word| word.len()).filter(|word| word.len() > 3) else { return Vec::new() };
+    let Some(word) = words.filter(|word| word.len() > 3 && text.as_str().contains(word)).max_by_key(|word| word.len())
+    else {
+        return Vec::new();
+    };
     place.numbers().filter(|&number| text.line(number).contains(word)).take(MOST_SHOWN).map(Lines::one).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Claim, Kind, substitute};
+use super::{Claim, Kind};
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::text::{Lines, Text};
@@ -16,12 +16,15 @@ const MOST_ROUNDS: usize = 8;
 pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Problem)>) {
     let mut claims = give_way(claims);
     sort(&mut claims);
+    drop_repeats(text, &mut claims);
     if clashes(&claims).next().is_some() {
         narrow_substitutions(text, &mut claims);
     }
     let mut faults = BTreeMap::new();
-    for claim in claims.iter().filter(|claim| claim.kind == Kind::Substitute { twice: true }) {
-        faults.entry(claim.line).or_insert_with(|| substitute::twice(text, claim.change.range.clone()));
+    for claim in &claims {
+        if let Kind::Substitute { flaw: Some(flaw) } = claim.kind {
+            faults.entry(claim.line).or_insert_with(|| flaw.problem(text, claim.change.range.clone()));
+        }
     }
     // Dropping a directive can uncover a clash between two that it overlapped.
     for round in 0.. {
@@ -64,6 +67,60 @@ fn give_way(mut claims: Vec<Claim>) -> Vec<Claim> {
     claims
 }
 
+/// Of two overlapping claims that give the same text, keeps one. `claims` are sorted.
+///
+/// ```text
+/// a = old(1)
+/// s/old/new/ and s/old(/new(/      both give a = new(1)
+/// s/old/new/ and s/old(1/new(2/    the second holds the first
+/// ```
+fn drop_repeats(text: &Text, claims: &mut Vec<Claim>) {
+    let may_repeat = |claim: &Claim| {
+        !claim.change.range.is_empty()
+            && matches!(
+                claim.kind,
+                Kind::Text | Kind::Rename | Kind::Substitute { flaw: None } | Kind::Removal { moved: false, .. }
+            )
+    };
+    let mut is_repeat = vec![false; claims.len()];
+    let mut open: Option<usize> = None;
+    for (index, claim) in claims.iter().enumerate().filter(|(_, claim)| may_repeat(claim)) {
+        let (earlier, change) = (open.unwrap_or(index), &claim.change);
+        let other = &claims[earlier].change;
+        if claims[earlier].line != claim.line && change.range.start < other.range.end {
+            if holds(text, other, change) {
+                is_repeat[index] = true;
+                continue;
+            }
+            is_repeat[earlier] = holds(text, change, other);
+        }
+        if is_repeat[earlier] || change.range.end >= other.range.end {
+            open = Some(index);
+        }
+    }
+    let mut is_repeat = is_repeat.into_iter();
+    claims.retain(|_| is_repeat.next() == Some(false));
+}
+
+/// Whether making `whole` makes `part` too.
+fn holds(text: &Text, whole: &Replacement, part: &Replacement) -> bool {
+    let both = whole.range.start.min(part.range.start)..whole.range.end.max(part.range.end);
+    let sides = |change: &Replacement| (&text[both.start..change.range.start], &text[change.range.end..both.end]);
+    let ((before, after), (own_before, own_after)) = (sides(part), sides(whole));
+    let result = [own_before, &whole.text, own_after].concat();
+    if result == [before, &part.text, after].concat() {
+        return true;
+    }
+    // The text on the far side of the part must still be there, or `new` would pass for the start of `newer`.
+    let starts_so = result.strip_prefix(before).and_then(|rest| rest.strip_prefix(&part.text));
+    let ends_so = result.strip_suffix(after).and_then(|rest| rest.strip_suffix(&part.text));
+    let is_edge = |kept: Option<char>, was: Option<char>| kept == was && was.is_some_and(|each| !is_word(each));
+    both == whole.range
+        && !part.text.is_empty()
+        && (starts_so.is_some_and(|rest| is_edge(rest.chars().next(), after.chars().next()))
+            || ends_so.is_some_and(|rest| is_edge(rest.chars().next_back(), before.chars().next_back())))
+}
+
 /// Pairs of sorted claims that cannot both apply.
 fn clashes(claims: &[Claim]) -> impl Iterator<Item = (&Claim, &Claim)> {
     let mut furthest: Option<&Claim> = None;
@@ -84,7 +141,7 @@ fn clashes(claims: &[Claim]) -> impl Iterator<Item = (&Claim, &Claim)> {
 
 /// Lets an `s` combine with a `rename` or an `indent` of text that it only quotes.
 fn narrow_substitutions(text: &Text, claims: &mut [Claim]) {
-    let is_substitute = |claim: &Claim| matches!(claim.kind, Kind::Substitute { twice: false });
+    let is_substitute = |claim: &Claim| matches!(claim.kind, Kind::Substitute { flaw: None });
     let is_partner = |claim: &Claim| matches!(claim.kind, Kind::Rename | Kind::Indent);
     let quoting = clashes(claims)
         .flat_map(|(a, b)| [(a, b), (b, a)])

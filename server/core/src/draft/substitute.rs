@@ -1,68 +1,97 @@
-//! Where a literal substitution matches.
+//! Where a substitution matches.
 
 use std::ops::Range;
 
-use memchr::memmem::Finder;
+use memchr::memmem;
 
-use super::{near_miss, quoted, resolve_all};
-use crate::place::{Place, Problem};
+use super::pattern::{Allowance, Flaw, Found, Match};
+use super::quoted;
+use super::regex::Expression;
+use crate::edit::Replacement;
+use crate::encoding::is_stand_in;
+use crate::place::Problem;
 use crate::script::{Reach, Substitution};
-use crate::syntax::Source;
 use crate::text::{Lines, Text};
+use crate::words::is_word;
 
 const MOST_SHOWN: usize = 5;
 
-/// The start of each match, in order, and whether it is one too many for its line.
-pub fn matches(source: &Source, places: &[Place], change: &Substitution) -> Result<Vec<(usize, bool)>, Problem> {
-    let text = source.text();
-    let mut scopes: Vec<Range<usize>> = resolve_all(source, places)?.into_iter().map(|target| target.range).collect();
-    if places.is_empty() {
-        scopes.push(0..text.len());
+pub struct Finder<'a> {
+    pub(super) change: &'a Substitution,
+    expression: Option<Expression>,
+}
+
+impl<'a> Finder<'a> {
+    pub(super) fn new(change: &'a Substitution) -> Result<Self, Problem> {
+        Ok(Self { change, expression: change.is_regex.then(|| Expression::new(change)).transpose()? })
     }
-    let mut starts = Vec::new();
-    let mut missed = Vec::new();
-    for scope in scopes {
-        let found = starts_in(text, &scope, change);
-        if found.is_empty() {
-            missed.push(scope);
+
+    pub(super) fn matches_anything(&self) -> bool {
+        self.expression.as_ref().is_some_and(Expression::matches_anything)
+    }
+
+    pub(super) fn may_match(&self, text: &Text) -> bool {
+        match &self.expression {
+            Some(expression) => expression.may_match(text),
+            None => text.as_str().contains(&self.change.old),
         }
-        starts.extend(found);
     }
-    if !missed.is_empty() {
-        return Err(near_miss::explain(text, &missed, &change.old));
+
+    /// Also gives the scopes that have no match.
+    pub(super) fn find(&self, text: &Text, scopes: &[Range<usize>]) -> Result<(Found, Vec<Range<usize>>), Problem> {
+        let (mut changes, mut missed, mut allowance) = (Vec::new(), Vec::new(), Allowance::new(text));
+        for scope in scopes {
+            let found = match &self.expression {
+                Some(expression) => expression.replacements(text, scope, &mut allowance)?,
+                None => self.literal(text, scope, &mut allowance)?,
+            };
+            missed.extend(found.is_empty().then(|| scope.clone()));
+            changes.extend(found);
+        }
+        changes.sort_by_key(|change| change.range.start);
+        changes.dedup();
+        let (count, reach) = (changes.len(), self.change.reach);
+        if reach == Reach::Once && count > 1 && missed.is_empty() {
+            let old = quoted(&self.change.old);
+            let lines = changes.iter().take(MOST_SHOWN).map(|change| Lines::one(text.line_of(change.range.start)));
+            let message = format!("{old} is there {count} times; add text round it, a `place`, or `all`");
+            return Err(Problem::showing(message, lines));
+        }
+        let mut previous = None;
+        let matches = changes.into_iter().map(|change| {
+            let start = change.range.start;
+            let shares_a_line = previous.replace(start).is_some_and(|previous| !text[previous..start].contains('\n'));
+            Match { change, flaw: (reach == Reach::OnceALine && shares_a_line).then_some(Flaw::Twice) }
+        });
+        Ok((Found { matches: matches.collect(), count, notes: Vec::new() }, missed))
     }
-    starts.sort_unstable();
-    starts.dedup();
-    if change.reach == Reach::Once && starts.len() > 1 {
-        let message =
-            format!("{} is there {} times; add text round it, a `place`, or `all`", quoted(&change.old), starts.len());
-        return Err(Problem::showing(message, starts.iter().take(MOST_SHOWN).map(|&at| Lines::one(text.line_of(at)))));
+
+    fn literal(
+        &self,
+        text: &Text,
+        scope: &Range<usize>,
+        allowance: &mut Allowance,
+    ) -> Result<Vec<Replacement>, Problem> {
+        let Substitution { old, new, reach, whole_words, .. } = self.change;
+        let (finder, bytes) = (memmem::Finder::new(old), &text.as_str().as_bytes()[..scope.end]);
+        let mut found: Vec<Replacement> = Vec::new();
+        let mut from = scope.start;
+        while let Some(at) = finder.find(&bytes[from..]).map(|found| from + found) {
+            let range = at..at + old.len();
+            let counts = !whole_words || is_whole_words(text, &range);
+            allowance.spend(if counts { new.len() } else { 0 })?;
+            // Where one match is meant, `aa` in `aaa` is two readings, so overlapping matches count.
+            let overlaps = found.last().is_some_and(|last| at < last.range.end);
+            from = if counts && (*reach == Reach::All || overlaps) { range.end } else { at + 1 };
+            found.extend(counts.then(|| Replacement::new(range, new)));
+        }
+        Ok(found)
     }
-    let shares_a_line = |index: usize| index > 0 && !text[starts[index - 1]..starts[index]].contains('\n');
-    Ok((0..starts.len())
-        .map(|index| (starts[index], change.reach == Reach::OnceALine && shares_a_line(index)))
-        .collect())
 }
 
-/// The fault of a match that is one too many for its line.
-pub fn twice(text: &Text, matched: Range<usize>) -> Problem {
-    let (number, old) = (text.line_of(matched.start), quoted(&text[matched]));
-    Problem::showing(
-        format!("{old} is in line {number} more than once; add text round it, or the flag g"),
-        [Lines::one(number)],
-    )
-}
-
-fn starts_in(text: &Text, scope: &Range<usize>, change: &Substitution) -> Vec<usize> {
-    let finder = Finder::new(&change.old);
-    let bytes = &text.as_str().as_bytes()[..scope.end];
-    let mut starts: Vec<usize> = Vec::new();
-    let mut from = scope.start;
-    while let Some(at) = finder.find(&bytes[from..]).map(|found| from + found) {
-        // Where one match is meant, `aa` in `aaa` is two readings, so overlapping matches count.
-        let overlaps = starts.last().is_some_and(|last| at < last + change.old.len());
-        from = at + if change.reach == Reach::All || overlaps { change.old.len() } else { 1 };
-        starts.push(at);
-    }
-    starts
+/// Whether neither end of `range` cuts a word. A byte of an unknown encoding is most likely a letter.
+pub fn is_whole_words(text: &Text, range: &Range<usize>) -> bool {
+    let is_letter = |each: char| is_word(each) || is_stand_in(each);
+    let cuts = |at: usize| text.as_str()[..at].ends_with(is_letter) && text.as_str()[at..].starts_with(is_letter);
+    !cuts(range.start) && !cuts(range.end)
 }

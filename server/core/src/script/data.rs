@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::directive::checked_columns;
-use super::{Action, Directive, FileRef, Piece, Reach, Script, Section, SectionKind, Side, Substitution, Version};
+use super::{
+    Action, Directive, FileRef, Piece, Reach, Rewrite, Script, Section, SectionKind, Side, Substitution, SymbolRename,
+    Version,
+};
 use crate::place::Place;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -20,6 +23,16 @@ pub struct DataEdit {
     /// With `old`: every match, not the only one.
     #[serde(default)]
     pub all: bool,
+    /// With `old`: the flags `w` and `r` of `s`.
+    #[serde(default)]
+    pub word: bool,
+    #[serde(default)]
+    pub regex: bool,
+    /// For `renameSymbol`: which doubtful uses to take.
+    #[serde(default)]
+    pub also: Vec<String>,
+    #[serde(default)]
+    pub only: bool,
     /// For `indent`: columns.
     pub by: Option<isize>,
     /// For `move`: where to, and from which other file.
@@ -39,6 +52,8 @@ pub enum Op {
     After,
     Delete,
     Rename,
+    RenameSymbol,
+    Rewrite,
     Indent,
     Move,
     Vi,
@@ -63,7 +78,7 @@ pub struct Origin {
 }
 
 pub fn script(edits: &[DataEdit]) -> Script {
-    let mut script = Script::default();
+    let mut script = Script { is_data: true, ..Script::default() };
     for (edit, line) in edits.iter().zip(1..) {
         match edit.section(line) {
             Ok(section) => script.sections.push(section),
@@ -81,7 +96,7 @@ impl DataEdit {
         let kind = match self.op {
             Op::Create => SectionKind::Create(vec![Piece::Typed(lines(needed(&self.text, "text")?))]),
             Op::DeleteFile => needed(&self.blob, "blob").map(|_| SectionKind::Delete)?,
-            Op::MoveFile => SectionKind::Move { to: needed(&self.blob, "blob").and(needed(&self.to, "to"))?.clone() },
+            Op::MoveFile => SectionKind::Move { to: needed(&self.to, "to")?.clone() },
             _ => SectionKind::Edit,
         };
         let directives = self.action()?.map(|action| Directive { line, action }).into_iter().collect();
@@ -91,24 +106,30 @@ impl DataEdit {
     fn action(&self) -> Result<Option<Action>, String> {
         let place = || needed(&self.place, "place")?.text().parse::<Place>();
         let places = || Place::list(&needed(&self.place, "place")?.text());
+        let places_or_all = || if self.place.is_some() { places() } else { Ok(Vec::new()) };
+        let (old, new) = (|| needed(&self.old, "old").cloned(), || needed(&self.new, "new").cloned());
         let text = || match needed(&self.text, "text")?.as_str() {
             "" => Err("`text` is empty; a blank line is \"\\n\", and removing lines is the op `delete`".to_owned()),
             text => Ok(vec![Piece::Typed(lines(text))]),
         };
         Ok(Some(match self.op {
             Op::Replace | Op::Delete if self.old.is_some() => {
-                let places = if self.place.is_some() { places()? } else { Vec::new() };
-                Action::Substitute { places, changes: vec![self.substitution()?] }
+                Action::Substitute { places: places_or_all()?, changes: vec![self.substitution()?] }
             }
             Op::Before | Op::After | Op::Indent | Op::Move if self.old.is_some() => {
-                return Err("`old` goes with the ops replace, delete and rename".to_owned());
+                return Err("`old` goes with the ops replace, delete, rewrite and rename".to_owned());
             }
             Op::Replace => Action::Replace { place: place()?, text: text()? },
             Op::Before => Action::Insert { side: Side::Before, places: places()?, text: text()? },
             Op::After => Action::Insert { side: Side::After, places: places()?, text: text()? },
             Op::Delete => Action::Delete(places()?),
-            Op::Rename => {
-                Action::Rename { old: needed(&self.old, "old")?.clone(), new: needed(&self.new, "new")?.clone() }
+            Op::Rename => Action::Rename { places: places_or_all()?, old: old()?, new: new()? },
+            Op::Rewrite => {
+                Action::Rewrite { places: places_or_all()?, rewrite: Rewrite { pattern: old()?, template: new()? } }
+            }
+            Op::RenameSymbol => {
+                let (also, only) = (self.also.clone(), self.only);
+                Action::RenameSymbol(SymbolRename { symbol: old()?, new: new()?, also, only })
             }
             Op::Indent => Action::Indent { places: places()?, by: checked_columns(*needed(&self.by, "by")?)? },
             Op::Move => {
@@ -131,7 +152,8 @@ impl DataEdit {
             return Err("`old` is empty".to_owned());
         }
         let new = if self.op == Op::Delete { String::new() } else { needed(&self.new, "new")?.replace("\r\n", "\n") };
-        Ok(Substitution { old, new, reach: if self.all { Reach::All } else { Reach::Once } })
+        let reach = if self.all { Reach::All } else { Reach::Once };
+        Ok(Substitution { old, new, reach, whole_words: self.word, is_regex: self.regex })
     }
 }
 

@@ -1,12 +1,15 @@
 //! One `@@` or `@@@` line.
 
-use super::{Action, FileRef, Piece, Retry, SectionKind, Side, Version, substitution};
+use super::{Action, FileRef, Piece, Retry, Rewrite, SectionKind, Side, SymbolRename, Version, rewrite, substitution};
 use crate::limits;
 use crate::place::Place;
 use crate::words;
 
 pub const HEREDOC_HINT: &str =
     "for text with lines that start with @@, end the directive with <<END and the text with END";
+
+const MOVE: &str = "write `@@@ move PATH NEWPATH`; a path with spaces needs double quotes";
+const RENAME: &str = "write `@@@ rename SYMBOL NEW [also RECEIVER,…] [only]`";
 
 pub enum Header {
     Section(FileRef, SectionKind),
@@ -39,11 +42,16 @@ pub fn header(rest: &str, line: usize) -> Result<Header, String> {
     match words::of(rest)[..] {
         ["create", path] => section(path, None, SectionKind::Create(Vec::new())),
         ["delete", path, blob] => section(path, Some(blob), SectionKind::Delete),
+        ["move", path, to] => section(path, None, SectionKind::Move { to: new_path(to)? }),
+        ["rename", symbol, new, ref options @ ..] => {
+            section(symbol, None, SectionKind::Rename(symbol_rename(symbol, new, options)?))
+        }
         ["move", path, blob, to] => section(path, Some(blob), SectionKind::Move { to: words::unquote(to)? }),
         ["retry", id, ref options @ ..] => retry(id, options, line).map(Header::Retry),
         ["create", ..] => Err("write `@@@ create PATH`; a path with spaces needs double quotes".to_owned()),
         ["delete", ..] => Err("write `@@@ delete PATH BLOB`, with the blob of a read".to_owned()),
-        ["move", ..] => Err("write `@@@ move PATH BLOB NEWPATH`, with the blob of a read".to_owned()),
+        ["move", ..] => Err(MOVE.to_owned()),
+        ["rename", ..] => Err(RENAME.to_owned()),
         ["retry"] => Err("write `@@@ retry ID`, as the refusal gave it".to_owned()),
         [path] => section(path, None, SectionKind::Edit),
         [path, blob] => section(path, Some(blob), SectionKind::Edit),
@@ -53,6 +61,26 @@ pub fn header(rest: &str, line: usize) -> Result<Header, String> {
 
 fn file(path: &str, blob: Option<&str>) -> Result<FileRef, String> {
     Ok(FileRef { path: words::unquote(path)?, version: Version::parse(blob)? })
+}
+
+/// A bare blob id in the place of the new path means that the path was left out.
+fn new_path(word: &str) -> Result<String, String> {
+    if Version::parse(Some(word)).is_ok() { Err(MOVE.to_owned()) } else { words::unquote(word) }
+}
+
+fn symbol_rename(symbol: &str, new: &str, options: &[&str]) -> Result<SymbolRename, String> {
+    let (only, options) = match options {
+        [rest @ .., "only"] | ["only", rest @ ..] => (true, rest),
+        _ => (false, options),
+    };
+    let also = match options {
+        [] => Vec::new(),
+        ["also", receivers @ ..] if !receivers.is_empty() => {
+            receivers.iter().flat_map(|word| word.split(',')).filter(|each| !each.is_empty()).map(Into::into).collect()
+        }
+        _ => return Err(RENAME.to_owned()),
+    };
+    Ok(SymbolRename { symbol: words::unquote(symbol)?, new: new.to_owned(), also, only })
 }
 
 fn retry(id: &str, options: &[&str], line: usize) -> Result<Retry, String> {
@@ -70,8 +98,13 @@ fn retry(id: &str, options: &[&str], line: usize) -> Result<Retry, String> {
     Ok(Retry { line, id: id.to_owned(), without, force })
 }
 
-/// `rest` follows the `@@`.
+/// `rest` follows the `@@`. A rewrite may go on below, so for now its pattern is all that follows the word.
 pub fn directive(rest: &str) -> Result<Line, String> {
+    if let Some((places, inline)) = rewrite::split(rest) {
+        let places = if places.trim().is_empty() { Vec::new() } else { place_list(&words::of(places))? };
+        let rewrite = Rewrite { pattern: inline.to_owned(), template: String::new() };
+        return Ok(Line::Action(Action::Rewrite { places, rewrite }));
+    }
     let (rest, changes) = substitution::split(rest).unwrap_or((rest, Vec::new()));
     let words = words::of(rest);
     match &words[..] {
@@ -101,13 +134,19 @@ fn action(words: &[&str]) -> Result<Action, String> {
             Action::Insert { side: side(word), places: place_list(places)?, text: Vec::new() }
         }
         ["delete", ref places @ ..] => Action::Delete(place_list(places)?),
-        ["rename", old, new] => Action::Rename { old: old.to_owned(), new: new.to_owned() },
+        ["rename", old, new] if !old.contains(['.', ':', '#']) || old.starts_with('#') => {
+            Action::Rename { places: Vec::new(), old: old.to_owned(), new: new.to_owned() }
+        }
+        ["rename", symbol, new, ref options @ ..] => Action::RenameSymbol(symbol_rename(symbol, new, options)?),
         ["indent", ref places @ .., by] if !places.is_empty() => {
             Action::Indent { places: place_list(places)?, by: columns(by)? }
         }
         ["move", ref source @ .., word @ ("after" | "before"), to] => {
             let (from, place) = origin(source).ok_or_else(|| unknown(words))??;
             Action::Move { from, place, side: side(word), to: one_place(to)? }
+        }
+        [ref places @ .., "rename", old, new] => {
+            Action::Rename { places: place_list(places)?, old: old.to_owned(), new: new.to_owned() }
         }
         ["vi"] => Action::Vi(String::new()),
         [place] if place.starts_with(|first: char| first.is_ascii_digit() || first == '$') => match one_place(place)? {
@@ -172,7 +211,7 @@ fn unknown(words: &[&str]) -> String {
         |word: &&str| word.strip_prefix('s').is_some_and(|rest| rest.starts_with(['/', '|', '#', '!', '~']));
     let usage = match words {
         _ if words.iter().any(is_substitution) => {
-            return "write `s/old/new/` on one line, with no flag but g; if the text has a /, use another delimiter, as in s|a/b|c|"
+            return "write `s/old/new/` on one line, with no flags but g, w and r; if the text has a /, use another delimiter, as in s|a/b|c|"
                 .to_owned();
         }
         [first, ..] if first.starts_with('-') => {
@@ -186,13 +225,13 @@ fn unknown(words: &[&str]) -> String {
         [name] if !["rename", "indent", "move", "copy"].contains(name) => {
             return format!("unknown directive; to replace a symbol, write `@@ replace {}`", words::glimpse(name, 40));
         }
-        ["rename", ..] => "`@@ rename OLD NEW`",
+        ["rename", ..] => "`@@ [PLACE,…] rename OLD NEW`",
         ["indent", ..] => "`@@ indent PLACE +4`",
         ["move", ..] => "`@@ move [PATH BLOB] PLACE after PLACE`",
         ["copy", ..] => "`@@ copy [PATH BLOB] PLACE [+4] [s/old/new/]`",
         _ => {
             return "unknown directive; there are `12-14`, `replace PLACE`, `after`, `before`, `delete`, `PLACE s/old/new/`, \
-                    `rename`, `indent`, `move`, `copy` and `vi`"
+                    `rewrite`, `rename`, `indent`, `move`, `copy` and `vi`"
                 .to_owned();
         }
     };

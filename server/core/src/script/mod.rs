@@ -3,11 +3,12 @@
 pub mod data;
 mod directive;
 mod parse;
+mod rewrite;
 mod substitution;
 
 use std::ops::Range;
 
-pub use parse::{parse, without};
+pub use parse::{is_directive, parse, without};
 
 use crate::place::Place;
 use crate::words;
@@ -18,6 +19,10 @@ pub struct Script {
     /// Only what was well formed, so that its faults can be found in the same pass.
     pub sections: Vec<Section>,
     pub malformed: Vec<Malformed>,
+    /// The script lines, in order, whose text has an end word, and so may hold what looks like a directive.
+    pub fenced: Vec<usize>,
+    /// A program made it, so its text has none of a typist's slips.
+    pub is_data: bool,
     /// The script lines of each section and directive, for leaving one out.
     extents: Vec<Range<usize>>,
 }
@@ -51,7 +56,23 @@ pub enum SectionKind {
     Edit,
     Create(Vec<Piece>),
     Delete,
-    Move { to: String },
+    Move {
+        to: String,
+    },
+    /// The section's path is the symbol, as it was typed.
+    Rename(SymbolRename),
+}
+
+/// A rename of one definition and its uses, in the whole project.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct SymbolRename {
+    /// `Context.invoke`, or `PATH:Context.invoke`.
+    pub symbol: String,
+    pub new: String,
+    /// The receivers whose doubtful uses are renamed too. The other doubtful ones then stay.
+    pub also: Vec<String>,
+    /// All the doubtful uses stay.
+    pub only: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -78,13 +99,42 @@ pub struct Directive {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Action {
-    Replace { place: Place, text: Vec<Piece> },
-    Insert { side: Side, places: Vec<Place>, text: Vec<Piece> },
+    Replace {
+        place: Place,
+        text: Vec<Piece>,
+    },
+    Insert {
+        side: Side,
+        places: Vec<Place>,
+        text: Vec<Piece>,
+    },
     Delete(Vec<Place>),
-    Substitute { places: Vec<Place>, changes: Vec<Substitution> },
-    Rename { old: String, new: String },
-    Indent { places: Vec<Place>, by: isize },
-    Move { from: Option<FileRef>, place: Place, side: Side, to: Place },
+    Substitute {
+        places: Vec<Place>,
+        changes: Vec<Substitution>,
+    },
+    Rewrite {
+        places: Vec<Place>,
+        rewrite: Rewrite,
+    },
+    /// With no place, it goes by spelling through the whole file.
+    Rename {
+        places: Vec<Place>,
+        old: String,
+        new: String,
+    },
+    /// The symbol is one of the section's file.
+    RenameSymbol(SymbolRename),
+    Indent {
+        places: Vec<Place>,
+        by: isize,
+    },
+    Move {
+        from: Option<FileRef>,
+        place: Place,
+        side: Side,
+        to: Place,
+    },
     Vi(String),
 }
 
@@ -93,6 +143,15 @@ pub struct Substitution {
     pub old: String,
     pub new: String,
     pub reach: Reach,
+    pub whole_words: bool,
+    pub is_regex: bool,
+}
+
+/// Code with ast-grep's `$X` and `$$$X`, and the code that takes its place.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Rewrite {
+    pub pattern: String,
+    pub template: String,
 }
 
 /// How many matches of a substitution are meant.
@@ -140,7 +199,7 @@ impl Version {
 
 /// A path as a script must spell it.
 pub fn spell_path(path: &str) -> std::borrow::Cow<'_, str> {
-    words::quote(path, matches!(path, "create" | "delete" | "move" | "retry"))
+    words::quote(path, matches!(path, "create" | "delete" | "move" | "rename" | "retry"))
 }
 
 /// The line that starts both a reply about a snapshot and a script for it.

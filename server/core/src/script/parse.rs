@@ -1,7 +1,9 @@
 //! From the text of a script to its sections.
 
+use std::borrow::Cow;
+
 use super::directive::{self, HEREDOC_HINT, Header, Line};
-use super::{Action, Directive, Malformed, Piece, Script, Section, SectionKind};
+use super::{Action, Directive, Malformed, Piece, Script, Section, SectionKind, rewrite};
 use crate::limits;
 
 /// An `@@` or `@@@` line with the text that follows it.
@@ -11,6 +13,7 @@ struct Block<'a> {
     body: String,
     /// The line after its last.
     end: usize,
+    is_fenced: bool,
     fault: Option<String>,
 }
 
@@ -24,7 +27,8 @@ enum Open {
 
 pub fn parse(text: &str) -> Script {
     let mut script = Script::default();
-    let blocks = blocks(text);
+    let (text, fences) = without_code_fence(text);
+    let blocks = blocks(&text);
     if blocks.len() > limits::DIRECTIVES {
         script.fault(1, format!("a script has at most {} directives", limits::DIRECTIVES));
         return script;
@@ -54,10 +58,30 @@ pub fn parse(text: &str) -> Script {
         if let Some(section) = section_extent.and_then(|index| script.extents.get_mut(index)) {
             section.end = extent.end;
         }
+        script.fenced.extend(group.iter().any(|block| block.is_fenced).then_some(first.line));
         script.extents.push(extent);
         rest = later;
     }
+    for line in fences {
+        script.fault(line, "a code fence is no part of a script".to_owned());
+        script.extents.push(line..line + 1);
+    }
+    script.extents.sort_by_key(|extent| extent.start);
     script
+}
+
+/// A script that was pasted with its Markdown fence: the script with the same line numbers, and the fence's lines.
+fn without_code_fence(text: &str) -> (Cow<'_, str>, Vec<usize>) {
+    let Some(fenced) = text.trim_start().strip_prefix("```") else { return (text.into(), Vec::new()) };
+    let opening = text[..text.len() - fenced.len()].lines().count();
+    let inside = fenced.split_once('\n').map_or("", |(_, inside)| inside);
+    let (inside, closing) = match inside.trim_end().rsplit_once('\n') {
+        Some((before, last)) if last.starts_with("```") && last.trim_matches('`').is_empty() => {
+            (&inside[..=before.len()], Some(opening + inside.trim_end().lines().count()))
+        }
+        _ => (inside, None),
+    };
+    (("\n".repeat(opening) + inside).into(), [opening].into_iter().chain(closing).collect())
 }
 
 /// `text` less the directives and sections that start on the given lines.
@@ -73,18 +97,34 @@ pub fn without(text: &str, lines: &[usize]) -> Result<String, String> {
     Ok(lines.flat_map(|(line, _)| [line, if line.ends_with('\n') { "" } else { "\n" }]).collect())
 }
 
+/// Whether `line` is a well-formed directive, or the header of a read.
+pub fn is_directive(line: &str) -> bool {
+    let line = directive::split_heredoc(line).0;
+    match line.strip_prefix("@@@ ") {
+        Some(header) => directive::header(header, 0).is_ok(),
+        None => line.starts_with("@@ ") && parse_line(line).is_ok(),
+    }
+}
+
 fn blocks(text: &str) -> Vec<Block<'_>> {
     let mut blocks: Vec<Block> = Vec::new();
     let mut lines = text.lines().zip(1..).skip_while(|(line, _)| line.trim().is_empty()).peekable();
     while let Some((first, line)) = lines.next() {
         let (head, heredoc) = directive::split_heredoc(first.trim_ascii_end());
-        let mut block = Block { line, head, body: String::new(), end: line + 1, fault: None };
+        let mut block =
+            Block { line, head, body: String::new(), end: line + 1, is_fenced: heredoc.is_some(), fault: None };
         let mut take = |wanted: &dyn Fn(&str) -> bool| {
             let (text, number) = lines.next_if(|(text, _)| wanted(text))?;
             block.end = number + 1;
             Some(text)
         };
-        while let Some(text) = take(&|text| heredoc.map_or(!text.starts_with("@@"), |word| text != word)) {
+        // The lines are slices of `text`, so what follows one is found from its address.
+        let is_last = |line: &str| {
+            let rest = text[line.as_ptr().addr() + line.len() - text.as_ptr().addr()..].trim_start();
+            rest.is_empty() || rest.starts_with("@@ ") || rest.starts_with("@@@ ")
+        };
+        let ends = |line: &str, word: &str| line == word || (line.trim_end() == word && is_last(line));
+        while let Some(text) = take(&|text| heredoc.map_or(!text.starts_with("@@"), |word| !ends(text, word))) {
             block.body.extend([text, "\n"]);
         }
         if let Some(word) = heredoc {
@@ -95,6 +135,10 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
                 if !text.trim().is_empty() {
                     block.fault = Some(format!("stray text follows the line `{word}`"));
                 }
+            }
+            let reopens = |line: &str| line.starts_with("@@") && directive::split_heredoc(line).1 == Some(word);
+            if block.body.lines().any(|line| line.trim() == word) && block.body.lines().any(reopens) {
+                block.fault = Some(format!("its end word has spaces round it; a line of just `{word}` ends the text"));
             }
         }
         blocks.push(block);
@@ -196,6 +240,8 @@ fn action(group: &[Block]) -> Result<Action, String> {
         }
         (Action::Insert { .. } | Action::Vi(_), []) => return Err("no lines follow it".to_owned()),
         (Action::Replace { text, .. } | Action::Insert { text, .. }, _) => *text = pieces,
+        (Action::Rewrite { rewrite, .. }, []) => *rewrite = rewrite::parse(&rewrite.pattern, "")?,
+        (Action::Rewrite { rewrite, .. }, [Piece::Typed(below)]) => *rewrite = rewrite::parse(&rewrite.pattern, below)?,
         (Action::Vi(script), [Piece::Typed(typed)]) => script.clone_from(typed),
         _ => no_text(&pieces, "it takes no lines, but text follows it")?,
     }
@@ -208,6 +254,7 @@ impl Section {
         match self.kind {
             SectionKind::Create(_) => Err("only new lines and `@@ copy` may follow `@@@ create`".to_owned()),
             SectionKind::Delete => Err("no directive may follow `@@@ delete`".to_owned()),
+            SectionKind::Rename(_) => Err("start a file's section first: none may follow `@@@ rename`".to_owned()),
             _ if self.directives.first().is_some_and(|first| is_vi(first) || is_vi(&directive)) => {
                 Err("`@@ vi` must be alone in its section".to_owned())
             }

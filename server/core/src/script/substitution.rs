@@ -24,11 +24,8 @@ fn delimiter(text: &str) -> Option<char> {
 fn chain(mut text: &str) -> Option<Vec<Substitution>> {
     let mut changes = Vec::new();
     loop {
-        let delimiter = delimiter(text)?;
-        let (old, rest) = until_delimiter(&text[1 + delimiter.len_utf8()..], delimiter)?;
-        let (new, rest) = until_delimiter(rest, delimiter)?;
-        let (reach, rest) = rest.strip_prefix('g').map_or((Reach::OnceALine, rest), |rest| (Reach::All, rest));
-        changes.push(Substitution { old, new, reach });
+        let (change, rest) = one(text, true).or_else(|| one(text, false))?;
+        changes.push(change);
         if rest.is_empty() {
             return Some(changes);
         }
@@ -36,14 +33,33 @@ fn chain(mut text: &str) -> Option<Vec<Substitution>> {
     }
 }
 
-fn until_delimiter(text: &str, delimiter: char) -> Option<(String, &str)> {
-    let mut taken = String::new();
-    let mut characters = text.chars();
+/// The flag `r` comes last but decides what a backslash means, so each reading is tried.
+fn one(text: &str, is_regex: bool) -> Option<(Substitution, &str)> {
+    let delimiter = delimiter(text)?;
+    let (old, rest) = until_delimiter(&text[1 + delimiter.len_utf8()..], delimiter, is_regex)?;
+    let (new, rest) = until_delimiter(rest, delimiter, is_regex)?;
+    let (flags, rest) = rest.split_at(rest.len() - rest.trim_start_matches(['g', 'w', 'r']).len());
+    let plain = |text: String| text.replace(&format!("\\{delimiter}"), delimiter.encode_utf8(&mut [0; 4]));
+    let change = Substitution {
+        // To a regular expression, an escaped delimiter such as `\|` is that character already.
+        old: if is_regex && delimiter.is_ascii() { old } else { plain(old) },
+        new: plain(new),
+        reach: if flags.contains('g') { Reach::All } else { Reach::OnceALine },
+        whole_words: flags.contains('w'),
+        is_regex,
+    };
+    let repeats_a_flag = flags.chars().any(|flag| flags.matches(flag).count() > 1);
+    (flags.contains('r') == is_regex && !repeats_a_flag).then_some((change, rest))
+}
+
+/// The text up to the first delimiter that no backslash escapes, and what follows it.
+fn until_delimiter(text: &str, delimiter: char, is_regex: bool) -> Option<(String, &str)> {
+    let mut characters = text.char_indices().peekable();
     loop {
         match characters.next()? {
-            '\\' if characters.as_str().starts_with(delimiter) => taken.extend(characters.next()),
-            end if end == delimiter => return Some((taken, characters.as_str())),
-            other => taken.push(other),
+            (_, '\\') => _ = characters.next_if(|&(_, next)| is_regex || next == delimiter),
+            (at, end) if end == delimiter => return Some((text[..at].to_owned(), &text[at + end.len_utf8()..])),
+            _ => {}
         }
     }
 }

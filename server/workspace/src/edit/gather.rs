@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use stet_core::document::Reading;
-use stet_core::draft::{self, Draft, NewText};
+use stet_core::draft::{self, Draft, NewText, Pattern};
 use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
@@ -19,6 +19,8 @@ use crate::paths::Location;
 
 /// Where `:r -` gets its text, if there is such a place.
 pub type Stdin<'a> = Option<&'a dyn Fn() -> Result<Vec<u8>>>;
+
+const BY_MEANING: &str = "stet renames only by spelling: write `@@ rename OLD NEW`";
 
 /// A range this short is shown whole when an end of it is unseen.
 const SHORT_RANGE: usize = 8;
@@ -82,6 +84,7 @@ impl Gatherer<'_> {
     fn section(&mut self, section: &Section) -> Step {
         let op = match &section.kind {
             SectionKind::Create(pieces) => return self.create(section, pieces),
+            SectionKind::Rename(_) => return Err(fault(BY_MEANING)),
             SectionKind::Edit if self.is_glob(&section.file) => return self.glob(section),
             SectionKind::Edit => FileOp::Edit,
             SectionKind::Delete => FileOp::Delete,
@@ -144,7 +147,15 @@ impl Gatherer<'_> {
                 changes.iter().try_for_each(|change| draft.substitute(line, places, change).map(drop))
             }),
             Action::Indent { places, by } => self.with(home, places, true, |draft| draft.indent(line, places, *by)),
-            Action::Rename { old, new } => {
+            Action::Rewrite { places, rewrite } => {
+                let source = self.bases[home.index].view.source().clone();
+                self.with(home, places, false, |draft| {
+                    draft.apply(line, Pattern::Rewrite(rewrite).find_in(&source, places)?).map(drop)
+                })
+            }
+            Action::RenameSymbol(_) => Err(fault(BY_MEANING)),
+            Action::Rename { places, .. } if !places.is_empty() => Err(fault(BY_MEANING)),
+            Action::Rename { old, new, .. } => {
                 let found = draft::identifiers(self.bases[home.index].view.source(), old).map_err(fault)?;
                 if found.is_empty() {
                     return Err(fault(format!("no identifier is named `{old}`; strings and comments need `s`")));

@@ -39,7 +39,7 @@ impl Gatherer<'_> {
                 Action::Substitute { places, changes } if places.is_empty() => {
                     jobs.extend(changes.iter().map(|change| (line, Job::Substitute(change))));
                 }
-                Action::Rename { old, new } => jobs.push((line, Job::Rename { old, new })),
+                Action::Rename { places, old, new } if places.is_empty() => jobs.push((line, Job::Rename { old, new })),
                 _ => self.faults.push(Fault::new(line, "a glob takes only `rename`, and `s` with no place")),
             }
         }
@@ -110,8 +110,11 @@ impl Job<'_> {
 
     /// `None` if it has nothing to change in this file.
     fn hit(&self, view: &View) -> Option<Identifiers> {
-        view.text().as_str().contains(self.old()).then_some(())?;
-        let Self::Rename { old, .. } = self else { return Some(Ok(Vec::new())) };
+        if let Self::Substitute(change) = self {
+            let found = draft::Pattern::substitution(change).and_then(|pattern| pattern.find(view.source()));
+            return found.map_or(true, |found| found.count > 0).then_some(Ok(Vec::new()));
+        }
+        let old = Some(self.old()).filter(|old| view.text().as_str().contains(old))?;
         // Code that cannot be parsed must not be left out of a rename in silence.
         Some(draft::identifiers(view.source(), old)).filter(|found| {
             found.as_ref().map_or_else(|_| view.source().unparsed().is_some(), |found| !found.is_empty())

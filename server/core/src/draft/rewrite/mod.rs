@@ -1,0 +1,168 @@
+//! `rewrite`: ast-grep finds the code, and the template is filled in here, in the file's own layout.
+
+mod fill;
+mod search;
+
+use std::ops::Range;
+
+use super::pattern::{Allowance, Flaw, Found, Match};
+use crate::edit::{Edit, Replacement};
+use crate::limits;
+use crate::place::Problem;
+use crate::script::Rewrite;
+use crate::syntax::Source;
+use crate::text::{Lines, Text};
+use crate::words::{self, is_word};
+use search::Site;
+
+const MOST_LISTED: usize = 8;
+
+/// A pattern or a template is a list of these.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Piece<'a> {
+    Code(&'a str),
+    /// `$X`, or with `many`, `$$$X`. A name that is empty or starts with `_` captures nothing.
+    Variable {
+        name: &'a str,
+        many: bool,
+    },
+}
+
+fn pieces(code: &str) -> Vec<Piece<'_>> {
+    let (mut pieces, mut done, mut from) = (Vec::new(), 0, 0);
+    while let Some(at) = code[from..].find('$').map(|at| from + at) {
+        let many = code[at..].starts_with("$$$");
+        from = at + if many { 3 } else { 1 };
+        let name = code[from..].split(|each| !is_word(each)).next().unwrap_or("");
+        let is_name = name.chars().all(|each| each.is_ascii_uppercase() || each.is_ascii_digit() || each == '_')
+            && !name.starts_with(|first: char| first.is_ascii_digit())
+            && !PHP_GLOBALS.contains(&name);
+        if is_name && (many || !name.is_empty()) {
+            pieces.extend([Piece::Code(&code[done..at]), Piece::Variable { name, many }]);
+            from += name.len();
+            done = from;
+        }
+    }
+    pieces.push(Piece::Code(&code[done..]));
+    pieces
+}
+
+/// These are spelled like variables of a pattern.
+const PHP_GLOBALS: [&str; 9] =
+    ["GLOBALS", "_GET", "_POST", "_SERVER", "_SESSION", "_COOKIE", "_FILES", "_ENV", "_REQUEST"];
+
+pub fn may_match(rewrite: &Rewrite, text: &Text) -> bool {
+    pieces(&rewrite.pattern).iter().all(|piece| match piece {
+        Piece::Code(code) => code.split(|each| !is_word(each)).all(|word| text.as_str().contains(word)),
+        Piece::Variable { .. } => true,
+    })
+}
+
+/// Also gives the scopes that have no match.
+pub fn find(
+    rewrite: &Rewrite,
+    source: &Source,
+    scopes: &[Range<usize>],
+) -> Result<(Found, Vec<Range<usize>>), Problem> {
+    let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
+    check(rewrite, &pattern, &template)?;
+    let mut allowance = Allowance::new(text);
+    let mut sites = search::sites(source, &pattern, &mut allowance)?;
+    let holds = |scope: &Range<usize>, site: &Site| scope.start <= site.range.start && site.range.end <= scope.end;
+    sites.retain(|site| scopes.iter().any(|scope| holds(scope, site)));
+    let missed = scopes.iter().filter(|scope| !sites.iter().any(|site| holds(scope, site))).cloned().collect();
+
+    let mut filled = fill::all(source, &sites, &template, &[], &mut allowance)?;
+    if filled.iter().any(|each| !each.operands.is_empty()) {
+        let regrouped = regrouped(source, &filled);
+        filled = fill::all(source, &sites, &template, &regrouped, &mut allowance)?;
+    }
+    let matches = filled.into_iter().map(|each| Match {
+        change: if each.change.text.is_empty() { with_its_lines(text, each.change) } else { each.change },
+        flaw: each.loses_comment.then_some(Flaw::LosesComment),
+    });
+    let notes = unmatched(source, &pattern, &sites, scopes).into_iter().collect();
+    Ok((Found { matches: matches.collect(), count: sites.len(), notes }, missed))
+}
+
+fn check(rewrite: &Rewrite, pattern: &[Piece], template: &[Piece]) -> Result<(), String> {
+    if rewrite.pattern.len() > limits::REWRITE_BYTES {
+        return Err(format!("a pattern has at most {} bytes", limits::REWRITE_BYTES));
+    }
+    if pattern.iter().all(|piece| !matches!(piece, Piece::Code(code) if !code.trim().is_empty())) {
+        return Err("the pattern needs some code beside its variables".to_owned());
+    }
+    let is_captured = |name: &str| {
+        search::captures(name)
+            && pattern.iter().any(|own| matches!(own, Piece::Variable { name: own, .. } if *own == name))
+    };
+    match template.iter().find(|piece| matches!(piece, Piece::Variable { name, .. } if !is_captured(name))) {
+        Some(Piece::Variable { name, many }) => Err(format!(
+            "the template has `{}{name}`, which the pattern does not capture; name it there, as in $X or $$$X",
+            if *many { "$$$" } else { "$" }
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The operands that their new neighbours would split, and so need brackets.
+///
+/// ```text
+/// rewrite half($X) => $X / 2
+/// half(a + b) must not become a + b / 2
+/// ```
+fn regrouped(source: &Source, filled: &[fill::Filled]) -> Vec<usize> {
+    let after = source.edited(&Edit::from_sorted(filled.iter().map(|each| each.change.clone()).collect()));
+    let Some(tree) = after.tree() else { return Vec::new() };
+    let (mut split, mut old_end, mut new_end) = (Vec::new(), 0, 0);
+    for fill::Filled { change, operands, .. } in filled {
+        let start = new_end + change.range.start - old_end;
+        (old_end, new_end) = (change.range.end, start + change.text.len());
+        for (id, range) in operands {
+            let range = start + range.start..start + range.end;
+            let holder = tree.root_node().descendant_for_byte_range(range.start, range.end);
+            let is_split = holder.is_some_and(|node| node.byte_range() != range && search::is_operation(node.kind()));
+            split.extend(is_split.then_some(*id));
+        }
+    }
+    split.sort_unstable();
+    split
+}
+
+/// A statement that goes takes its semicolon and its line with it.
+fn with_its_lines(text: &Text, change: Replacement) -> Replacement {
+    let lines = text.span(text.lines_of(&change.range));
+    let is_alone = text[lines.start..change.range.start].trim().is_empty()
+        && matches!(text[change.range.end..lines.end].trim(), "" | ";");
+    if is_alone { Replacement::new(lines, "") } else { change }
+}
+
+/// A note on the code that starts like the pattern and did not match: a call with other arguments, or one in a macro.
+fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range<usize>]) -> Option<String> {
+    let (text, root) = (source.text(), source.tree()?.root_node());
+    let start = pattern.iter().find_map(|piece| match piece {
+        Piece::Code(code) => code.find('(').map(|at| &code[..=at]),
+        Piece::Variable { .. } => None,
+    })?;
+    let name = start.split(|each| !is_word(each)).find(|word| !word.is_empty())?;
+    let name_at = start.find(name)?;
+    let mut matched: Vec<usize> = sites.iter().flat_map(|site| site.code.iter().copied()).collect();
+    matched.sort_unstable();
+    let is_left = |at: &usize| {
+        let word = at + name_at..at + name_at + name.len();
+        let leaf = root.descendant_for_byte_range(word.start, word.end).filter(|leaf| leaf.byte_range() == word);
+        let is_defined = leaf.and_then(|leaf| leaf.parent()).is_some_and(|parent| {
+            parent.child_by_field_name("name") == leaf && parent.child_by_field_name("parameters").is_some()
+        });
+        leaf.is_some()
+            && !is_defined
+            && matched.binary_search(&word.start).is_err()
+            && scopes.iter().any(|scope| scope.contains(at))
+    };
+    let left = text.as_str().match_indices(start).map(|(at, _)| at).filter(is_left);
+    let lines = Lines::union(left.map(|at| Lines::one(text.line_of(at))));
+    let listed: Vec<String> = lines.iter().take(MOST_LISTED).map(Lines::to_string).collect();
+    let more = if lines.len() > MOST_LISTED { ",…" } else { "" };
+    let start = words::glimpse(start, 40);
+    (!lines.is_empty()).then(|| format!("`{start}` did not match at old line {}{more}", listed.join(",")))
+}

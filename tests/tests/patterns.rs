@@ -1,0 +1,121 @@
+//! One pattern at many sites: the flags of `s`, and `rewrite`.
+
+use stet_tests::script::{check, refuse};
+
+#[test]
+fn the_flag_w_takes_whole_words() {
+    check("a.sql", "select id, uid from t;\n", "@@ s/id/key/w\n", "select key, uid from t;\n");
+    check("f", "f(x) gf(y) f(z) éf(w)\n", "@@ s/f(/g(/wg\n", "g(x) gf(y) g(z) éf(w)\n");
+    check("f", "ab a abc\n", "@@ s/a|ab/x/rgw\n", "x x abc\n");
+    refuse("f", "uid\n", "@@ s/id/key/w\n", "as a whole word");
+    refuse("f", "id id\n", "@@ s/id/key/w\n", "flag g");
+}
+
+#[test]
+fn the_flag_r_takes_a_regular_expression() {
+    check("a.py", "x: Optional[int] = f()\n", "@@ s/Optional\\[(\\w+)\\]/$1 | None/r\n", "x: int | None = f()\n");
+    check("f", "a=1\n", "@@ s/(\\w)=(?<n>\\d)/$1st \\1 ${n}\\n$$ $n/r\n", "ast a 1\n$ 1\n");
+    check("f", "a\n", "@@ s/a/$HOME ${x}/r\n", "$HOME ${x}\n");
+    check("f", "a\n\nb\n", "@@ s/^/# /r\n", "# a\n# \n# b\n");
+    check("f", "a|b a\\ /\n", "@@ s|a\\|b|x|r s/\\\\/y/r s/\\//z/r\n", "x ay z\n");
+    refuse("f", "a\n", "@@ s/(a/b/r\n", "unclosed group");
+    refuse("f", "a\n", "@@ s/(a)/$2/r\n", "no group 2");
+    refuse("f", "a\n", "@@ s/b+/c/r\n", "has no match");
+}
+
+#[test]
+fn a_regular_expression_crosses_lines_only_where_that_is_meant() {
+    check("f", "a\nb\nc\n", "@@ s/b\\n//r\n", "a\nc\n");
+    check("f", "a\r\nb\r\n", "@@ s/a\\nb/b\\na/r\n", "b\r\na\r\n");
+    check("f", "a \n\n\nb\n", "@@ s/\\s+$//r\n", "a\n\n\nb\n");
+    check("f", "top\nk=1\n", "@@ s/^[^=]+=/key=/r\n", "top\nkey=1\n");
+    check("f", "f(a)\nf(\n  b)\n", "@@ s/f\\(\\s*(\\w)/g($1/r\n", "g(a)\ng(b)\n");
+}
+
+#[test]
+fn rewrite_goes_by_syntax() {
+    let file = "log(fmt(\"a %s\", x))\nlog(\n    fmt(\"b\"))\nlog(y)\n# log(fmt(z))\n";
+    let expected = "logf(\"a %s\", x)\nlogf(\"b\")\nlog(y)\n# log(fmt(z))\n";
+    check("a.py", file, "@@ rewrite log(fmt($$$A)) => logf($$$A)\n", expected);
+    check("a.py", "f(f(a))\n", "@@ rewrite f($X) => g($X, 1)\n", "g(g(a, 1), 1)\n");
+    check("a.py", "a == a\na == b\n", "@@ rewrite $X == $X => True\n", "True\na == b\n");
+    let two = "def f():\n    a(1)\ndef g():\n    a(2)\n";
+    check("a.py", two, "@@ g rewrite a($X) => b($X)\n", &two.replace("a(2", "b(2"));
+    check("a.js", "a();\n  log(1);\nb();\n", "@@ rewrite log($$$) =>\n", "a();\nb();\n");
+    check("a.js", "xs.map(x => f(x));\n", "@@ rewrite $L.map($X => f($X)) => $L.map(f)\n", "xs.map(f);\n");
+    let guarded = "def f():\n    with lock:\n        run(1)\n";
+    check("a.py", "def f():\n    go(1)\n", "@@ rewrite go($X) =>\nwith lock:\n    run($X)\n", guarded);
+}
+
+#[test]
+fn rewrite_takes_calls_statements_and_types_in_each_language() {
+    for (path, file) in [
+        ("a.rs", "fn f() { let y = m.old(a, 1); }\n"),
+        ("a.go", "package p\nfunc f() { m.old(a, 1) }\n"),
+        ("a.c", "void f() { m.old(a, 1); }\n"),
+        ("a.cpp", "void f() { m.old(a, 1); }\n"),
+        ("A.java", "class A { void f() { m.old(a, 1); } }\n"),
+        ("A.cs", "class A { void f() { m.old(a, 1); } }\n"),
+        ("a.tsx", "const y = <b>{m.old(a, 1)}</b>;\n"),
+        ("a.rb", "m.old(a, 1)\n"),
+        ("a.lua", "m.old(a, 1)\n"),
+    ] {
+        check(path, file, "@@ rewrite m.old($A, $B) => m.run($B, $A)\n", &file.replace("old(a, 1", "run(1, a"));
+    }
+    check("a.php", "<?php old($_GET, $b);\n", "@@ rewrite old($_GET, $B) => run($B)\n", "<?php run($b);\n");
+    check("a.rs", "type T = Vec<Rc<u8>>;\n", "@@ rewrite Rc<$T> => Arc<$T>\n", "type T = Vec<Arc<u8>>;\n");
+    check("a.ts", "let a: Array<B>;\n", "@@ rewrite Array<$T> => $T[]\n", "let a: B[];\n");
+    check("a.py", "a: Optional[B] = 1\n", "@@ rewrite Optional[$T] => $T | None\n", "a: B | None = 1\n");
+    check("a.js", "var a = 1;\n", "@@ rewrite var $A = $B => let $A = $B\n", "let a = 1;\n");
+}
+
+#[test]
+fn rewrite_keeps_the_layout_of_a_list() {
+    let file = "def f():\n    old(\n        a,  # why\n        b,\n    )\n    old()\n";
+    let expected = "def f():\n    new(\n        ctx,\n        a,  # why\n        b,\n    )\n    new(ctx)\n";
+    check("a.py", file, "@@ rewrite old($$$A) => new(ctx, $$$A)\n", expected);
+    let file = "package p\nfunc f() {\n\told(\n\t\ta,\n\t\tg(`x\n\t\ty`),\n\t)\n}\n";
+    let expected = "package p\nfunc f() {\n\trun(\n\t\tg(`x\n\t\ty`),\n\t\ta,\n\t\t\"b, c\",\n\t)\n}\n";
+    check("a.go", file, "@@ rewrite old($A, $B) => run($B, $A, \"b, c\")\n", expected);
+}
+
+#[test]
+fn rewrite_keeps_what_an_operand_means() {
+    check("a.py", "half(a + b)\nhalf(c)\n", "@@ rewrite half($X) => $X / 2\n", "(a + b) / 2\nc / 2\n");
+    check(
+        "a.js",
+        "y = add(a, b) * add(c, d) + 1;\nf(add(a, b));\n",
+        "@@ rewrite add($A, $B) => $A + $B\n",
+        "y = (a + b) * (c + d) + 1;\nf(a + b);\n",
+    );
+}
+
+#[test]
+fn rewrite_loses_nothing_that_the_pattern_does_not_name() {
+    let file = "async function f() {}\nfunction g() {}\n";
+    let script = "@@ rewrite\nfunction $F() {}\n=>\nconst $F = () => {};\n";
+    check("a.js", file, script, "async function f() {}\nconst g = () => {};\n");
+    check("a.rs", "fn f() { g(&a, &mut b); }\n", "@@ rewrite &$X => r($X)\n", "fn f() { g(r(a), &mut b); }\n");
+    let (file, script) = ("f(a,  # why\n  b)\nf(c, d)\n", "@@ rewrite f($A, $B) => g($B, $A)\n");
+    refuse("a.py", file, script, "no place for the comment");
+    check("a.py", file, &format!("{script}@@ 1-2\ng(b, a)  # why\n"), "g(b, a)  # why\ng(d, c)\n");
+}
+
+#[test]
+fn rewrite_says_what_it_could_not_match() {
+    let file = "fn f() {\n    old(1);\n    assert!(old(2));\n    old(3, 4);\n}\n";
+    check("a.rs", file, "@@ rewrite old($X) => new($X)\n", &file.replace("old(1", "new(1")).says("line 3-4");
+    refuse("a.py", "f(1)\n", "@@ rewrite g($X) => h($X)\n", "no code in the file matches");
+    refuse("a.py", "f(1)\n", "@@ rewrite f($X) => h($Y)\n", "does not capture");
+    refuse("a.py", "f(1)\n", "@@ rewrite f($X => h($X)\n", "not one whole expression");
+    refuse("a.txt", "f(1)\n", "@@ rewrite f($X) => h($X)\n", "no grammar");
+    refuse("a.js", "x => 1\n", "@@ rewrite $X => 1 => 2\n", "several `=>`");
+}
+
+#[test]
+fn two_directives_that_give_the_same_text_do_not_overlap() {
+    check("a.py", "a = old(1)\n", "@@ 1 s/old/new/\n@@ s/old(/new(/\n", "a = new(1)\n");
+    check("a.py", "a = old(1)\n", "@@ rename old new\n@@ s/old(1/new(2/\n", "a = new(2)\n");
+    check("f", "a\nb\n", "@@ 1\nx\n@@ 1\nx\n@@ delete 2\n@@ delete 2\n", "x\n");
+    refuse("a.py", "a = old(1)\n", "@@ s/old/new/\n@@ s/old(1/newer(2/\n", "overlaps");
+}
