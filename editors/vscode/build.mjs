@@ -1,6 +1,7 @@
 // Bundles the extension into dist/, with the licences of all that is in the bundle.
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
+import diffGrammar from "./diff-grammar.mjs";
 
 await build({
   entryPoints: ["src/extension.ts"],
@@ -11,6 +12,7 @@ await build({
   target: "node20",
   external: ["vscode"],
 });
+writeFileSync("dist/diff.tmLanguage.json", JSON.stringify(diffGrammar));
 
 // The lock file, and not the bundler's inputs: minimatch comes with its own dependencies bundled in.
 const { packages } = JSON.parse(readFileSync("package-lock.json", "utf8"));

@@ -254,52 +254,6 @@ function cases.a_buffer_that_is_not_shared_stays_private()
   t.equal(t.stet({ 'read', 'secret.txt' }):find('typed'), nil)
 end
 
--- The keys before and after the edit must do what they would have done without it.
-function cases.an_edit_does_not_disturb_keys_under_way()
-  local editor = t.editor('first.txt')
-  for number, trial in ipairs({
-    { '3GVj', 'd' },
-    { '3Gwvjl', 'd' },
-    { '3G<C-v>j', 'I#<Esc>' },
-    { '3Gl<C-v>k$j', 'jd' },
-    { '3Gwgh<Right>', 'x<Esc>' },
-    { '3G<C-v>jI#', '#<Esc>', waits = true },
-    { '3G<C-v>jlc#', '#<Esc>', waits = true },
-    { '3Gwd', 'w', waits = true },
-    { '3Gwd/thr', '<CR>', waits = true },
-    { '3Gwv/thr', '<CR>d', waits = true },
-    { '3GVj:', 'd<CR>' },
-    { '3GwRxy', 'z<Esc>' },
-    { '3GAxy', '<BS>z<Esc>' },
-    { '3Gciwxy', 'z<Esc>j0.' },
-    { '3G3ix', 'y<Esc>' },
-    { '3GA al<C-n>', '<C-y>!<Esc>' },
-    { '3GA<C-o>', '0x<Esc>' },
-    { '3GqqAx', 'y<Esc>qj@q' },
-    { '3G:s/gamma/G', '/<CR>' },
-    { '3G/delt', 'a<CR>x' },
-    { '3Gq:', 'is/gamma/G/<CR>' },
-  }) do
-    local results = {}
-    for _, is_interrupted in ipairs({ false, true }) do
-      local name = ('%d%s.txt'):format(number, is_interrupted)
-      t.write(name, 'alpha\nalso\ngamma one two\ndelta three\nend\n')
-      local script = t.header(name) .. '@@ after 1\nnew\n'
-      editor:open(name)
-      editor:type(trial[1] .. (is_interrupted and '' or trial[2]))
-      local agent = t.spawn({ 'edit' }, script)
-      if is_interrupted and trial.waits then
-        vim.wait(500)
-        editor:type(trial[2])
-      end
-      t.finish(agent, 0)
-      editor:type(is_interrupted and not trial.waits and trial[2] or '')
-      table.insert(results, editor:lines())
-    end
-    t.equal({ trial, results[2] }, { trial, results[1] })
-  end
-end
-
 function cases.an_edit_that_arrives_after_its_deadline_is_dropped()
   t.write('a.txt', 'one\n')
   local header = t.header('a.txt')

@@ -94,9 +94,14 @@ end
 
 function cases.subcommands_complete()
   local editor = t.editor('a.txt')
-  t.equal(editor:eval("vim.fn.getcompletion('Stet re', 'cmdline')"), { 'reference', 'review' })
+  t.equal(editor:eval("vim.fn.getcompletion('Stet re', 'cmdline')"), { 'reference', 'revert', 'review' })
   t.equal(editor:eval("vim.fn.getcompletion('Stet review o', 'cmdline')"), { 'on', 'off' })
-  editor:type(':Stet nonsense<CR>')
+  editor:type(':Stet<CR>')
+  local usage = table.concat(editor:lines(), '\n')
+  for _, name in ipairs(editor:eval("vim.fn.getcompletion('Stet ', 'cmdline')")) do
+    t.contains(usage, ' ' .. name)
+  end
+  editor:type('q:Stet nonsense<CR>')
   t.contains(editor:eval('notices[1]'), 'outline')
 end
 

@@ -143,6 +143,25 @@ function Editor:wait_for_lines(lines)
   M.equal(self:lines(), lines)
 end
 
+-- Waits for a notice that holds these words.
+function Editor:wait_for_notice(words)
+  local function notices()
+    return table.concat(self:eval('notices'), '\n')
+  end
+  vim.wait(30000, function()
+    return notices():find(words, 1, true) ~= nil
+  end, 10)
+  M.contains(notices(), words)
+end
+
+-- Waits until a Lua expression has this value there.
+function Editor:wait_for(expression, value)
+  vim.wait(30000, function()
+    return vim.deep_equal(self:eval(expression), value)
+  end, 10)
+  M.equal(self:eval(expression), value)
+end
+
 function Editor:signal(name)
   vim.uv.kill(vim.fn.jobpid(self.channel), name)
 end

@@ -33,20 +33,88 @@ function cases.a_review_closes_when_the_agent_has_gone()
 end
 
 function cases.a_hunk_at_an_unended_last_line_is_shown_as_whole_lines()
-  for script, shown in pairs({
-    ['@@ after 2\nthree\n'] = { '-😀 two!', '+😀 two!', '+three' },
-    ['@@ 2 s/two/2/\n'] = { '-😀 two!', '+😀 2!' },
-  }) do
-    local path = #shown .. '.txt'
-    t.write(path, 'one\n😀 two!')
-    local editor = t.editor(path, { review = true })
-    local agent = t.spawn({ 'edit' }, t.header(path) .. script)
-    editor:wait_for_windows(2)
-    editor:type(':Stet review<CR>')
-    t.equal(editor:lines(), { ('@@ %s:2 @@'):format(path), ' one', unpack(shown) })
-    editor:type('a')
-    t.finish(agent, 0)
+  t.write('a.txt', 'one\n😀 two!')
+  local editor = t.editor('a.txt', { review = true })
+  local agent = t.spawn({ 'edit' }, t.header('a.txt') .. '@@ 2 s/two/2/\n@@ after 2\nthree\n')
+  editor:wait_for_windows(2)
+  editor:type(':Stet review<CR>')
+  t.equal(editor:lines(), { 'a.txt:2', 'one', '😀 two!', '😀 2!', 'three' })
+  editor:type('a')
+  t.finish(agent, 0)
+  t.equal(t.disk('a.txt'), 'one\n😀 2!\nthree')
+end
+
+function cases.an_amendment_and_a_reason_reach_the_agent()
+  local editor, agent = review('@@ 1\nONE\n@@ 5\nFIVE\n')
+  editor:type(':Stet review<CR>eA, mine<CR>too<Esc>:w<CR>')
+  editor:wait_for("vim.fn.getline('.')", 'a.txt:5')
+  editor:type('Rno shouting<CR>')
+  local receipt = t.finish(agent, 0)
+  t.contains(receipt, 'amended `ONE` at a.txt:1 to:\nONE, mine\ntoo\n')
+  t.contains(receipt, 'rejected `FIVE` at a.txt:5, and says: no shouting')
+  t.equal(t.disk('a.txt'), 'ONE, mine\ntoo\ntwo\nthree\nfour\nfive\n')
+
+  agent = t.spawn({ 'edit' }, t.header('a.txt') .. '@@ delete 3\n')
+  editor:wait_for_windows(2)
+  editor:type(':Stet review<CR>Rit is needed<CR>')
+  t.contains(t.finish(agent, 1), 'and says: it is needed')
+end
+
+function cases.closing_its_window_leaves_a_review_waiting()
+  local editor, agent = review('@@ 1\nONE\n')
+  editor:type(':only<CR>')
+  editor:wait_for_notice('still waiting')
+  editor:type(':Stet review<CR>a')
+  t.finish(agent, 0)
+  t.equal(t.disk('a.txt'):sub(1, 4), 'ONE\n')
+end
+
+function cases.a_review_may_start_and_end_in_the_command_line_window()
+  local editor, agent = review('@@ 1\nONE\n')
+  editor:lua([[
+    local handlers = require('stet.client').running().handlers
+    for _, name in ipairs({ 'review', 'endReview' }) do
+      local handler = handlers['stet/' .. name]
+      handlers['stet/' .. name] = function(...)
+        vim.g[name] = true
+        return handler(...)
+      end
+    end
+  ]])
+  editor:type('q:')
+  agent:kill('sigkill')
+  agent = t.spawn({ 'edit' }, t.header('a.txt') .. '@@ 2\nTWO\n')
+  editor:wait_for('{ vim.g.review, vim.g.endReview }', { true, true })
+  editor:type(':quit<CR>')
+  editor:wait_for("{ vim.fn.winnr('$'), vim.fn.getbufline(vim.fn.winbufnr(2), 1)[1] }", { 2, 'a.txt:2' })
+  editor:type(':Stet review<CR>a')
+  t.equal(editor:eval('vim.v.errmsg'), '')
+  t.finish(agent, 0)
+end
+
+function cases.a_review_has_the_colours_of_each_language_and_marks_changed_words()
+  t.write('a.py', 'def f():\n    return tax\n')
+  t.write('b.rs', 'fn g() {}\n')
+  local editor = t.editor('a.py', { review = true })
+  local agent = t.spawn({ 'edit' }, t.header('a.py') .. '@@ 2 s/tax/vat/\n' .. t.header('b.rs') .. '@@ 1 s/g/h/\n')
+  editor:wait_for_windows(2)
+  editor:type(':Stet review<CR>')
+  local function group(line, column)
+    return editor:eval(("vim.fn.synIDattr(vim.fn.synID(%d, %d, 1), 'name')"):format(line, column))
   end
+  t.equal({ group(4, 5), group(7, 1) }, { 'pythonStatement', 'rustKeyword' })
+  local words = editor:lua([[
+    local words = {}
+    for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, -1, 0, -1, { details = true })) do
+      if (mark[4].hl_group or ''):match('Word$') then
+        table.insert(words, vim.fn.getline(mark[2] + 1):sub(mark[3] + 1, mark[4].end_col))
+      end
+    end
+    return words
+  ]])
+  t.equal(words, { 'tax', 'vat', 'g', 'h' })
+  editor:type('A')
+  t.finish(agent, 0)
 end
 
 t.run(cases)

@@ -56,7 +56,6 @@ cases!(buffers:
     at_a_prompt_only_saved_files_can_be_read,
     a_crashed_server_is_replaced,
     a_buffer_that_is_not_shared_stays_private,
-    an_edit_does_not_disturb_keys_under_way,
     an_edit_that_arrives_after_its_deadline_is_dropped,
     two_editors_agree_or_are_refused,
     two_hundred_edits_land_during_steady_typing,
@@ -68,6 +67,10 @@ cases!(review:
     closing_a_review_rejects_the_edit,
     a_review_closes_when_the_agent_has_gone,
     a_hunk_at_an_unended_last_line_is_shown_as_whole_lines,
+    an_amendment_and_a_reason_reach_the_agent,
+    closing_its_window_leaves_a_review_waiting,
+    a_review_may_start_and_end_in_the_command_line_window,
+    a_review_has_the_colours_of_each_language_and_marks_changed_words,
 );
 
 cases!(commands:

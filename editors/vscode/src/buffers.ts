@@ -7,7 +7,7 @@ import { commands, type TextDocument, window, workspace } from "vscode";
 import { change } from "./change";
 import type { ApplyParams, Buffer, Delivery } from "./protocol";
 import { isReviewing } from "./review";
-import { canSaveExactly, fileText, holdsExactly, saveExactly } from "./save";
+import { canSaveExactly, holdsExactly, saveExactly, saveWithTyping } from "./save";
 import { isActive, isUnsaved, tabsOf, uriOf } from "./tabs";
 
 const READ_PATIENCE_MILLISECONDS = 1000;
@@ -30,12 +30,12 @@ async function windowAnswers(milliseconds: number): Promise<boolean> {
 function held(document: TextDocument): Buffer[] {
   const uri = document.uri.toString();
   const declined = leftToDisk.delete(document);
-  if (isUnsaved(document)) return [{ uri, text: document.getText(), unsaved: true }];
+  const editor = window.activeTextEditor;
+  const cursor = editor?.document === document ? editor.selection.active.line : undefined;
+  if (isUnsaved(document)) return [{ uri, text: document.getText(), unsaved: true, cursor }];
   // Extensions open documents too, which the person never sees.
   if (declined || tabsOf(document.uri).length === 0) return [];
-  // The server reviews a saved document only if it is given the file's exact text.
-  if (isReviewing()) return [{ uri, text: fileText(document), unsaved: false }];
-  return canSaveExactly(document) ? [{ uri, text: document.getText(), unsaved: false }] : [];
+  return canSaveExactly(document) ? [{ uri, text: document.getText(), unsaved: false, cursor }] : [];
 }
 
 export async function buffers({ uris }: { uris: string[] }): Promise<{ buffers: Buffer[]; review: boolean }> {
@@ -82,12 +82,21 @@ export async function apply({ deadline, documents }: ApplyParams): Promise<Deliv
   }
 
   const saves = clean.map(({ document, text }) => ({ document, text, version: document.version + 1 }));
-  if (!(await change(changes))) return { status: "stale" };
+  const typedIn = changes.filter((each) => !clean.includes(each));
+  const follow = await change(changes);
+  if (!follow) return { status: "stale" };
+  // A save works on the active tab, so it comes before any change of tab.
+  const leaves = changes.some(({ moves = [] }) => moves.some(({ uri }) => uri));
+  if (!leaves) void follow();
   for (const { document, text, version } of saves) {
     // Whatever the person has typed since is theirs to save.
     if (document.version !== version) continue;
     // The server looks at the file, and tells the agent if the edit isn't there.
     await saveExactly(document, text).catch(() => undefined);
   }
+  for (const { document } of workspace.getConfiguration("stet").get("save", false) ? typedIn : []) {
+    await saveWithTyping(document).catch(() => undefined);
+  }
+  if (leaves) await follow();
   return { status: "applied" };
 }

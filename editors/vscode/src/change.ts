@@ -1,6 +1,8 @@
 // Changing documents as one undo step, exactly as asked, unless the person has typed first.
 import { Range, Selection, type TextDocument, ThemeColor, window, workspace, WorkspaceEdit } from "vscode";
 import type { TextEdit } from "vscode-languageclient";
+import { hold } from "./follow";
+import type { Move } from "./protocol";
 
 const HIGHLIGHT_MILLISECONDS = 1500;
 
@@ -13,6 +15,7 @@ const LABEL = { label: "stet", needsConfirmation: false };
 interface Change {
   document: TextDocument;
   edits: TextEdit[];
+  moves?: Move[];
 }
 
 /** The ends of blank lines that no edit touches: outside the active editor, VS Code would strip a fresh auto-indent. */
@@ -62,8 +65,11 @@ function highlight({ document, edits }: Change): void {
   setTimeout(() => decoration.dispose(), HIGHLIGHT_MILLISECONDS);
 }
 
-/** False, with nothing changed, if the window holds a later version of any document than this process does. */
-export async function change(changes: Change[]): Promise<boolean> {
+/**
+ * Gives the step that takes cursors after moved text. Gives nothing, and changes nothing, if the window holds a later
+ * version of any document than this process does.
+ */
+export async function change(changes: Change[]): Promise<(() => Promise<unknown>) | undefined> {
   const all = new WorkspaceEdit();
   for (const each of changes) {
     const { document, edits } = each;
@@ -74,8 +80,9 @@ export async function change(changes: Change[]): Promise<boolean> {
     for (const range of bareIndents(each)) all.replace(document.uri, range, document.getText(range), LABEL);
   }
   const keepers = changes.map(cursorKeeper);
-  if (!(await workspace.applyEdit(all))) return false;
+  const followers = changes.map(({ document, moves = [] }) => hold(document, moves));
+  if (!(await workspace.applyEdit(all))) return undefined;
   for (const keep of keepers) keep();
   changes.forEach(highlight);
-  return true;
+  return () => Promise.all(followers.map((follow) => follow()));
 }

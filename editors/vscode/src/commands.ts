@@ -1,37 +1,15 @@
 // The commands in the palette.
 import { commands, type Disposable, env, Selection, type TextEditor, TextEditorRevealType, window } from "vscode";
+import { acceptAmendment } from "./amend";
+import type { Changes, Node } from "./changes";
+import { saveEdited } from "./files";
+import { log } from "./log";
 import type { Result } from "./protocol";
+import { reportChange, reporting, say, unlessRefused } from "./report";
 import { toggleReview } from "./review";
 import { currentRoot, rootOf } from "./roots";
 import type { Server } from "./server";
 import { decide, Sheet } from "./sheet";
-
-class Refusal extends Error {}
-
-function unlessRefused(result: Result): Result {
-  if (result.refused) throw new Refusal(result.text);
-  return result;
-}
-
-async function reporting(action: () => unknown): Promise<void> {
-  try {
-    await action();
-  } catch (error) {
-    const { message } = error as Error;
-    if (error instanceof Refusal)
-      await new Sheet({ name: "refused.stet", text: message }).show({ preserveFocus: true });
-    else void window.showErrorMessage(`stet: ${message}`);
-  }
-}
-
-function say(message: string): void {
-  window.setStatusBarMessage(`stet: ${message}`, 5000);
-}
-
-function reportChange(result: Result): void {
-  const paths = (unlessRefused(result).files ?? []).map(({ path }) => path);
-  say(`changed ${paths.length > 2 ? `${paths.length} files` : paths.join(" and ") || "nothing"}`);
-}
 
 function activeFile(): { editor: TextEditor; file: { path: string; root: string } } {
   const editor = window.activeTextEditor;
@@ -55,7 +33,7 @@ async function preview(run: (dryRun: boolean) => Promise<Result>, approved?: str
   const sheet = new Sheet({
     name: "edit.stet-preview",
     text,
-    decide: finish,
+    decide: (choice) => finish(choice === "accept"),
     buttons: () => [
       { line: 0, title: "Apply", press: () => finish(true) },
       { line: 0, title: "Cancel", press: () => finish(false) },
@@ -110,21 +88,6 @@ async function undo(server: Server): Promise<void> {
   if (root) reportChange(await server.run("undo", { root }));
 }
 
-async function log(server: Server): Promise<void> {
-  const root = await currentRoot();
-  if (!root) return;
-  const { text, edits = [] } = unlessRefused(await server.run("log", { root }));
-  const takeBack = async (id: number) => {
-    await sheet.close();
-    reportChange(await server.run("undo", { root, id }));
-  };
-  const buttons = edits.flatMap(({ id, undone }, line) =>
-    undone ? [] : { line, title: `Undo ${id}`, press: () => reporting(() => takeBack(id)) },
-  );
-  const sheet = new Sheet({ name: "edits.log", text, buttons: () => buttons });
-  await sheet.show({ preserveFocus: false });
-}
-
 async function copyReference(server: Server): Promise<void> {
   const { editor, file } = activeFile();
   const { start, end } = editor.selection;
@@ -135,8 +98,8 @@ async function copyReference(server: Server): Promise<void> {
   say(`copied ${path}:${place}`);
 }
 
-export function registerCommands(server: Server): Disposable[] {
-  const actions: Record<string, (server: Server) => unknown> = {
+export function registerCommands(server: Server, changes: Changes): Disposable[] {
+  const actions: Record<string, (server: Server, node?: Node) => unknown> = {
     outline,
     edit,
     vi,
@@ -145,12 +108,22 @@ export function registerCommands(server: Server): Disposable[] {
     copyReference,
     toggleReview,
     restart: () => server.restart(),
-    accept: () => decide(true, "all"),
-    reject: () => decide(false, "all"),
-    acceptHunk: () => decide(true, "hunk"),
-    rejectHunk: () => decide(false, "hunk"),
+    accept: () => decide("accept", "all"),
+    reject: () => decide("reject", "all"),
+    acceptHunk: () => decide("accept", "hunk"),
+    rejectHunk: () => decide("reject", "hunk"),
+    amendHunk: () => decide("amend", "hunk"),
+    explainHunk: () => decide("explain", "hunk"),
+    acceptAmendment,
+    saveEdited,
+    nextChange: () => changes.jump(1),
+    previousChange: () => changes.jump(-1),
+    showChange: (_, node) => changes.show(node),
+    revertChange: (_, node) => changes.revert(node),
+    dismissChange: (_, node) => changes.dismiss(node),
+    dismissAll: () => changes.dismissAll(),
   };
   return Object.entries(actions).map(([name, action]) =>
-    commands.registerCommand(`stet.${name}`, () => reporting(() => action(server))),
+    commands.registerCommand(`stet.${name}`, (node?: Node) => reporting(() => action(server, node))),
   );
 }

@@ -1,14 +1,18 @@
 // stet for VS Code: the entry point, and the API for other extensions.
-import { commands, type ExtensionContext, window, workspace } from "vscode";
+import { commands, type Event, type ExtensionContext, window, workspace } from "vscode";
+import { registerAmendments } from "./amend";
+import { Changes } from "./changes";
 import { registerCommands } from "./commands";
+import { forgetSaved } from "./files";
 import { offerMcp } from "./mcp";
-import type { Command, Request, Result } from "./protocol";
+import type { Command, Edited, Request, Result } from "./protocol";
 import { defaultRoot } from "./roots";
+import { trackSelection } from "./selection";
 import { Server } from "./server";
 import { registerSheets } from "./sheet";
 
 /** A refusal is a result. A promise is rejected only for a malformed request, or if there is no server. */
-export type Api = { [C in Command]: (request: Request<C>) => Promise<Result> };
+export type Api = { [C in Command]: (request: Request<C>) => Promise<Result> } & { onDidEdit: Event<Edited> };
 
 let running: Server | undefined;
 
@@ -25,25 +29,39 @@ function apiOf(server: Server): Api {
     vi: method("vi", { review: true }),
     undo: method("undo"),
     log: method("log"),
+    show: method("show"),
+    changes: method("changes"),
+    revert: method("revert"),
+    dismiss: method("dismiss"),
+    onDidEdit: server.onDidEdit,
   };
 }
 
 export function activate({ subscriptions }: ExtensionContext): Api {
   const server = (running = new Server());
   const api = apiOf(server);
+  const changes = new Changes(server);
   subscriptions.push(
     server,
     ...registerSheets(),
-    ...registerCommands(server),
+    ...registerAmendments(),
+    ...trackSelection(),
+    ...changes.register(),
+    ...registerCommands(server, changes),
     ...offerMcp(server),
     commands.registerCommand("stet.forwardEdit", (request: string | Request<"edit">) =>
       api.edit(typeof request === "string" ? { script: request } : request),
     ),
     workspace.onDidChangeConfiguration((event) => {
       if (event.affectsConfiguration("stet.path")) void server.restart();
-      else if (event.affectsConfiguration("stet.review")) server.showStatus();
+      if (!event.affectsConfiguration("stet.review")) return;
+      server.reportReviewMode();
+      server.showStatus();
     }),
-    window.tabGroups.onDidChangeTabs(() => server.reportUnsaved()),
+    window.tabGroups.onDidChangeTabs(() => {
+      server.reportUnsaved();
+      forgetSaved();
+    }),
     workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
   void server.restart();

@@ -5,6 +5,16 @@ export interface Buffer {
   uri: string;
   text: string;
   unsaved: boolean;
+  /** The line of the cursor. */
+  cursor?: number | undefined;
+}
+
+/** Lines that an edit takes away and puts elsewhere, in another file if `uri` is given. */
+export interface Move {
+  first: number;
+  count: number;
+  to: number;
+  uri?: string;
 }
 
 export interface DocumentEdit {
@@ -12,6 +22,7 @@ export interface DocumentEdit {
   /** The text that the edits refer to. */
   text: string;
   edits: TextEdit[];
+  moves?: Move[];
   save: boolean;
 }
 
@@ -20,11 +31,52 @@ export interface ApplyParams {
   documents: DocumentEdit[];
 }
 
-export type Delivery = { status: "applied" | "stale" } | { status: "declined"; reason: string };
+export type Delivery =
+  { status: "applied" | "stale" } | { status: "declined"; reason: string };
+
+export interface Hunk {
+  title: string;
+  path: string;
+  rows: { sign: " " | "-" | "+"; text: string; words?: [number, number][] }[];
+}
+
+export type ReviewHunk = Hunk & { amendable: boolean };
 
 export interface ReviewParams {
   id: number;
-  documents: { uri: string; text: string; hunks: TextEdit[] }[];
+  documents: { hunks: ReviewHunk[] }[];
+}
+
+export interface ReviewAnswer {
+  accepted: boolean[][];
+  remarks: { document: number; hunk: number; reason?: string | undefined; text?: string | undefined }[];
+}
+
+/** An agent's change that the person has not dismissed. */
+export interface Change extends Hunk {
+  key: number;
+  uri: string;
+  kind: "add" | "change" | "delete";
+  first: number;
+  count: number;
+  summary: string;
+}
+
+export interface EditedFile {
+  uri: string;
+  kind: "edit" | "create" | "delete" | "move";
+  to?: string;
+  /** Its text differs. */
+  changed: boolean;
+  /** Only a buffer has the edit. */
+  unsaved: boolean;
+}
+
+export interface Edited {
+  id: number;
+  root: string;
+  author: string;
+  files: EditedFile[];
 }
 
 /** What the command line prints with `--json`, and without it as `text`. */
@@ -39,6 +91,8 @@ export interface Result {
   files?: { path: string }[];
   symbols?: { name: string; signature: string; depth: number; first: number; last: number }[];
   edits?: { id: number; undone: boolean }[];
+  changes?: Change[];
+  hunks?: Hunk[];
 }
 
 interface Changing {
@@ -54,7 +108,11 @@ interface Arguments {
   edit: ({ script: string } | { edits: { path: string; [field: string]: unknown }[] }) & Changing;
   vi: { path: string; blob?: string; script: string } & Changing;
   undo: { id?: number };
-  log: object;
+  log: { count?: number };
+  show: { id: number };
+  changes: { path?: string };
+  revert: { keys: number[] };
+  dismiss: { keys?: number[] };
 }
 
 export type Command = keyof Arguments;

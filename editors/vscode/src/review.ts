@@ -1,15 +1,23 @@
-// Review mode: an incoming edit as a diff, accepted or rejected by hunk.
-import { ConfigurationTarget, Selection, Uri, window, workspace } from "vscode";
-import type { ReviewParams } from "./protocol";
-import { type Button, Sheet } from "./sheet";
+// Review mode: an incoming edit as a diff, whose hunks are accepted, amended or rejected.
+import { ConfigurationTarget, window, workspace } from "vscode";
+import { amend } from "./amend";
+import { layOut } from "./hunks";
+import type { ReviewAnswer, ReviewHunk, ReviewParams } from "./protocol";
+import { type Button, type Choice, Sheet } from "./sheet";
 
-const CONTEXT = 2;
+interface Verdict {
+  accepted: boolean;
+  reason?: string;
+  text?: string;
+}
 
-interface Hunk {
+interface Item {
   document: number;
-  /** Where its header is in the sheet. */
+  index: number;
+  hunk: ReviewHunk;
+  /** Where its title is in the sheet. */
   line: number;
-  accepted?: boolean;
+  verdict?: Verdict | undefined;
 }
 
 const reviews = new Map<number, Sheet>();
@@ -24,89 +32,82 @@ export async function toggleReview(): Promise<void> {
   await settings.update("review", !isReviewing(), ConfigurationTarget[isLocal ? "Workspace" : "Global"]);
 }
 
-function linesOf(text: string): string[] {
-  // In the sheet a lone CR would start a line, and put the buttons beside the wrong hunks.
-  return text.match(/[^\n]*\n|[^\n]+/g)?.map((line) => line.replace(/\r?\n$/, "").replaceAll("\r", "␍")) ?? [];
+/** What is undecided is rejected. */
+function answer({ documents }: ReviewParams, items: Item[]): ReviewAnswer {
+  const accepted = documents.map((): boolean[] => []);
+  for (const { document, verdict } of items) accepted[document]?.push(verdict?.accepted === true);
+  const remarks = items.flatMap(({ document, index, verdict: { reason, text } = {} }) =>
+    (reason ?? text) === undefined ? [] : { document, hunk: index, reason, text },
+  );
+  return { accepted, remarks };
 }
 
-function render({ documents }: ReviewParams): { text: string; hunks: Hunk[] } {
-  const lines: string[] = [];
-  const hunks: Hunk[] = [];
-  const add = (sign: string, source: string[]) => source.forEach((line) => lines.push(sign + line));
-  documents.forEach(({ uri, text, hunks: edits }, document) => {
-    const old = linesOf(text);
-    const spans = edits.map(({ range: { start, end }, newText }) => {
-      // At the end of a file with no final newline, a hunk starts or ends within a line.
-      const head = (old[start.line] ?? "").slice(0, start.character);
-      const tail = end.character > 0 ? (old[end.line] ?? "").slice(end.character) : "";
-      return { from: start.line, to: end.line + Number(end.character > 0), added: linesOf(head + newText + tail) };
-    });
-    lines.push(`=== ${JSON.stringify(workspace.asRelativePath(Uri.parse(uri))).slice(1, -1)}`);
-    spans.forEach(({ from, to, added }, index) => {
-      hunks.push({ document, line: lines.length });
-      lines.push(`@@ line ${from + 1} @@`);
-      add(" ", old.slice(Math.max(from - CONTEXT, spans[index - 1]?.to ?? 0), from));
-      add("-", old.slice(from, to));
-      add("+", added);
-      add(" ", old.slice(to, Math.min(to + CONTEXT, spans[index + 1]?.from ?? Infinity)));
-    });
-  });
-  return { text: lines.join("\n"), hunks };
+function label({ accepted, reason, text }: Verdict): string {
+  if (accepted) return text === undefined ? "$(check) Accepted" : "$(edit) Amended";
+  return `$(close) Rejected${reason ? `: ${reason}` : ""}`;
 }
 
-function goTo({ line }: Hunk): void {
-  const editor = window.activeTextEditor;
-  if (!editor) return;
-  editor.selection = new Selection(line, 0, line, 0);
-  editor.revealRange(editor.selection);
-}
+export function review(params: ReviewParams): Promise<ReviewAnswer> {
+  const listed = params.documents.flatMap(({ hunks }, document) =>
+    hunks.map((hunk, index) => ({ document, index, hunk })),
+  );
+  const layout = layOut(listed.map(({ hunk }) => hunk));
+  const items: Item[] = listed.map((each, index) => ({ ...each, line: layout.starts[index] ?? 0 }));
+  const undecided = () => items.filter(({ verdict }) => !verdict);
 
-export function review(params: ReviewParams): Promise<{ accepted: boolean[][] }> {
-  const { text, hunks } = render(params);
-  const undecided = () => hunks.filter(({ accepted }) => accepted === undefined);
+  /** The first undecided hunk from the one at `line` on, so that a key never turns over a decision. */
+  function pending(line: number): Item | undefined {
+    const start = items.findLast((item) => item.line <= line)?.line ?? 0;
+    return undecided().find((item) => item.line >= start) ?? undecided()[0];
+  }
 
-  function settle(chosen: Hunk[], accepted: boolean | undefined): void {
-    for (const hunk of chosen) hunk.accepted = accepted;
+  function settle(chosen: Item[], verdict?: Verdict): void {
+    for (const item of chosen) item.verdict = verdict;
     const sheet = reviews.get(params.id);
-    if (undecided().length > 0) sheet?.refresh();
-    else void sheet?.close();
+    const next = pending(chosen[0]?.line ?? 0);
+    if (!sheet) void window.showWarningMessage("stet: that review has ended");
+    else if (next) sheet.goTo(next.line);
+    else void sheet.close();
   }
 
-  function decide(accepted: boolean, cursor?: number): void {
-    const chosen = cursor === undefined ? undecided() : [hunks.findLast(({ line }) => line <= cursor) ?? hunks[0]];
-    settle(
-      chosen.filter((hunk) => hunk !== undefined),
-      accepted,
-    );
-    const next = undecided().find(({ line }) => line > (cursor ?? 0)) ?? undecided()[0];
-    if (next) goTo(next);
+  async function choose(choice: Choice, chosen: Item[]): Promise<void> {
+    const [first] = chosen;
+    if (choice === "accept" || choice === "reject") {
+      settle(chosen, { accepted: choice === "accept" });
+    } else if (choice === "explain") {
+      const reason = await window.showInputBox({ prompt: "Tell the agent why", ignoreFocusOut: true });
+      if (reason !== undefined) settle(chosen, { accepted: false, ...(reason && { reason }) });
+    } else if (first?.hunk.amendable) {
+      const lines = first.hunk.rows.flatMap(({ sign, text }) => (sign === "+" ? `${text}\n` : []));
+      await amend(first.hunk.path, lines.join(""), (text) => settle([first], { accepted: true, text }));
+    }
   }
 
-  function buttons(hunk: Hunk): Button[] {
-    const button = (title: string, verdict?: boolean) => ({
-      line: hunk.line,
-      title,
-      press: () => settle([hunk], verdict),
-    });
-    if (hunk.accepted === undefined) return [button("Accept", true), button("Reject", false)];
-    return [{ line: hunk.line, title: hunk.accepted ? "$(check) Accepted" : "$(close) Rejected" }, button("Change")];
+  function buttons(item: Item): Button[] {
+    const { line, verdict, hunk } = item;
+    if (verdict)
+      return [
+        { line, title: label(verdict) },
+        { line, title: "Change", press: () => settle([item]) },
+      ];
+    const button = (title: string, choice: Choice) => ({ line, title, press: () => choose(choice, [item]) });
+    const amending = hunk.amendable ? [button("Amend", "amend")] : [];
+    return [button("Accept", "accept"), ...amending, button("Reject", "reject"), button("Say why", "explain")];
   }
 
   return new Promise((resolve, reject) => {
     const sheet = new Sheet({
       name: "edit.stet-review",
-      text,
-      decide,
+      ...layout,
+      decide: (choice, line) => choose(choice, line === undefined ? undecided() : [pending(line) ?? []].flat()),
       buttons: () => [
-        { line: 0, title: "Accept all", press: () => decide(true) },
-        { line: 0, title: "Reject all", press: () => decide(false) },
-        ...hunks.flatMap(buttons),
+        { line: 0, title: "Accept all", press: () => choose("accept", undecided()) },
+        { line: 0, title: "Reject all", press: () => choose("reject", undecided()) },
+        ...items.flatMap(buttons),
       ],
       onClose: () => {
         reviews.delete(params.id);
-        const accepted = params.documents.map((): boolean[] => []);
-        for (const hunk of hunks) accepted[hunk.document]?.push(hunk.accepted === true);
-        resolve({ accepted });
+        resolve(answer(params, items));
       },
     });
     reviews.set(params.id, sheet);

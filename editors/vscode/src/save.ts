@@ -20,16 +20,6 @@ function mayOverwrite({ encoding, fileName }: TextDocument, text: string): boole
   }
 }
 
-/** The file's text with its own line endings, which VS Code may have evened out. */
-export function fileText(document: TextDocument): string {
-  try {
-    if (document.encoding in MARKS) return new TextDecoder().decode(readFileSync(document.fileName));
-  } catch {
-    // The server reports a file that cannot be read.
-  }
-  return document.getText();
-}
-
 /** False too for a file that has moved on, or whose line endings VS Code has evened out. */
 export function canSaveExactly(document: TextDocument): boolean {
   return isActive(document) && mayOverwrite(document, document.getText());
@@ -50,4 +40,11 @@ export async function saveExactly(document: TextDocument, before: string): Promi
   } else if (isActive(document)) {
     await commands.executeCommand("workbench.action.files.saveWithoutFormatting");
   }
+}
+
+/** For a document that has the person's changes too. VS Code itself declines if the file is newer. */
+export async function saveWithTyping(document: TextDocument): Promise<void> {
+  // A save action would trim the space that they have just typed.
+  if (isActive(document)) await commands.executeCommand("workbench.action.files.saveWithoutFormatting");
+  else await document.save();
 }

@@ -11,9 +11,11 @@ import {
 } from "vscode";
 import { ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State } from "vscode-languageclient/node";
 import { apply, buffers, unsavedUris } from "./buffers";
+import { followEdit } from "./files";
 import { findProgram, type Program } from "./program";
-import type { Command, Request, Result } from "./protocol";
+import type { Command, Edited, Request, Result } from "./protocol";
 import { endReviews, isReviewing, review } from "./review";
+import { selection } from "./selection";
 
 function wantsSymbols(document?: TextDocument): boolean {
   return workspace.getConfiguration("stet", document).get("symbols", false);
@@ -24,6 +26,8 @@ export class Server implements Disposable {
   private readonly item = window.createStatusBarItem("status", StatusBarAlignment.Right);
   private readonly restarted = new EventEmitter<void>();
   readonly onDidRestart = this.restarted.event;
+  private readonly edited = new EventEmitter<Edited>();
+  readonly onDidEdit = this.edited.event;
   private client?: LanguageClient;
   private found?: Program;
   private reported?: string;
@@ -69,6 +73,11 @@ export class Server implements Disposable {
     void this.client.sendNotification("stet/unsaved", { uris });
   }
 
+  /** Lets agents know that their edits to closed files need a review too. */
+  reportReviewMode(): void {
+    if (this.client?.isRunning()) void this.client.sendNotification("stet/reviewMode", { on: isReviewing() });
+  }
+
   showStatus(): void {
     const bridge = this.client?.initializeResult?.capabilities.experimental as
       { bridge: { error?: string } } | undefined;
@@ -81,6 +90,7 @@ export class Server implements Disposable {
 
   dispose(): void {
     this.restarted.dispose();
+    this.edited.dispose();
     this.item.dispose();
     this.log.dispose();
   }
@@ -93,6 +103,7 @@ export class Server implements Disposable {
       this.client = this.connect(this.found);
       await this.client.start();
       this.reportUnsaved();
+      this.reportReviewMode();
     } catch (error) {
       this.problem = (error as Error).message;
       void window.showErrorMessage(`stet: ${this.problem}`, "Open Settings").then((chosen) => {
@@ -121,10 +132,21 @@ export class Server implements Disposable {
     client.onRequest("stet/buffers", buffers);
     client.onRequest("stet/apply", apply);
     client.onRequest("stet/review", review);
+    client.onRequest("stet/selection", selection);
+    // Edits are followed in their order, since one may move the file that the next one changes.
+    let followed = Promise.resolve();
+    client.onNotification("stet/edited", (edit: Edited) => {
+      followed = followed
+        .then(() => followEdit(edit))
+        .catch((error: unknown) => this.log.warn(String(error)))
+        .then(() => this.edited.fire(edit));
+    });
     client.onNotification("stet/endReview", ({ id }: { id: number }) => endReviews(id));
     client.onDidChangeState(({ newState }) => {
       if (newState === State.Stopped) endReviews();
       this.reported = undefined;
+      // The client restarts a server that has crashed.
+      if (newState === State.Running) this.reportReviewMode();
       if (newState !== State.Starting && client === this.client) this.showStatus();
     });
     return client;

@@ -2,17 +2,18 @@
 import {
   CodeLens,
   commands,
-  type DecorationRenderOptions,
   type Disposable,
   EventEmitter,
   languages,
   Range,
+  Selection,
   ThemeColor,
   Uri,
   ViewColumn,
   window,
   workspace,
 } from "vscode";
+import type { Layout } from "./hunks";
 import { tabsOf, uriOf } from "./tabs";
 
 export interface Button {
@@ -21,13 +22,17 @@ export interface Button {
   press?: () => unknown;
 }
 
+/** "explain" rejects with a reason. */
+export type Choice = "accept" | "reject" | "amend" | "explain";
+
 /** `line` is the cursor's, for a decision about one hunk. */
-type Decide = (accepted: boolean, line?: number) => void;
+type Decide = (choice: Choice, line?: number) => unknown;
 
 interface Content {
   /** Its extension picks the language: see `languages` in package.json. */
   name: string;
   text: string;
+  words?: Layout["words"];
   buttons?: () => Button[];
   decide?: Decide;
   onClose?: () => void;
@@ -37,6 +42,7 @@ const SCHEME = "stet";
 const PRESS = "stet.press";
 const sheets = new Map<string, Sheet>();
 const buttonsChanged = new EventEmitter<void>();
+const textChanged = new EventEmitter<Uri>();
 let lastId = 0;
 
 function deciding(): Sheet[] {
@@ -63,8 +69,19 @@ export class Sheet {
     await (this.shown = window.showTextDocument(this.uri, { ...options, viewColumn, preview: false }));
   }
 
-  refresh(): void {
+  /** Also redraws the buttons. */
+  goTo(line: number): void {
+    for (const editor of window.visibleTextEditors) {
+      if (editor.document.uri.toString() !== this.uri.toString()) continue;
+      editor.selection = new Selection(line, 0, line, 0);
+      editor.revealRange(editor.selection);
+    }
     buttonsChanged.fire();
+  }
+
+  rewrite(text: string): void {
+    this.content.text = text;
+    textChanged.fire(this.uri);
   }
 
   async close(): Promise<void> {
@@ -77,23 +94,28 @@ export class Sheet {
 }
 
 /** Answers the sheet in the active editor, or else the oldest one that waits. */
-export function decide(accepted: boolean, scope: "all" | "hunk"): void {
+export function decide(choice: Choice, scope: "all" | "hunk"): unknown {
   const editor = window.activeTextEditor;
   const active = sheets.get(editor?.document.uri.toString() ?? "");
-  if (scope === "hunk") active?.content.decide?.(accepted, editor?.selection.active.line);
-  else (active?.content.decide ? active : deciding()[0])?.content.decide?.(accepted);
+  if (scope === "hunk") return active?.content.decide?.(choice, editor?.selection.active.line);
+  return (active?.content.decide ? active : deciding()[0])?.content.decide?.(choice);
 }
 
 export function registerSheets(): Disposable[] {
-  const tints = Object.entries({ "+": "inserted", "-": "removed" }).map(([sign, name]) => {
-    const backgroundColor = new ThemeColor(`diffEditor.${name}LineBackground`);
-    const style: DecorationRenderOptions = { isWholeLine: true, backgroundColor };
-    return { sign, decoration: window.createTextEditorDecorationType(style) };
+  const tint = (colour: string, isWholeLine: boolean) =>
+    window.createTextEditorDecorationType({
+      isWholeLine,
+      backgroundColor: new ThemeColor(`diffEditor.${colour}Background`),
+    });
+  const tints = (["+", "-"] as const).map((sign) => {
+    const name = sign === "+" ? "inserted" : "removed";
+    return { sign, decoration: tint(`${name}Line`, true), words: tint(`${name}Text`, false) };
   });
   const buttonsOf = (uri: Uri) => sheets.get(uri.toString())?.content.buttons?.() ?? [];
   return [
-    ...tints.map(({ decoration }) => decoration),
+    ...tints.flatMap(({ decoration, words }) => [decoration, words]),
     workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: textChanged.event,
       provideTextDocumentContent: (uri) => sheets.get(uri.toString())?.content.text ?? "",
     }),
     languages.registerCodeLensProvider(
@@ -111,11 +133,13 @@ export function registerSheets(): Disposable[] {
     window.onDidChangeVisibleTextEditors((editors) => {
       for (const editor of editors) {
         const content = sheets.get(editor.document.uri.toString())?.content;
-        const lines = content?.decide ? content.text.split("\n") : [];
-        for (const { sign, decoration } of tints) {
-          const isChange = (text: string) => text.startsWith(sign) && !text.startsWith(`${sign.repeat(3)} `);
+        const lines = content?.decide || content?.words ? content.text.split("\n") : [];
+        const isHeader = (text: string) => !content?.words && /^(---|\+\+\+) /.test(text);
+        for (const { sign, decoration, words } of tints) {
+          const isChange = (text: string) => text.startsWith(sign) && !isHeader(text);
           const ranges = lines.flatMap((text, line) => (isChange(text) ? new Range(line, 0, line, 0) : []));
           editor.setDecorations(decoration, ranges);
+          editor.setDecorations(words, content?.words?.[sign] ?? []);
         }
       }
     }),

@@ -10,6 +10,7 @@ pub mod indent;
 pub mod limits;
 pub mod lookup;
 pub mod merge;
+pub mod moves;
 pub mod notebook;
 pub mod place;
 pub mod script;

@@ -1,6 +1,8 @@
 --- The one `stet lsp` of this Neovim: starting it, attaching buffers, and running its commands.
 local api = vim.api
 local config = require('stet.config')
+local files = require('stet.files')
+local mode = require('stet.mode')
 
 local M = {}
 
@@ -64,6 +66,15 @@ function M.report_unsaved()
   end
 end
 
+--- Lets agents know that their edits to closed files need a review too.
+function M.report_review_mode()
+  local client = M.running()
+  if client and client.initialized then
+    ---@diagnostic disable-next-line: param-type-mismatch
+    client:notify('stet/reviewMode', { on = config.current.review })
+  end
+end
+
 --- Also runs for a client that `:lsp restart` has made.
 ---@param client vim.lsp.Client
 local function on_init(client)
@@ -78,6 +89,7 @@ local function on_init(client)
     end
     return notify(self, method, params)
   end
+  M.report_review_mode()
   vim.schedule(M.report_unsaved)
 end
 
@@ -102,7 +114,9 @@ function M.attach(buf)
   local is_file = api.nvim_buf_is_loaded(buf) and vim.bo[buf].buftype == '' and name ~= '' and not name:find('://')
   local client = M.running()
   if is_file and client and config.current.share(buf) then
-    vim.b[buf].stet_has_file = vim.uv.fs_stat(name) ~= nil
+    if not vim.b[buf].stet_file then
+      files.remember(buf)
+    end
     vim.lsp.buf_attach_client(buf, client.id)
   end
 end
@@ -193,18 +207,21 @@ end
 ---@param command string
 ---@param argument table
 ---@param callback? stet.Callback
----@return stet.Result?
+---@return stet.Result
+---@overload fun(command: string, argument: table, callback: stet.Callback)
 function M.execute(command, argument, callback)
   if callback then
-    return send(command, argument, callback)
+    return send(command, argument, callback) --[[@as stet.Result]]
   end
   local problem, result ---@type string?, stet.Result?
   send(command, argument, function(...)
     problem, result = ...
   end)
+  mode.blocking_calls = mode.blocking_calls + 1
   vim.wait(COMMAND_TIMEOUT, function()
     return problem ~= nil or result ~= nil or not M.running()
   end, 1)
+  mode.blocking_calls = mode.blocking_calls - 1
   return result or error('stet: ' .. (problem or 'the server gave no answer'), 0)
 end
 

@@ -1,11 +1,16 @@
 --- `:Stet` and its subcommands.
 local api = vim.api
+local changes = require('stet.changes')
 local client = require('stet.client')
 local config = require('stet.config')
+local files = require('stet.files')
+local log = require('stet.log')
 local panel = require('stet.panel')
 local stet = require('stet')
 
 local M = {}
+
+local on_success = panel.on_success
 
 ---@class stet.Call
 ---@field argument string What follows the subcommand.
@@ -17,27 +22,6 @@ local M = {}
 ---@param message string
 local function complain(message)
   vim.notify('stet: ' .. message, vim.log.levels.ERROR)
-end
-
----@param title string
----@param result stet.Result
-local function show(title, result)
-  panel.open({ title = title .. '    q close', lines = panel.lines(result.text), filetype = 'stet', enter = true })
-end
-
---- A callback that reports failures and refusals, and hands on anything else.
----@param action fun(result: stet.Result)
----@return stet.Callback
-local function on_success(action)
-  return function(problem, result)
-    if not result then
-      complain(problem or 'no answer')
-    elseif result.refused then
-      show('refused', result)
-    else
-      action(result)
-    end
-  end
 end
 
 ---@param result stet.Result
@@ -82,7 +66,7 @@ local function preview(run, request, approved)
       end
       local title = 'preview    <CR> apply    q cancel'
       local lines = panel.lines(result.text)
-      panel.open({ title = title, lines = lines, filetype = 'diff', enter = true, keys = { ['<CR>'] = apply } })
+      panel.open({ title = title, lines = lines, filetype = 'diff', keys = { ['<CR>'] = apply } })
     end)
   )
 end
@@ -143,13 +127,36 @@ function subcommands.undo(call)
   stet.undo({ id = call.argument ~= '' and call.argument or nil }, on_success(report_change))
 end
 
-function subcommands.log()
-  stet.log(
-    {},
-    on_success(function(result)
-      show('log', result)
-    end)
-  )
+subcommands.log = log.open
+subcommands.changes = changes.list
+
+function subcommands.next()
+  changes.jump(1)
+end
+
+function subcommands.prev()
+  changes.jump(-1)
+end
+
+function subcommands.diff(call)
+  changes.show(call.line1, call.line2)
+end
+
+function subcommands.revert(call)
+  changes.revert(call.line1, call.line2)
+end
+
+function subcommands.dismiss(call)
+  if call.bang then
+    return changes.dismiss()
+  end
+  changes.dismiss(call.line1, call.line2)
+end
+
+function subcommands.save()
+  if files.save_all() == 0 then
+    vim.notify("stet: every agent's edit is on disk")
+  end
 end
 
 function subcommands.reference(call)
@@ -169,6 +176,7 @@ end
 function subcommands.review(call)
   if call.argument == 'on' or call.argument == 'off' then
     config.current.review = call.argument == 'on'
+    client.report_review_mode()
   elseif call.argument ~= '' then
     error('say :Stet review on, or off', 0)
   elseif require('stet.review').focus() then
@@ -176,6 +184,22 @@ function subcommands.review(call)
   end
   vim.notify('stet: review mode is ' .. (config.current.review and 'on' or 'off'))
 end
+
+local USAGE = [[
+:Stet next, prev          go to an agent's change in this buffer
+:[range]Stet diff         show the change at the cursor
+:[range]Stet revert       take it back
+:[range]Stet[!] dismiss   clear its sign; ! clears all
+:Stet changes             list them all in the quickfix window
+:Stet save                write the buffers that hold agents' unsaved edits
+:Stet log                 list edits, with who made them and their diffs
+:Stet undo [ID]           take a whole edit back
+:Stet review [on|off]     switch review mode, or go to a waiting review
+:[range]Stet reference    copy lines for an agent
+:Stet outline             jump to a symbol
+:[range]Stet[!] edit      run this buffer as an edit script
+:Stet[!] vi SCRIPT        run a vi script from the cursor
+]]
 
 ---@return string[]
 local function names()
@@ -187,7 +211,10 @@ end
 ---@param command { args: string, bang: boolean, range: integer, line1: integer, line2: integer }
 function M.run(command)
   local name, bang, argument = command.args:match('^(%a*)(!?)%s*(.*)$')
-  if not subcommands[name] then
+  if command.args == '' then
+    panel.open({ title = 'commands    :help stet    q close', lines = panel.lines(USAGE), filetype = 'stet' })
+    return
+  elseif not subcommands[name] then
     return complain(('no subcommand `%s`; there are %s'):format(command.args, table.concat(names(), ', ')))
   end
   local call = vim.tbl_extend('force', command, { argument = argument, bang = command.bang or bang == '!' })
@@ -202,7 +229,10 @@ end
 ---@return string[]
 function M.complete(lead, line)
   local subcommand = line:match('^.-Ste?t?!?%s+(%S+)%s')
-  local words = not subcommand and names() or subcommand == 'review' and { 'on', 'off' } or {}
+  local words = not subcommand and names()
+    or subcommand == 'review' and { 'on', 'off' }
+    or subcommand == 'undo' and log.ids()
+    or {}
   return vim.tbl_filter(function(word)
     return vim.startswith(word, lead)
   end, words)

@@ -4,6 +4,8 @@ local M = {}
 ---@class stet.Options
 ---@field cmd? string[] How to start the server.
 ---@field review? boolean Show other processes' edits as a diff first, to accept or reject by hunk.
+---@field save? boolean Write a buffer after an agent's edit, even if it has your own changes too.
+---@field signs? boolean Mark agents' changes in the gutter until they are dismissed.
 ---@field highlight? integer Milliseconds for which changed lines stand out; 0 for never.
 ---@field symbols? boolean|'auto' Answer LSP symbol requests; 'auto' does where no other server will.
 ---@field share? fun(buf: integer): boolean Whether agents may see a buffer.
@@ -11,6 +13,8 @@ local M = {}
 ---@class stet.Config
 ---@field cmd string[]
 ---@field review boolean
+---@field save boolean
+---@field signs boolean
 ---@field highlight integer
 ---@field symbols boolean|'auto'
 ---@field share fun(buf: integer): boolean
@@ -19,6 +23,8 @@ local M = {}
 local defaults = {
   cmd = { 'stet', 'lsp' },
   review = false,
+  save = false,
+  signs = true,
   highlight = 1000,
   symbols = 'auto',
   share = function()
@@ -42,6 +48,8 @@ function M.set(options)
     return vim.islist(cmd) and type(cmd[1]) == 'string'
   end, "a list such as { 'stet', 'lsp' }")
   vim.validate('review', config.review, 'boolean')
+  vim.validate('save', config.save, 'boolean')
+  vim.validate('signs', config.signs, 'boolean')
   vim.validate('highlight', config.highlight, 'number')
   vim.validate('symbols', config.symbols, function(symbols)
     return symbols == 'auto' or type(symbols) == 'boolean'

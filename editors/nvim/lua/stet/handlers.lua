@@ -2,14 +2,16 @@
 local api = vim.api
 local buffer = require('stet.buffer')
 local config = require('stet.config')
+local files = require('stet.files')
+local follow = require('stet.follow')
 local mode = require('stet.mode')
-
-local POLL_PERIOD = 20
+local selection = require('stet.selection')
 
 ---@class stet.DocumentEdit
 ---@field uri string
 ---@field text string The text that the edits refer to.
 ---@field edits lsp.TextEdit[]
+---@field moves? stet.Move[]
 ---@field save boolean
 
 ---@param context lsp.HandlerContext
@@ -24,33 +26,18 @@ local function buffers_by_uri(context)
   return found
 end
 
---- Catches up with the disk, but only where Neovim would do so without a question.
----@param buf integer
-local function reload_if_stale(buf)
-  local autoread = api.nvim_buf_call(buf, function()
-    return vim.o.autoread
-  end)
-  local is_on_disk = vim.b[buf].stet_has_file and vim.uv.fs_stat(api.nvim_buf_get_name(buf))
-  local is_in_use = buf == api.nvim_get_current_buf() and mode.holds_positions()
-  if autoread and is_on_disk and not vim.bo[buf].modified and not is_in_use then
-    vim.cmd('silent! checktime ' .. buf)
-  end
-end
-
----@return number
-local function now()
-  local seconds, microseconds = vim.uv.gettimeofday()
-  return seconds * 1000 + microseconds / 1000
-end
-
 --- Neovim runs each request from a server in a coroutine, so a handler can wait while the person goes on.
----@param milliseconds integer
-local function sleep(milliseconds)
-  local waiting = coroutine.running()
-  vim.defer_fn(function()
-    coroutine.resume(waiting)
-  end, milliseconds)
-  coroutine.yield()
+---@param condition fun(): boolean
+local function wait_until(condition)
+  if not condition() then
+    local waiting = coroutine.running()
+    vim.schedule(function()
+      mode.when(condition, function()
+        coroutine.resume(waiting)
+      end)
+    end)
+    coroutine.yield()
+  end
 end
 
 ---@type table<string, lsp.Handler>
@@ -62,10 +49,16 @@ M['stet/buffers'] = function(_, params, context)
   for _, uri in ipairs(params.uris) do
     local buf = open[uri]
     if buf then
-      reload_if_stale(buf)
+      files.reload_if_stale(buf)
       -- A file that is only being viewed is edited on disk.
       if vim.bo[buf].modified or buffer.is_editable(buf) then
-        buffers[#buffers + 1] = { uri = uri, text = buffer.text(buf), unsaved = vim.bo[buf].modified }
+        buffers[#buffers + 1] = {
+          uri = uri,
+          text = buffer.text(buf),
+          unsaved = vim.bo[buf].modified,
+          cursor = buf == api.nvim_get_current_buf() and vim.fn.line('.') - 1 or nil,
+          busy = mode.is_busy_in(buf),
+        }
       end
     end
   end
@@ -74,17 +67,16 @@ end
 
 ---@param params { deadline: number, documents: stet.DocumentEdit[] }
 M['stet/apply'] = function(_, params, context)
-  local function reaches_cursor()
+  local function is_busy()
+    local open = buffers_by_uri(context)
     return vim.iter(params.documents):any(function(document)
-      return document.uri == vim.uri_from_bufnr(0)
+      return open[document.uri] ~= nil and mode.is_busy_in(open[document.uri])
     end)
   end
-  while reaches_cursor() and mode.holds_positions() do
-    if now() > params.deadline then
-      return { status = 'declined', reason = 'the user is in the middle of a command in that file; send it again' }
-    end
-    sleep(POLL_PERIOD)
-  end
+  local was_busy = is_busy()
+  wait_until(function()
+    return selection.now() > params.deadline or not is_busy()
+  end)
 
   local open, changes = buffers_by_uri(context), {}
   for _, document in ipairs(params.documents) do
@@ -94,35 +86,59 @@ M['stet/apply'] = function(_, params, context)
     elseif not buffer.is_editable(buf) then
       return { status = 'declined', reason = api.nvim_buf_get_name(buf) .. ' is read-only there' }
     end
-    changes[#changes + 1] = { buf = buf, document = document, save = document.save and not vim.bo[buf].modified }
+    changes[#changes + 1] = { buf = buf, document = document, was_unsaved = vim.bo[buf].modified }
   end
-  if now() > params.deadline then
-    return { status = 'declined', reason = 'the edit reached it too late' }
+  if selection.now() > params.deadline then
+    local why = was_busy and 'the user is in the middle of a command in that file; send it again'
+    return { status = 'declined', reason = why or 'the edit reached it too late' }
   end
 
-  local resume = reaches_cursor() and mode.interrupt()
+  local resumes = vim.tbl_map(function(change)
+    return follow.hold(change.buf, change.document.moves or {})
+  end, changes)
   local ok, failure = pcall(buffer.apply, changes)
-  if resume then
-    pcall(resume)
-  end
   if not ok then
     return { status = 'declined', reason = tostring(failure) }
   end
+  -- From here on the edit stands, whatever fails.
+  vim.tbl_map(pcall, resumes)
   for _, change in ipairs(changes) do
-    if change.save then
+    if change.document.save and not change.was_unsaved then
       buffer.save(change.buf)
+      files.remember(change.buf)
+    elseif config.current.save then
+      files.save_if_current(change.buf)
     end
   end
   return { status = 'applied' }
 end
 
+---@param params stet.Edited
+M['stet/edited'] = function(_, params)
+  -- A `:write` under way must already find the new name, so only the command-line window holds this up.
+  mode.when(function()
+    return vim.fn.getcmdwintype() == ''
+  end, function()
+    files.follow(params)
+    require('stet.changes').refresh_files(params.files)
+    mode.when(mode.is_safe, function()
+      api.nvim_exec_autocmds('User', { pattern = 'StetEdit', data = params, modeline = false })
+    end)
+  end)
+end
+
+M['stet/selection'] = function(_, _, context)
+  local place = selection.current()
+  return place and buffers_by_uri(context)[place.uri] and place or vim.NIL
+end
+
 ---@param params stet.ReviewRequest
 M['stet/review'] = function(_, params)
   local waiting = coroutine.running()
-  require('stet.review').open(params, function(accepted)
-    coroutine.resume(waiting, accepted)
+  require('stet.review').open(params, function(answer)
+    coroutine.resume(waiting, answer)
   end)
-  return { accepted = coroutine.yield() }
+  return coroutine.yield()
 end
 
 ---@param params { id: integer }

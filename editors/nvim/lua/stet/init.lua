@@ -57,15 +57,25 @@ function M.setup(options)
     vim.api.nvim_create_autocmd(events, {
       group = group,
       callback = function(event)
-        action(event.buf)
+        action(event.buf, event.match)
       end,
     })
   end
+  on({ 'BufReadPost', 'BufWritePost' }, function(buf, path)
+    -- `:write` can also write a copy.
+    if path == vim.api.nvim_buf_get_name(buf) then
+      require('stet.files').remember(buf)
+    end
+  end)
   -- `vim.lsp.enable` would skip buffers that have no filetype.
   on({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'BufWritePost' }, client.attach)
   on('BufFilePre', client.detach)
   on({ 'BufModifiedSet', 'BufWritePost' }, client.report_unsaved)
   on('DirChanged', client.follow_folder)
+  on('BufReadPost', require('stet.changes').refresh)
+  local selection = require('stet.selection')
+  on({ 'BufEnter', 'CursorMoved', 'CursorMovedI', 'FocusGained', 'FocusLost' }, selection.touch)
+  vim.api.nvim_create_autocmd('ModeChanged', { group = group, pattern = '[vV\22]*:*', callback = selection.keep })
   -- Plugin managers and `nvim -l` may call this without having loaded plugin/.
   vim.cmd.runtime('plugin/stet.lua')
 

@@ -1,56 +1,81 @@
---- What the person is in the middle of. Neovim keeps some of that state where a change to the buffer doesn't move it.
+--- Whether the person is between commands. Much of Neovim's state holds positions that an edit doesn't move:
+---
+--- | State | Holds |
+--- |---|---|
+--- | a pending operator, a blockwise insert | where it started |
+--- | completion | the match's column, and takes a change for the end of the menu |
+--- | `:`, `/`, `q:`, Ex mode, `input()` | typed line numbers, the view to go back to, a caller's own |
+--- | `:s///c`, `z=`, `:append` | the line that it asks about |
+--- | a mapping that waits for a key, as leap's do | its targets |
+---
+--- So only the modes below are trusted, and an edit waits in any other.
 local api = vim.api
 
 local M = {}
 
-local namespace = api.nvim_create_namespace('stet.anchor')
+local POLL_PERIOD = 20
 local CTRL_S, CTRL_V = '\19', '\22'
+local SELECTING = { v = 'v', V = 'V', [CTRL_V] = CTRL_V, s = 'v', S = 'V', [CTRL_S] = CTRL_V }
+local INSERTING = { i = true, R = true, Rv = true }
 
---- Whether an unfinished command holds line numbers of the current buffer, and would hit the wrong text after an edit.
+--- How many calls of the API are waiting for their result. Their caller expects the edit.
+M.blocking_calls = 0
+
+-- Until then, Neovim is running a script.
+local has_been_idle = false
+api.nvim_create_autocmd('SafeState', {
+  once = true,
+  callback = function()
+    has_been_idle = true
+  end,
+})
+
 ---@return boolean
-function M.holds_positions()
-  local mode, has_operator = api.nvim_get_mode().mode, vim.fn.state('o') ~= ''
-  if mode:match('^c') then
-    -- A search that ends a motion or a selection. `:` counts as an operator of its own, but holds nothing.
-    local has_selection = not vim.deep_equal(vim.fn.getpos('v'), vim.fn.getpos('.'))
-    return vim.fn.getcmdtype():match('[/?]') ~= nil and (has_operator or has_selection)
-  elseif mode:match('^i') then
-    return has_operator and vim.fn.visualmode() == CTRL_V and vim.fn.line('.') == vim.fn.line("'<")
-  end
-  return mode:match('^no') ~= nil
+local function is_blockwise_insert()
+  return vim.fn.state('o') ~= '' and vim.fn.visualmode() == CTRL_V and vim.fn.line('.') == vim.fn.line("'<")
 end
 
---- Marks the far end of the selection, if there is one.
----@return fun() restore Moves that end to where its text has gone.
-local function hold_selection()
+--- The key that starts a selection like the current one, if there is one.
+---@return string?
+function M.selecting()
+  return SELECTING[api.nvim_get_mode().mode]
+end
+
+---@return boolean
+function M.is_inserting()
+  return INSERTING[api.nvim_get_mode().mode] == true
+end
+
+--- Whether the current buffer and the windows can be changed.
+---@return boolean
+function M.is_safe()
   local mode = api.nvim_get_mode().mode
-  local is_select = mode:match('^[sS' .. CTRL_S .. ']')
-  if not is_select and not mode:match('^[vV' .. CTRL_V .. ']') then
-    return function() end
+  if vim.fn.getcmdwintype() ~= '' then
+    return false
+  elseif mode == 't' or mode == 'nt' or M.blocking_calls > 0 then
+    return true
   end
-  local mark = api.nvim_buf_set_extmark(0, namespace, vim.fn.line('v') - 1, vim.fn.col('v') - 1, { strict = false })
-  return function()
-    local row, column = unpack(api.nvim_buf_get_extmark_by_id(0, namespace, mark, {}))
-    api.nvim_buf_del_extmark(0, namespace, mark)
-    local view, toggle = vim.fn.winsaveview(), is_select and vim.keycode('<C-g>') or ''
-    vim.cmd('noautocmd normal! ' .. toggle .. 'o')
-    api.nvim_win_set_cursor(0, { math.min(row + 1, api.nvim_buf_line_count(0)), column })
-    vim.cmd('noautocmd normal! o' .. toggle)
-    vim.fn.winrestview(view)
-  end
+  local is_known = mode == 'n' or M.selecting() ~= nil or (M.is_inserting() and not is_blockwise_insert())
+  return is_known and (vim.fn.state('S') == '' or not has_been_idle)
 end
 
---- Call this before changing the current buffer, and what it returns afterwards.
----@return fun() resume
-function M.interrupt()
-  local restore_selection = hold_selection()
-  return function()
-    restore_selection()
-    -- Insert mode saves a line for undo only once, unless it is told that a new step has begun.
-    if api.nvim_get_mode().mode:match('^[iR]') then
-      api.nvim_feedkeys(vim.keycode('<C-g>u'), 'in', false)
-    end
+--- Whether an edit to this buffer has to wait.
+---@param buf integer
+---@return boolean
+function M.is_busy_in(buf)
+  return (buf == api.nvim_get_current_buf() or vim.fn.getcmdwintype() ~= '') and not M.is_safe()
+end
+
+--- Runs `action` as soon as `condition` holds, which may be at once.
+---@param condition fun(): boolean
+---@param action fun()
+function M.when(condition, action)
+  if condition() then
+    return action()
   end
+  vim.defer_fn(function()
+    M.when(condition, action)
+  end, POLL_PERIOD)
 end
 
 return M

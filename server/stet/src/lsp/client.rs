@@ -1,6 +1,6 @@
 //! This server's client as an [`Editor`]: the source of its buffers, and the way to change them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, Weak};
@@ -8,14 +8,15 @@ use std::time::{Duration, Instant, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use stet_workspace::bridge::{self, Editor, Host, Pulse};
-use stet_workspace::editors::{Buffer, BufferEdit, Delivery};
+use stet_workspace::bridge::{self, Editor, Host, Pulse, Scope};
+use stet_workspace::editors::{Buffer, BufferEdit, Delivery, Edited, Proposal, Selection, Verdict};
 
 use super::documents::Documents;
+use super::gutter::{self, Gutter};
 use super::peer::{Answer, Peer};
 use super::positions::LoneCr;
 use super::synced::BOM;
-use super::{extension, lock, plain};
+use super::{extension, lock, plain, review, uri};
 
 /// How long after its deadline an edit's reply may still come: the client may be saving.
 const GRACE: Duration = Duration::from_secs(2);
@@ -30,6 +31,9 @@ pub struct Client {
     pub identity: OnceLock<Identity>,
     /// The client let a request for its buffers time out, and has sent nothing since.
     pub is_silent: AtomicBool,
+    pub gutter: Mutex<Gutter>,
+    /// Edits that the gutter has yet to take in, each with whether the person made it here.
+    pub unread: Mutex<Vec<(Edited, bool)>>,
     session: String,
     this: Weak<Self>,
 }
@@ -53,6 +57,8 @@ impl Client {
             changed: Condvar::new(),
             identity: OnceLock::new(),
             is_silent: AtomicBool::new(false),
+            gutter: Mutex::default(),
+            unread: Mutex::default(),
             session: Host::new_session(),
             this: this.clone(),
         })
@@ -77,10 +83,27 @@ impl Client {
         noticed
     }
 
+    /// Changes what other processes are told that this editor cares about.
+    pub fn rescope(&self, change: impl FnOnce(&mut Scope)) {
+        let mut documents = lock(&self.documents);
+        change(&mut documents.scope);
+        if let Err(problem) = documents.publish() {
+            self.warn(&format!("agents may not know of review mode or of this editor's folders: {problem}"));
+        }
+    }
+
+    /// As the client spells it, if it has the file open.
+    pub fn uri_of(&self, path: &Path) -> String {
+        let documents = lock(&self.documents);
+        let open = documents.open.values().find(|document| document.path.as_deref() == Some(path));
+        open.map_or_else(|| uri::of(path), |document| document.uri.clone())
+    }
+
     pub fn buffer(&self, path: PathBuf, uri: String, mut text: String, unsaved: bool) -> Buffer {
         let bom = text.drain(..text.len() - text.trim_start_matches(BOM).len()).collect();
         let (editor, session) = (self.name().to_owned(), self.session.clone());
-        Buffer { path, text, bom, unsaved, editor, session, document: uri, in_review_mode: false, unconfirmed: false }
+        let (in_review_mode, unconfirmed, cursor, busy) = (false, false, None, false);
+        Buffer { path, text, bom, unsaved, editor, session, document: uri, in_review_mode, unconfirmed, cursor, busy }
     }
 
     pub fn wait<T: DeserializeOwned>(&self, answer: &Answer, limit: Duration, pulse: Pulse) -> Result<T, Silence> {
@@ -100,7 +123,7 @@ impl Client {
         }
     }
 
-    pub fn explain(&self, silence: Silence, path: &std::path::Path) -> String {
+    pub fn explain(&self, silence: Silence, path: &Path) -> String {
         match silence {
             Silence::GaveUp => bridge::hung(self.name(), path.display()),
             Silence::Failed(failure) => failure,
@@ -154,6 +177,10 @@ impl Editor for Client {
         lock(&self.documents).paths()
     }
 
+    fn scope(&self) -> Scope {
+        lock(&self.documents).scope.clone()
+    }
+
     fn buffers(&self, paths: &[PathBuf], pulse: Pulse) -> Result<Vec<Buffer>, String> {
         let mut documents = lock(&self.documents);
         let wanted = documents.open.values_mut().filter_map(|document| {
@@ -175,8 +202,8 @@ impl Editor for Client {
         Ok(buffers.collect())
     }
 
-    fn review(&self, edits: &[BufferEdit], pulse: Pulse) -> Result<Vec<Vec<bool>>, String> {
-        extension::review(self, &as_held(edits), pulse)
+    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+        review::ask(self, files, pulse)
     }
 
     fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String> {
@@ -198,5 +225,16 @@ impl Editor for Client {
             self.take_back_if_it_lands(edits, answer);
         }
         delivery.map_err(hung)
+    }
+
+    fn announce(&self, edited: &Edited, is_own: bool) {
+        if self.has_extension() {
+            lock(&self.unread).push((edited.clone(), is_own));
+            self.peer.notify("stet/edited", gutter::notice(self, edited));
+        }
+    }
+
+    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String> {
+        if self.has_extension() { extension::selection(self, pulse) } else { Ok(None) }
     }
 }

@@ -13,23 +13,28 @@ use super::client::Client;
 use super::plain::document_edit;
 use super::positions::{Positions, text_edits};
 use super::roots::Roots;
-use super::{lock, uri};
+use super::{gutter, lock, uri};
 use crate::engine::{self, Answer};
 use crate::render::{self, Reply, Status};
 
 const PREFIX: &str = "stet.";
 
 pub fn names() -> Vec<String> {
-    Request::names().iter().map(|name| format!("{PREFIX}{name}")).collect()
+    Request::names().iter().map(String::as_str).chain(gutter::NAMES).map(|name| format!("{PREFIX}{name}")).collect()
 }
 
 /// A request, and the arguments that only LSP has.
 pub struct Command {
-    request: Request,
+    operation: Operation,
     root: Option<PathBuf>,
     /// The first path that it names.
     path: Option<PathBuf>,
     review: bool,
+}
+
+enum Operation {
+    Request(Request),
+    Gutter(gutter::Command),
 }
 
 impl Command {
@@ -49,8 +54,13 @@ impl Command {
         if let Some(places) = places {
             add_places(&mut argument, places).ok_or("`places` is a list of places, and goes with `path`")?;
         }
-        let request = Request::decode(operation, argument).map_err(|why| format!("{name}: {why}"))?;
-        Ok(Self { request, root: root.transpose()?, path, review: review.transpose()?.unwrap_or(false) })
+        let operation = if gutter::NAMES.contains(&operation) {
+            serde_json::from_value(json!({ operation: argument })).map(Operation::Gutter).map_err(|why| why.to_string())
+        } else {
+            Request::decode(operation, argument).map(Operation::Request)
+        };
+        let operation = operation.map_err(|why| format!("{name}: {why}"))?;
+        Ok(Self { operation, root: root.transpose()?, path, review: review.transpose()?.unwrap_or(false) })
     }
 
     pub fn run(self, client: &Client, roots: &Roots, output: Output) -> Value {
@@ -59,7 +69,13 @@ impl Command {
             Err(error) => return result_of(render::error(&error, output)),
         };
         let call = Call { caller: Caller::of_editor(client.session()), output, control: Control::default() };
-        let Answer { reply, response } = engine::answer(&workspace, &call, self.request);
+        let Answer { reply, response } = match self.operation {
+            Operation::Request(request) => engine::answer(&workspace, &call, request),
+            Operation::Gutter(command) => {
+                let reply = command.run(client, roots, &workspace, &call);
+                Answer { reply: reply.unwrap_or_else(|error| render::error(&error, output)), response: None }
+            }
+        };
         let mut result = result_of(reply);
         result["root"] = workspace.root().to_string_lossy().into();
         match response {
@@ -165,7 +181,7 @@ fn document_changes(client: &Client, change: &Change) -> Vec<Value> {
         (Some(before), Some(after)) => {
             let edited = change.saved_edit().and_then(|(text, saved)| match change.buffer() {
                 Some(buffer) => {
-                    let held = BufferEdit { buffer: buffer.clone(), edit: saved }.as_held();
+                    let held = BufferEdit { buffer: buffer.clone(), edit: saved, moves: Vec::new() }.as_held();
                     edit(before, &held.buffer.text, &held.edit)
                 }
                 None => edit(before, &text, &saved),

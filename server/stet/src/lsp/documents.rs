@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::Value;
-use stet_workspace::bridge::Host;
+use stet_workspace::bridge::{Host, Scope};
 use tower_lsp_server::ls_types::TextDocumentContentChangeEvent;
 
 use super::synced::{Report, Synced};
@@ -21,6 +21,7 @@ pub struct Documents {
     pub reports_late: bool,
     /// The URIs of the last `stet/unsaved`, if the client sends those.
     pub unsaved: Option<Vec<String>>,
+    pub scope: Scope,
 }
 
 pub struct Document {
@@ -91,9 +92,9 @@ impl Documents {
         self.open.get_mut(key)?.synced.as_mut()
     }
 
-    fn publish(&mut self) -> std::io::Result<()> {
+    pub fn publish(&mut self) -> std::io::Result<()> {
         let paths = self.paths();
-        self.host.as_mut().map_or(Ok(()), |host| host.publish(paths))
+        self.host.as_mut().map_or(Ok(()), |host| host.publish(paths, self.scope.clone()))
     }
 }
 

@@ -1,21 +1,22 @@
-//! The editor extension: the client gives its text on request, checks it before an edit, saves and reviews.
+//! The editor extension: the client gives its text on request, checks it before an edit, and saves.
 
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, SystemTime};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
+use stet_core::Lines;
 use stet_workspace::bridge::{PATIENCE, Pulse};
-use stet_workspace::editors::{Buffer, BufferEdit, Delivery};
+use stet_workspace::editors::{Buffer, BufferEdit, Delivery, MovedLines, Selection};
 
 use super::client::{Client, Silence};
-use super::lock;
+use super::documents::canonical;
 use super::peer::Answer;
-use super::positions::{LoneCr, Positions, text_edits};
+use super::positions::{LoneCr, text_edits};
 use super::synced::{file_holds, file_text};
+use super::{lock, uri};
 
-const REVIEW_MINUTES: u64 = 10;
 /// An editor may sit at a prompt for hours, and every search of its project asks it again.
 const PATIENCE_WITH_THE_SILENT: Duration = Duration::from_millis(250);
 
@@ -31,6 +32,9 @@ pub struct HeldBuffer {
     uri: String,
     pub text: String,
     unsaved: bool,
+    cursor: Option<u32>,
+    #[serde(default)]
+    busy: bool,
 }
 
 #[derive(Deserialize)]
@@ -42,8 +46,12 @@ pub enum Status {
 }
 
 #[derive(Deserialize)]
-struct Verdicts {
-    accepted: Vec<Vec<bool>>,
+struct Place {
+    uri: String,
+    first: u32,
+    last: u32,
+    text: String,
+    time: u64,
 }
 
 pub fn fetch(client: &Client, uris: &[&str], pulse: Pulse) -> Result<Held, Silence> {
@@ -62,13 +70,14 @@ pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse)
         Err(Silence::GaveUp) => return from_disk(client, documents),
         Err(silence) => return Err(client.explain(silence, first)),
     };
-    let buffers = held.buffers.into_iter().filter_map(|HeldBuffer { uri, text, unsaved }| {
+    let buffers = held.buffers.into_iter().filter_map(|HeldBuffer { uri, text, unsaved, cursor, busy }| {
         let (path, _) = documents.iter().find(|(_, asked)| *asked == uri)?;
         // An editor that has evened out a file's line endings could not save it unchanged.
         if !unsaved && !file_holds(path, &text) {
             return None;
         }
-        Some(Buffer { in_review_mode: held.review, ..client.buffer(path.clone(), uri, text, unsaved) })
+        let cursor = cursor.map(|line| line as usize + 1);
+        Some(Buffer { in_review_mode: held.review, cursor, busy, ..client.buffer(path.clone(), uri, text, unsaved) })
     });
     Ok(buffers.collect())
 }
@@ -87,10 +96,16 @@ fn from_disk(client: &Client, documents: Vec<(PathBuf, String)>) -> Result<Vec<B
 }
 
 pub fn send(client: &Client, edits: &[BufferEdit], deadline: SystemTime) -> Answer {
-    let documents = edits.iter().map(|BufferEdit { buffer, edit }| {
+    let documents = edits.iter().map(|BufferEdit { buffer, edit, moves }| {
         let save = !buffer.unsaved && file_holds(&buffer.path, &buffer.text);
         let edits = text_edits(&buffer.text, edit, LoneCr::IsText);
-        json!({ "uri": buffer.document, "text": buffer.text, "edits": edits, "save": save })
+        let moves = moves.iter().map(|MovedLines { lines, to, path }| {
+            let mut moved = json!({ "first": lines.start - 1, "count": lines.len(), "to": to - 1 });
+            path.iter().for_each(|path| moved["uri"] = client.uri_of(path).into());
+            moved
+        });
+        let moves = Value::from_iter(moves);
+        json!({ "uri": buffer.document, "text": buffer.text, "edits": edits, "moves": moves, "save": save })
     });
     let deadline = deadline.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
     client.peer.request("stet/apply", json!({ "deadline": deadline, "documents": Value::from_iter(documents) }))
@@ -107,20 +122,12 @@ pub fn delivery(edits: &[BufferEdit], status: Status) -> Delivery {
     }
 }
 
-pub fn review(client: &Client, edits: &[BufferEdit], pulse: Pulse) -> Result<Vec<Vec<bool>>, String> {
-    static LAST_ID: AtomicU64 = AtomicU64::new(0);
-    let id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
-    let documents = edits.iter().map(|BufferEdit { buffer, edit }| {
-        let hunks = Positions::new(&buffer.text, LoneCr::IsText).edits(edit.replacements());
-        json!({ "uri": buffer.document, "text": buffer.text, "hunks": hunks })
-    });
-    let answer = client.peer.request("stet/review", json!({ "id": id, "documents": Value::from_iter(documents) }));
-    match client.wait::<Verdicts>(&answer, Duration::from_mins(REVIEW_MINUTES), pulse) {
-        Ok(verdicts) => Ok(verdicts.accepted),
-        Err(Silence::Failed(failure)) => Err(failure),
-        Err(Silence::GaveUp) => {
-            client.peer.notify("stet/endReview", json!({ "id": id }));
-            Err(format!("the user did not review the edit in {} within {REVIEW_MINUTES} minutes", client.name()))
-        }
-    }
+pub fn selection(client: &Client, pulse: Pulse) -> Result<Option<Selection>, String> {
+    let answer = client.peer.request("stet/selection", json!({}));
+    let place = client.wait::<Option<Place>>(&answer, PATIENCE, pulse);
+    let place = place.map_err(|silence| client.explain(silence, Path::new("a file")))?;
+    Ok(place.and_then(|Place { uri, first, last, text, time }| {
+        let lines = Lines { first: first as usize + 1, last: last.max(first) as usize + 1 };
+        Some(Selection { path: canonical(&uri::to_path(&uri)?), lines, text, time })
+    }))
 }

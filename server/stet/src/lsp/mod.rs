@@ -7,9 +7,13 @@ mod client;
 mod commands;
 mod documents;
 mod extension;
+mod gutter;
+mod hunks;
+mod marks;
 mod peer;
 mod plain;
 mod positions;
+mod review;
 mod roots;
 mod server;
 mod symbols;
@@ -83,6 +87,10 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
             ("stet/unsaved", _) => {
                 let uris = params.as_ref().and_then(|params| params.get("uris"));
                 lock(&client.documents).unsaved = uris.and_then(|uris| Vec::deserialize(uris).ok());
+                continue;
+            }
+            ("stet/reviewMode", _) => {
+                client.rescope(|scope| scope.reviews = params.is_some_and(|params| params["on"] == true));
                 continue;
             }
             // tower-lsp would copy the result, and would let a client cancel an edit that then lands all the same.

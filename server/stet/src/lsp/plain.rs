@@ -36,7 +36,7 @@ pub fn document_edit(uri: &str, version: Option<i32>, edits: Vec<TextEdit>) -> V
 /// `None` if a document is no longer what was merged.
 pub fn send(client: &Client, edits: &[BufferEdit]) -> Option<Answer> {
     let mut documents = lock(&client.documents);
-    let changes = edits.iter().map(|BufferEdit { buffer, edit }| {
+    let changes = edits.iter().map(|BufferEdit { buffer, edit, .. }| {
         let synced = documents.synced(&uri::key(&buffer.document)).filter(|synced| synced.text() == buffer.text)?;
         Some(document_edit(&buffer.document, Some(synced.version), text_edits(&buffer.text, edit, LoneCr::EndsLine)))
     });

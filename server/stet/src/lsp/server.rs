@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_workspace::bridge::Host;
 use stet_workspace::store::Store;
-use stet_workspace::{Output, Settings};
+use stet_workspace::{Output, Settings, work_tree};
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{
@@ -16,6 +16,7 @@ use tower_lsp_server::ls_types::{
 
 use super::client::{Client, Identity};
 use super::commands::{self, Command};
+use super::documents::canonical;
 use super::roots::Roots;
 use super::{lock, symbols, uri};
 
@@ -56,6 +57,12 @@ impl Server {
         Ok(lock(&self.client.documents).host.insert(host).folder().display().to_string())
     }
 
+    fn publish_folders(&self) {
+        let folders = self.roots.all().into_iter().flatten().map(|folder| canonical(&folder));
+        let roots = folders.map(|folder| work_tree(&folder).to_owned()).collect();
+        self.client.rescope(|scope| scope.roots = roots);
+    }
+
     async fn blocking<T: Send + 'static>(&self, work: impl FnOnce(&Client, &Roots) -> T + Send + 'static) -> Result<T> {
         let (client, roots) = (Arc::clone(&self.client), Arc::clone(&self.roots));
         tokio::task::spawn_blocking(move || work(&client, &roots)).await.map_err(failed)
@@ -86,6 +93,7 @@ impl LanguageServer for Server {
             self.client.warn(&format!("agents cannot reach this editor's buffers: {why}"));
             json!({ "error": why })
         });
+        self.publish_folders();
         // Ranged changes drift in some clients, and a wrong text means a wrong edit.
         let change = if has_extension { TextDocumentSyncKind::NONE } else { TextDocumentSyncKind::FULL };
         let symbols = (options.symbols != Some(false)).then_some(true);
@@ -112,6 +120,8 @@ impl LanguageServer for Server {
         let mut folders = lock(&self.roots.folders);
         folders.retain(|folder| !removed.contains(folder) && !added.contains(folder));
         folders.extend(added);
+        drop(folders);
+        self.publish_folders();
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -1,9 +1,10 @@
 //! The order of calls: one at a time, as they came. Only while a person reviews an edit do reads go ahead of it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use stet_workspace::editors::{Buffer, BufferEdit, Delivery, Editors};
+use stet_workspace::bridge::Pulse;
+use stet_workspace::editors::{Buffer, BufferEdit, Delivery, Edited, Editors, Proposal, Selection, Verdict};
 use tokio::sync::{Mutex, OwnedMutexGuard, watch};
 
 #[derive(Clone, Default)]
@@ -39,14 +40,26 @@ impl<E: Editors> Editors for Watched<E> {
         self.editors.buffers(under)
     }
 
-    fn review(&self, edits: &[BufferEdit]) -> Result<Option<Vec<Vec<bool>>>, String> {
-        self.is_in_review.send_replace(edits.iter().any(|each| each.buffer.in_review_mode));
-        let verdicts = self.editors.review(edits);
+    fn reviewer(&self, paths: &[&Path], buffers: &[&Buffer]) -> Option<String> {
+        self.editors.reviewer(paths, buffers)
+    }
+
+    fn review(&self, session: &str, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+        self.is_in_review.send_replace(true);
+        let verdicts = self.editors.review(session, files, pulse);
         self.is_in_review.send_replace(false);
         verdicts
     }
 
     fn apply(&self, edits: &[BufferEdit]) -> Result<Delivery, String> {
         self.editors.apply(edits)
+    }
+
+    fn announce(&self, edited: &Edited) {
+        self.editors.announce(edited);
+    }
+
+    fn selections(&self, root: &Path) -> Result<Vec<Selection>, String> {
+        self.editors.selections(root)
     }
 }

@@ -49,6 +49,7 @@ pub fn applied(page: &mut Page, receipt: &Receipt) {
 fn file(page: &mut Page, change: &Change, allowance: usize) -> bool {
     let (Some(after), Some(blob)) = (&change.after, &change.blob) else {
         page.end_file();
+        change.notes.iter().for_each(|note| _ = page.note(note));
         let name = change.before.as_ref().map_or("", |before| &before.location.name);
         return page.entry("deleted", &format!("deleted {name}"), || name.into());
     };
@@ -60,7 +61,7 @@ fn file(page: &mut Page, change: &Change, allowance: usize) -> bool {
     change.cursor.inspect(|(line, column)| page.field("cursor", json!({ "line": line, "column": column })));
     notes(change).iter().for_each(|note| _ = page.note(note));
     if !change.on_disk {
-        page.note("in the editor's unsaved buffer, not on disk yet");
+        page.note("in the user's unsaved buffer, not on disk: tests will see the old text until they save");
     }
     let detailed =
         change.hunks.iter().take_while(|each| page.text_len() < allowance && hunk(page, change, after, each)).count();

@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream};
 
-use super::registry::{self, Entry};
+use super::registry::{self, Entry, Scope};
 use super::wire::{self, Request};
 use super::{Editor, take_back};
 use crate::editors::Delivery;
@@ -43,7 +43,8 @@ impl Host {
         create_private_folder(&folder)?;
         let session = editor.session().to_owned();
         let lock = registry::claim(&folder, &session)?;
-        let entry = Entry { socket: socket_path(&folder, &session)?, session, editor: name.into(), open: Vec::new() };
+        let socket = socket_path(&folder, &session)?;
+        let entry = Entry { socket, session, editor: name.into(), open: Vec::new(), scope: Scope::default() };
         let host = Self { folder, entry, editor: Arc::clone(&editor), _lock: lock };
         registry::publish(&host.folder, &host.entry)?;
 
@@ -58,13 +59,13 @@ impl Host {
     }
 
     /// Tells other processes which files to ask about.
-    pub fn publish(&mut self, open: Vec<PathBuf>) -> io::Result<()> {
+    pub fn publish(&mut self, open: Vec<PathBuf>, scope: Scope) -> io::Result<()> {
         if registry::is_dead(&self.folder, &self.entry.session) {
             // Someone has emptied the store. The old entry must not withdraw the new one as it goes.
             let again = Self::register(self.folder.clone(), &self.entry.editor, Arc::clone(&self.editor))?;
             std::mem::forget(std::mem::replace(self, again));
         }
-        self.entry.open = open;
+        (self.entry.open, self.entry.scope) = (open, scope);
         registry::publish(&self.folder, &self.entry)
     }
 }
@@ -103,9 +104,14 @@ fn accept(listener: &Listener, editor: &Arc<dyn Editor>) {
 
 fn answer(stream: &Stream, editor: &dyn Editor) -> io::Result<()> {
     let pulse = || wire::send_pulse(stream).is_ok();
-    match wire::receive(stream)? {
+    match wire::receive(stream, &|| true)? {
         Request::Buffers(paths) => wire::send(stream, &editor.buffers(&paths, &pulse)),
-        Request::Review(edits) => wire::send(stream, &edits.checked().and_then(|edits| editor.review(&edits, &pulse))),
+        Request::Review(files) => wire::send(stream, &editor.review(&files, &pulse)),
+        Request::Selection => wire::send(stream, &editor.selection(&pulse)),
+        Request::Announce(edited) => {
+            editor.announce(&edited, false);
+            wire::send(stream, &Ok::<(), String>(()))
+        }
         Request::Apply { edits, deadline } => {
             let edits = edits.checked().map_err(io::Error::other)?;
             let delivery = editor.apply(&edits, deadline, &pulse);

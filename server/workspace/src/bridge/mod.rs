@@ -16,9 +16,10 @@ use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 pub use self::host::Host;
+pub use self::registry::Scope;
 use self::remote::Remote;
 pub use self::survey::{Attached, attached};
-use crate::editors::{Buffer, BufferEdit, Delivery, Editors};
+use crate::editors::{Buffer, BufferEdit, Delivery, Edited, Editors, Proposal, Selection, Verdict};
 
 /// How long an editor may say nothing before it counts as hung.
 pub const PATIENCE: Duration = Duration::from_secs(3);
@@ -31,10 +32,14 @@ pub trait Editor: Send + Sync {
     /// Tells this editor from every other; its buffers carry it.
     fn session(&self) -> &str;
     fn open_paths(&self) -> Vec<PathBuf>;
+    fn scope(&self) -> Scope;
     fn buffers(&self, paths: &[PathBuf], pulse: Pulse) -> Result<Vec<Buffer>, String>;
-    fn review(&self, edits: &[BufferEdit], pulse: Pulse) -> Result<Vec<Vec<bool>>, String>;
+    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String>;
     /// All or nothing, and nothing after `deadline`.
     fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String>;
+    /// `is_own`: the person asked for the edit in this editor.
+    fn announce(&self, edited: &Edited, is_own: bool);
+    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String>;
 }
 
 /// Every editor that shares a store.
@@ -44,11 +49,10 @@ pub struct Bridge {
     skips_own_review: bool,
 }
 
-/// The edits that go to one editor, and where each stood among all of them.
+/// The edits that go to one editor.
 struct Share {
     editor: Arc<dyn Editor>,
     edits: Vec<BufferEdit>,
-    indices: Vec<usize>,
 }
 
 const WANTED: Pulse<'static> = &|| true;
@@ -76,9 +80,8 @@ impl Bridge {
     /// `None` if an editor has gone since it gave its buffers.
     fn shares(&self, edits: &[BufferEdit]) -> Option<Vec<Share>> {
         let shares = self.editors().into_iter().filter_map(|editor| {
-            let own = edits.iter().enumerate().filter(|(_, each)| each.buffer.session == editor.session());
-            let (indices, edits): (Vec<_>, Vec<_>) = own.map(|(index, each)| (index, each.clone())).unzip();
-            (!edits.is_empty()).then_some(Share { editor, edits, indices })
+            let edits: Vec<_> = edits.iter().filter(|each| each.buffer.session == editor.session()).cloned().collect();
+            (!edits.is_empty()).then_some(Share { editor, edits })
         });
         let shares: Vec<Share> = shares.collect();
         (shares.iter().map(|share| share.edits.len()).sum::<usize>() == edits.len()).then_some(shares)
@@ -99,24 +102,27 @@ impl Editors for Bridge {
         Ok(buffers)
     }
 
-    fn review(&self, edits: &[BufferEdit]) -> Result<Option<Vec<Vec<bool>>>, String> {
-        let needs_review = |each: &BufferEdit| {
-            each.buffer.in_review_mode && !(self.skips_own_review && self.is_own(&each.buffer.session))
-        };
-        if !edits.iter().any(needs_review) {
-            return Ok(None);
+    fn reviewer(&self, paths: &[&Path], buffers: &[&Buffer]) -> Option<String> {
+        let may_review = |session: &str| !(self.skips_own_review && self.is_own(session));
+        let holder = buffers.iter().find(|buffer| buffer.in_review_mode && may_review(&buffer.session));
+        holder.map(|buffer| buffer.session.clone()).or_else(|| {
+            let is_covered = |editor: &Arc<dyn Editor>| {
+                let (scope, open) = (editor.scope(), editor.open_paths());
+                scope.reviews && paths.iter().any(|path| scope.meets(path) || open.iter().any(|each| each == path))
+            };
+            // What the person asks for in one editor needs no review in another that has no buffer of it.
+            let editor = (!self.skips_own_review).then(|| self.editors().into_iter().find(is_covered))??;
+            Some(editor.session().to_owned())
+        })
+    }
+
+    fn review(&self, session: &str, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+        let editor = self.editors().into_iter().find(|editor| editor.session() == session);
+        let verdicts = editor.ok_or("the editor closed before the edit could be reviewed")?.review(files, pulse)?;
+        if !verdicts.iter().map(Vec::len).eq(files.iter().map(|file| file.hunks.len())) {
+            return Err("the editor did not answer for each hunk of the review".to_owned());
         }
-        let mut verdicts: Vec<Vec<bool>> =
-            edits.iter().map(|each| vec![true; each.edit.replacements().len()]).collect();
-        let shares = self.shares(edits).ok_or("the editor closed before the edit could be reviewed")?;
-        for share in shares.iter().filter(|share| share.edits.iter().any(needs_review)) {
-            let answers = share.editor.review(&share.edits, WANTED)?;
-            if !answers.iter().map(Vec::len).eq(share.indices.iter().map(|&index| verdicts[index].len())) {
-                return Err(format!("{} did not answer for each hunk of the review", share.edits[0].buffer.editor));
-            }
-            share.indices.iter().zip(answers).for_each(|(&index, answer)| verdicts[index] = answer);
-        }
-        Ok(Some(verdicts))
+        Ok(verdicts)
     }
 
     fn apply(&self, edits: &[BufferEdit]) -> Result<Delivery, String> {
@@ -133,6 +139,26 @@ impl Editors for Bridge {
             }
         }
         Ok(Delivery::Applied { saved: all_saved })
+    }
+
+    fn announce(&self, edited: &Edited) {
+        for editor in self.editors() {
+            let (open, scope) = (HashSet::<PathBuf>::from_iter(editor.open_paths()), editor.scope());
+            let is_own = self.is_own(editor.session());
+            if is_own || scope.meets(&edited.root) || edited.paths().any(|path| open.contains(&path)) {
+                editor.announce(edited, is_own && self.skips_own_review);
+            }
+        }
+    }
+
+    fn selections(&self, root: &Path) -> Result<Vec<Selection>, String> {
+        let mut editors = self.editors();
+        editors.retain(|editor| editor.open_paths().iter().any(|path| path.starts_with(root)));
+        let (answers, failures): (Vec<_>, Vec<_>) =
+            editors.iter().map(|editor| editor.selection(WANTED)).partition(Result::is_ok);
+        // A suspended editor is not where the person is, if another answers.
+        let answers = if answers.is_empty() { failures } else { answers };
+        answers.into_iter().filter_map(Result::transpose).collect()
     }
 }
 
@@ -173,7 +199,7 @@ fn opposite(landed: &BufferEdit, buffers: &[Buffer]) -> Option<BufferEdit> {
         is_intact.then(|| stet_core::Replacement::new(range, each.text.as_str()))
     });
     let edit = stet_core::Edit::new(moved.collect::<Option<_>>()?).ok()?;
-    Some(BufferEdit { buffer: buffer.clone(), edit })
+    Some(BufferEdit { buffer: buffer.clone(), edit, moves: Vec::new() })
 }
 
 /// The refusal for an editor that does not answer.

@@ -16,6 +16,24 @@ pub struct Entry {
     pub editor: String,
     pub socket: PathBuf,
     pub open: Vec<PathBuf>,
+    #[serde(default)]
+    pub scope: Scope,
+}
+
+/// What an editor cares about beside its open files.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Scope {
+    /// The roots of its workspace folders.
+    pub roots: Vec<PathBuf>,
+    /// It is in review mode.
+    pub reviews: bool,
+}
+
+impl Scope {
+    /// Whether `path` is in one of its roots, or holds one.
+    pub fn meets(&self, path: &Path) -> bool {
+        self.roots.iter().any(|root| path.starts_with(root) || root.starts_with(path))
+    }
 }
 
 pub fn folder(store: &Path) -> PathBuf {

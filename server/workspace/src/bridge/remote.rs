@@ -9,13 +9,15 @@ use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{ConnectOptions, GenericFilePath};
 use serde::de::DeserializeOwned;
 
-use super::registry::{self, Entry};
+use super::registry::{self, Entry, Scope};
 use super::wire::{self, Edits, Request};
-use super::{Editor, PATIENCE, Pulse};
-use crate::editors::{Buffer, BufferEdit, Delivery};
+use super::{Editor, PATIENCE, Pulse, WANTED};
+use crate::editors::{Buffer, BufferEdit, Delivery, Edited, Proposal, Selection, Verdict};
 
 /// A process that is ending closes its socket a moment before its lock.
 const DYING_TIME: Duration = Duration::from_millis(50);
+/// An edit that has landed is not held up by a server that has been stopped.
+const PATIENCE_WITH_NEWS: Duration = Duration::from_millis(250);
 
 pub struct Remote {
     pub entry: Entry,
@@ -28,16 +30,17 @@ impl Remote {
         registry::living(folder, except).into_iter().map(|entry| Self { entry, folder: folder.to_owned() })
     }
 
-    fn ask<T: DeserializeOwned>(&self, request: &Request) -> io::Result<Result<T, String>> {
+    fn ask<T: DeserializeOwned>(&self, request: &Request, pulse: Pulse) -> io::Result<Result<T, String>> {
+        let patience = if matches!(request, Request::Announce(_)) { PATIENCE_WITH_NEWS } else { PATIENCE };
         let name = self.entry.socket.as_path().to_fs_name::<GenericFilePath>()?;
-        let stream = ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(PATIENCE)).connect_sync()?;
+        let stream = ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(patience)).connect_sync()?;
         // Named pipes have no timeouts. There the server's own limits cover a hung editor.
         if cfg!(unix) {
-            stream.set_recv_timeout(Some(PATIENCE))?;
-            stream.set_send_timeout(Some(PATIENCE))?;
+            stream.set_recv_timeout(Some(patience))?;
+            stream.set_send_timeout(Some(patience))?;
         }
         wire::send(&stream, request)?;
-        wire::receive(&stream)
+        wire::receive(&stream, pulse)
     }
 
     /// A broken connection alone is no proof: that editor may still hold unsaved text.
@@ -61,8 +64,13 @@ impl Remote {
         }
     }
 
-    fn ask_about<T: DeserializeOwned>(&self, edits: &[BufferEdit], request: &Request) -> Result<T, String> {
-        self.ask(request).map_err(|error| self.explain(&error, edits.first().map(|each| each.buffer.path.as_path())))?
+    fn ask_about<T: DeserializeOwned>(
+        &self,
+        path: Option<&PathBuf>,
+        request: &Request,
+        pulse: Pulse,
+    ) -> Result<T, String> {
+        self.ask(request, pulse).map_err(|error| self.explain(&error, path.map(PathBuf::as_path)))?
     }
 }
 
@@ -75,19 +83,32 @@ impl Editor for Remote {
         self.entry.open.clone()
     }
 
+    fn scope(&self) -> Scope {
+        self.entry.scope.clone()
+    }
+
     fn buffers(&self, paths: &[PathBuf], _: Pulse) -> Result<Vec<Buffer>, String> {
-        match self.ask(&Request::Buffers(paths.to_vec())) {
+        match self.ask(&Request::Buffers(paths.to_vec()), WANTED) {
             Ok(answer) => answer,
             Err(_) if self.has_gone() => Ok(Vec::new()),
             Err(error) => Err(self.explain(&error, paths.first().map(PathBuf::as_path))),
         }
     }
 
-    fn review(&self, edits: &[BufferEdit], _: Pulse) -> Result<Vec<Vec<bool>>, String> {
-        self.ask_about(edits, &Request::Review(Edits::of(edits)))
+    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+        self.ask_about(files.first().map(|file| &file.path), &Request::Review(files.to_vec()), pulse)
     }
 
     fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, _: Pulse) -> Result<Delivery, String> {
-        self.ask_about(edits, &Request::Apply { edits: Edits::of(edits), deadline })
+        let request = Request::Apply { edits: Edits::of(edits), deadline };
+        self.ask_about(edits.first().map(|each| &each.buffer.path), &request, WANTED)
+    }
+
+    fn announce(&self, edited: &Edited, _: bool) {
+        let _ = self.ask::<()>(&Request::Announce(edited.clone()), WANTED);
+    }
+
+    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String> {
+        self.ask_about(self.entry.open.first(), &Request::Selection, pulse)
     }
 }

@@ -72,7 +72,7 @@ impl Change {
 
     pub(crate) fn buffer_edit(&self) -> Option<BufferEdit> {
         let buffer = self.buffer().filter(|_| !self.edit.is_empty())?;
-        Some(BufferEdit { buffer: buffer.clone(), edit: self.saved_edit()?.1 })
+        Some(BufferEdit { buffer: buffer.clone(), edit: self.saved_edit()?.1, moves: Vec::new() })
     }
 
     /// The bytes that old and new text would need to make this change.

@@ -30,6 +30,8 @@ pub struct Intent {
     pub renames: Vec<Rename>,
     pub matches: Option<usize>,
     pub vi: Option<ViRun>,
+    /// For the receipt: what the person said in review.
+    pub notes: Vec<String>,
 }
 
 pub enum FileOp {
@@ -81,6 +83,7 @@ impl Intent {
             renames: Vec::new(),
             matches: None,
             vi: None,
+            notes: Vec::new(),
         }
     }
 
@@ -103,8 +106,11 @@ impl Workspace {
         let locations = intents.iter().flat_map(|intent| [Some(&intent.location), intent.destination()]).flatten();
         let open = self.open_under(&locations.map(|location| location.path.clone()).collect::<Vec<_>>())?;
         let (mut changes, mut faults) = (Vec::new(), clashing_destinations(intents));
-        for planned in self.each(intents, |intent| self.plan_one(intent, &open, guard)) {
-            planned.map_or_else(|more| faults.extend(more), |change| changes.push(change));
+        for (intent, planned) in intents.iter().zip(self.each(intents, |intent| self.plan_one(intent, &open, guard))) {
+            match planned {
+                Ok(change) => changes.push(Change { notes: [&intent.notes[..], &change.notes].concat(), ..change }),
+                Err(more) => faults.extend(more),
+            }
         }
         Ok((changes, faults))
     }
@@ -138,7 +144,13 @@ impl Workspace {
         Ok(change)
     }
 
-    fn plan_edit(&self, intent: &Intent, live: &View, guard: Guard, change: &mut Change) -> Result<(), Vec<Fault>> {
+    pub(crate) fn plan_edit(
+        &self,
+        intent: &Intent,
+        live: &View,
+        guard: Guard,
+        change: &mut Change,
+    ) -> Result<(), Vec<Fault>> {
         let merged = merge_parts(intent, live, change)?;
         let clashes =
             if guard == Guard::Always { renames::clashes(&intent.renames, &merged, live) } else { Vec::new() };
