@@ -74,7 +74,7 @@ impl<'a> Saved<'a> {
         let mut writer = Writer { style, has_ids: notebook.has_ids, ids };
         let cells =
             blocks.iter().enumerate().map(|(index, block)| match (undone.zip(returning.get(&index)), own[index]) {
-                (Some(([earlier, _], cell)), _) => writer.returned(earlier.json, cell, block),
+                (Some(([earlier, _], cell)), _) => writer.returned(earlier, cell, block),
                 (None, Some(from)) => writer.changed(json, &notebook.cells[from], block, Vec::new()),
                 (None, None) => writer.new_cell(block),
             });
@@ -176,10 +176,11 @@ impl Writer<'_> {
     }
 
     /// The notebook may have gained or lost its ids since the cell left it.
-    fn returned(&mut self, json: &str, cell: &Cell, block: &Block) -> String {
-        let fits = cell.id.as_ref().map_or(!self.has_ids, |id| self.has_ids && self.ids.insert(id.clone()));
+    fn returned(&mut self, earlier: Saved, cell: &Cell, block: &Block) -> String {
+        let is_free = cell.id.as_ref().is_none_or(|id| self.ids.insert(id.clone()));
+        let fits = is_free && earlier.notebook.has_ids == self.has_ids;
         let settings = if fits { Vec::new() } else { vec![("id", self.has_ids.then(|| self.new_id(block)))] };
-        self.changed(json, cell, block, settings)
+        self.changed(earlier.json, cell, block, settings)
     }
 
     fn changed(&self, json: &str, cell: &Cell, block: &Block, mut settings: Vec<Setting>) -> String {
