@@ -1,11 +1,15 @@
 //! A scratch project with its own store, and the built binary run inside it.
 
+use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
+
+const CALLER_PREFIXES: [&str; 9] =
+    ["STET_CALLER", "CLAUDE", "CODEX", "GEMINI", "OPENCODE", "CURSOR", "COPILOT", "CLINE", "WINDSURF"];
 
 /// `STET_BIN`, or the binary built beside the running test or benchmark.
 pub fn binary() -> PathBuf {
@@ -75,6 +79,10 @@ impl Project {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.root()).env("STET_HOME", self.store()).env("HOME", self.user_home());
+        // The tests may well be run by an agent.
+        let names_a_caller =
+            |name: &OsString| CALLER_PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix));
+        std::env::vars_os().map(|(name, _)| name).filter(names_a_caller).for_each(|name| _ = command.env_remove(name));
         command
     }
 

@@ -56,7 +56,7 @@ fn injected(project: &Project, script: &str, call: &str, fault: &str, nth: &str)
     strace.arg(binary()).arg("edit").env("RAYON_NUM_THREADS", "1");
     let run = Run::of(strace, script);
     let trace = fs::read_to_string(trace).unwrap();
-    (trace.contains("INJECTED") || trace.contains("SIGKILL")).then_some(run)
+    (trace.contains("INJECTED") || trace.contains("killed by SIG")).then_some(run)
 }
 
 const CALLS: [&str; 9] = [
@@ -83,10 +83,7 @@ fn at_every_step(fault: &str, onwards: &str, check: impl Fn(&Run, &Tree, &Tree, 
             let now = tree(&project.root());
             assert!(now == before || now == after, "torn by {fault} at {call} {nth}: {now:#?}\n{run:?}");
             assert!(now == after || log.stdout.contains("no edits"), "{call} {nth}: {log:?}");
-            assert!(
-                !tree(&project.store()).keys().any(|name| name.starts_with(".stet") || name == "journal"),
-                "{call} {nth}"
-            );
+            assert!(!tree(&project.store()).keys().any(|name| name.starts_with("journals/")), "{call} {nth}");
             check(&run, &now, &before, &after);
             outcomes[usize::from(now == after)] += 1;
         }
@@ -99,16 +96,19 @@ fn status_tells_the_truth(run: &Run, now: &Tree, before: &Tree, after: &Tree) {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_kill_at_any_step_is_finished_or_rolled_back() {
     at_every_step("signal=KILL", "", |run, _, _, _| assert_ne!(run.status, 0));
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_failed_call_at_any_step_changes_everything_or_nothing() {
     at_every_step("error=EIO", "", status_tells_the_truth);
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn a_disk_that_fills_and_stays_full_changes_everything_or_nothing() {
     at_every_step("error=ENOSPC", "+", status_tells_the_truth);
 }
@@ -133,21 +133,90 @@ fn forty_files_killed_at_random_moments_are_never_torn() {
 }
 
 #[test]
+#[ignore = "needs strace"]
 fn recovery_never_overwrites_what_a_person_has_changed_since() {
-    let (before, after) = before_and_after(2);
-    // The kill comes between the two plain files. Whichever the person then changes, the rest follow that one's lead.
-    for (changed, mut expected) in [("f0", after), ("f1", before)] {
+    let (before, _) = before_and_after(2);
+    // The kill comes between the two plain files. Whichever the person then changes, the rest are taken back.
+    for changed in ["f0", "f1"] {
+        let mut expected = before.clone();
         let (project, script) = scene(2);
         injected(&project, &script, "?rename,renameat", "signal=KILL", "2").unwrap();
         assert_eq!((project.text("f0"), project.text("f1")), ("new 0\n".to_owned(), "old 1\n".to_owned()));
         project.write(changed, "the person's\n");
-        project.run(&["ls"]).ok();
+        project.run(&["ls"]).ok().says("took back an interrupted edit");
         expected.insert(changed.to_owned(), "the person's\n".to_owned());
         assert_eq!(tree(&project.root()), expected);
     }
 }
 
 #[test]
+#[ignore = "needs strace"]
+fn an_interrupted_edit_is_finished_only_in_its_own_root_and_says_so() {
+    let (_, after) = before_and_after(2);
+    let (project, script) = scene(2);
+    injected(&project, &script, "?rename,renameat", "signal=KILL", "2").unwrap();
+    let interrupted = tree(&project.root());
+    project.run(&["ls", "--root", project.user_home().to_str().unwrap()]).ok();
+    assert_eq!(tree(&project.root()), interrupted);
+    project.run(&["ls"]).ok().says("finished edit 1");
+    assert_eq!(tree(&project.root()), after);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn an_interrupted_edit_that_a_person_has_reverted_is_not_finished() {
+    let (before, _) = before_and_after(4);
+    let (project, script) = scene(4);
+    injected(&project, &script, "?rename,renameat", "signal=KILL", "3").unwrap();
+    for name in ["f0", "f1"] {
+        project.write(name, &before[name]);
+    }
+    project.run(&["ls"]).ok().says("took back");
+    assert_eq!(tree(&project.root()), before);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn an_interrupt_waits_for_the_commit_and_its_receipt() {
+    let (_, after) = before_and_after(2);
+    for signal in ["signal=INT", "signal=TERM"] {
+        let (project, script) = scene(2);
+        let run = injected(&project, &script, "?rename,renameat", signal, "2").unwrap().says("done: edit 1");
+        assert_ne!(run.status, 0);
+        assert_eq!(tree(&project.root()), after);
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_sync_that_is_not_supported_falls_back_to_a_plain_one() {
+    let project = Project::with(&[("f", "a\n")]);
+    injected(&project, "@@@ f\n@@ s/a/b/\n", "fsync", "error=EOPNOTSUPP", "1").unwrap().ok();
+    assert_eq!(fs::read_to_string(project.user_home().join("trace")).unwrap().matches("fsync(").count(), 2);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn folders_are_synced_between_the_last_rename_and_the_end_of_the_journal() {
+    let (project, script) = scene(2);
+    let mut strace = project.program("strace");
+    strace.args(["-fy", "-e", "trace=fsync,%file"]).arg(binary()).arg("edit");
+    let trace = Run::of(strace, &script).ok().stderr;
+    let last = |call: &str, about: &str| {
+        let lines = trace.lines().enumerate().filter(|(_, line)| line.contains(call) && line.contains(about));
+        lines.last().unwrap_or_else(|| panic!("no {call} of {about}:\n{trace}")).0
+    };
+    assert!(last("fsync", "/journals>") < last("rename", "/f0"));
+    for folder in ["/project>", "/project/sub>", "/project/to>"] {
+        assert!(
+            (last("rename", "/project/")..last("unlink", "/journals/")).contains(&last("fsync", folder)),
+            "{folder}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
 fn a_save_just_before_the_write_is_merged_not_lost() {
     for call in ["fsync", "?rename,renameat"] {
         let project = Project::with(&[("f", "a\nb\nc\n")]);
@@ -180,4 +249,18 @@ fn thirty_two_processes_editing_one_file_from_one_blob_all_land() {
         assert_eq!(tree(&project.root()), Tree::from([("f".to_owned(), lines("new"))]));
         assert_eq!(project.run(&["log", "-n", "99"]).stdout.lines().count(), 32);
     }
+}
+
+#[test]
+fn writers_with_different_roots_lose_none_of_each_others_edits() {
+    let lines = |word: &str| (1..=16).map(|n| format!("{word} {n};\n")).collect::<String>();
+    let project = &Project::with(&[("sub/f", &lines("old"))]);
+    std::thread::scope(|scope| {
+        for n in 1..=16 {
+            let (root, path) = if n % 2 == 0 { (".", "sub/f") } else { ("sub", "f") };
+            let script = format!("@@@ {path}\n@@ s/old {n};/new {n};/\n");
+            scope.spawn(move || project.pipe(&["edit", "--root", root], script).ok());
+        }
+    });
+    assert_eq!(project.text("sub/f"), lines("new"));
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use stet_core::document::blob_id;
 use stet_tests::{Project, Run, corpus};
@@ -38,7 +39,8 @@ fn it_heals_whatever_is_damaged() {
         corpus::files(&project.store())
             .iter()
             .for_each(|path| fs::write(path, damage(fs::read(path).unwrap())).unwrap());
-        fs::write(project.store().join("journal"), "A{damaged").unwrap();
+        let root = blob_id(project.root().canonicalize().unwrap().to_str().unwrap().as_bytes());
+        fs::write(project.store().join("journals").join(&root[..16]), "A{damaged").unwrap();
         project.edit(&format!("{header}\n@@ 2\nB\n")).refused().says("read the file again");
         project.run(&["log"]).ok();
         project.write("f", "A\nb\n");
@@ -67,6 +69,53 @@ fn it_stays_within_its_size_and_keeps_what_is_in_use() {
     assert!(size < 1 << 20, "{size}");
     run(&["edit"], &format!("{}\n@@ 1\nx\n", headers[0])).refused().says("expired").says("read the file again");
     run(&["edit"], &format!("{}\n@@ 1\nx\n{kept}\n@@ 1\nx\n", headers[39])).ok();
+}
+
+/// Whether any file of the store has these words.
+fn has_copy(project: &Project, words: &str) -> bool {
+    corpus::files(&project.store()).iter().any(|path| String::from_utf8_lossy(&fs::read(path).unwrap()).contains(words))
+}
+
+#[test]
+fn a_copy_goes_after_a_week_unused_unless_undo_needs_it() {
+    let project = Project::with(&[("read", "only looked at\n"), ("again", "still in use\n"), ("edited", "before\n")]);
+    let [read, again, edited] = ["read", "again", "edited"].map(|path| project.header(path));
+    project.edit(&format!("{edited}\n@@ 1\nafter\n")).ok();
+    let wait = |days: u64| {
+        for path in corpus::files(&project.store()) {
+            let then = path.metadata().unwrap().modified().unwrap() - Duration::from_hours(24 * days);
+            fs::File::options().write(true).open(path).unwrap().set_modified(then).unwrap();
+        }
+    };
+    wait(6);
+    project.header("again");
+    assert!(has_copy(&project, "only looked at"));
+    wait(2);
+    project.run(&["ls"]).ok();
+    assert!(!has_copy(&project, "only looked at"));
+    project.edit(&format!("{read}\n@@ 1\nx\n")).refused().says("read the file again");
+    project.run(&["undo", "1"]).ok();
+    project.edit(&format!("{again}\n@@ 1\nx\n")).ok();
+}
+
+#[test]
+fn forget_removes_every_copy_of_a_file_a_folder_or_the_root() {
+    let files =
+        [("a", "first secret\n"), ("sub/b", "second secret\n"), ("c", "third secret\n"), ("../other/d", "kept\n")];
+    let project = Project::with(&files);
+    project.run(&["read", "a", "sub/b", "c"]).ok();
+    project.run(&["read", "--root", "../other", "d"]).ok();
+    project.run(&["vi", "a", "-c", "yyp"]).ok();
+    project.edit("@@@ a\n@@ s/missing/first secret/\n").refused();
+    for path in ["sub/b", "c"] {
+        fs::remove_file(project.path(path)).unwrap();
+    }
+    for (index, arguments) in [&["forget", "a"][..], &["forget", "sub"], &["forget"]].into_iter().enumerate() {
+        project.run(arguments).ok().says("forgot");
+        let left: Vec<bool> = files.iter().map(|(_, text)| has_copy(&project, text.trim())).collect();
+        assert_eq!(left, Vec::from_iter((0..4).map(|each| each > index)));
+    }
+    project.run(&["undo"]).refused().says("expired");
 }
 
 #[test]

@@ -22,5 +22,7 @@ pub fn answer(workspace: &Workspace, call: &Call, request: Request) -> Answer {
             stored.append(&mut reply.shown);
         }
     });
-    answered.unwrap_or_else(|error| Answer { reply: failed(&error, call.output), response: None })
+    let mut answer = answered.unwrap_or_else(|error| Answer { reply: failed(&error, call.output), response: None });
+    answer.reply.add_notices(call.control.take_notices());
+    answer
 }

@@ -1,7 +1,7 @@
 //! What goes with a request: its caller, the room for its reply, and the handle that cancels and follows it.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::caller::Caller;
 use crate::error::{Error, ErrorKind, Result};
@@ -37,12 +37,27 @@ pub enum Progress {
     WaitingForReview,
     /// The wait is over.
     Resumed,
+    /// From here on, cancelling has no effect.
+    Committing,
+}
+
+impl Progress {
+    /// What to tell someone who is waiting.
+    pub fn message(self) -> Option<String> {
+        match self {
+            Self::Files { done, total } => Some(format!("{done}/{total} files")),
+            Self::WaitingForLock => Some("waiting for another edit".to_owned()),
+            Self::WaitingForReview => Some("waiting for the review in the editor".to_owned()),
+            Self::Resumed | Self::Committing => None,
+        }
+    }
 }
 
 /// Clones share one cancellation.
 #[derive(Clone, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
+    notices: Arc<Mutex<Vec<String>>>,
     listener: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -62,6 +77,15 @@ impl Control {
     /// Fails once the call is cancelled.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::new(ErrorKind::Cancelled, "the call was cancelled")) } else { Ok(()) }
+    }
+
+    /// Notes something that the caller did not ask for, and must be told.
+    pub(crate) fn notify(&self, notice: String) {
+        self.notices.lock().unwrap_or_else(PoisonError::into_inner).push(notice);
+    }
+
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut self.notices.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     pub fn report(&self, progress: Progress) {

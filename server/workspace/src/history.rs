@@ -24,6 +24,11 @@ pub struct Record {
     pub time: u64,
     /// The edit that this one took back.
     pub undoes: Option<u64>,
+    /// The later ones that it took back with that.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also_undoes: Vec<u64>,
+    /// The id of its author. Format 1 did not record that.
+    pub caller: Option<String>,
     pub merged: bool,
     /// The size of what the caller sent.
     pub script_bytes: usize,
@@ -67,12 +72,23 @@ impl Workspace {
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {
-        parse_lines(&fs::read(self.store.file(Subfolder::History, self.root(), ".refusals")).unwrap_or_default())
-            .collect()
+        self.entries(&self.store.file(Subfolder::History, self.root(), ".refusals"))
     }
 
     pub(crate) fn records(&self) -> Vec<Record> {
-        parse_lines(&fs::read(self.log_file()).unwrap_or_default()).collect()
+        let mut records: Vec<Record> = self.entries(&self.log_file());
+        records.sort_by_key(|record| record.id);
+        records
+    }
+
+    /// A sandboxed process has its own part of the log, and all parts share one count.
+    fn entries<T: for<'a> Deserialize<'a>>(&self, log: &Path) -> Vec<T> {
+        let parts: Vec<_> = self.store.everywhere(log).filter_map(|part| fs::read(part).ok()).collect();
+        parts.iter().flat_map(|bytes| parse_lines(bytes)).collect()
+    }
+
+    pub(crate) fn last_id(&self) -> u64 {
+        self.store.everywhere(&self.log_file()).map(|log| last_id(&log)).max().unwrap_or(0)
     }
 
     pub(crate) fn log_file(&self) -> PathBuf {
@@ -90,10 +106,20 @@ impl Workspace {
 pub fn undone(records: &[Record]) -> HashSet<u64> {
     records.iter().rev().fold(HashSet::new(), |mut undone, record| {
         if !undone.contains(&record.id) {
-            undone.extend(record.undoes);
+            undone.extend(record.undoes.iter().chain(&record.also_undoes));
         }
         undone
     })
+}
+
+/// The snapshots that the edits of a log need.
+pub(crate) fn blobs_in(log: &Path) -> Vec<String> {
+    let bytes = fs::read(log).unwrap_or_default();
+    parse_lines::<Record>(&bytes)
+        .flat_map(|record| record.files)
+        .flat_map(|file| [file.before, file.after])
+        .flatten()
+        .collect()
 }
 
 pub(crate) fn now() -> u64 {
@@ -101,7 +127,7 @@ pub(crate) fn now() -> u64 {
 }
 
 /// Reads no more of the log than its last whole record.
-pub(crate) fn last_id(log: &Path) -> u64 {
+fn last_id(log: &Path) -> u64 {
     #[derive(Deserialize)]
     struct Numbered {
         id: u64,

@@ -11,6 +11,7 @@ pub mod diff;
 pub mod edit;
 pub mod editors;
 mod error;
+pub mod forget;
 pub mod grep;
 pub mod history;
 mod live;
@@ -34,7 +35,7 @@ use std::sync::Arc;
 
 pub use call::{Call, Control, Output, Progress};
 pub use caller::{AgentHost, Caller};
-pub use commit::metadata;
+pub use commit::{HeldSignals, metadata};
 pub use edit::{Change, Fault, Outcome, Override, Receipt, Refusal};
 pub use error::{Error, ErrorKind, Result};
 pub use live::View;
@@ -68,19 +69,15 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Also finishes or rolls back a commit that was interrupted.
     pub fn open(settings: Settings) -> Result<Self> {
         Self::open_with_store(settings, Store::default_folder()?)
     }
 
     pub fn open_with_store(settings: Settings, store: PathBuf) -> Result<Self> {
         let root = Root::find(settings.root.as_deref())?;
-        let store = Store::open(store)?;
+        let store = Store::open_for(store, root.path())?;
         let editors = Arc::new(bridge::Bridge::new(store.folder()));
-        let workspace =
-            Self { root, store, encoding: settings.encoding, editors, recent: Arc::default(), call: Call::default() };
-        workspace.settle()?;
-        Ok(workspace)
+        Ok(Self { root, store, encoding: settings.encoding, editors, recent: Arc::default(), call: Call::default() })
     }
 
     pub fn with_editors(self, editors: Arc<dyn Editors>) -> Self {
@@ -89,7 +86,7 @@ impl Workspace {
 
     /// This workspace as one call has it.
     pub(crate) fn during(&self, call: &Call) -> Self {
-        Self { call: call.clone(), ..self.clone() }
+        Self { call: call.clone(), store: self.store.with_others(), ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {

@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::call::Call;
 use crate::decode::Lenient;
 use crate::error::Result;
-use crate::{Workspace, diff, edit, grep, log, ls, outline, read, resolve, undo, vi};
+use crate::{Workspace, diff, edit, forget, grep, log, ls, outline, read, resolve, undo, vi};
 
 #[derive(Debug, Subcommand, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -34,6 +34,8 @@ pub enum Request {
     Undo(undo::UndoRequest),
     /// List edits, newest first
     Log(log::LogRequest),
+    /// Remove the store's copies of files
+    Forget(forget::ForgetRequest),
 }
 
 pub enum Response {
@@ -46,12 +48,14 @@ pub enum Response {
     Diff(diff::Since),
     Resolve(resolve::Resolved),
     Log(log::Log),
+    Forget(forget::Forgotten),
 }
 
 impl Workspace {
     pub fn execute(&self, call: &Call, request: Request) -> Result<Response> {
         let this = self.during(call);
         call.control.check()?;
+        this.end_interrupted_commit()?;
         Ok(match request {
             Request::Read(request) => Response::Read(this.read(&request)?),
             Request::Outline(request) => Response::Outline(this.outline(&request)?),
@@ -62,6 +66,7 @@ impl Workspace {
             Request::Diff(request) => Response::Diff(this.diff(&request)?),
             Request::Resolve(request) => Response::Resolve(this.resolve(&request)?),
             Request::Undo(request) => Response::Change(this.undo(&request)?),
+            Request::Forget(request) => Response::Forget(this.forget(&request)?),
             Request::Log(request) => Response::Log(this.latest_edits(&request)?),
         })
     }

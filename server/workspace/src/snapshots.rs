@@ -32,11 +32,13 @@ impl Workspace {
         }
         for each in shown.iter().filter(|_| ids_hold) {
             this.mark_seen(&each.view, &each.blob, each.lines.clone());
+            let _ = this.store.mark_known(&each.view.location.path, &each.blob, &call.caller);
         }
+        this.store.expire();
         Ok(ids_hold)
     }
 
-    /// A stored snapshot, and the lines of it that were shown.
+    /// A stored snapshot, and the lines of it that the caller was shown.
     pub(crate) fn snapshot(&self, path: &str, blob: &str) -> Result<(View, Vec<Lines>)> {
         let Version::Blob(blob) = Version::parse(Some(blob)).map_err(Error::refused)? else {
             return Ok((self.view(path)?, Vec::new()));
@@ -54,9 +56,15 @@ impl Workspace {
                 .with_hint("read the file again")
         };
         let (snapshot, reading) = self.store.snapshot(&location.path, blob).ok_or_else(unknown)?;
+        let seen = snapshot.seen_by(&self.call.caller);
         let named = self.encoding.filter(|_| !snapshot.from_buffer);
         let document = self.document(location, reading, snapshot.bytes, named, None)?;
-        Ok((View { location: location.clone(), document, buffer: None }, snapshot.seen))
+        Ok((View { location: location.clone(), document, buffer: None }, seen))
+    }
+
+    /// The short ids under which this caller was shown a file, newest first. Some may have expired.
+    pub fn known_versions(&self, location: &Location) -> Vec<String> {
+        self.store.known(&location.path, &self.call.caller)
     }
 
     /// Stores a text that is about to be shown, and gives its short blob id.
@@ -66,6 +74,6 @@ impl Workspace {
 
     /// Records that these lines were shown under a blob. If that fails, the guard only shows them once more.
     pub(crate) fn mark_seen(&self, view: &View, blob: &str, lines: Vec<Lines>) {
-        let _ = self.store.mark_seen(&view.location.path, blob, lines);
+        let _ = self.store.mark_seen(&view.location.path, blob, &self.call.caller, lines);
     }
 }

@@ -1,6 +1,9 @@
 //! From intents to an outcome: plan, review, commit, and plan again if a file moved meanwhile.
+//!
+//! Only the commit needs the write lock. A merge may take seconds and a review minutes, and others go ahead of both.
 
 use crate::Workspace;
+use crate::call::Progress;
 use crate::commit::Committed;
 use crate::edit::{Change, Fault, Guard, Intent, Outcome, Receipt};
 use crate::error::{Error, Result};
@@ -9,6 +12,11 @@ use crate::live::View;
 
 /// How often a plan is made again because a file or buffer moved under it.
 const ATTEMPTS: usize = 50;
+/// After this many the plan is made under the lock, so that quicker writers cannot starve it.
+const UNLOCKED_ATTEMPTS: usize = 2;
+
+/// The short ids of a file before and after.
+type Blobs = (Option<String>, Option<String>);
 
 impl Workspace {
     /// Plans `intents` onto the live texts, and commits them unless there is a fault. `record` is filled in and logged.
@@ -30,49 +38,75 @@ impl Workspace {
                 Outcome::refused(faults)
             });
         }
-        let mut reviewed = false;
-        let mut lock = self.write_lock()?;
+        let (mut reviewed, mut waited, mut losses, mut held) = (false, false, 0, None);
         for _ in 0..ATTEMPTS {
             let (mut changes, faults) = self.plan(&intents, guard)?;
+            self.call.control.check()?;
             if !faults.is_empty() {
                 return Ok(Outcome::refused(faults));
             }
-            if !std::mem::replace(&mut reviewed, true) && changes.iter().any(|change| change.buffer_edit().is_some()) {
-                // A person may take minutes, so other writers go ahead meanwhile.
-                drop(lock);
-                let was_asked = self.review(&mut intents, &changes)?;
-                lock = self.write_lock()?;
-                if was_asked {
+            if !std::mem::replace(&mut reviewed, true) {
+                let was_asked = self.review(&mut intents, &changes);
+                self.call.control.report(Progress::Resumed);
+                self.call.control.check()?;
+                if was_asked? {
                     continue;
                 }
             }
-            let record = self.describe(&mut changes, record.clone())?;
-            let committed = if record.files.is_empty() {
-                Committed::Done { saved: true, logged: false }
-            } else {
-                self.commit(&lock, &changes, &record)?
-            };
-            if let Committed::Done { saved, logged } = committed {
-                drop(lock);
-                changes.iter_mut().zip(&intents).for_each(|(change, intent)| self.follow_up(change, intent, saved));
-                (receipt.id, receipt.changes) = (logged.then_some(record.id), changes);
-                return Ok(Outcome::Applied(receipt));
+            if !std::mem::replace(&mut waited, true) && self.wait_while_busy(&changes)? {
+                continue;
             }
+            let blobs = self.keep_both_sides(&changes)?;
+            let is_planned_under_lock = held.is_some();
+            let lock = held.take().map_or_else(|| self.write_lock(), Ok)?;
+            self.call.control.check()?;
+            if is_planned_under_lock || !lock.was_contended || self.is_current(&changes)? {
+                let record = self.describe(&mut changes, blobs, record.clone());
+                let committed = match record.files.is_empty() {
+                    true => Committed::Done { saved: true, logged: false },
+                    false => self.commit(&lock, &changes, &record)?,
+                };
+                if let Committed::Done { saved, logged } = committed {
+                    drop(lock);
+                    changes.iter_mut().zip(&intents).for_each(|(change, intent)| self.follow_up(change, intent, saved));
+                    (receipt.id, receipt.changes) = (logged.then_some(record.id), changes);
+                    if logged {
+                        self.announce(record, &receipt.changes);
+                    }
+                    return Ok(Outcome::Applied(receipt));
+                }
+            }
+            losses += 1;
+            held = (losses >= UNLOCKED_ATTEMPTS).then_some(lock);
         }
-        Err(Error::refused("a file kept changing while it was being written; send the edit again"))
+        Err(Error::refused("a file kept changing while it was being written").with_hint("send the edit again"))
     }
 
-    /// Stores both sides of each change, which `undo` will need, and completes the record for the log.
-    fn describe(&self, changes: &mut [Change], mut record: Record) -> Result<Record> {
+    /// Whether each live text is still the one that was planned for, and in the same buffer or in none.
+    fn is_current(&self, changes: &[Change]) -> Result<bool> {
+        let planned: Vec<&View> = changes.iter().filter_map(|change| change.before.as_ref()).collect();
+        let open = self.open_under(&planned.iter().map(|view| view.location.path.clone()).collect::<Vec<_>>())?;
+        let holder = |view: &View| view.buffer.as_ref().map(|buffer| (buffer.session.clone(), buffer.unsaved));
+        Ok(planned.iter().all(|view| {
+            let live = self.live(&view.location, &open, Some(&view.document));
+            live.is_ok_and(|live| live.document.bytes() == view.document.bytes() && holder(&live) == holder(view))
+        }))
+    }
+
+    /// Stores the texts that `undo` will need.
+    fn keep_both_sides(&self, changes: &[Change]) -> Result<Vec<Blobs>> {
         let keep = |view: &Option<View>| view.as_ref().map(|view| self.keep(view)).transpose();
-        let blobs = self.each(changes, |change| Ok::<_, Error>((keep(&change.before)?, keep(&change.after)?)));
-        for (change, blobs) in changes.iter_mut().zip(blobs) {
-            let (before, after) = blobs?;
+        self.each(changes, |change| Ok((keep(&change.before)?, keep(&change.after)?))).into_iter().collect()
+    }
+
+    /// Completes the record for the log. The lock is held.
+    fn describe(&self, changes: &mut [Change], blobs: Vec<Blobs>, mut record: Record) -> Record {
+        for (change, (before, after)) in changes.iter_mut().zip(blobs) {
             change.blob.clone_from(&after);
             if change.is_something() {
                 record.add(change, before, after, &self.root);
             }
         }
-        Ok(Record { id: history::last_id(&self.log_file()) + 1, time: history::now(), ..record })
+        Record { id: self.last_id() + 1, time: history::now(), caller: Some(self.call.caller.id.clone()), ..record }
     }
 }

@@ -23,18 +23,26 @@ pub struct UndoRequest {
 }
 
 impl Workspace {
-    /// With no id, takes back the latest edit that still stands. Undoing an undo by its id redoes the edit.
+    /// With no id, takes back the latest edit that still stands: for an agent, its own.
+    /// Undoing an undo by its id redoes the edit.
     pub(crate) fn undo(&self, &UndoRequest { id, dry_run }: &UndoRequest) -> Result<Outcome> {
         let records = self.log()?;
         let undone = history::undone(&records);
+        let caller = &self.call.caller;
+        let is_own = |record: &Record| !caller.is_agent || record.caller.as_ref().is_none_or(|id| *id == caller.id);
         let record = match id {
             Some(id) if undone.contains(&id) => Err(format!("edit {id} is undone already")),
             Some(id) => records
                 .iter()
                 .rfind(|record| record.id == id)
                 .ok_or(format!("there is no edit {id} in this root's log")),
-            None => (records.iter().rfind(|record| record.undoes.is_none() && !undone.contains(&record.id)))
-                .ok_or("there is no edit to undo".to_owned()),
+            None => (records
+                .iter()
+                .rfind(|record| record.undoes.is_none() && !undone.contains(&record.id) && is_own(record)))
+            .ok_or_else(|| match records.iter().all(is_own) {
+                true => "there is no edit to undo".to_owned(),
+                false => "there is no edit of yours to undo; another caller's needs its id, from `stet log`".to_owned(),
+            }),
         };
         let record = record.map_err(Error::refused)?;
         let intents = record.files.iter().map(|file| self.inverse(record.id, file)).collect::<Result<_>>()?;

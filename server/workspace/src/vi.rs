@@ -14,7 +14,7 @@ use crate::Workspace;
 use crate::edit::{Fault, Options, Outcome, Stdin, decode_script};
 use crate::error::{Error, Result};
 use crate::live::View;
-use crate::store::Subfolder;
+use crate::store::{Subfolder, caller_key};
 
 #[derive(Debug, Default, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -106,11 +106,14 @@ impl Workspace {
         if json.is_none_or(|json| self.store.put(&file, &json).is_err()) {
             let _ = fs::remove_file(file);
         }
+        let _ = fs::remove_file(self.unowned_vi_file(after));
         cursor
     }
 
     fn vi_state(&self, view: &View) -> State {
-        let stored = fs::read(self.vi_file(view)).ok().and_then(|json| serde_json::from_slice(&json).ok());
+        let json =
+            self.store.read_latest(&self.vi_file(view)).or_else(|| self.store.read_latest(&self.unowned_vi_file(view)));
+        let stored = json.and_then(|json| serde_json::from_slice(&json).ok());
         let Some(Stored { blob, mut state }) = stored else { return State::default() };
         if !view.document.blob().starts_with(&blob) {
             match self.stored(&view.location, &blob) {
@@ -122,6 +125,11 @@ impl Workspace {
     }
 
     fn vi_file(&self, view: &View) -> PathBuf {
+        self.store.file(Subfolder::Vi, &view.location.path, &format!("-{}", caller_key(&self.call.caller)))
+    }
+
+    /// Format 1 did not say whose a state was, so it goes to the first caller that uses it.
+    fn unowned_vi_file(&self, view: &View) -> PathBuf {
         self.store.file(Subfolder::Vi, &view.location.path, "")
     }
 

@@ -36,6 +36,7 @@ fn run(command: Command, global: &Global) -> Result<Status> {
             let answer = engine::answer(&workspace, &call, request);
             progress::clear();
             let status = print(&answer.reply, output);
+            progress::release_signals();
             // The process is about to end, and freeing syntax trees takes a good part of its time.
             std::mem::forget((workspace, answer));
             Ok(status)

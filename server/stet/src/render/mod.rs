@@ -13,6 +13,8 @@ mod receipt;
 mod refusal;
 
 use serde_json::{Value, json};
+use stet_core::words;
+use stet_workspace::forget::Forgotten;
 use stet_workspace::{Error, Outcome, Output, Response, Shown};
 
 use self::page::Page;
@@ -40,6 +42,14 @@ impl Reply {
     pub fn new(status: Status, text: String, mut json: Value) -> Self {
         json["ok"] = json!(status == Status::Done);
         Self { status, text, json, shown: Vec::new() }
+    }
+
+    /// They come first, since a reply's last line says how to go on.
+    pub fn add_notices(&mut self, notices: Vec<String>) {
+        if !notices.is_empty() {
+            self.text.insert_str(0, &notices.iter().map(|notice| format!("({notice})\n")).collect::<String>());
+            self.json["notices"] = notices.into();
+        }
     }
 
     /// Ends with a newline.
@@ -79,6 +89,9 @@ pub fn response(response: &Response, output: Output, stored: &[Shown]) -> Reply 
             page.field("path", name.as_str());
             page.field("first", lines.first);
             page.close_with("last", &format!("{name}:{lines}"), lines.last);
+        }
+        Response::Forget(Forgotten { copies }) => {
+            page.close_with("forgotten", &format!("forgot {}", words::count(*copies, "snapshot")), *copies);
         }
         Response::Log(log) => log::log(&mut page, log),
     }

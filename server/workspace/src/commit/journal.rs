@@ -2,18 +2,18 @@
 //!
 //! The file is one letter for the phase, which is rewritten in place so that a full disk cannot stop it, and then JSON.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::durable::{sync, sync_folder};
 use super::step::{Action, Step};
 use crate::error::{Context, Result};
 use crate::history::Record;
-use crate::store::private;
-
-const NAME: &str = "journal";
+use crate::store::{in_folder, private};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[repr(u8)]
@@ -40,26 +40,21 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn new(store: &Path, log: PathBuf, record: Record) -> Self {
-        Self { file: store.join(NAME), steps: Vec::new(), folders: Vec::new(), buffers: Vec::new(), log, record }
-    }
-
-    pub fn exists(store: &Path) -> bool {
-        store.join(NAME).exists()
+    pub fn new(file: PathBuf, log: PathBuf, record: Record) -> Self {
+        Self { file, steps: Vec::new(), folders: Vec::new(), buffers: Vec::new(), log, record }
     }
 
     /// A journal that does not parse was never finished, so nothing followed it and it is dropped.
-    pub fn load(store: &Path) -> Option<(Self, Phase)> {
-        let file = store.join(NAME);
-        let bytes = fs::read(&file).ok()?;
+    pub fn load(file: &Path) -> Option<(Self, Phase)> {
+        let bytes = fs::read(file).ok()?;
         let parsed = bytes.split_first().and_then(|(&letter, json)| {
             let phase = [Phase::Staging, Phase::Applying, Phase::Done, Phase::RollingBack]
                 .into_iter()
                 .find(|&phase| phase as u8 == letter)?;
-            Some((Self { file: file.clone(), ..serde_json::from_slice(json).ok()? }, phase))
+            Some((Self { file: file.to_owned(), ..serde_json::from_slice(json).ok()? }, phase))
         });
         if parsed.is_none() {
-            let _ = fs::remove_file(&file);
+            let _ = fs::remove_file(file);
         }
         parsed
     }
@@ -67,22 +62,38 @@ impl Journal {
     pub fn open(&self) -> Result<()> {
         let mut bytes = vec![Phase::Staging as u8];
         serde_json::to_writer(&mut bytes, self).cannot("write", &self.file)?;
-        private()
-            .create(true)
-            .truncate(true)
-            .open(&self.file)
+        in_folder(&self.file, || private().create(true).truncate(true).open(&self.file))
             .and_then(|mut file| file.write_all(&bytes))
             .cannot("write", &self.file)?;
         self.folders.iter().try_for_each(|folder| fs::create_dir_all(folder).cannot("create", folder))
     }
 
+    /// Also holds the scratch files of steps that write in place.
+    pub fn folder(&self) -> &Path {
+        self.file.parent().unwrap_or(&self.file)
+    }
+
+    /// One rename is atomic by itself, so the commonest commit syncs only its new content.
+    fn is_atomic(&self) -> bool {
+        matches!(&self.steps[..], [] | [Step { action: Action::Swap | Action::Create, .. }])
+    }
+
+    /// The renames must all be on disk before the journal and the backups go.
+    pub fn sync_folders(&self) -> Result<()> {
+        let names = self.steps.iter().flat_map(Step::paths).chain(self.folders.iter().map(PathBuf::as_path));
+        let folders: BTreeSet<&Path> = names.filter(|_| !self.is_atomic()).filter_map(Path::parent).collect();
+        folders.into_iter().try_for_each(|folder| sync_folder(folder).cannot("sync", folder))
+    }
+
     pub fn enter(&self, phase: Phase) -> Result<()> {
-        // One rename is atomic by itself, so the commonest commit needs no sync here.
-        let is_atomic = matches!(&self.steps[..], [] | [Step { action: Action::Swap | Action::Create, .. }]);
         let write = || -> io::Result<()> {
             let mut file = private().open(&self.file)?;
             file.write_all(&[phase as u8])?;
-            if is_atomic || phase == Phase::Done { Ok(()) } else { file.sync_all() }
+            if self.is_atomic() || phase == Phase::Done {
+                Ok(())
+            } else {
+                sync(&file).and_then(|()| sync_folder(self.folder()))
+            }
         };
         write().cannot("write", &self.file)
     }
@@ -90,7 +101,10 @@ impl Journal {
     /// If this fails the journal stays, and the next command tries again.
     pub fn roll_back(&self) -> Result<()> {
         let _ = self.enter(Phase::RollingBack);
-        self.steps.iter().rev().try_for_each(|step| step.revert().cannot("restore", &step.path))
+        self.steps.iter().rev().try_for_each(|step| step.revert().cannot("restore", &step.path))?;
+        // The files are as they were, whether or not this works.
+        let _ = self.sync_folders();
+        Ok(())
     }
 
     /// Removes the scratch files, then the journal. Any that cannot go keep the journal, for the next command.

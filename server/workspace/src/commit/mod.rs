@@ -2,21 +2,29 @@
 //!
 //! New contents are staged beside their files under a journal, and then swapped in step by step.
 
+mod durable;
+mod folder_lock;
 mod journal;
 pub mod metadata;
+mod recover;
+mod signals;
 mod step;
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 pub(crate) use metadata::{check_writable, mode_of};
+pub use signals::HeldSignals;
 use stet_core::Document;
 
+use self::folder_lock::FolderLock;
 use self::journal::{Journal, Phase};
 use self::step::{Action, Failure, Step};
 use crate::Workspace;
+use crate::bridge::Host;
+use crate::call::Progress;
 use crate::edit::Change;
-use crate::editors::{BufferEdit, Delivery};
+use crate::editors::{BufferEdit, Delivery, buffer_edits};
 use crate::error::{Context, Error, Result};
 use crate::history::{self, Record};
 use crate::store::WriteLock;
@@ -37,22 +45,10 @@ struct Contents<'a> {
 }
 
 impl Workspace {
-    /// Takes the write lock, and first deals with what a dead writer left.
-    pub(crate) fn write_lock(&self) -> Result<WriteLock> {
-        let lock = self.store.lock()?;
-        if let Some((journal, phase)) = Journal::load(self.store.folder()) {
-            self.recover(&journal, phase)?;
-        }
-        Ok(lock)
-    }
-
-    /// Waits for a commit under way, or ends an interrupted one, so that a reader never sees half of it.
-    pub(crate) fn settle(&self) -> Result<()> {
-        if Journal::exists(self.store.folder()) { self.write_lock().map(drop) } else { Ok(()) }
-    }
-
     pub(crate) fn commit(&self, _lock: &WriteLock, changes: &[Change], record: &Record) -> Result<Committed> {
-        let buffers: Vec<BufferEdit> = changes.iter().filter_map(Change::buffer_edit).collect();
+        let _signals = HeldSignals::hold();
+        self.call.control.report(Progress::Committing);
+        let buffers = buffer_edits(changes);
         let mut in_place = HashSet::new();
         loop {
             let (journal, contents) = self.journal_for(changes, record, &buffers, &in_place);
@@ -81,13 +77,14 @@ impl Workspace {
         buffers: &[BufferEdit],
         in_place: &HashSet<PathBuf>,
     ) -> (Journal, Vec<Contents<'a>>) {
-        let mut journal = Journal::new(self.store.folder(), self.log_file(), record.clone());
+        let mut journal = Journal::new(self.journal_file(), self.log_file(), record.clone());
         journal.folders = record.folders.iter().map(|folder| self.root().join(folder)).collect();
         journal.buffers = buffers
             .iter()
             .map(|each| (each.buffer.path.clone(), step::digest(each.edit.apply(&each.buffer.text).as_bytes())))
             .collect();
-        let mut contents = Vec::new();
+        // Process ids repeat across sandboxes.
+        let (mut contents, unique) = (Vec::new(), Host::new_session());
         for change in changes.iter().filter(|change| change.buffer().is_none()) {
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
             let each = Contents {
@@ -96,7 +93,8 @@ impl Workspace {
                 mode: change.mode,
             };
             let mut add = |action, path: &Path| {
-                journal.steps.push(Step::new(action, path, each, journal.steps.len(), self.store.folder()));
+                let name = format!("{unique}-{}", journal.steps.len());
+                journal.steps.push(Step::new(action, path, each, &name, journal.folder()));
                 contents.push(each);
             };
             match (before, after) {
@@ -124,7 +122,7 @@ impl Workspace {
         let staging: Vec<_> = journal.steps.iter().zip(contents).collect();
         self.each(&staging, |(step, contents)| step.stage(contents)).into_iter().collect::<Result<(), _>>()?;
         journal.enter(Phase::Applying)?;
-        journal.steps.iter().try_for_each(Step::apply)?;
+        apply_steps(journal, &journal.steps)?;
         if buffers.is_empty() {
             return Ok(true);
         }
@@ -134,25 +132,14 @@ impl Workspace {
             Delivery::Declined(why) => Err(Error::editor(format!("the editor declined the edit: {why}")).into()),
         }
     }
+}
 
-    /// Finishes an interrupted commit if every remaining step still fits, and rolls it back if not.
-    fn recover(&self, journal: &Journal, phase: Phase) -> Result<()> {
-        let finish = || journal.steps.iter().filter(|step| !step.is_done()).try_for_each(Step::apply).is_ok();
-        let finished = phase == Phase::Done || (phase == Phase::Applying && self.buffers_took(journal) && finish());
-        if finished && history::last_id(&journal.log) < journal.record.id {
-            let _ = history::append(&self.store, &journal.log, &journal.record);
-        } else if !finished && phase != Phase::Staging {
-            journal.roll_back()?;
-        }
-        journal.close(finished);
-        Ok(())
+fn apply_steps(journal: &Journal, steps: &[Step]) -> Result<(), Failure> {
+    let mut lock = FolderLock::default();
+    for step in steps {
+        lock.cover(&step.path);
+        step.apply()?;
     }
-
-    /// Whether the editors got their part. One that could not report it to the dead writer has taken it back.
-    fn buffers_took(&self, journal: &Journal) -> bool {
-        journal.buffers.iter().all(|(path, after)| {
-            let buffers = self.editors.buffers(std::slice::from_ref(path)).unwrap_or_default();
-            buffers.iter().any(|buffer| step::digest(buffer.text.as_bytes()) == *after)
-        })
-    }
+    drop(lock);
+    Ok(journal.sync_folders()?)
 }

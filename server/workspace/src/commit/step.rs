@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 pub use stet_core::document::blob_id as digest;
 use tempfile::TempPath;
 
+use super::durable::sync;
 use super::{Contents, metadata};
 use crate::error::{Context, Error};
 use crate::live::read_file;
@@ -56,13 +57,19 @@ impl From<Error> for Failure {
 }
 
 impl Step {
-    pub fn new(action: Action, path: &Path, contents: Contents, index: usize, store: &Path) -> Self {
+    pub fn new(action: Action, path: &Path, contents: Contents, name: &str, store: &Path) -> Self {
         let folder = if action == Action::Overwrite { store } else { path.parent().unwrap_or(path) };
-        let scratch = |kind: &str| folder.join(format!(".stet-{}-{index}.{kind}", std::process::id()));
+        let scratch = |kind: &str| folder.join(format!(".stet-{name}.{kind}"));
         let blob =
             |document: Option<&stet_core::Document>| document.map(stet_core::Document::digest).unwrap_or_default();
         let (before, after) = (blob(contents.before), blob(contents.after));
         Self { action, path: path.to_owned(), before, after, staged: scratch("new"), backup: scratch("old") }
+    }
+
+    /// The names that it changes.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        let to = if let Action::Move { to } = &self.action { Some(to.as_path()) } else { None };
+        std::iter::once(self.path.as_path()).chain(to)
     }
 
     pub fn stage(&self, contents: &Contents) -> Result<(), Failure> {
@@ -83,7 +90,7 @@ impl Step {
                 staged => staged,
             },
             Action::Overwrite => write(&mut private(), &self.backup, before)
-                .and_then(|backup| backup.sync_all())
+                .and_then(|backup| sync(&backup))
                 .and_then(|()| write(&mut private(), &self.staged, after)),
             Action::Create => match contents.mode {
                 Some(mode) => write(&mut private(), &self.staged, after)
@@ -92,7 +99,7 @@ impl Step {
             },
             Action::Delete | Action::Move { .. } => return Ok(()),
         };
-        Ok(staged.and_then(|file| file.sync_all()).cannot("write", &self.path)?)
+        Ok(staged.and_then(|file| sync(&file)).cannot("write", &self.path)?)
     }
 
     /// Only meaningful once every step is staged.
@@ -102,6 +109,30 @@ impl Step {
             Action::Delete => self.backup.exists() || !self.path.exists(),
             Action::Move { to } => to.exists() && !self.path.exists(),
         }
+    }
+
+    /// Whether a step that was done has left what it should, and nobody has changed that since.
+    fn still_holds(&self) -> bool {
+        match &self.action {
+            Action::Delete => self.backup.exists() && !self.path.exists(),
+            Action::Move { to } => holds(to, &self.after).unwrap_or(false),
+            _ => holds(&self.path, &self.after).unwrap_or(false),
+        }
+    }
+
+    /// Whether a step that was not done would find its file as planned. One that writes in place may have torn it.
+    fn still_fits(&self) -> bool {
+        match &self.action {
+            Action::Swap | Action::Delete => holds(&self.path, &self.before).unwrap_or(false),
+            Action::Overwrite => self.new_content_if_it_fits().is_ok_and(|new| new.is_some()),
+            Action::Create => self.path.symlink_metadata().is_err(),
+            Action::Move { to } => to.symlink_metadata().is_err(),
+        }
+    }
+
+    fn new_content_if_it_fits(&self) -> io::Result<Option<Vec<u8>>> {
+        let (old, new) = (fs::read(&self.backup)?, fs::read(&self.staged)?);
+        Ok(is_between(&read_file(&self.path)?, &old, &new).then_some(new))
     }
 
     pub fn apply(&self) -> Result<(), Failure> {
@@ -132,18 +163,14 @@ impl Step {
                 holds(&self.backup, &self.before)
             }
             Action::Overwrite => {
-                let (old, new) = (fs::read(&self.backup)?, fs::read(&self.staged)?);
-                let fits = is_between(&read_file(&self.path)?, &old, &new);
-                if fits {
-                    overwrite(&self.path, &new)?;
-                    fs::remove_file(&self.staged)?;
-                }
-                Ok(fits)
+                let Some(new) = self.new_content_if_it_fits()? else { return Ok(false) };
+                overwrite(&self.path, &new)?;
+                fs::remove_file(&self.staged).map(|()| true)
             }
             Action::Create => rename_new(&self.staged, &self.path).map(|()| true),
             Action::Delete => Ok(holds(&self.path, &self.before)?
                 && fs::rename(&self.path, &self.backup).and_then(|()| holds(&self.backup, &self.before))?),
-            Action::Move { to } => rename_new(&self.path, to).map(|()| true),
+            Action::Move { to } => Ok(holds(&self.path, &self.after)? && rename_new(&self.path, to).map(|()| true)?),
         }
     }
 
@@ -167,7 +194,7 @@ impl Step {
             }
             Action::Create if is_ours()? => fs::remove_file(&self.path),
             Action::Delete if self.backup.exists() && !self.path.exists() => rename_new(&self.backup, &self.path),
-            Action::Move { to } if self.is_done() => rename_new(to, &self.path),
+            Action::Move { to } if self.is_done() && self.still_holds() => rename_new(to, &self.path),
             _ => Ok(()),
         }
     }
@@ -176,6 +203,14 @@ impl Step {
     pub fn clear(&self) -> io::Result<()> {
         remove(&self.backup).and_then(|()| remove(&self.staged))
     }
+}
+
+/// Whether the first `done` steps still hold, and the rest still fit.
+pub fn can_resume(steps: &[Step], done: usize) -> bool {
+    let (done, rest) = steps.split_at(done);
+    // A file that was edited and then moved is checked at its new place.
+    let has_moved = |index: usize| done.get(index + 1).is_some_and(|next| next.path == done[index].path);
+    (0..done.len()).all(|index| has_moved(index) || done[index].still_holds()) && rest.iter().all(Step::still_fits)
 }
 
 fn holds(path: &Path, blob: &str) -> io::Result<bool> {
@@ -195,7 +230,7 @@ fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = File::options().write(true).open(path)?;
     file.write_all(bytes)?;
     file.set_len(bytes.len() as u64)?;
-    file.sync_all()
+    sync(&file)
 }
 
 /// A rename that fails if `to` exists.

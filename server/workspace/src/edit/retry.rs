@@ -1,6 +1,5 @@
 //! Refused scripts, kept so that the good directives are never typed twice.
 
-use std::fs;
 use std::path::PathBuf;
 
 use stet_core::document::blob_id;
@@ -40,7 +39,7 @@ impl Workspace {
 
     fn refused(&self, id: &str) -> Option<String> {
         let is_id = id.len() >= ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
-        let script = is_id.then(|| fs::read_to_string(self.refused_file(id)).ok())??;
+        let script = is_id.then(|| String::from_utf8(self.store.read_latest(&self.refused_file(id))?).ok())??;
         blob_id(script.as_bytes()).starts_with(id).then_some(script)
     }
 

@@ -23,7 +23,7 @@ impl Workspace {
         let views = || touched().flat_map(|change| change.before.iter().chain(&change.after));
         let paths: Vec<_> = views().map(|view| view.location.path.as_path()).collect();
         let buffers: Vec<&Buffer> = views().filter_map(|view| view.buffer.as_deref()).collect();
-        let Some(session) = self.editors.reviewer(&paths, &buffers) else { return self.wait_while_busy(changes) };
+        let Some(session) = self.editors.reviewer(&paths, &buffers) else { return Ok(false) };
         self.ask(&session, intents, changes).map(|()| true)
     }
 

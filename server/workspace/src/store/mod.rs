@@ -1,49 +1,65 @@
-//! The private per-user store: its place, its format version and its write lock.
+//! The private per-user store: its place, its format version and its files.
 
+mod connection;
+mod lock;
+mod sandbox;
 mod snapshots;
 mod sweep;
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
+pub use connection::Connection;
+pub(crate) use lock::WriteLock;
 pub use snapshots::SHORT_DIGITS;
+pub(crate) use snapshots::owner_of;
 use stet_core::document::blob_id;
 
+use crate::caller::Caller;
+use crate::commit::metadata;
 use crate::error::{Context, Error, Result};
 
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+const KEY_DIGITS: usize = 16;
 
 #[derive(Debug, Clone)]
 pub struct Store {
-    folder: PathBuf,
+    usual: PathBuf,
+    /// Where this process writes: the usual store, or a stand-in if a sandbox forbids that.
+    own: PathBuf,
+    /// The rest, which it only reads.
+    others: Vec<PathBuf>,
 }
 
-/// The folders whose files expire.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subfolder {
     Snapshots,
+    Known,
     History,
     Refused,
     Vi,
+    Journals,
+    Locks,
+    Connections,
 }
 
 impl Subfolder {
-    const ALL: [Self; 4] = [Self::Snapshots, Self::History, Self::Refused, Self::Vi];
+    /// Those that count towards the store's size.
+    const EXPIRING: [Self; 5] = [Self::Snapshots, Self::Known, Self::History, Self::Refused, Self::Vi];
 
     fn name(self) -> &'static str {
         match self {
             Self::Snapshots => "snapshots",
+            Self::Known => "known",
             Self::History => "history",
             Self::Refused => "refused",
             Self::Vi => "vi",
+            Self::Journals => "journals",
+            Self::Locks => "locks",
+            Self::Connections => "connections",
         }
     }
-}
-
-/// Held by the one process that may write users' files. The system frees it when a process dies.
-pub(crate) struct WriteLock {
-    _file: File,
 }
 
 impl Store {
@@ -55,37 +71,70 @@ impl Store {
         std::path::absolute(&folder).cannot("find the store", &folder)
     }
 
+    /// The usual store alone.
     pub fn open(folder: PathBuf) -> Result<Self> {
-        let store = Self { folder };
-        let path = store.folder.join("format");
-        match fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok()) {
-            Some(FORMAT) => {}
-            Some(newer) if newer > FORMAT => {
-                let folder = store.folder.display();
-                let why = format!(
-                    "the store in {folder} has format {newer}, and this stet knows {FORMAT}; upgrade stet, or set STET_HOME"
-                );
-                return Err(Error::system(why));
-            }
-            _ => {
-                let is_empty = fs::read_dir(&store.folder).is_ok_and(|mut entries| entries.next().is_none());
-                if is_empty {
-                    make_private(&store.folder).cannot("set up the store", &store.folder)?;
-                }
-                write_whole(&path, format!("{FORMAT}\n").as_bytes()).cannot("set up the store", &store.folder)?;
-            }
-        }
-        Ok(store)
+        set_up(&folder)?.cannot("set up the store", &folder)?;
+        Ok(Self { own: folder.clone(), usual: folder, others: Vec::new() })
     }
 
+    /// The usual store, with a stand-in outside `project` if it cannot be written.
+    pub(crate) fn open_for(usual: PathBuf, project: &Path) -> Result<Self> {
+        let own = match set_up(&usual)? {
+            Ok(()) => usual.clone(),
+            Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
+                let failed = || {
+                    Error::system(format!("cannot write the store {}, or a temporary folder: {error}", usual.display()))
+                };
+                stand_in(&usual, project)
+                    .ok_or_else(|| failed().with_hint("set STET_HOME to a folder that can be written"))?
+            }
+            Err(error) => return Err(error).cannot("set up the store", &usual),
+        };
+        Ok(Self { usual, own, others: Vec::new() }.with_others())
+    }
+
+    /// Looks again for stand-ins, since they come and go while a server runs.
+    pub(crate) fn with_others(&self) -> Self {
+        let stand_ins = sandbox::places(&self.usual).into_iter().filter(|place| sandbox::is_private(place));
+        let others = std::iter::once(self.usual.clone()).chain(stand_ins).filter(|folder| *folder != self.own);
+        Self { usual: self.usual.clone(), own: self.own.clone(), others: others.collect() }
+    }
+
+    /// The usual store, where editors announce themselves.
     pub fn folder(&self) -> &Path {
-        &self.folder
+        &self.usual
+    }
+
+    /// The same, unless this process is in a sandbox.
+    pub fn writable_folder(&self) -> &Path {
+        &self.own
     }
 
     /// A file of the store that belongs to `owner`, a user's file or root.
     pub(crate) fn file(&self, subfolder: Subfolder, owner: &Path, suffix: &str) -> PathBuf {
-        let key = &blob_id(owner.as_os_str().as_encoded_bytes())[..16];
-        self.folder.join(subfolder.name()).join(format!("{key}{suffix}"))
+        self.own.join(subfolder.name()).join(format!("{}{suffix}", key(owner)))
+    }
+
+    /// A path in this process's store, and then the same path in each of the others.
+    pub(crate) fn everywhere<'a>(&'a self, path: &'a Path) -> impl Iterator<Item = PathBuf> + 'a {
+        let inside = path.strip_prefix(&self.own).unwrap_or(path);
+        std::iter::once(&self.own).chain(&self.others).map(move |folder| folder.join(inside))
+    }
+
+    /// The content of a file, from the store that wrote it last.
+    pub(crate) fn read_latest(&self, path: &Path) -> Option<Vec<u8>> {
+        let written = self.everywhere(path).filter_map(|path| Some((path.metadata().ok()?.modified().ok()?, path)));
+        fs::read(written.max()?.1).ok()
+    }
+
+    /// The files in a subfolder of every store. `STET_HOME` may name a folder that had other things in it.
+    pub(crate) fn listing(&self, subfolder: Subfolder) -> Vec<PathBuf> {
+        let own = self.own.join(subfolder.name());
+        let folders = self.everywhere(&own).filter(|folder| folder.starts_with(&self.usual) || !folder.is_symlink());
+        let files =
+            folders.filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten().map(|entry| entry.path());
+        let is_draft = |file: &Path| file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".tmp"));
+        files.filter(|file| key_of(file).is_some() || is_draft(file)).collect()
     }
 
     /// Writes a file of the store whole, and counts it towards the next sweep.
@@ -94,14 +143,70 @@ impl Store {
         self.count_written(bytes.len());
         Ok(())
     }
+}
 
-    /// Waits for the writers ahead.
-    pub(crate) fn lock(&self) -> Result<WriteLock> {
-        let path = self.folder.join("lock");
-        let file = in_folder(&path, || private().create(true).open(&path)).cannot("open", &path)?;
-        file.lock().cannot("lock", &path)?;
-        Ok(WriteLock { _file: file })
+/// What the names of the files that belong to `owner` start with.
+pub(crate) fn key(owner: &Path) -> String {
+    blob_id(owner.as_os_str().as_encoded_bytes())[..KEY_DIGITS].to_owned()
+}
+
+/// An id may be any text, and this is fit for a file's name.
+pub(crate) fn caller_key(caller: &Caller) -> String {
+    key(Path::new(&caller.id))
+}
+
+pub(crate) fn key_of(file: &Path) -> Option<&str> {
+    file.file_name()?.to_str()?.get(..KEY_DIGITS).filter(|key| key.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+/// Makes `folder` a store of this format. The inner error says why it cannot be written.
+fn set_up(folder: &Path) -> Result<io::Result<()>> {
+    let path = folder.join("format");
+    let format = fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
+    if let Some(newer) = format.filter(|&format| format > FORMAT) {
+        let why = format!("the store in {} has format {newer}, and this stet knows {FORMAT}", folder.display());
+        return Err(Error::system(why).with_hint("upgrade stet, or set STET_HOME"));
     }
+    if format == Some(FORMAT) {
+        // Some sandboxes say no only to the real thing.
+        let may_write = metadata::check_writable(folder).map_err(|_| ErrorKind::PermissionDenied.into());
+        return Ok(may_write.and_then(|()| private().open(&path).map(drop)));
+    }
+    let write = || {
+        if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+            make_private(folder)?;
+        }
+        write_whole(&folder.join(sweep::MARKER), b"")?;
+        move_old_journal(folder)?;
+        write_whole(&path, format!("{FORMAT}\n").as_bytes())
+    };
+    Ok(write())
+}
+
+/// Format 1 had one lock and one journal for all roots. All else of it is read as it stands.
+fn move_old_journal(folder: &Path) -> io::Result<()> {
+    #[derive(serde::Deserialize)]
+    struct Journal {
+        log: PathBuf,
+    }
+    let Ok(lock) = private().open(folder.join("lock")) else { return Ok(()) };
+    lock.lock()?;
+    let (old, bytes) = (folder.join("journal"), fs::read(folder.join("journal")).unwrap_or_default());
+    let journal = bytes.get(1..).and_then(|json| serde_json::from_slice::<Journal>(json).ok());
+    let Some(root) = journal.as_ref().and_then(|journal| key_of(&journal.log)) else { return Ok(()) };
+    let new = folder.join(Subfolder::Journals.name()).join(root);
+    in_folder(&new, || fs::rename(&old, &new))
+}
+
+fn stand_in(usual: &Path, project: &Path) -> Option<PathBuf> {
+    let is_outside = |place: &PathBuf| {
+        let folder = place.parent().and_then(|folder| dunce::canonicalize(folder).ok());
+        // A root such as `/` holds every folder, and is no project.
+        folder.is_some_and(|folder| !folder.starts_with(project) || Path::new("/tmp").starts_with(project))
+    };
+    sandbox::places(usual).into_iter().filter(is_outside).find(|place| {
+        create_private_folder(place).is_ok() && sandbox::is_private(place) && matches!(set_up(place), Ok(Ok(())))
+    })
 }
 
 /// Options for writing a file that only this user can read.
@@ -132,9 +237,9 @@ pub(crate) fn in_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> i
     create().or_else(|error| {
         let folder = path.parent().unwrap_or(path);
         match error.kind() {
-            io::ErrorKind::NotFound => {}
-            io::ErrorKind::NotADirectory
-                if Subfolder::ALL.iter().any(|subfolder| folder.ends_with(subfolder.name())) =>
+            ErrorKind::NotFound => {}
+            ErrorKind::NotADirectory
+                if Subfolder::EXPIRING.iter().any(|subfolder| folder.ends_with(subfolder.name())) =>
             {
                 fs::remove_file(folder)?
             }

@@ -1,7 +1,9 @@
 //! Snapshots: one file for each path and short blob id.
 //!
-//! A file holds a line `BLOB LENGTH file|buffer`, the bytes, and then a line for each run of lines that was shown.
+//! A file holds a line `BLOB LENGTH file|buffer`, the bytes, the path as JSON, and then a line for each run of lines
+//! that was shown: `FIRST-LAST;` if to a person, and `FIRST-LAST AGENT;` if to an agent.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -10,24 +12,32 @@ use std::time::SystemTime;
 use stet_core::document::Reading;
 use stet_core::{Document, Lines};
 
-use super::{Store, Subfolder, draft_of, private};
+use super::{Store, Subfolder, append, caller_key, draft_of, private};
+use crate::caller::Caller;
 use crate::error::{Context, Error, Result};
 
 pub const SHORT_DIGITS: usize = 7;
 const LONGEST_HEADER: u64 = 100;
+/// How many of the versions of a file that a caller was shown are remembered, at the least.
+const KNOWN_VERSIONS: usize = 64;
 
 pub(crate) struct Snapshot {
     blob: String,
     pub bytes: Vec<u8>,
     /// An editor's text is UTF-8 whatever the file's encoding is.
     pub from_buffer: bool,
-    pub seen: Vec<Lines>,
+    /// The lines that follow the bytes.
+    trailer: String,
 }
 
 impl Snapshot {
     /// `None` if it is damaged.
     fn reading(&self) -> Option<Reading> {
         Reading::of_blob(&self.blob, &self.bytes)
+    }
+
+    pub fn seen_by(&self, caller: &Caller) -> Vec<Lines> {
+        seen_in(&self.trailer, caller)
     }
 }
 
@@ -39,8 +49,16 @@ impl Store {
     /// The snapshot whose id starts with `blob`, unless it is missing or damaged.
     pub(crate) fn snapshot(&self, path: &Path, blob: &str) -> Option<(Snapshot, Reading)> {
         (SHORT_DIGITS..=blob.len()).rev().find_map(|digits| {
-            let snapshot = load(&self.snapshot_file(path, &blob[..digits])).ok()?;
-            let reading = snapshot.reading().filter(|_| snapshot.blob.starts_with(blob))?;
+            let file = self.snapshot_file(path, &blob[..digits]);
+            let mut copies = self.everywhere(&file).filter_map(|file| load(&file).ok());
+            let (mut snapshot, reading) = copies.find_map(|copy| {
+                let reading = copy.reading().filter(|_| copy.blob.starts_with(blob))?;
+                Some((copy, reading))
+            })?;
+            // Its lines may have been shown on both sides of a sandbox.
+            for copy in copies.filter(|copy| copy.blob == snapshot.blob) {
+                snapshot.trailer.extend(["\n", &copy.trailer]);
+            }
             Some((snapshot, reading))
         })
     }
@@ -49,13 +67,19 @@ impl Store {
     pub(crate) fn keep(&self, path: &Path, document: &Document, from_buffer: bool) -> Result<String> {
         let (blob, bytes) = (document.blob(), document.bytes());
         let header = format!("{blob} {} {}\n", bytes.len(), if from_buffer { "buffer" } else { "file" });
+        let owner = serde_json::to_string(path).map(|path| format!("\n{path}")).unwrap_or_default();
         let mut digits = SHORT_DIGITS;
         while digits <= blob.len() {
             let file = self.snapshot_file(path, &blob[..digits]);
-            let draft = || draft_of(&file, &[header.as_bytes(), bytes]).cannot("write", &file);
+            let draft = || draft_of(&file, &[header.as_bytes(), bytes, owner.as_bytes()]).cannot("write", &file);
+            let is_rival = |stored: &Snapshot| {
+                stored.blob != blob && stored.blob.starts_with(&blob[..digits]) && stored.reading().is_some()
+            };
             match load(&file) {
                 Ok(stored) if stored.blob == blob && stored.bytes == bytes => return Ok(blob[..digits].to_owned()),
-                Ok(stored) if stored.reading().is_some() && stored.blob.starts_with(&blob[..digits]) => {
+                own if own.as_ref().is_ok_and(is_rival)
+                    || self.everywhere(&file).skip(1).any(|other| load(&other).is_ok_and(|other| is_rival(&other))) =>
+                {
                     digits += 1;
                     continue;
                 }
@@ -71,19 +95,52 @@ impl Store {
         Err(Error::system(format!("two different texts have the blob id {blob}")))
     }
 
-    pub(crate) fn mark_seen(&self, path: &Path, short: &str, lines: Vec<Lines>) -> io::Result<()> {
+    pub(crate) fn mark_seen(&self, path: &Path, short: &str, caller: &Caller, lines: Vec<Lines>) -> io::Result<()> {
         if lines.is_empty() {
             return Ok(());
         }
         let mut reader = BufReader::new(private().read(true).append(true).open(self.snapshot_file(path, short))?);
         let (_, length, _) = read_header(&mut reader)?;
         reader.seek(io::SeekFrom::Current(length as i64))?;
-        let seen = read_seen(&mut reader)?;
+        let seen = seen_in(&read_trailer(&mut reader)?, caller);
+        let agent = if caller.is_agent { format!(" {}", caller_key(caller)) } else { String::new() };
         let new = Lines::union(lines).into_iter().filter(|run| !run.is_within(&seen));
         // The semicolon shows that an entry was written whole.
-        let entries: String = new.map(|run| format!("\n{}-{};", run.first, run.last)).collect();
+        let entries: String = new.map(|run| format!("\n{}-{}{agent};", run.first, run.last)).collect();
         reader.get_mut().write_all(entries.as_bytes())
     }
+
+    fn known_file(&self, path: &Path, caller: &Caller) -> PathBuf {
+        self.file(Subfolder::Known, path, &format!("-{}", caller_key(caller)))
+    }
+
+    /// The short ids under which `caller` was shown a file, newest first.
+    pub(crate) fn known(&self, path: &Path, caller: &Caller) -> Vec<String> {
+        let file = self.known_file(path, caller);
+        let lists: Vec<_> = self.everywhere(&file).filter_map(|file| fs::read_to_string(file).ok()).collect();
+        let ids = lists.iter().flat_map(|list| list.lines().rev()).filter_map(|line| line.strip_suffix(';'));
+        let mut listed = HashSet::new();
+        ids.filter(|id| id.bytes().all(|byte| byte.is_ascii_hexdigit()) && listed.insert(*id))
+            .map(str::to_owned)
+            .collect()
+    }
+
+    pub(crate) fn mark_known(&self, path: &Path, short: &str, caller: &Caller) -> io::Result<()> {
+        let (file, entry) = (self.known_file(path, caller), |id: &str| format!("\n{id};"));
+        if append(&file, entry(short).as_bytes())?.metadata()?.len() > 64 * KNOWN_VERSIONS as u64 {
+            let newest = self.known(path, caller);
+            fs::write(file, newest.iter().take(KNOWN_VERSIONS).rev().map(|id| entry(id)).collect::<String>())?;
+        }
+        Ok(())
+    }
+}
+
+/// The file that a snapshot is a copy of, if it says.
+pub(crate) fn owner_of(snapshot: &Path) -> Option<PathBuf> {
+    let mut reader = BufReader::new(File::open(snapshot).ok()?);
+    let (_, length, _) = read_header(&mut reader).ok()?;
+    reader.seek_relative(length as i64).ok()?;
+    serde_json::from_str(&reader.lines().nth(1)?.ok()?).ok()
 }
 
 fn load(path: &Path) -> io::Result<Snapshot> {
@@ -92,10 +149,10 @@ fn load(path: &Path) -> io::Result<Snapshot> {
     let (blob, length, from_buffer) = read_header(&mut reader)?;
     let mut bytes = vec![0; length];
     reader.read_exact(&mut bytes)?;
-    let seen = read_seen(&mut reader)?;
+    let trailer = read_trailer(&mut reader)?;
     // Snapshots expire by when they were last used.
     let _ = reader.get_ref().set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
-    Ok(Snapshot { blob, bytes, from_buffer, seen })
+    Ok(Snapshot { blob, bytes, from_buffer, trailer })
 }
 
 fn read_header(reader: &mut BufReader<File>) -> io::Result<(String, usize, bool)> {
@@ -110,13 +167,20 @@ fn read_header(reader: &mut BufReader<File>) -> io::Result<(String, usize, bool)
     Ok((blob.to_owned(), length, origin == "buffer"))
 }
 
-fn read_seen(reader: &mut impl Read) -> io::Result<Vec<Lines>> {
+fn read_trailer(reader: &mut impl Read) -> io::Result<String> {
     let mut entries = Vec::new();
     reader.read_to_end(&mut entries)?;
+    Ok(String::from_utf8_lossy(&entries).into_owned())
+}
+
+/// What a person was shown counts for every caller, since people paste lines to their agents.
+fn seen_in(trailer: &str, caller: &Caller) -> Vec<Lines> {
+    let own = format!(" {}", caller_key(caller));
     let run = |entry: &str| {
-        let (first, last) = entry.strip_suffix(';')?.split_once('-')?;
+        let entry = entry.strip_suffix(';')?;
+        let (first, last) = entry.strip_suffix(&own).unwrap_or(entry).split_once('-')?;
         Some(Lines { first: first.parse().ok()?, last: last.parse().ok()? })
             .filter(|run| 0 < run.first && run.first <= run.last)
     };
-    Ok(Lines::union(String::from_utf8_lossy(&entries).lines().filter_map(run)))
+    Lines::union(trailer.lines().filter_map(run))
 }

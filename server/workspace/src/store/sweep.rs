@@ -1,11 +1,17 @@
-//! Keeping the store within its size, by dropping what has gone longest unused.
+//! Dropping copies: those unused for a week, and those longest unused when the store is full.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
-use super::{Store, Subfolder, append};
+use super::{Store, Subfolder, append, write_whole};
+use crate::history;
 
+/// Its time is that of the last search for expired files.
+pub const MARKER: &str = "swept";
+const DAY: Duration = Duration::from_hours(24);
+const WEEK: Duration = Duration::from_hours(7 * 24);
 const DEFAULT_LIMIT_MIB: u64 = 1024;
 /// What a file costs on disk at the least, and the unit that writes are counted in.
 const BLOCK: u64 = 4096;
@@ -25,10 +31,32 @@ impl Store {
     /// Sweeps once for each eighth of the limit that is written. The tally is a file's length, so processes share it.
     pub(crate) fn count_written(&self, bytes: usize) {
         let blocks = vec![b'.'; bytes / BLOCK as usize + 1];
-        let Ok(tally) = append(&self.folder.join("written"), &blocks) else { return };
+        let Ok(tally) = append(&self.own.join("written"), &blocks) else { return };
         if tally.metadata().is_ok_and(|tally| tally.len() * BLOCK > Self::limit() / 8) {
-            let _ = fs::remove_file(self.folder.join("written"));
+            let _ = fs::remove_file(self.own.join("written"));
             self.sweep();
+        }
+    }
+
+    /// Once a day, removes what has gone a week unused, unless it is the log or `undo` needs it.
+    pub(crate) fn expire(&self) {
+        let marker = self.own.join(MARKER);
+        if age(&marker).is_some_and(|age| age < DAY) || write_whole(&marker, b"").is_err() {
+            return;
+        }
+        let subfolders = Subfolder::EXPIRING.into_iter().filter(|&subfolder| subfolder != Subfolder::History);
+        let mut unused: Vec<_> = subfolders.flat_map(|subfolder| self.listing(subfolder)).collect();
+        unused.retain(|file| age(file).is_some_and(|age| age > WEEK));
+        if unused.is_empty() {
+            return;
+        }
+        let logged: HashSet<String> =
+            self.listing(Subfolder::History).iter().flat_map(|log| history::blobs_in(log)).collect();
+        for file in unused {
+            let blob = file.file_name().and_then(|name| name.to_str()?.split_once('-'));
+            if !blob.is_some_and(|(_, blob)| logged.contains(blob)) {
+                let _ = fs::remove_file(file);
+            }
         }
     }
 
@@ -46,21 +74,16 @@ impl Store {
     }
 
     fn contents(&self) -> Vec<(SystemTime, u64, PathBuf)> {
-        let entries = Subfolder::ALL
-            .iter()
-            .filter_map(|subfolder| fs::read_dir(self.folder.join(subfolder.name())).ok())
-            .flatten();
-        let describe = |entry: fs::DirEntry| {
-            let metadata = entry.metadata().ok()?;
-            Some((metadata.modified().ok()?, metadata.len().next_multiple_of(BLOCK), entry.path()))
+        let files = Subfolder::EXPIRING.into_iter().flat_map(|subfolder| self.listing(subfolder));
+        let describe = |file: PathBuf| {
+            let metadata = file.metadata().ok()?;
+            Some((metadata.modified().ok()?, metadata.len().next_multiple_of(BLOCK), file))
         };
-        entries.flatten().filter(is_ours).filter_map(describe).collect()
+        files.filter(|file| file.starts_with(&self.own)).filter_map(describe).collect()
     }
 }
 
-/// `STET_HOME` may name a folder that had other things in it.
-fn is_ours(entry: &fs::DirEntry) -> bool {
-    let name = entry.file_name();
-    let name = name.as_encoded_bytes();
-    name.starts_with(b".tmp") || name.get(..16).is_some_and(|key| key.iter().all(u8::is_ascii_hexdigit))
+/// `None` for a file that is missing, or dated in the future.
+fn age(file: &Path) -> Option<Duration> {
+    file.metadata().ok()?.modified().ok()?.elapsed().ok()
 }

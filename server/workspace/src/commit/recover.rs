@@ -1,0 +1,77 @@
+//! Ending a commit whose process died. Only a request in the same root does it, and its reply says so.
+
+use std::path::PathBuf;
+
+use stet_core::words;
+
+use super::journal::{Journal, Phase};
+use super::step::{self, Step};
+use super::{HeldSignals, apply_steps};
+use crate::Workspace;
+use crate::error::Result;
+use crate::history;
+use crate::store::{Subfolder, WriteLock};
+
+impl Workspace {
+    pub(super) fn journal_file(&self) -> PathBuf {
+        self.store.file(Subfolder::Journals, self.root(), "")
+    }
+
+    /// Takes the write lock, and first deals with what a dead writer left.
+    pub(crate) fn write_lock(&self) -> Result<WriteLock> {
+        let lock = self.store.lock(self.root(), &self.call.control)?;
+        // A journal in another store is left to its own side: a sandboxed process must not direct writes outside.
+        if let Some((journal, phase)) = Journal::load(&self.journal_file()) {
+            self.recover(&journal, phase)?;
+        }
+        Ok(lock)
+    }
+
+    /// Waits for a commit under way, so that a reader never sees half of it.
+    pub(crate) fn settle(&self) -> Result<()> {
+        if self.store.everywhere(&self.journal_file()).any(|journal| journal.exists()) {
+            self.store.lock(self.root(), &self.call.control)?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn end_interrupted_commit(&self) -> Result<()> {
+        if self.journal_file().exists() { self.write_lock().map(drop) } else { Ok(()) }
+    }
+
+    /// Finishes it if what it did still holds and the rest still fits. Otherwise takes back what is left of it.
+    fn recover(&self, journal: &Journal, phase: Phase) -> Result<()> {
+        let _signals = HeldSignals::hold();
+        let done = journal.steps.iter().take_while(|step| step.is_done()).count();
+        let can_finish = || {
+            let has_begun = done > 0 || !journal.buffers.is_empty();
+            has_begun && step::can_resume(&journal.steps, done) && self.buffers_took(journal)
+        };
+        let rest: &[Step] = &journal.steps[done..];
+        let finished =
+            phase == Phase::Done || (phase == Phase::Applying && can_finish() && apply_steps(journal, rest).is_ok());
+        if finished && self.last_id() < journal.record.id {
+            let _ = history::append(&self.store, &journal.log, &journal.record);
+        } else if !finished && phase != Phase::Staging {
+            journal.roll_back()?;
+        }
+        journal.close(finished);
+        let (id, files) = (journal.record.id, words::count(journal.record.files.len(), "file"));
+        match phase {
+            Phase::Staging | Phase::Done => {}
+            _ if finished => self.call.control.notify(format!("finished edit {id}, of {files}, which was interrupted")),
+            _ => self.call.control.notify(format!(
+                "took back an interrupted edit of {files}; those that have changed since were left alone"
+            )),
+        }
+        Ok(())
+    }
+
+    /// Whether the editors got their part. One that could not report it to the dead writer has taken it back.
+    fn buffers_took(&self, journal: &Journal) -> bool {
+        journal.buffers.iter().all(|(path, after)| {
+            let buffers = self.editors.buffers(std::slice::from_ref(path)).unwrap_or_default();
+            buffers.iter().any(|buffer| step::digest(buffer.text.as_bytes()) == *after)
+        })
+    }
+}

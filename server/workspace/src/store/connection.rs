@@ -1,0 +1,58 @@
+//! Names for MCP connections, which outlast a server's restart.
+//!
+//! A server holds a lock on a numbered file, for its client and folder, while it lives. One that starts takes the place,
+//! and so the name, of one that has ended: of the same parent process if there is one, else of the latest.
+
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+
+use super::{Store, Subfolder, in_folder, key, private};
+
+pub struct Connection {
+    pub name: String,
+    _lock: File,
+}
+
+impl Store {
+    pub fn connect(&self, client: &str, folder: &Path) -> io::Result<Connection> {
+        let owner = folder.join(key(Path::new(client)));
+        let path = |number: usize| self.file(Subfolder::Connections, &owner, &format!("-{number}"));
+        let claim = |number: usize| -> io::Result<Option<File>> {
+            let path = path(number);
+            let file = in_folder(&path, || private().read(true).create(true).open(&path))?;
+            match file.try_lock() {
+                Err(std::fs::TryLockError::WouldBlock) => Ok(None),
+                locked => locked.map(|()| Some(file)).map_err(io::Error::from),
+            }
+        };
+        let parent = parent_process();
+        let known = (0..).take_while(|&number| path(number).exists()).count();
+        let free = (0..known).filter_map(|number| Some((number, claim(number).ok()??)));
+        let mut best = free.max_by_key(|(_, file)| {
+            let mut last_parent = String::new();
+            let is_sibling = (&*file).read_to_string(&mut last_parent).is_ok() && last_parent == parent;
+            (is_sibling, file.metadata().and_then(|about| about.modified()).ok())
+        });
+        let mut numbers = known..;
+        let (number, mut file) = loop {
+            if let Some(best) = best {
+                break best;
+            }
+            let number = numbers.next().unwrap_or_default();
+            best = claim(number)?.map(|file| (number, file));
+        };
+        file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(parent.as_bytes()))?;
+        Ok(Connection { name: format!("{}-{number}", &key(&owner)[..4]), _lock: file })
+    }
+}
+
+#[cfg(unix)]
+fn parent_process() -> String {
+    std::os::unix::process::parent_id().to_string()
+}
+
+#[cfg(not(unix))]
+fn parent_process() -> String {
+    "unknown".to_owned()
+}
