@@ -6,6 +6,8 @@ pub mod draft;
 pub mod edit;
 pub mod encoding;
 pub mod endings;
+pub mod fold;
+pub mod guess;
 pub mod indent;
 pub mod limits;
 pub mod lookup;

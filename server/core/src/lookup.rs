@@ -4,11 +4,14 @@ use std::ops::Range;
 
 use crate::place::{Place, Problem};
 use crate::syntax::{Source, Symbol, SymbolKind};
-use crate::words;
+use crate::text::indentation;
+use crate::{guess, words};
 
 /// What languages put between the names of a path.
 const SEPARATORS: [&str; 5] = [".", "::", ":", "#", "\\"];
 const MOST_CANDIDATES: usize = 12;
+const MOST_TYPOS: usize = 3;
+const SHORT_LINES: usize = 40;
 
 /// The one symbol that `name` means, or the `nth` (from 1) of several.
 pub fn find<'a>(source: &'a Source, name: &str, nth: Option<usize>) -> Result<&'a Symbol, Problem> {
@@ -91,7 +94,7 @@ fn is_local(text: &str, function: &Symbol, name: &Range<usize>) -> bool {
 }
 
 /// Whole paths, or else tails of paths, or else signatures such as `impl Display for Parser`.
-fn matches<'a>(source: &'a Source, name: &str) -> Vec<&'a Symbol> {
+pub fn matches<'a>(source: &'a Source, name: &str) -> Vec<&'a Symbol> {
     let those = |test: &dyn Fn(&Symbol) -> bool| -> Option<Vec<&'a Symbol>> {
         Some(source.symbols().iter().filter(|symbol| test(symbol)).collect::<Vec<_>>())
             .filter(|found| !found.is_empty())
@@ -119,22 +122,71 @@ fn not_found(source: &Source, name: &str) -> Problem {
     if let Some(unparsed) = source.unparsed() {
         return format!("no symbol `{name}`: the file is {unparsed}, so use line numbers").into();
     }
-    let wanted = name.rsplit(['.', ':']).next().unwrap_or(name).to_lowercase();
-    let distance = |symbol: &Symbol| {
-        let known = symbol.path.last()?.to_lowercase();
-        let allowed = (wanted.len() / 3).min(3);
-        let typos = (known.len().abs_diff(wanted.len()) <= allowed).then(|| strsim::osa_distance(&wanted, &known));
-        let is_part = known.len().min(wanted.len()) > 3 && (known.contains(&wanted) || wanted.contains(&known));
-        typos.filter(|&typos| typos <= allowed).or(is_part.then_some(allowed + 1))
-    };
-    let mut near: Vec<_> = source.symbols().iter().filter_map(|symbol| Some((distance(symbol)?, symbol))).collect();
-    near.sort_by_key(|(distance, _)| *distance);
-    let near: Vec<&Symbol> = near.into_iter().take(3).map(|(_, symbol)| symbol).collect();
+    let near = nearest(source, name);
     if near.is_empty() {
         format!("no symbol `{name}`; the outline lists them").into()
     } else {
         format!("no symbol `{name}`; the nearest:{}", listing(source, &near)).into()
     }
+}
+
+/// Up to three symbols whose names are like `name`, the likeliest first.
+pub fn nearest<'a>(source: &'a Source, name: &str) -> Vec<&'a Symbol> {
+    let wanted = name.rsplit(['.', ':']).next().unwrap_or(name);
+    let mut near: Vec<_> =
+        source.symbols().iter().filter_map(|symbol| Some((distance(wanted, symbol)?, symbol))).collect();
+    near.sort_by_cached_key(|(distance, symbol)| (*distance, unlikeness(name, symbol)));
+    near.into_iter().take(3).map(|(_, symbol)| symbol).collect()
+}
+
+/// How far a symbol's own name is from `wanted`, if it has a few typos or one holds the other.
+pub fn distance(wanted: &str, symbol: &Symbol) -> Option<usize> {
+    let (wanted, known) = (wanted.to_lowercase(), symbol.path.last()?.to_lowercase());
+    let is_part = known.len().min(wanted.len()) > 3 && (known.contains(&wanted) || wanted.contains(&known));
+    typos(&wanted, &known).or(is_part.then_some(MOST_TYPOS + 1))
+}
+
+/// The slips between two words, whatever their case, if they are few for that length.
+pub fn typos(wanted: &str, known: &str) -> Option<usize> {
+    let allowed = (wanted.len() / 3).min(MOST_TYPOS);
+    (known.len().abs_diff(wanted.len()) <= allowed)
+        .then(|| strsim::osa_distance(&wanted.to_lowercase(), &known.to_lowercase()))
+        .filter(|&typos| typos <= allowed)
+}
+
+/// Orders near misses, by as much of their paths as `name` has parts.
+pub fn unlikeness(name: &str, symbol: &Symbol) -> usize {
+    let parts: Vec<&str> = guess::words(name).map(|word| &name[word]).collect();
+    let tail = &symbol.path[symbol.path.len().saturating_sub(parts.len())..];
+    strsim::osa_distance(&parts.join("."), &tail.join("."))
+}
+
+/// Whether `name` means this symbol of the file at `path`. It may start with the module.
+///
+/// ```text
+/// Context.fail    core.Context.fail    click.Context.fail    crate::core::Context::fail
+/// ```
+pub fn is_named(path: &str, symbol: &Symbol, name: &str) -> bool {
+    let mut modules = guess::words(name).take_while(|word| is_qualifier(path, &name[word.clone()]));
+    let after = |end: usize| SEPARATORS.iter().find_map(|separator| name[end..].strip_prefix(separator));
+    let is_tail = |name: &str| tail_length(&symbol.path, name).is_some();
+    is_tail(name) || modules.any(|word| after(word.end).is_some_and(is_tail))
+}
+
+/// Whether a word could stand for the module at `path`, or for one round it.
+pub fn is_qualifier(path: &str, word: &str) -> bool {
+    ["crate", "self", "super", "this"].contains(&word) || path.split(['/', '.']).any(|part| part == word)
+}
+
+/// The innermost function that line `number` is part of, its docs and decorators included.
+pub fn function_round(source: &Source, number: usize) -> Option<&Symbol> {
+    let offset = source.text().line_start(number) + indentation(source.text().line(number)).len();
+    let is_function = |symbol: &&Symbol| matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method);
+    // At the top level, a constant or a struct of moderate length is as much a unit.
+    let is_short = |symbol: &&Symbol| {
+        symbol.kind != SymbolKind::Field && (2..=SHORT_LINES).contains(&source.text().lines_of(&symbol.span).count())
+    };
+    enclosing(source, offset).rfind(is_function).or_else(|| enclosing(source, offset).rfind(is_short))
 }
 
 fn listing(source: &Source, symbols: &[&Symbol]) -> String {

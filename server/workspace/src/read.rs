@@ -1,41 +1,43 @@
-//! `read`: the lines that `PATH:PLACES` asks for.
+//! `read`: the lines that `PATH:PLACES`, the tail of a path, or a symbol's name asks for.
 
+mod find;
+mod places;
+
+pub use places::{Extent, Part, Run, runs};
 use serde::Deserialize;
-use stet_core::place::{Line, Place};
-use stet_core::{Lines, words};
+use stet_core::words;
 
 use crate::Workspace;
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::live::View;
 use crate::paths::Location;
+
+/// A file that gets any room in a reply takes about this much, or all its text.
+const LEAST_SHARE: usize = 200;
 
 #[derive(Debug, Default, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ReadRequest {
-    /// A place is 12, 12-14, 12-, $ or a symbol
-    #[arg(required = true, value_name = "PATH[:PLACE,…]")]
+    /// A path, its tail, or a symbol anywhere in the project. A place is 12, 12-14, 12-, $, ~12 or a symbol
+    #[arg(required = true, value_name = "PATH[:PLACE,…]|SYMBOL")]
     #[serde(alias = "path")]
     pub paths: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct Reading {
-    pub arguments: Vec<String>,
-    /// One for each argument, as far as the budget could reach.
-    pub excerpts: Vec<Result<Excerpt>>,
+    /// One for each file, in the order that they were first asked for.
+    pub excerpts: Vec<Excerpt>,
+    /// What was not there as it was asked for. The nearest thing may be among the excerpts.
+    pub errors: Vec<Error>,
+    pub notes: Vec<String>,
+    /// The arguments that the budget could not reach.
+    pub unread: Vec<String>,
 }
 
 pub struct Excerpt {
     pub view: View,
-    pub runs: Vec<Run>,
-    /// No place was named.
-    pub is_whole: bool,
-}
-
-/// Lines to show. The first may start at a byte other than its first.
-#[derive(Debug, Clone, Copy)]
-pub struct Run {
-    pub lines: Lines,
-    pub from: usize,
+    pub parts: Vec<Part>,
 }
 
 /// One argument of `read`, `outline` or `grep`.
@@ -50,27 +52,63 @@ pub(crate) fn at_least_one(paths: &[String]) -> Result<&[String]> {
     if paths.is_empty() { Err(Error::refused("give at least one path")) } else { Ok(paths) }
 }
 
-impl Workspace {
-    pub(crate) fn read(&self, request: &ReadRequest) -> Result<Reading> {
-        let (room, mut size, mut excerpts) = (self.call.output.room(), 0, Vec::new());
-        for argument in at_least_one(&request.paths)? {
-            let excerpt = match self.excerpt(argument) {
-                Err(error) if !error.is_refusal() => return Err(error),
-                excerpt => excerpt,
-            };
-            size += excerpt.as_ref().map_or(0, |excerpt| excerpt.least_size(room));
-            excerpts.push(excerpt);
-            if size > room {
-                break;
-            }
+impl Reading {
+    fn add(&mut self, view: &View, parts: Vec<Part>) {
+        match self.excerpts.iter_mut().find(|known| known.view.location.path == view.location.path) {
+            // A file that changed between two arguments has two texts, and the parts of one don't fit the other.
+            Some(known) if known.view.text() == view.text() => known.parts.extend(parts),
+            _ => self.excerpts.push(Excerpt { view: view.clone(), parts }),
         }
-        Ok(Reading { arguments: request.paths.clone(), excerpts })
     }
 
-    fn excerpt(&self, argument: &str) -> Result<Excerpt> {
-        let Wanted { path, places } = self.wanted(argument);
-        let view = self.view(&path)?;
-        Ok(Excerpt { runs: runs(&view, places.as_deref())?, is_whole: places.is_none(), view })
+    fn add_places(&mut self, view: &View, places: Option<&str>) {
+        let (parts, problems) = places::parts(view, places);
+        if !parts.is_empty() || problems.is_empty() {
+            self.add(view, parts);
+        }
+        self.errors.extend(problems.into_iter().map(|why| Error::about(&view.location.name, why)));
+    }
+
+    /// The fewest bytes that it can take in a reply.
+    fn least_size(&self) -> usize {
+        let size = |Excerpt { view, parts }: &Excerpt| {
+            let lines: usize = parts.iter().map(|part| view.text().span(part.run.lines).len()).sum();
+            view.location.name.len() + lines.min(LEAST_SHARE)
+        };
+        self.excerpts.iter().map(size).sum()
+    }
+}
+
+impl Workspace {
+    pub(crate) fn read(&self, request: &ReadRequest) -> Result<Reading> {
+        let mut reading = Reading::default();
+        for argument in at_least_one(&request.paths)? {
+            if !reading.unread.is_empty()
+                || (self.call.output.budget > 0 && reading.least_size() > self.call.output.budget)
+            {
+                reading.unread.push(argument.clone());
+            } else {
+                self.read_argument(argument, &mut reading)?;
+            }
+        }
+        Ok(reading)
+    }
+
+    pub(crate) fn read_argument(&self, argument: &str, reading: &mut Reading) -> Result<()> {
+        let wanted = self.wanted(argument);
+        let outcome = match self.view(&wanted.path) {
+            Ok(view) => {
+                reading.add_places(&view, wanted.places.as_deref());
+                Ok(())
+            }
+            Err(error) if error.kind == ErrorKind::NotFound => self.find(argument, &wanted, error, reading),
+            Err(error) => Err(error),
+        };
+        match outcome {
+            Err(error) if error.is_refusal() && error.kind != ErrorKind::Cancelled => reading.errors.push(error),
+            outcome => outcome?,
+        }
+        Ok(())
     }
 
     /// Splits `PATH[:PLACES]`. Either may hold a colon, so the files that exist decide.
@@ -100,58 +138,5 @@ impl Workspace {
 
     pub fn locate(&self, path: &str) -> Result<Location> {
         self.root.locate(path)
-    }
-}
-
-impl Excerpt {
-    /// The fewest bytes that it can take in a reply. A whole file that is too long may give way to its outline.
-    fn least_size(&self, room: usize) -> usize {
-        let lines: usize = self.runs.iter().map(|run| self.view.text().span(run.lines).len() - run.from).sum();
-        self.view.location.name.len() + if self.is_whole && lines > room / 2 { 0 } else { lines }
-    }
-}
-
-/// The lines that `places` name, or all of them. A range may run past the end, since reading it harms nothing.
-pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
-    let text = view.text();
-    let Some(places) = places.filter(|_| !text.is_empty()) else {
-        return Ok(text.all_lines().map(|lines| Run { lines, from: 0 }).into_iter().collect());
-    };
-    let run = |spelled: &str| -> Result<Run, String> {
-        let (spelled, from) = split_offset(spelled).unwrap_or((spelled.to_owned(), 0));
-        let place = match spelled.parse()? {
-            Place::Lines { first, last: Line::Number(last) }
-                if first != Line::Number(last) && last > text.line_count() =>
-            {
-                Place::Lines { first, last: Line::Last }
-            }
-            place => place,
-        };
-        let lines = place.resolve(view.source()).map_err(|problem| problem.message)?.lines(text);
-        Ok(Run { lines, from: text.line(lines.first).floor_char_boundary(from) })
-    };
-    // A heading or a title may have commas of its own.
-    let listed: Result<Vec<Run>, String> = words::split(places, |each| each == ',').into_iter().map(run).collect();
-    listed
-        .or_else(|why| run(places).map(|run| vec![run]).map_err(|_| why))
-        .map_err(|why| Error::refused(format!("{}: {why}", view.location.name)))
-}
-
-/// Takes the byte offset out of `12@8000` or `12@8000-14`.
-fn split_offset(place: &str) -> Option<(String, usize)> {
-    let (line, rest) = place.split_once('@').filter(|(line, _)| line.parse::<usize>().is_ok())?;
-    let (offset, end) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
-    Some((format!("{line}{end}"), offset.parse().ok()?))
-}
-
-impl Run {
-    pub fn spelled(&self, line_count: usize) -> String {
-        let Lines { first, last } = self.lines;
-        let offset = if self.from > 0 { format!("@{}", self.from) } else { String::new() };
-        match last {
-            _ if last == line_count => format!("{first}{offset}-"),
-            _ if last == first => format!("{first}{offset}"),
-            _ => format!("{first}{offset}-{last}"),
-        }
     }
 }

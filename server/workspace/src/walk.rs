@@ -1,20 +1,32 @@
-//! Walking a folder as ripgrep does: ignore files are honoured, and symlinks are not followed.
+//! Walking a folder: all that git tracks, and what else is neither hidden nor ignored. Symlinks are not followed.
 
-use std::fs::File;
+mod tracked;
+
+use std::collections::{HashSet, VecDeque};
+use std::ffi::OsStr;
+use std::fs::{DirEntry, File};
 use std::io::Read;
-use std::path::Path;
-use std::sync::mpsc;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError, mpsc};
 
 use ignore::{WalkBuilder, WalkState};
+use rayon::prelude::*;
 use stet_core::encoding::Encoding;
 
 use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::read_file;
-use crate::paths::Location;
+use crate::paths::{Location, work_tree};
 
 /// How much of a file says whether it is binary.
 const SAMPLE_BYTES: u64 = 8192;
+
+pub(crate) struct Walk {
+    pub start: PathBuf,
+    /// Whether it takes in untracked files that are hidden, and those that are ignored.
+    pub hidden: bool,
+    pub ignored: bool,
+}
 
 impl Workspace {
     /// The files in a folder and below it, in order, or the file itself.
@@ -58,36 +70,93 @@ impl Workspace {
             .collect()
     }
 
-    pub(crate) fn walker(&self, start: &Location, hidden: bool) -> WalkBuilder {
-        let store = self.store.folder().to_owned();
-        let mut walker = WalkBuilder::new(&start.path);
-        walker
-            .hidden(!hidden)
-            .require_git(false)
-            .filter_entry(move |entry| entry.file_name() != ".git" && entry.path() != store);
-        walker
+    pub(crate) fn walker(&self, start: &Location, hidden: bool) -> Walk {
+        Walk { start: start.path.clone(), hidden, ignored: false }
     }
 
     /// Runs a visitor, one for each thread, on every regular file. Gives what they found, by path.
-    pub(crate) fn visit<T: Send, V>(&self, walker: WalkBuilder, visitor: impl Fn() -> V) -> Vec<(Location, T)>
+    pub(crate) fn visit<T: Send, V>(&self, walk: Walk, visitor: impl Fn() -> V + Sync) -> Vec<(Location, T)>
     where
         V: FnMut(&Path) -> Option<T> + Send,
     {
+        let top = Some(work_tree(&walk.start)).filter(|top| top.join(".git").exists());
         let (sender, receiver) = mpsc::channel();
-        walker.build_parallel().run(|| {
-            let (sender, mut visit) = (sender.clone(), visitor());
-            Box::new(move |entry| {
-                let file = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-                if let Some((found, file)) = file.and_then(|file| Some((visit(file.path())?, file))) {
-                    let _ = sender.send((self.root.location(file.into_path()), found));
-                }
-                WalkState::Continue
-            })
+        let nested = Mutex::new(Vec::new());
+        let mut tracked = std::thread::scope(|scope| {
+            let tracked = top.map(|top| scope.spawn(|| tracked::files(top)));
+            self.builder(&walk, top.is_some()).build_parallel().run(|| {
+                let (sender, mut visit, nested) = (sender.clone(), visitor(), &nested);
+                Box::new(move |entry| {
+                    let Ok(entry) = entry else { return WalkState::Continue };
+                    if entry.file_type().is_some_and(|kind| kind.is_file()) {
+                        let found = visit(entry.path());
+                        let _ = sender.send((entry.into_path(), found));
+                    } else if entry.depth() > 0 && !entry.path_is_symlink() && entry.path().join(".git").exists() {
+                        nested.lock().unwrap_or_else(PoisonError::into_inner).extend(tracked::files(entry.path()));
+                    }
+                    WalkState::Continue
+                })
+            });
+            tracked.and_then(|reading| reading.join().ok()).unwrap_or_default()
         });
         drop(sender);
-        let mut found: Vec<(Location, T)> = receiver.into_iter().collect();
+        tracked.extend(nested.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let mut visited: Vec<(PathBuf, Option<T>)> = receiver.into_iter().collect();
+        let mut met: HashSet<&OsStr> = visited.iter().map(|(path, _)| path.as_os_str()).collect();
+        let passed_over: Vec<&PathBuf> = (tracked.iter())
+            .filter(|path| met.insert(path.as_os_str()) && path.starts_with(&walk.start) && !self.is_own(path))
+            .collect();
+        if !passed_over.is_empty() {
+            let files = passed_over.into_par_iter().filter(|path| path.is_file() && tracked::is_plain(path));
+            visited.par_extend(files.map_init(&visitor, |visit, path| (path.clone(), visit(path))));
+        }
+        let mut found: Vec<(Location, T)> = visited
+            .into_iter()
+            .filter_map(|(path, found)| found.map(|found| (self.root.location(path), found)))
+            .collect();
         found.sort_unstable_by(|a, b| a.0.name.cmp(&b.0.name));
         found
+    }
+
+    /// Some names of what a walk leaves out, the shallowest first. A folder's ends in a slash.
+    pub(crate) fn skipped(&self, walk: Walk, most: usize) -> Vec<String> {
+        let mut folders = VecDeque::from([walk.start.clone()]);
+        let files = self.visit(walk, || |_: &Path| Some(()));
+        let walked: HashSet<&Path> = files.iter().flat_map(|(file, ())| file.path.ancestors()).collect();
+        let mut names = Vec::new();
+        while let Some(folder) = folders.pop_front().filter(|_| names.len() < most) {
+            let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().collect();
+            entries.sort_by_key(DirEntry::file_name);
+            for entry in entries {
+                let (path, Ok(kind)) = (entry.path(), entry.file_type()) else { continue };
+                if walked.contains(&*path) {
+                    folders.extend(kind.is_dir().then_some(path));
+                } else if !self.is_own(&path)
+                    && (kind.is_file() || (kind.is_dir() && path.read_dir().is_ok_and(|mut all| all.next().is_some())))
+                {
+                    names.push(self.root.name(&path) + if kind.is_dir() { "/" } else { "" });
+                }
+            }
+        }
+        names.truncate(most);
+        names
+    }
+
+    /// Git's files and stet's own are never walked.
+    fn is_own(&self, path: &Path) -> bool {
+        path.starts_with(self.store.folder()) || path.iter().any(|part| part == ".git")
+    }
+
+    fn builder(&self, walk: &Walk, is_in_repository: bool) -> WalkBuilder {
+        let store = self.store.folder().to_owned();
+        let mut builder = WalkBuilder::new(&walk.start);
+        builder
+            .standard_filters(!walk.ignored)
+            .hidden(!walk.hidden)
+            // In a repository, this stops the search for `.gitignore` files at its top.
+            .require_git(is_in_repository)
+            .filter_entry(move |entry| entry.file_name() != ".git" && entry.path() != store);
+        builder
     }
 }
 

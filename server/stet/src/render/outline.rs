@@ -2,13 +2,16 @@
 
 use serde_json::{Value, json};
 use stet_core::{Lines, Symbol, words};
-use stet_workspace::outline::{Outline, Outlines};
-use stet_workspace::{Result, View};
+use stet_workspace::View;
+use stet_workspace::outline::{Outline, Outlines, Overview};
+use stet_workspace::read::Run;
 
 use super::page::Page;
 use super::read;
 
 const LAST_LINES_BYTES: usize = 700;
+/// About 900 tokens.
+const OVERVIEW_BYTES: usize = 2_900;
 
 struct Skeleton<'a> {
     view: &'a View,
@@ -25,6 +28,7 @@ struct Row<'a> {
 
 pub fn outline(page: &mut Page, outlines: &Outlines) {
     outlines.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    outlines.overviews.iter().for_each(|each| overview(page, each));
     let skeletons: Vec<_> = outlines.files.iter().map(Skeleton::of).collect();
     if let Some(rest) = show(page, &skeletons).or_else(|| (!outlines.unread.is_empty()).then(Vec::new)) {
         page.more("outline", rest.into_iter().chain(outlines.unread.iter().cloned()));
@@ -33,27 +37,48 @@ pub fn outline(page: &mut Page, outlines: &Outlines) {
     }
 }
 
-pub fn has_rows(view: &View) -> bool {
-    Outline::of(view.clone(), None).is_ok_and(|outline| outline.symbols().next().is_some())
+fn overview(page: &mut Page, Overview { folder, file_count, folders, files }: &Overview) {
+    let sizes: String = folders.iter().map(|(name, count)| format!(", {name} {count}")).collect();
+    page.end_file();
+    page.note(&format!("({folder}: {}{sizes})", words::count(*file_count, "file")));
+    page.note("(its main files, with their most used symbols; outline a file or a smaller folder for all)");
+    let mut room = OVERVIEW_BYTES.min(page.room());
+    for skeleton in files.iter().map(Skeleton::of) {
+        let Some(left) = room.checked_sub(skeleton.cost(page, 0)) else { continue };
+        skeleton.show(page, 0);
+        room = left;
+    }
 }
 
-/// For a whole file that is too long to read at once. Gives `false` if not even its header fits.
-pub fn instead_of_lines(page: &mut Page, view: &View) -> Result<bool> {
-    let name = &view.location.name;
-    let outline = Outline::of(view.clone(), None)?;
+/// The bytes that the outline of some lines would take in their place, if they have one.
+pub fn cost(page: &Page, view: &View, lines: Lines) -> Option<usize> {
+    let outline = Outline::of(view.clone(), &[lines]);
     let skeleton = Skeleton::of(&outline);
-    let lines = words::count(view.text().line_count(), "line");
-    let why = format!("({lines}, too long to show: this is the outline; read {name}:SYMBOL, or page with {name}:1-)");
+    (!skeleton.rows.is_empty()).then(|| skeleton.cost(page, usize::MAX) + why_outlined(view, lines).len() * 2)
+}
+
+/// For a file or a class that is too long to read at once. It goes under the open header, within `bytes`.
+pub fn instead_of_lines(page: &mut Page, view: &View, lines: Lines, bytes: usize) {
+    let (name, why) = (&view.location.name, why_outlined(view, lines));
+    let outline = Outline::of(view.clone(), &[lines]);
+    let skeleton = Skeleton::of(&outline);
     let kept_back = page.reserve;
-    page.reserve += page.cost(why.len(), || why.as_str().into()) + name.len() + 40;
-    let shown = skeleton.show(page, deepest_fitting(page, std::slice::from_ref(&skeleton)));
+    page.reserve += page.room().saturating_sub(bytes) + page.cost(why.len(), || why.as_str().into()) + name.len() + 40;
+    let unshown = skeleton.show_rows(page, deepest_fitting(page, std::slice::from_ref(&skeleton)));
     page.reserve = kept_back;
-    match shown {
-        Shown::Nothing => return Ok(false),
-        Shown::UpTo(line) => _ = page.note(&format!("(more: outline {name}:{line}-)")),
-        Shown::All => {}
+    if let Shown::UpTo(first) = unshown {
+        page.note(&format!("(more: outline {name}:{})", spelled(view, Lines { first, ..lines })));
     }
-    Ok(page.note(&why))
+    page.note(&why);
+}
+
+fn why_outlined(view: &View, lines: Lines) -> String {
+    let (name, count, range) = (&view.location.name, words::count(lines.count(), "line"), spelled(view, lines));
+    format!("({count}, too long to show: this is the outline; read {name}:SYMBOL, or page with {name}:{range})")
+}
+
+fn spelled(view: &View, lines: Lines) -> String {
+    Run { lines, from: 0 }.spelled(view.text().line_count())
 }
 
 /// Gives the arguments for what did not fit.
@@ -125,7 +150,7 @@ impl<'a> Skeleton<'a> {
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes: Vec<String> = read::notes(self.view).into_iter().map(str::to_owned).collect();
+        let mut notes = read::notes_with_cells(self.view);
         if self.rows.is_empty() && !self.view.text().is_empty() {
             let why = match (self.view.source().language(), self.view.source().unparsed()) {
                 (None, _) => "no outline for this kind of file".to_owned(),
@@ -143,6 +168,10 @@ impl<'a> Skeleton<'a> {
             return Shown::Nothing;
         }
         self.notes().iter().for_each(|note| _ = page.note(note));
+        self.show_rows(page, depth)
+    }
+
+    fn show_rows(&self, page: &mut Page, depth: usize) -> Shown {
         for row in self.rows.iter().filter(|row| row.depth <= depth) {
             if !page.entry("symbols", &row.text, || self.json(row)) {
                 return Shown::UpTo(row.lines.first);

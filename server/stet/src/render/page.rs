@@ -14,7 +14,7 @@ use super::{Reply, Status};
 const JSON_FRAME: usize = 120;
 const JSON_FILE_FRAME: usize = 60;
 /// Outside a read, a longer line is cut.
-const LONG_LINE: usize = 240;
+pub const LONG_LINE: usize = 240;
 
 pub struct Page<'a> {
     /// Texts whose ids are known, since some need more digits than usual.
@@ -58,6 +58,20 @@ impl<'a> Page<'a> {
 
     pub fn room(&self) -> usize {
         self.budget().saturating_sub(self.used + self.reserve)
+    }
+
+    /// Programs, and those who set no budget, get every line: nothing is folded, clipped or summed up.
+    pub fn abridges(&self) -> bool {
+        self.output.budget > 0 && !self.output.json
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.output.json
+    }
+
+    /// Gives up all but `bytes` of the room that is left, what was kept back included.
+    pub fn limit(&mut self, bytes: usize) {
+        (self.used, self.reserve) = (self.used.max(self.budget().saturating_sub(bytes)), 0);
     }
 
     pub fn text_len(&self) -> usize {
@@ -149,6 +163,18 @@ impl<'a> Page<'a> {
         self.line_part(number, None, ("", ""))
     }
 
+    /// A line between two that are shown. If it is empty it needs no number.
+    pub fn inner_line(&mut self, number: usize) -> bool {
+        if self.file.as_ref().is_none_or(|file| !file.shown.view.text().line(number).is_empty()) {
+            return self.line(number);
+        }
+        let fitted = self.entry("lines", "", || line_json(number, ""));
+        if fitted {
+            self.saw(Lines::one(number));
+        }
+        fitted
+    }
+
     /// A numbered line, cut round the byte `focus` if it is long.
     pub fn short_line(&mut self, number: usize, focus: usize) -> bool {
         let Some(line) = self.file.as_ref().map(|file| file.shown.view.text().line(number)) else { return false };
@@ -161,7 +187,7 @@ impl<'a> Page<'a> {
         self.line_part(number, Some(start..end), (mark(start > 0), mark(end < line.len())))
     }
 
-    /// Some bytes of a numbered line, between two marks.
+    /// Some bytes of a numbered line, between two marks. A line that is paged through is seen with its last part.
     pub fn line_part(&mut self, number: usize, part: Option<Range<usize>>, (before, after): (&str, &str)) -> bool {
         let Some(document) = self.file.as_ref().map(|file| file.shown.view.document.clone()) else { return false };
         let line = document.text().line(number);
@@ -172,7 +198,7 @@ impl<'a> Page<'a> {
         };
         let fitted =
             shown.len() < self.room() && self.entry("lines", &format!("{number}\t{before}{shown}{after}"), json);
-        if fitted {
+        if fitted && before.is_empty() && part.is_none_or(|part| part.end == line.len()) {
             self.saw(Lines::one(number));
         }
         fitted

@@ -1,111 +1,165 @@
-//! `read`: numbered lines, a page at a time.
+//! `read`: numbered lines, each at most once, with what is large folded or left for the next call.
+
+mod layout;
+
+use std::collections::BTreeMap;
 
 use stet_core::Lines;
-use stet_workspace::read::{Excerpt, Reading, Run};
+use stet_core::fold::Fold;
+use stet_workspace::read::{Excerpt, Extent, Reading, Run};
 use stet_workspace::{Error, ErrorKind, Result, View};
 
+use self::layout::{CLIPPED_TO, Layout, Shape};
 use super::outline;
 use super::page::Page;
 
 /// Room for a page's last line, beyond the arguments that it repeats.
 const MORE_BYTES: usize = 60;
 const MOST_REPEATED_BYTES: usize = 1_000;
+const FOLDED: &str = "(… marks folded lines: read or edit them by range or symbol)";
 
 pub fn read(page: &mut Page, reading: &Reading) -> Result<()> {
-    let arguments = &reading.arguments;
-    for index in 0..arguments.len() {
-        let rest = match reading.excerpts.get(index) {
-            Some(Ok(excerpt)) => file(page, excerpt, &arguments[index..])?,
-            Some(Err(error)) => {
-                page.problem(&error.to_string());
-                None
-            }
-            None => Some(arguments[index].clone()),
-        };
-        if let Some(rest) = rest {
-            page.more("read", std::iter::once(rest).chain(arguments[index + 1..].iter().cloned()));
-            break;
-        }
+    reading.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    reading.notes.iter().for_each(|note| _ = page.note(note));
+    let mut layouts = layout::of(page, &reading.excerpts);
+    let is_abridged =
+        |layout: &Layout| !(layout.rest.is_empty() && layout.folds.is_empty() && layout.outlined.is_empty());
+    if layouts.iter().any(is_abridged) || !reading.unread.is_empty() {
+        let names = reading.excerpts.iter().map(|each| each.view.location.name.len() + 16 * each.parts.len());
+        let repeated: usize = names.chain(reading.unread.iter().map(|argument| argument.len() + 4)).sum();
+        page.reserve_for(MORE_BYTES + FOLDED.len() + repeated.min(MOST_REPEATED_BYTES));
+        layouts = layout::of(page, &reading.excerpts);
+    }
+    let mut files: Vec<_> = reading.excerpts.iter().zip(layouts).collect();
+    if files.iter().any(|(excerpt, layout)| !layout.is_empty() || excerpt.parts.is_empty()) {
+        files.iter_mut().for_each(|(excerpt, layout)| file(page, excerpt, layout));
+    } else if let Some((excerpt, layout)) = files.first_mut() {
+        split_line(page, &excerpt.view, &mut layout.rest[0])?;
+    }
+    if files.iter().any(|(_, layout)| !layout.folds.is_empty()) {
+        page.closing_note(FOLDED);
+    }
+    let rest = files.iter().filter_map(|(excerpt, layout)| argument_for(excerpt, &layout.rest));
+    let rest: Vec<String> = rest.chain(reading.unread.iter().cloned()).collect();
+    if !rest.is_empty() {
+        page.more("read", rest);
     }
     Ok(())
 }
 
-/// Shows what fits, and gives the argument that would show the rest. `pending` starts with this file's own.
-fn file(page: &mut Page, Excerpt { view, runs, is_whole }: &Excerpt, pending: &[String]) -> Result<Option<String>> {
-    let (name, text) = (&view.location.name, view.text());
-    let notes = notes(view);
-    let fixed =
-        page.header_cost(view) + notes.iter().map(|note| page.cost(note.len(), || (*note).into())).sum::<usize>();
-    let numbers = runs.iter().flat_map(|run| run.lines.numbers());
-    let mut costs = numbers.map(|number| page.line_cost(number, text.line(number)));
-    let cost = costs.try_fold(fixed, |sum, cost| Some(sum + cost).filter(|&sum| sum <= page.budget()));
-
-    let repeated: usize = pending.iter().map(|argument| argument.len() + 4).sum();
-    page.reserve = 0;
-    if pending.len() > 1 || cost.is_none_or(|cost| cost > page.room()) {
-        page.reserve_for(MORE_BYTES + name.len() + repeated.min(MOST_REPEATED_BYTES));
+/// The argument that would show `rest`.
+fn argument_for(Excerpt { view, parts }: &Excerpt, rest: &[Run]) -> Option<String> {
+    let mut rest: Vec<Run> = rest.iter().copied().filter(|run| run.lines.first <= run.lines.last).collect();
+    rest.sort_by_key(|run| run.lines);
+    rest.dedup();
+    if parts.iter().any(|part| part.extent == Extent::File && rest.contains(&part.run)) {
+        return Some(view.location.name.clone());
     }
-    let is_first = page.text_len() == 0;
-    if *is_whole && cost.is_none() && outline::has_rows(view) {
-        let fitted = outline::instead_of_lines(page, view)?;
-        if fitted || !is_first {
-            return Ok((!fitted).then(|| pending[0].clone()));
-        }
-    }
-    let first_line =
-        runs.first().filter(|_| !is_first).map_or(0, |run| page.line_cost(run.lines.first, text.line(run.lines.first)));
-    if !page.header(view, first_line) {
-        return if is_first { Err(too_small()) } else { Ok(Some(pending[0].clone())) };
-    }
-    notes.iter().for_each(|note| _ = page.note(note));
-    let mut is_empty = is_first;
-    for (index, run) in runs.iter().enumerate() {
-        for number in run.lines.numbers() {
-            let from = if number == run.lines.first { run.from } else { 0 };
-            if let Some(from) = show_line(page, view, number, from, is_empty)? {
-                let rest = Run { lines: Lines { first: number, ..run.lines }, from };
-                let places: Vec<String> =
-                    [rest].iter().chain(&runs[index + 1..]).map(|run| run.spelled(text.line_count())).collect();
-                return Ok(Some(format!("{name}:{}", places.join(","))));
-            }
-            is_empty = false;
-        }
-    }
-    Ok(None)
+    let places: Vec<String> = rest.iter().map(|run| run.spelled(view.text().line_count())).collect();
+    (!places.is_empty()).then(|| format!("{}:{}", view.location.name, places.join(",")))
 }
 
-/// Gives the byte to go on from, if the line did not fit. Only a line that has a page to itself is split.
-fn show_line(page: &mut Page, view: &View, number: usize, from: usize, may_split: bool) -> Result<Option<usize>> {
+enum Row {
+    Line(Shape),
+    Fold(Fold),
+}
+
+/// Shows a file's rows. Any that don't fit after all join the layout's rest.
+fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout) {
+    if layout.is_empty() && !parts.is_empty() {
+        return;
+    }
+    if !page.header(view, 0) {
+        layout.rest = parts.iter().map(|part| part.run).collect();
+        return;
+    }
+    notes_with_cells(view).iter().for_each(|note| _ = page.note(note));
+    layout.outlined.iter().for_each(|&(lines, bytes)| outline::instead_of_lines(page, view, lines, bytes));
+    let labels: BTreeMap<usize, &String> =
+        parts.iter().filter_map(|part| Some((part.run.lines.first, part.within.as_ref()?))).collect();
+    let rows = rows(layout);
+    let (mut shown_to, mut unshown) = (0, Vec::new());
+    for (&number, row) in &rows {
+        if let Some(within) = labels.get(&number) {
+            page.filler(&format!("in {}", view.document.encoding().display(within)));
+        }
+        let lines = if let Row::Fold(fold) = row { fold.lines } else { Lines::one(number) };
+        let is_between = shown_to + 1 == number && shown_to > 0 && rows.contains_key(&(number + 1));
+        let fitted = unshown.is_empty()
+            && match row {
+                Row::Fold(fold) => page.note(&view.document.encoding().display(&fold_row(fold))),
+                Row::Line(Shape::From(0)) if is_between => page.inner_line(number),
+                Row::Line(Shape::From(0)) => page.line(number),
+                Row::Line(Shape::From(from)) => {
+                    page.line_part(number, Some(*from..view.text().line(number).len()), ("", ""))
+                }
+                Row::Line(Shape::Clipped) => clipped(page, view, number),
+            };
+        unshown.extend((!fitted).then_some(lines));
+        shown_to = lines.last;
+    }
+    layout.rest.extend(Lines::union(unshown).into_iter().map(|lines| Run { lines, from: 0 }));
+}
+
+/// By first line. A fold gives way where another part shows its lines.
+fn rows(layout: &Layout) -> BTreeMap<usize, Row> {
+    let mut rows: BTreeMap<usize, Row> =
+        layout.lines.iter().map(|(&number, &shape)| (number, Row::Line(shape))).collect();
+    let mut folds: Vec<&Fold> = layout.folds.iter().collect();
+    folds.sort_by_key(|fold| fold.lines);
+    let mut folded_to = 0;
+    for fold in folds {
+        let hidden = fold.lines.numbers().filter(|number| *number > folded_to && !layout.lines.contains_key(number));
+        for lines in Lines::union(hidden.map(Lines::one)) {
+            let summary = fold.summary.clone().filter(|_| lines.first == fold.lines.first);
+            rows.insert(lines.first, Row::Fold(Fold { lines, summary }));
+        }
+        folded_to = folded_to.max(fold.lines.last);
+    }
+    rows
+}
+
+fn fold_row(Fold { lines, summary }: &Fold) -> String {
+    format!("{}-{}\t… {}", lines.first, lines.last, summary.as_deref().unwrap_or_default()).trim_end().to_owned()
+}
+
+fn fold_cost(fold: &Fold) -> usize {
+    fold_row(fold).len() + 1
+}
+
+fn clipped(page: &mut Page, view: &View, number: usize) -> bool {
     let line = view.text().line(number);
-    if page.line_part(number, (from > 0).then_some(from..line.len()), ("", "")) {
-        return Ok(None);
-    }
-    if !may_split {
-        return Ok(Some(from));
-    }
+    let mark = format!("… ({} bytes; read {}:{number})", line.len(), view.location.name);
+    page.line_part(number, Some(0..line.floor_char_boundary(CLIPPED_TO)), ("", &mark))
+}
+
+/// Shows the start of a line that is longer than a page, and moves `rest` past it.
+fn split_line(page: &mut Page, view: &View, rest: &mut Run) -> Result<()> {
+    let too_small = || Error::new(ErrorKind::Usage, "--max-output is too small to show anything");
+    page.header(view, 0).then_some(()).ok_or_else(too_small)?;
+    notes_with_cells(view).iter().for_each(|note| _ = page.note(note));
+    let (number, line) = (rest.lines.first, view.text().line(rest.lines.first));
     let mut size = page.room().saturating_sub(page.line_cost(number, ""));
     loop {
-        let end = line.floor_char_boundary(from + size);
-        if end == from {
+        let end = line.floor_char_boundary(rest.from + size);
+        if end == rest.from {
             return Err(too_small());
         }
-        if page.line_part(number, Some(from..end), ("", "")) {
-            return Ok(Some(end));
+        if page.line_part(number, Some(rest.from..end), ("", "")) {
+            rest.lines.first += usize::from(end == line.len());
+            rest.from = if end == line.len() { 0 } else { end };
+            return Ok(());
         }
         // JSON escapes made it longer than its bytes.
         size = size * 3 / 4;
     }
 }
 
-fn too_small() -> Error {
-    Error::new(ErrorKind::Usage, "--max-output is too small to show anything")
-}
-
 /// What a reader must know about a text besides its lines.
-pub fn notes(view: &View) -> Vec<&'static str> {
+pub fn notes(view: &View) -> Vec<String> {
     let notes = [
         (view.is_unsaved(), "(unsaved editor buffer)"),
-        (view.text().is_empty(), "(empty file)"),
+        (view.text().is_empty() && view.document.notebook().is_none(), "(empty file)"),
         (
             view.text().line_count() == 1 && view.text().line(1).trim_end().contains('\r'),
             "(one line: it has only lone CRs, and a line ends at LF or CRLF)",
@@ -115,5 +169,12 @@ pub fn notes(view: &View) -> Vec<&'static str> {
             "(not UTF-8: \u{FFFD} marks bytes that are kept as they are; --encoding names them)",
         ),
     ];
-    notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect()
+    let plain = view.document.not_a_notebook().map(|why| format!("(read as plain lines: {why})"));
+    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).chain(plain).collect()
+}
+
+/// The same, and how a notebook is shown, for a reply that may lead to new cells.
+pub fn notes_with_cells(view: &View) -> Vec<String> {
+    let cells = "(notebook: `# %%` or `# %% [markdown]` starts a cell; outputs are hidden and kept)";
+    notes(view).into_iter().chain(view.document.notebook().map(|_| cells.to_owned())).collect()
 }

@@ -1,0 +1,145 @@
+//! grep's options: ripgrep's, and those that grep's users type by habit.
+
+use serde::Deserialize;
+
+#[derive(Debug, Clone, Default, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[command(args_override_self = true)]
+pub struct GrepRequest {
+    /// A regular expression, as in ripgrep
+    #[arg(required_unless_present = "patterns", default_value = "", hide_default_value = true)]
+    pub pattern: String,
+    #[arg(value_name = "PATH")]
+    #[serde(default, alias = "path")]
+    pub paths: Vec<String>,
+    /// A pattern, of which there may be several. Every other argument is then a path
+    #[arg(short = 'e', long = "regexp", value_name = "PATTERN", allow_hyphen_values = true)]
+    #[serde(skip)]
+    pub patterns: Vec<String>,
+    /// Show the whole function round each match
+    #[arg(short = 'W', long = "function-context", alias = "whole")]
+    #[serde(default)]
+    pub whole: bool,
+    /// Leave out matches in comments, strings and prose
+    #[arg(long)]
+    #[serde(default)]
+    pub code: bool,
+    /// Ignore case
+    #[arg(short, long)]
+    #[serde(default)]
+    pub ignore_case: bool,
+    /// Ignore case if the pattern has no capital
+    #[arg(short = 'S', long)]
+    #[serde(default)]
+    pub smart_case: bool,
+    /// Match whole words only
+    #[arg(short, long = "word-regexp")]
+    #[serde(default)]
+    pub word: bool,
+    /// Take the pattern as literal text
+    #[arg(short = 'F', long = "fixed-strings")]
+    #[serde(default)]
+    pub fixed: bool,
+    /// Let a match span lines
+    #[arg(short = 'U', long)]
+    #[serde(default)]
+    pub multiline: bool,
+    /// Show the lines that do not match
+    #[arg(short = 'v', long = "invert-match")]
+    #[serde(default)]
+    pub invert: bool,
+    /// Show N lines round each match
+    #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
+    #[serde(default)]
+    pub context: usize,
+    /// Show N lines after each match
+    #[arg(short = 'A', long = "after-context", value_name = "N")]
+    pub after: Option<usize>,
+    /// Show N lines before each match
+    #[arg(short = 'B', long = "before-context", value_name = "N")]
+    pub before: Option<usize>,
+    /// Take at most N lines of each file
+    #[arg(short, long, value_name = "N")]
+    pub max_count: Option<usize>,
+    /// List only the files that match
+    #[arg(short = 'l', long = "files-with-matches")]
+    #[serde(default)]
+    pub files_only: bool,
+    /// List the files that match, with how many of their lines do
+    #[arg(short, long)]
+    #[serde(default)]
+    pub count: bool,
+    /// Search only files that match GLOB, or with a leading ! those that do not
+    #[arg(short, long = "glob", visible_alias = "include", value_name = "GLOB")]
+    #[serde(default, alias = "glob", alias = "include")]
+    pub globs: Vec<String>,
+    /// Leave out files and folders that match GLOB
+    #[arg(long, visible_alias = "exclude-dir", value_name = "GLOB")]
+    #[serde(default)]
+    pub exclude: Vec<String>,
+    /// Search only files of one of ripgrep's types, such as py or rust
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    #[serde(default, alias = "type")]
+    pub types: Vec<String>,
+    /// Leave out files of that type
+    #[arg(short = 'T', long, value_name = "TYPE")]
+    #[serde(default)]
+    pub type_not: Vec<String>,
+    /// Include hidden files that git does not track
+    #[arg(long)]
+    #[serde(default)]
+    pub hidden: bool,
+    /// Include ignored files that git does not track
+    #[arg(short = 'u', long)]
+    #[serde(default)]
+    pub no_ignore: bool,
+    /// What grep users type by habit, and stet does anyway.
+    #[arg(
+        short = 'n',
+        short_aliases = ['r', 'R', 'E', 'H', 'I', 's'],
+        long = "line-number",
+        aliases = ["recursive", "extended-regexp", "with-filename", "heading", "no-heading"],
+        hide = true,
+        action = clap::ArgAction::Count
+    )]
+    #[serde(skip)]
+    pub habits: u8,
+}
+
+impl GrepRequest {
+    pub fn all_patterns(&self) -> &[String] {
+        if self.patterns.is_empty() { std::slice::from_ref(&self.pattern) } else { &self.patterns }
+    }
+
+    pub fn all_paths(&self) -> Vec<&str> {
+        let first = Some(&self.pattern).filter(|word| !word.is_empty() && !self.patterns.is_empty());
+        let paths: Vec<&str> = first.into_iter().chain(&self.paths).map(String::as_str).collect();
+        if paths.is_empty() { vec!["."] } else { paths }
+    }
+
+    pub fn lists_files(&self) -> bool {
+        self.files_only || self.count
+    }
+
+    /// What was likely meant by a pattern that matches nothing, and the note that says so.
+    pub(super) fn respelled(&self) -> Option<(Self, &'static str)> {
+        let has = |text: &str| !self.fixed && self.all_patterns().iter().any(|pattern| pattern.contains(text));
+        if has(r"\|") {
+            // In grep's basic syntax it is the escaped marks that are special, and the bare ones that are not.
+            let swapped = |pattern: &String| {
+                let swap = |text: String, mark: char| {
+                    let escaped = format!("\\{mark}");
+                    let pieces = text.split(&escaped).map(|piece| piece.replace(mark, &escaped));
+                    pieces.collect::<Vec<_>>().join(&mark.to_string())
+                };
+                "|(){}+?".chars().fold(pattern.clone(), swap)
+            };
+            let paths = self.all_paths().into_iter().map(String::from).collect();
+            let patterns = self.all_patterns().iter().map(swapped).collect();
+            let request = Self { pattern: String::new(), patterns, paths, ..self.clone() };
+            return Some((request, r"(took a\|b as grep does; here it is a|b)"));
+        }
+        (has(r"\n") && !self.multiline)
+            .then(|| (Self { multiline: true, ..self.clone() }, "(searched across lines, as -U does)"))
+    }
+}

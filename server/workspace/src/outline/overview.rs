@@ -1,0 +1,131 @@
+//! A first look at a large folder: the files whose definitions the others use most.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use stet_core::{Symbol, guess};
+
+use super::Outline;
+use crate::Workspace;
+use crate::error::Result;
+use crate::live::View;
+use crate::paths::Location;
+
+/// More files than this are sampled evenly, so that a huge folder takes no longer.
+const MOST_READ: usize = 1_500;
+const MOST_FILES: usize = 40;
+/// The rows of all the main files, shared among them.
+const ROWS: usize = 48;
+const LEAST_ROWS: usize = 3;
+const MOST_FOLDERS: usize = 12;
+
+pub struct Overview {
+    pub folder: String,
+    pub file_count: usize,
+    /// Its largest folders, from the root, with how many files each holds.
+    pub folders: Vec<(String, usize)>,
+    /// The main files, best first, each with its most used symbols.
+    pub files: Vec<Outline>,
+}
+
+/// What a file seems to define at its margin, and the names that it mentions.
+#[derive(Default)]
+struct Names {
+    defined: HashSet<String>,
+    mentioned: HashSet<String>,
+}
+
+impl Workspace {
+    /// `None` for a folder with no code.
+    pub(super) fn overview(&self, folder: &Location, files: &[Location]) -> Result<Option<Overview>> {
+        let is_code = |file: &&Location| stet_core::detect_language(&file.path, "").is_some_and(|each| each.is_code());
+        let (secondary, primary): (Vec<&Location>, Vec<&Location>) =
+            files.iter().filter(is_code).partition(|file| guess::is_secondary(inside(folder, file)));
+        let code = if primary.is_empty() { secondary } else { primary };
+        let sample: Vec<&Location> = code.iter().copied().step_by(code.len().div_ceil(MOST_READ).max(1)).collect();
+        let open = self.open_under(std::slice::from_ref(&folder.path))?;
+        let names =
+            self.each(&sample, |file| self.live(file, &open, None).map(|view| names(&view)).unwrap_or_default());
+        let uses = uses(&names);
+        let of_name = |name: &String| uses.get(name.as_str()).copied().unwrap_or(0);
+        let mut ranked: Vec<usize> = (0..sample.len()).collect();
+        ranked.sort_by_cached_key(|&index| {
+            let defined = &names[index].defined;
+            Reverse((defined.iter().map(of_name).sum::<usize>(), defined.len()))
+        });
+        ranked.truncate(MOST_FILES);
+        let rows = (ROWS / ranked.len().max(1)).max(LEAST_ROWS);
+        let outlines = self.each(&ranked, |&index| {
+            let mut outline = Outline::whole(self.live(sample[index], &open, None).ok()?);
+            let (all, top) = (outline.view.source().symbols(), outline.top_depth());
+            let score = |symbol: &Symbol| Reverse((symbol.path.last().map_or(0, of_name), symbol.span.len()));
+            outline.picked.retain(|&each| all[each].depth <= top && !all[each].extends);
+            outline.picked.sort_by_key(|&each| score(&all[each]));
+            outline.picked.truncate(if index == ranked[0] { 2 * rows } else { rows });
+            outline.picked.sort_unstable();
+            Some(outline).filter(|outline| !outline.picked.is_empty())
+        });
+        let main: Vec<Outline> = outlines.into_iter().flatten().collect();
+        let (name, file_count) = (folder.name.clone(), files.len());
+        Ok((!main.is_empty()).then(|| Overview {
+            folder: name,
+            file_count,
+            folders: folders(folder, files),
+            files: main,
+        }))
+    }
+}
+
+fn inside<'a>(folder: &Location, file: &'a Location) -> &'a str {
+    file.name.strip_prefix(&folder.name).and_then(|rest| rest.strip_prefix('/')).unwrap_or(&file.name)
+}
+
+/// A plain lower-case word is as likely a local, so it counts only where it is imported or qualified.
+///
+/// ```text
+/// from .utils import echo     counts
+/// name = echo                 does not, though `Echo` and `echo_all` would
+/// ```
+fn names(view: &View) -> Names {
+    let (mut defined, mut mentioned) = (HashSet::new(), HashSet::new());
+    for line in view.text().as_str().lines().filter(|line| line.len() < 300 && !guess::is_comment(line)) {
+        if !line.starts_with([' ', '\t']) {
+            defined.extend(guess::defined(line).map(|name| &line[name]).filter(|name| !name.starts_with('_')));
+        }
+        let is_import = guess::is_import(line) || line.contains("require(");
+        let is_telling = |word: &std::ops::Range<usize>| {
+            let is_plain = !line[word.clone()].contains(|each: char| each.is_uppercase() || each == '_');
+            word.len() > 2 && (!is_plain || is_import || line[..word.start].ends_with("::"))
+        };
+        mentioned.extend(guess::words(line).filter(is_telling).map(|word| &line[word]));
+    }
+    let owned = |names: HashSet<&str>| names.into_iter().map(String::from).collect();
+    Names { mentioned: owned(&mentioned - &defined), defined: owned(defined) }
+}
+
+/// For each defined name, ten times the other files that mention it. Namesakes share that, and are the less telling.
+fn uses(files: &[Names]) -> HashMap<&str, usize> {
+    let mut counts: HashMap<&str, (usize, usize)> = HashMap::new();
+    files.iter().flat_map(|file| &file.defined).for_each(|name| counts.entry(name).or_default().0 += 1);
+    for name in files.iter().flat_map(|file| &file.mentioned) {
+        counts.entry(name).and_modify(|(_, mentions)| *mentions += 10);
+    }
+    counts.into_iter().map(|(name, (definers, mentions))| (name, mentions / definers.pow(2))).collect()
+}
+
+/// A folder that holds nearly everything gives way to the folders inside it.
+fn folders(folder: &Location, files: &[Location]) -> Vec<(String, usize)> {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for file in files {
+        let start = file.name.len() - inside(folder, file).len();
+        let ends = file.name.match_indices('/').filter(|(at, _)| *at >= start);
+        ends.for_each(|(at, _)| *counts.entry(&file.name[..=at]).or_default() += 1);
+    }
+    let is_opened = |name: &str| counts.get(name).is_none_or(|count| count * 10 > files.len() * 8);
+    let parent = |name: &'_ str| name[..name.len() - 1].rfind('/').map_or(0, |at| at + 1);
+    let shown = counts.iter().filter(|(name, _)| !is_opened(name) && is_opened(&name[..parent(name)]));
+    let mut shown: Vec<(String, usize)> = shown.map(|(name, count)| ((*name).to_owned(), *count)).collect();
+    shown.sort_by_key(|(_, count)| Reverse(*count));
+    shown.truncate(MOST_FOLDERS);
+    shown
+}

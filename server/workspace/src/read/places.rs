@@ -1,0 +1,158 @@
+//! The lines that places name in one text. A read harms nothing, so it takes what an edit would refuse.
+
+use stet_core::place::{self, Line, Place};
+use stet_core::syntax::SymbolKind;
+use stet_core::{Lines, Source, Symbol, fold, lookup, words};
+
+use crate::error::{Error, Result};
+use crate::live::View;
+
+/// The lines shown on each side of one that is in no function.
+const NEARBY: usize = 8;
+
+/// Lines to show. The first may start at a byte other than its first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Run {
+    pub lines: Lines,
+    pub from: usize,
+}
+
+/// What one place asks for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Part {
+    pub run: Run,
+    pub extent: Extent,
+    /// The symbol that it is in, where the place did not say.
+    pub within: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    File,
+    /// A class or the like, which may be folded as a file is.
+    Container,
+    /// Every line is wanted.
+    Lines,
+}
+
+impl Run {
+    pub fn spelled(&self, line_count: usize) -> String {
+        let Lines { first, last } = self.lines;
+        let offset = if self.from > 0 { format!("@{}", self.from) } else { String::new() };
+        match last {
+            _ if last == line_count => format!("{first}{offset}-"),
+            _ if last == first => format!("{first}{offset}"),
+            _ => format!("{first}{offset}-{last}"),
+        }
+    }
+}
+
+impl Part {
+    fn new(lines: Lines, extent: Extent) -> Self {
+        Self { run: Run { lines, from: 0 }, extent, within: None }
+    }
+
+    /// `typed` is the name that found the symbol.
+    pub(super) fn of_symbol(source: &Source, symbol: &Symbol, part: place::Part, typed: &str) -> Self {
+        let range = match part {
+            place::Part::Whole => &symbol.span,
+            place::Part::Head => &symbol.head,
+            place::Part::Body => symbol.body.as_ref().unwrap_or(&symbol.head),
+        };
+        let extent = if fold::holds_members(symbol) { Extent::Container } else { Extent::Lines };
+        let outer = &symbol.path[..symbol.path.len() - 1];
+        let within = outer.last().filter(|parent| !typed.contains(*parent)).map(|_| outer.join("."));
+        Self { within, ..Self::new(source.text().lines_of(range), extent) }
+    }
+}
+
+/// The lines that `places` name, or all of them. One bad place fails them all.
+pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
+    let (parts, problems) = parts(view, places);
+    match problems.first() {
+        Some(why) => Err(Error::about(&view.location.name, why)),
+        None => Ok(parts.into_iter().map(|part| part.run).collect()),
+    }
+}
+
+/// What `places` name, or the nearest thing, and what was wrong with any of them.
+pub(super) fn parts(view: &View, places: Option<&str>) -> (Vec<Part>, Vec<String>) {
+    let (source, text) = (view.source(), view.text());
+    let Some(places) = places.filter(|_| !text.is_empty()) else {
+        return (text.all_lines().map(|lines| Part::new(lines, Extent::File)).into_iter().collect(), Vec::new());
+    };
+    let (mut parts, mut problems) = (Vec::new(), Vec::new());
+    for spelled in words::split(places, |each| each == ',') {
+        problems.extend(add(source, spelled, &mut parts).err());
+    }
+    // A heading or a title may have commas of its own.
+    let mut whole = Vec::new();
+    if !problems.is_empty() && add(source, places, &mut whole).is_ok() {
+        return (whole, Vec::new());
+    }
+    (parts, problems)
+}
+
+fn add(source: &Source, spelled: &str, parts: &mut Vec<Part>) -> Result<(), String> {
+    let text = source.text();
+    let compiled = compiler_line(spelled);
+    let (spelled, from) = split_offset(spelled).unwrap_or((spelled.trim_end_matches(':').to_owned(), 0));
+    let place = match compiled.map_or_else(|| spelled.parse(), |number| Ok(Place::line(number)))? {
+        Place::Symbol { name, nth, part } => return add_symbols(source, &name, nth, part, parts),
+        Place::Lines { first, last: Line::Number(last) } if first != Line::Number(last) && last > text.line_count() => {
+            Place::Lines { first, last: Line::Last }
+        }
+        place => place,
+    };
+    let lines = place.resolve(source).map(|target| target.lines(text)).map_err(|problem| {
+        parts.extend(problem.show.into_iter().map(|lines| Part::new(lines, Extent::Lines)));
+        problem.message
+    })?;
+    parts.push(match compiled.and_then(|number| lookup::function_round(source, number)) {
+        Some(function) => Part::of_symbol(source, function, place::Part::Whole, ""),
+        None if compiled.is_some() => Part::new(text.around(lines, NEARBY).unwrap_or(lines), Extent::Lines),
+        None => {
+            let from = text.line(lines.first).floor_char_boundary(from);
+            Part { run: Run { lines, from }, extent: Extent::Lines, within: None }
+        }
+    });
+    Ok(())
+}
+
+fn add_symbols(
+    source: &Source,
+    name: &str,
+    nth: Option<usize>,
+    part: place::Part,
+    parts: &mut Vec<Part>,
+) -> Result<(), String> {
+    let of = |symbol: &Symbol, typed: &str| Part::of_symbol(source, symbol, part, typed);
+    let found = lookup::matches(source, name);
+    match lookup::find(source, name, nth) {
+        Ok(symbol) => parts.push(Part { within: None, ..of(symbol, name) }),
+        Err(_) if !found.is_empty() && nth.is_none() => {
+            let has_other_kinds = found.iter().any(|symbol| symbol.kind != SymbolKind::Field);
+            let wanted = found.iter().filter(|symbol| symbol.kind != SymbolKind::Field || !has_other_kinds);
+            parts.extend(wanted.map(|symbol| of(symbol, name)));
+        }
+        Err(problem) => {
+            parts.extend(lookup::nearest(source, name).first().map(|symbol| of(symbol, name)));
+            return Err(problem.message);
+        }
+    }
+    Ok(())
+}
+
+/// The line of `~120`, or of `120:5` as a compiler writes it.
+fn compiler_line(place: &str) -> Option<usize> {
+    let with_column =
+        || place.trim_end_matches(':').split_once(':').filter(|(_, column)| column.parse::<u32>().is_ok());
+    place.strip_prefix('~').or_else(|| Some(with_column()?.0))?.parse().ok()
+}
+
+/// Takes the byte offset out of `12@8000` or `12@8000-14`.
+fn split_offset(place: &str) -> Option<(String, usize)> {
+    let (line, rest) = place.split_once('@').filter(|(line, _)| line.parse::<usize>().is_ok())?;
+    let (offset, end) = rest.split_at(rest.find('-').unwrap_or(rest.len()));
+    Some((format!("{line}{end}"), offset.parse().ok()?))
+}

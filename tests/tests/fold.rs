@@ -1,0 +1,99 @@
+//! What a read leaves out of a large file, how it shares its budget, and the first look at a large folder.
+
+use stet_tests::Project;
+
+/// A licence, an import, and a class of one short method and `count` long ones.
+fn long_file(count: usize) -> String {
+    let body: String = (0..20).map(|n| format!("        total += weight_of(item, {n})\n")).collect();
+    let methods: String = (0..count).map(|n| format!("\n    def long_{n}(self, item):\n{body}")).collect();
+    format!("# Copyright\n# a\n# b\n# c\nimport os\nclass Big:\n    def short(self):\n        return 1\n{methods}")
+}
+
+#[test]
+fn a_long_file_or_class_keeps_its_heads_and_short_members() {
+    let project = Project::with(&[("a.py", &long_file(30)), ("small.py", &long_file(3))]);
+    let start = "6\tclass Big:\n7\t    def short(self):\n8\t        return 1\n";
+    let run = project.run(&["read", "a.py"]).ok().says("1-4\t… Copyright\n5\timport os\n").says(start);
+    assert!(!run.says("\n\n10\t    def long_0(self, item):\n11-30\t…\n").stdout.contains("weight_of"));
+    assert!(!project.run(&["read", "a.py:Big"]).ok().says("long_29").stdout.contains("import os"));
+    assert!(!project.run(&["read", "small.py"]).ok().stdout.contains('…'));
+    let opened = project.run(&["read", "a.py", "a.py:long_1"]).ok().says("11-30\t…");
+    assert_eq!(opened.stdout.matches("weight_of").count(), 20);
+}
+
+#[test]
+fn ranges_programs_and_an_unlimited_budget_get_every_line() {
+    let project = Project::with(&[("a.py", &long_file(30))]);
+    let roomy = "--max-output=100000";
+    for arguments in [&["a.py", "--max-output=0"][..], &["a.py:1-", roomy], &["a.py", "--json", roomy]] {
+        let run = project.run(&[&["read"], arguments].concat()).ok();
+        assert_eq!(run.stdout.matches("weight_of").count(), 600, "{arguments:?}");
+    }
+}
+
+#[test]
+fn a_folded_line_is_not_seen() {
+    let project = Project::with(&[("a.py", &long_file(30))]);
+    let header = project.run(&["read", "a.py"]).ok().header();
+    project.edit(&format!("{header}\n@@ delete 20\n")).refused().says("never shown");
+}
+
+#[test]
+fn a_dense_line_is_clipped_until_it_is_asked_for_but_prose_is_not() {
+    let (data, prose, chinese) = ("QUJD".repeat(500), "some words ".repeat(100), "文字".repeat(200));
+    let project = Project::with(&[("f", &format!("top\n{data}\n{prose}\n{chinese}\n"))]);
+    let run = project.run(&["read", "f"]).ok().says("2000 bytes; read f:2").says(&prose).says(&chinese);
+    assert!(!run.stdout.contains(&data));
+    project.edit(&format!("{}\n@@ 2\nnew\n", run.header())).refused();
+    project.run(&["read", "f:2"]).ok().says(&data);
+    project.edit(&format!("{}\n@@ 2\nnew\n", run.header())).ok();
+}
+
+#[test]
+fn a_blank_line_has_a_number_only_at_an_edge() {
+    let project = Project::with(&[("f", "\na\n\n \nb\n\n")]);
+    let run = project.run(&["read", "f"]).ok();
+    assert_eq!(run.stdout, format!("{}\n1\t\n2\ta\n\n4\t \n5\tb\n6\t\n", run.header()));
+    assert_eq!(project.run(&["read", "f", "--json"]).json()["files"][0]["lines"][2]["line"], 3);
+}
+
+#[test]
+fn a_large_part_does_not_starve_small_ones() {
+    let project = Project::with(&[("a.py", &long_file(60)), ("b.txt", "small\n")]);
+    let run = project.run(&["read", "a.py:1-,long_59", "b.txt"]).ok().says("def long_59").says("1\tsmall");
+    assert!(run.says("5\timport os").says("more: read a.py:").stdout.len() <= 16_000);
+}
+
+#[test]
+fn a_large_folder_gives_its_most_used_symbols() {
+    let project = Project::with(&[("z/core.py", "def unused():\n    pass\nclass Engine:\n    pass\n")]);
+    for n in 0..300 {
+        project.write(
+            &format!("a/m{n}.py"),
+            format!("from z.core import Engine\ndef helper_{n}(first, second):\n    pass\n"),
+        );
+    }
+    let run = project.run(&["outline", "."]).ok().says("301 files").says("3-4 class Engine");
+    assert!(run.header().starts_with("@@@ z/core.py") && run.stdout.len() < 3_500, "{}", run.stdout);
+    assert_eq!(project.run(&["outline", ".", "--max-output=0"]).ok().stdout.matches("def helper_").count(), 300);
+}
+
+#[test]
+fn a_long_signature_keeps_every_parameter() {
+    let project = Project::with(&[
+        (
+            "a.py",
+            "def wrap(text: str, width: Dict[int, str] = {1: 2}, indent: str = ', )', *more: int, last=None) -> str:\n    pass\n",
+        ),
+        (
+            "a.rs",
+            "fn fit<'a>(first: &'a HashMap<String, usize>, test: impl Fn(u8, u8) -> bool, last: std::ops::Range<u8>) {}\n",
+        ),
+        (
+            "A.java",
+            "class A {\n  public static void send(Map<String, Integer> headers, java.util.List<String> names, int last) {}\n}\n",
+        ),
+    ]);
+    let run = project.run(&["outline", "."]).ok().says("def wrap(text, width, indent, *more, last) -> str\n");
+    run.says("fn fit<'a>(first, test, last)\n").says("List<String> names, int last)\n");
+}
