@@ -9,6 +9,7 @@ use sha1::{Digest, Sha1};
 use crate::edit::Edit;
 use crate::encoding::{Encoding, EncodingError, Named};
 use crate::endings::Endings;
+use crate::merge::{Conflict, Merged};
 use crate::notebook::{self, BadMarker, NotANotebook, Notebook, Saved};
 use crate::syntax::Source;
 use crate::text::Text;
@@ -117,6 +118,12 @@ impl Document {
             Form::Lines(endings, _) => (Reading::Lines, endings.restore(self.text(), &saved, edit).apply(&saved)),
         };
         Ok(Self::build(reading, path, self.encoding.encode(saved)?, self.named, Some(self.source.edited(edit)))?)
+    }
+
+    /// Carries an edit of this notebook onto a `live` version with other source. `None` if these are not such a pair.
+    pub fn merge_cells(&self, edit: &Edit, live: &Self) -> Option<Result<Merged, Vec<Conflict>>> {
+        self.notebook().filter(|_| self.text() != live.text())?;
+        Some(notebook::merge(self.cells(&self.saved_text())?, edit, live.cells(&live.saved_text())?))
     }
 
     fn cells<'a>(&'a self, json: &'a str) -> Option<Saved<'a>> {

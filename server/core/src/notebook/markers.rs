@@ -62,7 +62,7 @@ impl Block<'_> {
 }
 
 /// `# %%time`, a magic that is commented out, is not one.
-fn is_marker(line: &str) -> bool {
+pub fn is_marker(line: &str) -> bool {
     line.strip_prefix(MARKER).is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 

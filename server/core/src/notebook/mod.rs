@@ -4,19 +4,21 @@
 
 mod json;
 mod markers;
+mod merge;
 mod pairing;
 mod parts;
 mod read;
 mod spelling;
 #[cfg(test)]
 mod tests;
+mod versions;
 mod write;
 
 use std::path::Path;
 
 pub use markers::BadMarker;
 pub use read::{NotANotebook, Notebook};
-pub(crate) use {markers::check as check_markers, parts::divide, write::Saved, write::created};
+pub(crate) use {markers::check as check_markers, merge::merge, parts::divide, versions::Saved, write::created};
 
 pub fn is_notebook(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))

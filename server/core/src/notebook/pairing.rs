@@ -23,9 +23,17 @@ struct Pairs {
 }
 
 /// For each of the `new` blocks, which `edit` made of the `old` ones, the index of its old block.
-pub fn pair(old: &[Block], edit: &Edit, new: &[Block]) -> Vec<Option<usize>> {
+/// `known` has the old and new indexes of cells that are known by other means, each at most once.
+pub fn pair(
+    old: &[Block],
+    edit: &Edit,
+    new: &[Block],
+    known: impl IntoIterator<Item = (usize, usize)>,
+) -> Vec<Option<usize>> {
     let remains = remains(old, edit, new);
     let mut pairs = Pairs { of_new: vec![None; new.len()], is_taken: vec![false; old.len()] };
+    let known: HashMap<usize, usize> = known.into_iter().collect();
+    pairs.join(|from| known.get(&from).copied());
     let homes = |from: usize| remains[from].source.iter().map(|&(to, _)| to);
 
     // Untouched. Of two equal cells, only this tells which one was deleted.

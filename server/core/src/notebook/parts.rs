@@ -64,16 +64,17 @@ pub fn divide(text: &Text, kernel: Option<&'static Language>) -> Vec<Part> {
                     }
                 }
             }
-            // Other kernels have magics too, each its own, so a cell that may have one is not judged.
-            Kind::Code => add(0, &unescaped(block), kernel, has_foreign_magic(block.body)),
+            Kind::Code => add(0, &unescaped(block), kernel, !is_program(block.body, kernel)),
             Kind::Raw => {}
         }
     }
     parts
 }
 
-fn has_foreign_magic(body: &str) -> bool {
-    body.lines().any(|line| line.starts_with(['%', '!', '?', ':']) || line.starts_with("#!"))
+/// Kernels for Go, Rust or Java take statements that a file could not have, and each kernel has magics of its own.
+fn is_program(cell: &str, kernel: Option<&Language>) -> bool {
+    kernel.is_some_and(|language| ["bash", "javascript", "lua", "r", "ruby", "typescript"].contains(&language.name))
+        && !cell.lines().any(|line| line.starts_with(['%', '!', '?']))
 }
 
 /// The body, with a `#` for each backslash that escapes a marker.

@@ -1,14 +1,14 @@
 //! From an edit of a notebook's text to its new JSON.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use sha1::{Digest, Sha1};
 
 use super::json::{Layout, Object};
 use super::markers::{self, BadMarker, Block, Kind};
-use super::pairing::pair;
 use super::read::{Cell, Notebook};
 use super::spelling::Style;
+use super::versions::{Origin, Saved};
 use crate::edit::Edit;
 use crate::text::Text;
 
@@ -32,14 +32,6 @@ const EMPTY: &str = r#"{
 }
 "#;
 
-/// A notebook with the JSON that it was read from, and its text.
-#[derive(Clone, Copy)]
-pub struct Saved<'a> {
-    pub notebook: &'a Notebook,
-    pub json: &'a str,
-    pub text: &'a Text,
-}
-
 /// The JSON of a new notebook. Blank lines that only set the cells apart are left out.
 pub fn created(text: &str) -> Result<String, BadMarker> {
     markers::check(text)?;
@@ -51,15 +43,19 @@ pub fn created(text: &str) -> Result<String, BadMarker> {
     Saved { notebook: &notebook, json: EMPTY, text: &text }.edited(&Edit::between("", &tidied), None)
 }
 
-impl<'a> Saved<'a> {
+impl Saved<'_> {
     /// The JSON after `edit`. If that takes back an edit, `undone` is the notebook before and after that one, and a cell
     /// that returns comes with all that it had.
     pub fn edited(self, edit: &Edit, undone: Option<[Self; 2]>) -> Result<String, BadMarker> {
         let text = Text::new(edit.apply(self.text.as_str()));
         markers::check(text.as_str())?;
         let blocks = markers::blocks(text.as_str());
-        let mut own = pair(&markers::blocks(self.text.as_str()), edit, &blocks);
-        let returning = undone.map(|undone| self.returning(undone, &text, &blocks, &mut own)).unwrap_or_default();
+        let origins = match undone {
+            Some(undone) => self.origins_in_undo(edit, &text, undone),
+            None => self.origins(edit, &blocks),
+        };
+        let own: Vec<_> =
+            origins.iter().map(|origin| if let Origin::Own(from) = origin { Some(*from) } else { None }).collect();
 
         let Self { notebook, json, .. } = self;
         let sources = || notebook.cells.iter().map(|cell| &cell.source);
@@ -69,64 +65,16 @@ impl<'a> Saved<'a> {
             is_list: sources().next().is_none_or(|source| source.is_list(json)),
             is_crlf: sources().find_map(|source| source.is_crlf(json)).unwrap_or(false),
         };
-        let staying = own.iter().enumerate().filter(|(index, _)| !returning.contains_key(index));
-        let ids = staying.filter_map(|(_, from)| notebook.cells[(*from)?].id.clone()).collect();
+        let ids = own.iter().filter_map(|from| notebook.cells[(*from)?].id.clone()).collect();
         let mut writer = Writer { style, has_ids: notebook.has_ids, ids };
-        let cells =
-            blocks.iter().enumerate().map(|(index, block)| match (undone.zip(returning.get(&index)), own[index]) {
-                (Some(([earlier, _], cell)), _) => writer.returned(earlier, cell, block),
-                (None, Some(from)) => writer.changed(json, &notebook.cells[from], block, Vec::new()),
-                (None, None) => writer.new_cell(block),
-            });
-        Ok(self.with_cells(&cells.collect::<Vec<_>>(), &own, &layout))
-    }
-
-    /// The cells of `earlier` for the blocks that have none of their kind here. It also mends `own` where a diff
-    /// could not tell equal cells apart.
-    fn returning(
-        self,
-        [earlier, made]: [Self; 2],
-        text: &Text,
-        blocks: &[Block],
-        own: &mut [Option<usize>],
-    ) -> HashMap<usize, &'a Cell> {
-        let (here, was) = (markers::blocks(self.text.as_str()), earlier.text.as_str());
-        let back = pair(&markers::blocks(was), &Edit::between(was, text.as_str()), blocks);
-        let back = || back.iter().enumerate().filter_map(|(to, from)| Some((to, &earlier.notebook.cells[(*from)?])));
-        let mut known: HashMap<&str, usize> =
-            self.notebook.cells.iter().enumerate().map(|(from, cell)| (self.identity(cell), from)).collect();
-        let mut places: HashMap<usize, usize> =
-            own.iter().enumerate().filter_map(|(to, from)| Some(((*from)?, to))).collect();
-        for (to, cell) in back() {
-            let twin = known.remove(earlier.identity(cell)).filter(|&from| here[from].body == blocks[to].body);
-            if let Some((from, other)) = twin.and_then(|from| Some((from, places.insert(from, to)?))) {
-                places.extend(own[to].filter(|&displaced| displaced != from).map(|displaced| (displaced, other)));
-                own.swap(to, other);
-            } else if let Some(from) = twin {
-                own[to].replace(from).map(|displaced| places.remove(&displaced));
+        let cells = blocks.iter().zip(origins).map(|(block, origin)| match (origin, undone) {
+            (Origin::Own(from), _) => writer.changed(json, &notebook.cells[from], block, Vec::new()),
+            (Origin::Earlier(index), Some([earlier, _])) => {
+                writer.returned(earlier, &earlier.notebook.cells[index], block)
             }
-        }
-        // Where the undone edit put a new cell in place of a deleted one, a diff sees one cell that was rewritten.
-        let made_text = made.text.as_str();
-        let as_made = pair(&markers::blocks(made_text), &Edit::between(made_text, self.text.as_str()), &here);
-        let is_another = |from: usize, cell: &Cell| {
-            as_made[from].is_some_and(|index| made.shell(&made.notebook.cells[index]) != earlier.shell(cell))
-        };
-        let is_missing = |to: usize, cell: &Cell| {
-            let changes = |from: usize| here[from].kind != blocks[to].kind || here[from].body != blocks[to].body;
-            own[to].is_none_or(|from| changes(from) && is_another(from, cell))
-        };
-        back().filter(|&(to, cell)| is_missing(to, cell) && cell.kind == blocks[to].kind).collect()
-    }
-
-    /// All of a cell but its source.
-    fn shell(self, cell: &Cell) -> [&'a str; 2] {
-        let (whole, source) = (&cell.object.range, &cell.source.value);
-        [&self.json[whole.start..source.start], &self.json[source.end..whole.end]]
-    }
-
-    fn identity(self, cell: &'a Cell) -> &'a str {
-        cell.id.as_deref().unwrap_or(&self.json[cell.object.range.clone()])
+            _ => writer.new_cell(block),
+        });
+        Ok(self.with_cells(&cells.collect::<Vec<_>>(), &own, &layout))
     }
 
     /// The JSON with `cells` in place of its own. `own` says which of its own each one is.

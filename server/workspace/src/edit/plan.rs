@@ -286,7 +286,8 @@ fn merge_parts(intent: &Intent, live: &View, change: &mut Change) -> Result<Comp
         let lines_of = |indexes: &[usize]| {
             Lines::union(indexes.iter().filter_map(|&index| Some(Lines::one(*compiled.origins.get(index)?))))
         };
-        match merge::merge(base.source(), &compiled.edit, live.source()) {
+        let by_cells = base.document.merge_cells(&compiled.edit, &live.document);
+        match by_cells.unwrap_or_else(|| merge::merge(base.source(), &compiled.edit, live.source())) {
             Ok(merged) => {
                 if !merged.already_there.is_empty() {
                     change.notes.push(already_there(merged.edit.is_empty(), &lines_of(&merged.already_there)));
