@@ -280,8 +280,7 @@ fn many_commands_at_once_all_land() {
     let text: String = (1..=150).map(|number| format!("{number}\n")).collect();
     let (_project, mut lsp, file, header) = with_open(&text);
     for number in 1..=150 {
-        let id = lsp.begin_command("stet.edit", script(&header, &format!("@@ {number}\n{number}!\n")));
-        lsp.notify("$/cancelRequest", json!({ "id": id }));
+        lsp.begin_command("stet.edit", script(&header, &format!("@@ {number}\n{number}!\n")));
     }
     let mut answered = 0;
     while answered < 150 {
@@ -327,4 +326,49 @@ fn commands_run_only_between_initialize_and_shutdown() {
     lsp.request("shutdown", Value::Null);
     assert_eq!(error_of(&mut lsp), -32600);
     assert!(!project.path("a.txt").exists());
+}
+
+#[test]
+fn exit_without_shutdown_is_status_one() {
+    let mut lsp = Lsp::start(&Project::with(&[]));
+    lsp.notify("exit", Value::Null);
+    assert_eq!(lsp.exit_status().code(), Some(1));
+}
+
+fn with_capabilities(project: &Project, capabilities: Value) -> Lsp {
+    let mut lsp = Lsp::spawn(project.command(&["lsp"]));
+    lsp.request("initialize", json!({ "rootUri": uri(&project.root()), "capabilities": capabilities }));
+    lsp
+}
+
+#[test]
+fn a_client_without_document_changes_or_nesting_gets_the_plain_forms() {
+    let project = Project::with(&[("a.py", SOURCE)]);
+    let (mut lsp, file) =
+        (with_capabilities(&project, json!({ "workspace": { "applyEdit": true } })), uri(&project.path("a.py")));
+    lsp.open(&file, SOURCE);
+    let symbols = lsp.request("textDocument/documentSymbol", json!({ "textDocument": { "uri": file } }));
+    assert_eq!(
+        json!([symbols[1]["name"], symbols[1]["containerName"], symbols[1]["location"]["uri"]]),
+        json!(["parse", "Parser", file])
+    );
+
+    lsp.begin_command("stet.edit", json!({ "script": "@@@ a.py\n@@ s/main/start/" }));
+    let edit = lsp.expect("workspace/applyEdit")["params"]["edit"].take();
+    assert_eq!(apply_edits(SOURCE, &edit["changes"][&file]), SOURCE.replace("main", "start"));
+    assert_eq!(edit["documentChanges"], Value::Null);
+}
+
+#[test]
+fn a_client_that_applies_no_edits_is_sent_none() {
+    let project = Project::with(&[("saved", "one\n"), ("typed", "one\n")]);
+    let mut lsp = with_capabilities(&project, json!({ "workspace": { "applyEdit": false } }));
+    lsp.open(&uri(&project.path("saved")), "one\n");
+    lsp.open(&uri(&project.path("typed")), "one\nmore\n");
+    applied(lsp.command("stet.edit", json!({ "script": "@@@ saved\n@@ s/one/1/" })));
+    refused(lsp.command("stet.edit", json!({ "script": "@@@ typed\n@@ s/one/1/" })), "save it");
+    assert_eq!(
+        (project.text("saved"), project.text("typed"), lsp.last_edit.clone()),
+        ("1\n".into(), "one\n".into(), Value::Null)
+    );
 }

@@ -1,6 +1,6 @@
 //! `undo` and `log`.
 
-use stet_tests::Project;
+use stet_tests::{Project, Run};
 
 #[test]
 fn undo_takes_back_creates_deletes_moves_and_edits_together() {
@@ -72,4 +72,52 @@ fn each_root_has_its_own_history() {
     project.pipe(&["edit", "--root", "one"], "@@@ f\n@@ s/a/b/\n").ok();
     project.run(&["undo", "--root", "two"]).refused();
     assert_eq!(project.run(&["log", "--root", "one", "--json"]).ok().json()["edits"][0]["files"][0], "f");
+}
+
+fn as_agent(project: &Project, name: &str, arguments: &[&str], script: &str) -> Run {
+    let mut command = project.command(arguments);
+    command.env("STET_CALLER", name);
+    Run::of(command, script)
+}
+
+#[test]
+fn since_takes_back_one_callers_edits_as_one_and_keeps_the_rest() {
+    let project = Project::with(&[("a", "1\n2\n3\n4\n5\n"), ("b", "b\r\n"), ("c", "c\n")]);
+    let scripts = [
+        ("ann", "@@@ a\n@@ s/5/kept/\n"),
+        ("ann", "@@@ a\n@@ s/1/one/\n@@@ create sub/new\nx\n@@@ create brief\nx\n@@@ delete b live\n"),
+        ("bob", "@@@ a\n@@ s/3/three/\n"),
+        ("ann", "@@@ a\n@@ s/one/uno/\n@@@ sub/new\n@@ s/x/y/\n@@@ move c live d\n@@@ delete brief live\n"),
+        ("ann", "@@@ move d live e\n@@ 1\nE\n@@@ create b\nanother\n"),
+    ];
+    for (name, script) in scripts {
+        as_agent(&project, name, &["edit"], script).ok();
+    }
+    let names = || {
+        let mut names = Vec::from_iter(project.root().read_dir().unwrap().map(|each| each.unwrap().file_name()));
+        names.sort();
+        names
+    };
+    for undo in
+        [&|| as_agent(&project, "ann", &["undo", "--since", "2"], ""), &|| project.run(&["undo", "--since", "2"])]
+            as [&dyn Fn() -> Run; 2]
+    {
+        undo().ok();
+        assert_eq!(names(), ["a", "b", "c"]);
+        assert_eq!(["a", "b", "c"].map(|path| project.text(path)), ["1\n2\nthree\n4\nkept\n", "b\r\n", "c\n"]);
+        let log = project.run(&["log", "--json"]).json();
+        assert!(log["edits"][0]["summary"].as_str().unwrap().starts_with("undo of 2,4,5: "), "{log}");
+        project.run(&["undo", &log["edits"][0]["id"].to_string()]).ok();
+        assert_eq!(names(), ["a", "b", "e", "sub"]);
+    }
+}
+
+#[test]
+fn since_changes_nothing_if_any_of_the_edits_clashes() {
+    let project = Project::with(&[("a", "n = 1\n"), ("b", "m = 1\n")]);
+    project.edit("@@@ a\n@@ s/1/2/\n").ok();
+    project.edit("@@@ b\n@@ s/1/2/\n").ok();
+    project.write("a", "n = 3\n");
+    project.run(&["undo", "--since", "1"]).refused().says("conflict in a");
+    assert_eq!(project.text("b"), "m = 2\n");
 }

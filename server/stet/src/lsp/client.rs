@@ -11,6 +11,7 @@ use serde_json::Value;
 use stet_workspace::bridge::{self, Editor, Host, Pulse, Scope};
 use stet_workspace::editors::{Buffer, BufferEdit, Delivery, Edited, Proposal, Selection, Verdict};
 
+use super::capabilities::Capabilities;
 use super::documents::Documents;
 use super::gutter::{self, Gutter};
 use super::peer::{Answer, Peer};
@@ -41,6 +42,7 @@ pub struct Client {
 pub struct Identity {
     pub name: String,
     pub has_extension: bool,
+    pub capabilities: Capabilities,
 }
 
 pub enum Silence {
@@ -72,6 +74,10 @@ impl Client {
         self.identity.get().is_some_and(|identity| identity.has_extension)
     }
 
+    pub fn capabilities(&self) -> Capabilities {
+        self.identity.get().map(|identity| identity.capabilities).unwrap_or_default()
+    }
+
     pub fn lone_cr(&self) -> LoneCr {
         if self.has_extension() { LoneCr::IsText } else { LoneCr::EndsLine }
     }
@@ -92,6 +98,13 @@ impl Client {
         }
     }
 
+    pub fn publish_saved(&self) {
+        let published = lock(&self.documents).publish_saved();
+        if let Err(problem) = published {
+            self.warn(&format!("agents in a sandbox may not know what is unsaved here: {problem}"));
+        }
+    }
+
     /// As the client spells it, if it has the file open.
     pub fn uri_of(&self, path: &Path) -> String {
         let documents = lock(&self.documents);
@@ -103,7 +116,20 @@ impl Client {
         let bom = text.drain(..text.len() - text.trim_start_matches(BOM).len()).collect();
         let (editor, session) = (self.name().to_owned(), self.session.clone());
         let (in_review_mode, unconfirmed, cursor, busy) = (false, false, None, false);
-        Buffer { path, text, bom, unsaved, editor, session, document: uri, in_review_mode, unconfirmed, cursor, busy }
+        Buffer {
+            path,
+            text,
+            bom,
+            unsaved,
+            editor,
+            session,
+            document: uri,
+            in_review_mode,
+            unconfirmed,
+            cursor,
+            busy,
+            unreachable: None,
+        }
     }
 
     pub fn wait<T: DeserializeOwned>(&self, answer: &Answer, limit: Duration, pulse: Pulse) -> Result<T, Silence> {
@@ -197,7 +223,9 @@ impl Editor for Client {
             let synced = document.synced.as_ref()?;
             let text = synced.text();
             let unsaved = !synced.is_saved(&text);
-            Some(self.buffer(path, document.uri.clone(), text, unsaved))
+            // If the client takes no edits, a saved document is edited as its file.
+            (unsaved || self.capabilities().applies_edits)
+                .then(|| self.buffer(path, document.uri.clone(), text, unsaved))
         });
         Ok(buffers.collect())
     }
@@ -211,6 +239,10 @@ impl Editor for Client {
         let hung = |silence| self.explain(silence, &first.buffer.path);
         if let Some(each) = edits.iter().find(|each| each.buffer.unconfirmed) {
             return Err(self.explain(Silence::GaveUp, &each.buffer.path));
+        }
+        if !self.has_extension() && !self.capabilities().applies_edits {
+            let (name, path) = (self.name(), first.buffer.path.display());
+            return Err(format!("{name} has unsaved changes to {path}, and takes no edits; ask the user to save it"));
         }
         let time_left = deadline.duration_since(SystemTime::now()).map_err(|_| hung(Silence::GaveUp))?;
         let edits = as_held(edits);

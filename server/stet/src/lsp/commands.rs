@@ -63,12 +63,12 @@ impl Command {
         Ok(Self { operation, root: root.transpose()?, path, review: review.transpose()?.unwrap_or(false) })
     }
 
-    pub fn run(self, client: &Client, roots: &Roots, output: Output) -> Value {
+    pub fn run(self, client: &Client, roots: &Roots, output: Output, control: Control) -> Value {
         let workspace = match roots.workspace(roots.choose(self.root, self.path.as_deref()), self.review) {
             Ok(workspace) => workspace,
             Err(error) => return result_of(render::error(&error, output)),
         };
-        let call = Call { caller: Caller::of_editor(client.session()), output, control: Control::default() };
+        let call = Call { caller: Caller::of_editor(client.session()), output, control };
         let Answer { reply, response } = match self.operation {
             Operation::Request(request) => engine::answer(&workspace, &call, request),
             Operation::Gutter(command) => {
@@ -86,9 +86,10 @@ impl Command {
             }
             Some(Response::Resolve(resolved)) => add_range(client, &resolved, &mut result),
             Some(Response::Change(Outcome::Preview(receipt))) => {
-                let changes: Value =
-                    receipt.changes.iter().flat_map(|change| document_changes(client, change)).collect();
-                result["workspaceEdit"] = json!({ "documentChanges": changes });
+                let changes = receipt.changes.iter().flat_map(|change| document_changes(client, change)).collect();
+                if let Some(edit) = client.capabilities().workspace_edit(changes) {
+                    result["workspaceEdit"] = edit;
+                }
             }
             _ => {}
         }

@@ -81,7 +81,7 @@ impl Documents {
             ("Save", Some(synced)) => synced.mark_saved(),
             _ => {}
         }
-        Ok(())
+        self.publish_saved()
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
@@ -92,9 +92,23 @@ impl Documents {
         self.open.get_mut(key)?.synced.as_mut()
     }
 
+    /// The files that are known to have no unsaved changes here.
+    fn saved_paths(&self) -> Vec<PathBuf> {
+        let is_saved = |document: &&Document| match &document.synced {
+            Some(synced) => synced.is_clean,
+            None => self.unsaved.as_ref().is_some_and(|uris| !uris.contains(&document.uri)),
+        };
+        self.open.values().filter(is_saved).filter_map(|document| document.path.clone()).collect()
+    }
+
     pub fn publish(&mut self) -> std::io::Result<()> {
-        let paths = self.paths();
-        self.host.as_mut().map_or(Ok(()), |host| host.publish(paths, self.scope.clone()))
+        let (paths, saved) = (self.paths(), self.saved_paths());
+        self.host.as_mut().map_or(Ok(()), |host| host.publish(paths, saved, self.scope.clone()))
+    }
+
+    /// Most keystrokes change nothing that others are told.
+    pub fn publish_saved(&mut self) -> std::io::Result<()> {
+        if self.host.as_ref().is_some_and(|host| host.saved() != self.saved_paths()) { self.publish() } else { Ok(()) }
     }
 }
 

@@ -67,7 +67,7 @@ pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse)
     let uris: Vec<&str> = documents.iter().map(|(_, uri)| uri.as_str()).collect();
     let held = match fetch(client, &uris, pulse) {
         Ok(held) => held,
-        Err(Silence::GaveUp) => return from_disk(client, documents),
+        Err(Silence::GaveUp) => return Ok(from_disk(client, documents)),
         Err(silence) => return Err(client.explain(silence, first)),
     };
     let buffers = held.buffers.into_iter().filter_map(|HeldBuffer { uri, text, unsaved, cursor, busy }| {
@@ -82,17 +82,17 @@ pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse)
     Ok(buffers.collect())
 }
 
-/// Files stand in for the buffers of a hung editor, if it last said that none of them had changes.
-fn from_disk(client: &Client, documents: Vec<(PathBuf, String)>) -> Result<Vec<Buffer>, String> {
+/// Files stand in for the buffers of a hung editor that had no changes when it last said.
+fn from_disk(client: &Client, documents: Vec<(PathBuf, String)>) -> Vec<Buffer> {
     let unsaved = lock(&client.documents).unsaved.clone();
-    if let Some((path, _)) = documents.iter().find(|(_, uri)| unsaved.as_ref().is_none_or(|uris| uris.contains(uri))) {
-        return Err(client.explain(Silence::GaveUp, path));
-    }
     let buffers = documents.into_iter().filter_map(|(path, uri)| {
+        if unsaved.as_ref().is_none_or(|uris| uris.contains(&uri)) {
+            return Some(Buffer::unreachable(client.explain(Silence::GaveUp, &path), path));
+        }
         let text = file_text(&path)?;
         Some(Buffer { unconfirmed: true, ..client.buffer(path, uri, text, false) })
     });
-    Ok(buffers.collect())
+    buffers.collect()
 }
 
 pub fn send(client: &Client, edits: &[BufferEdit], deadline: SystemTime) -> Answer {

@@ -3,6 +3,7 @@
 //! One loop takes the client's messages in order, so a document is up to date before any later reply is seen.
 //! Commands run on blocking threads, and reach documents through [`client::Client`], as other processes do.
 
+mod capabilities;
 mod client;
 mod commands;
 mod documents;
@@ -15,6 +16,7 @@ mod plain;
 mod positions;
 mod review;
 mod roots;
+mod running;
 mod server;
 mod symbols;
 mod synced;
@@ -30,10 +32,11 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 use tower::Service;
 use tower_lsp_server::LspService;
-use tower_lsp_server::jsonrpc::{Request, Response};
+use tower_lsp_server::jsonrpc::{Id, Request, Response};
 
 use self::client::Client;
 use self::peer::{Incoming, Peer};
+use self::running::Running;
 use self::server::Server;
 pub use self::uri::path_or_uri;
 
@@ -51,16 +54,24 @@ pub fn run(settings: Settings, budget: usize) -> io::Result<()> {
     let client = Client::new(peer);
     let (service, _) = LspService::new(|_| Server::new(&client, settings, budget));
     let runtime = tokio::runtime::Builder::new_current_thread().max_blocking_threads(MOST_THREADS).build()?;
-    runtime.block_on(serve(service, &client, messages));
+    let is_orderly = runtime.block_on(serve(service, &client, messages));
     client.peer.finish();
     // It fails only if the client has stopped reading.
     let _ = writer.join();
+    if !is_orderly {
+        std::process::exit(1);
+    }
     Ok(())
 }
 
-async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messages: mpsc::UnboundedReceiver<Incoming>) {
+/// Gives `false` for an `exit` with no `shutdown` before it.
+async fn serve(
+    mut service: LspService<Server>,
+    client: &Arc<Client>,
+    mut messages: mpsc::UnboundedReceiver<Incoming>,
+) -> bool {
     let mut running = JoinSet::new();
-    let mut is_shut_down = false;
+    let (commands, mut is_shut_down, mut is_orderly) = (Running::default(), false, true);
     while let Some(message) = messages.recv().await {
         while running.try_join_next().is_some() {}
         client.is_silent.store(false, Ordering::Relaxed);
@@ -82,22 +93,35 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
             continue;
         }
         match (&*method, id.clone()) {
-            ("exit", _) => break,
+            ("exit", _) => {
+                is_orderly = is_shut_down;
+                break;
+            }
+            ("$/cancelRequest", _) => {
+                let id = params.as_ref().and_then(|params| Id::deserialize(&params["id"]).ok());
+                id.inspect(|id| commands.cancel(id));
+            }
             ("shutdown", _) => is_shut_down = client.identity.get().is_some(),
             ("stet/unsaved", _) => {
                 let uris = params.as_ref().and_then(|params| params.get("uris"));
                 lock(&client.documents).unsaved = uris.and_then(|uris| Vec::deserialize(uris).ok());
+                client.publish_saved();
                 continue;
             }
             ("stet/reviewMode", _) => {
                 client.rescope(|scope| scope.reviews = params.is_some_and(|params| params["on"] == true));
                 continue;
             }
-            // tower-lsp would copy the result, and would let a client cancel an edit that then lands all the same.
+            // tower-lsp would copy the result, and would call an edit cancelled that then lands all the same.
             ("workspace/executeCommand", Some(id)) if client.identity.get().is_some() && !is_shut_down => {
-                let (result, client) =
-                    (service.inner().clone().execute(params.unwrap_or_default()), Arc::clone(client));
-                running.spawn(async move { client.peer.send(&Response::from_parts(id, result.await)) });
+                let (params, server, client) =
+                    (params.unwrap_or_default(), service.inner().clone(), Arc::clone(client));
+                let entry = commands.enter(id.clone(), &client, params["workDoneToken"].clone());
+                running.spawn(async move {
+                    let result = server.execute(params, entry.control.clone()).await;
+                    drop(entry);
+                    client.peer.send(&Response::from_parts(id, result));
+                });
                 continue;
             }
             _ => {}
@@ -122,6 +146,7 @@ async fn serve(mut service: LspService<Server>, client: &Arc<Client>, mut messag
     client.peer.hang_up();
     while running.join_next().await.is_some() {}
     lock(&client.documents).host = None;
+    is_orderly
 }
 
 /// A panic in one command must not take the others with it.

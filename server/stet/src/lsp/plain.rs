@@ -40,8 +40,8 @@ pub fn send(client: &Client, edits: &[BufferEdit]) -> Option<Answer> {
         let synced = documents.synced(&uri::key(&buffer.document)).filter(|synced| synced.text() == buffer.text)?;
         Some(document_edit(&buffer.document, Some(synced.version), text_edits(&buffer.text, edit, LoneCr::EndsLine)))
     });
-    let changes: Value = changes.collect::<Option<_>>()?;
-    Some(client.peer.request("workspace/applyEdit", json!({ "label": "stet", "edit": { "documentChanges": changes } })))
+    let edit = client.capabilities().workspace_edit(changes.collect::<Option<_>>()?)?;
+    Some(client.peer.request("workspace/applyEdit", json!({ "label": "stet", "edit": edit })))
 }
 
 pub fn delivery(
@@ -80,6 +80,8 @@ pub fn delivery(
                 synced.assume(result);
             }
         }
+        drop(documents);
+        client.publish_saved();
         return Ok(Delivery::Applied { saved: false });
     }
     drop(documents);

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_workspace::bridge::Host;
 use stet_workspace::store::Store;
-use stet_workspace::{Output, Settings, work_tree};
+use stet_workspace::{Control, ErrorKind, Output, Settings, work_tree};
 use tower_lsp_server::LanguageServer;
 use tower_lsp_server::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp_server::ls_types::{
@@ -14,6 +14,7 @@ use tower_lsp_server::ls_types::{
     InitializeParams, InitializeResult, TextDocumentSyncKind, WorkspaceSymbolParams, WorkspaceSymbolResponse,
 };
 
+use super::capabilities::Capabilities;
 use super::client::{Client, Identity};
 use super::commands::{self, Command};
 use super::documents::canonical;
@@ -41,12 +42,13 @@ impl Server {
     }
 
     /// `workspace/executeCommand`.
-    pub async fn execute(self, params: Value) -> Result<Value> {
+    pub async fn execute(self, params: Value, control: Control) -> Result<Value> {
         let params: ExecuteCommandParams =
             serde_json::from_value(params).map_err(|why| Error::invalid_params(why.to_string()))?;
         let command = Command::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
         let output = self.output;
-        self.blocking(move |client, roots| command.run(client, roots, output)).await
+        let result = self.blocking(move |client, roots| command.run(client, roots, output, control)).await?;
+        if result["kind"] == json!(ErrorKind::Cancelled) { Err(Error::request_cancelled()) } else { Ok(result) }
     }
 
     /// Gives the folder in which other processes find this server.
@@ -81,7 +83,11 @@ impl LanguageServer for Server {
         let name = params.client_info.map_or_else(|| "an editor".to_owned(), |info| info.name);
         let name = format!("{name} (process {})", params.process_id.unwrap_or_else(std::process::id));
         let has_extension = options.editor == Some(true);
-        self.client.identity.get_or_init(|| Identity { name, has_extension });
+        self.client.identity.get_or_init(|| Identity {
+            name,
+            has_extension,
+            capabilities: Capabilities::of(&params.capabilities),
+        });
 
         #[expect(deprecated, reason = "clients with one folder still send only this")]
         let root = params.root_uri;
@@ -126,8 +132,14 @@ impl LanguageServer for Server {
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {
         let uri = params.text_document.uri;
-        let found = self.blocking(move |client, roots| symbols::of_document(client, roots, uri.as_str())).await?;
-        Ok(found.map(DocumentSymbolResponse::Nested))
+        self.blocking(move |client, roots| {
+            let nested = symbols::of_document(client, roots, uri.as_str())?;
+            Some(match client.capabilities().nests_symbols {
+                true => DocumentSymbolResponse::Nested(nested),
+                false => DocumentSymbolResponse::Flat(symbols::flatten(nested, None, &uri)),
+            })
+        })
+        .await
     }
 
     async fn symbol(&self, params: WorkspaceSymbolParams) -> Result<Option<WorkspaceSymbolResponse>> {

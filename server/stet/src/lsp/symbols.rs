@@ -68,6 +68,18 @@ fn nest(symbols: &mut Peekable<Iter<Symbol>>, depth: usize, positions: &mut Posi
     siblings
 }
 
+/// For a client that cannot nest them: each symbol is followed by those inside it, which name it.
+pub fn flatten(symbols: Vec<DocumentSymbol>, container: Option<&str>, uri: &Uri) -> Vec<SymbolInformation> {
+    let flat = |DocumentSymbol { name, kind, range, children, .. }| {
+        let inside = flatten(children.unwrap_or_default(), Some(&name), uri);
+        let (location, container_name) = (Location::new(uri.clone(), range), container.map(str::to_owned));
+        #[expect(deprecated, reason = "the struct has no default")]
+        let own = SymbolInformation { name, kind, tags: None, deprecated: None, location, container_name };
+        std::iter::once(own).chain(inside)
+    };
+    symbols.into_iter().flat_map(flat).collect()
+}
+
 /// The symbols whose names hold `query` in any case, best first. `Parser.par` names a container too.
 pub fn search(
     client: &Client,

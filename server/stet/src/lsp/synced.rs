@@ -18,6 +18,8 @@ pub struct Synced {
     pub version: i32,
     /// The text that was last known to be on disk.
     saved: Option<u64>,
+    /// Nothing has changed it since.
+    pub is_clean: bool,
     /// The text after the edits that the client has accepted but not yet reported.
     ahead: Option<String>,
     /// The texts after each of those edits, in order.
@@ -33,7 +35,7 @@ pub enum Report {
 
 impl Synced {
     pub fn new(text: &str, version: i32) -> Self {
-        Self { rope: Rope::from_str(text), version, saved: None, ahead: None, unreported: Vec::new() }
+        Self { rope: Rope::from_str(text), version, saved: None, is_clean: false, ahead: None, unreported: Vec::new() }
     }
 
     pub fn text(&self) -> String {
@@ -51,7 +53,7 @@ impl Synced {
                 None => self.rope = Rope::from_str(&change.text),
             }
         }
-        self.version = version;
+        (self.version, self.is_clean) = (version, false);
         if self.unreported.is_empty() {
             return Report::AsExpected;
         }
@@ -68,11 +70,11 @@ impl Synced {
             self.unreported.remove(0);
         }
         self.unreported.push(fingerprint(&text));
-        self.ahead = Some(text);
+        (self.ahead, self.is_clean) = (Some(text), false);
     }
 
     pub fn mark_saved(&mut self) {
-        self.saved = Some(fingerprint(&self.text()));
+        (self.saved, self.is_clean) = (Some(fingerprint(&self.text())), true);
     }
 
     /// Opening, reloading and saving without a word all show only as a text that equals the file.

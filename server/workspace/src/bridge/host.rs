@@ -44,7 +44,14 @@ impl Host {
         let session = editor.session().to_owned();
         let lock = registry::claim(&folder, &session)?;
         let socket = socket_path(&folder, &session)?;
-        let entry = Entry { socket, session, editor: name.into(), open: Vec::new(), scope: Scope::default() };
+        let entry = Entry {
+            socket,
+            session,
+            editor: name.into(),
+            open: Vec::new(),
+            saved: Vec::new(),
+            scope: Scope::default(),
+        };
         let host = Self { folder, entry, editor: Arc::clone(&editor), _lock: lock };
         registry::publish(&host.folder, &host.entry)?;
 
@@ -58,14 +65,18 @@ impl Host {
         &self.folder
     }
 
+    pub fn saved(&self) -> &[PathBuf] {
+        &self.entry.saved
+    }
+
     /// Tells other processes which files to ask about.
-    pub fn publish(&mut self, open: Vec<PathBuf>, scope: Scope) -> io::Result<()> {
+    pub fn publish(&mut self, open: Vec<PathBuf>, saved: Vec<PathBuf>, scope: Scope) -> io::Result<()> {
         if registry::is_dead(&self.folder, &self.entry.session) {
             // Someone has emptied the store. The old entry must not withdraw the new one as it goes.
             let again = Self::register(self.folder.clone(), &self.entry.editor, Arc::clone(&self.editor))?;
             std::mem::forget(std::mem::replace(self, again));
         }
-        (self.entry.open, self.entry.scope) = (open, scope);
+        (self.entry.open, self.entry.saved, self.entry.scope) = (open, saved, scope);
         registry::publish(&self.folder, &self.entry)
     }
 }

@@ -99,7 +99,7 @@ impl Editors for Bridge {
                 buffers.extend(editor.buffers(&paths, WANTED)?);
             }
         }
-        Ok(buffers)
+        buffers.iter().find_map(|buffer| buffer.unreachable.clone()).map_or(Ok(buffers), Err)
     }
 
     fn reviewer(&self, paths: &[&Path], buffers: &[&Buffer]) -> Option<String> {

@@ -16,6 +16,9 @@ pub struct Entry {
     pub editor: String,
     pub socket: PathBuf,
     pub open: Vec<PathBuf>,
+    /// The open files that have no unsaved changes, for processes that cannot use the socket.
+    #[serde(default)]
+    pub saved: Vec<PathBuf>,
     #[serde(default)]
     pub scope: Scope,
 }

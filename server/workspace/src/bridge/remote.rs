@@ -43,6 +43,12 @@ impl Remote {
         wire::receive(&stream, pulse)
     }
 
+    /// It may have the file open under two names.
+    fn is_saved(&self, path: &Path) -> bool {
+        let count = |paths: &[PathBuf]| paths.iter().filter(|each| *each == path).count();
+        count(&self.entry.saved) == count(&self.entry.open)
+    }
+
     /// A broken connection alone is no proof: that editor may still hold unsaved text.
     fn has_gone(&self) -> bool {
         std::thread::sleep(DYING_TIME);
@@ -55,9 +61,8 @@ impl Remote {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => super::hung(editor, path),
             ErrorKind::PermissionDenied => format!(
                 "{editor} has {path} open, and this process may not use local sockets; \
-                 use stet's MCP tools, run it outside the sandbox, or ask the user to close the file"
+                 use stet's MCP tools, run it outside the sandbox, or ask the user to save the file"
             ),
-            _ if self.has_gone() => format!("{editor} closed while it had {path} open; read the file again"),
             _ => format!(
                 "{editor} has {path} open and could not be asked about it ({error}); ask the user to restart it"
             ),
@@ -70,7 +75,10 @@ impl Remote {
         request: &Request,
         pulse: Pulse,
     ) -> Result<T, String> {
-        self.ask(request, pulse).map_err(|error| self.explain(&error, path.map(PathBuf::as_path)))?
+        self.ask(request, pulse).map_err(|error| match self.has_gone() {
+            true => format!("{} has closed; read the file again", self.entry.editor),
+            false => self.explain(&error, path.map(PathBuf::as_path)),
+        })?
     }
 }
 
@@ -90,8 +98,13 @@ impl Editor for Remote {
     fn buffers(&self, paths: &[PathBuf], _: Pulse) -> Result<Vec<Buffer>, String> {
         match self.ask(&Request::Buffers(paths.to_vec()), WANTED) {
             Ok(answer) => answer,
-            Err(_) if self.has_gone() => Ok(Vec::new()),
-            Err(error) => Err(self.explain(&error, paths.first().map(PathBuf::as_path))),
+            Err(error) if error.kind() != ErrorKind::PermissionDenied && self.has_gone() => Ok(Vec::new()),
+            Err(error) => {
+                // A server that hangs may be behind with what it has published.
+                let is_hung = matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut);
+                let doubtful = paths.iter().filter(|path| is_hung || !self.is_saved(path));
+                Ok(doubtful.map(|path| Buffer::unreachable(self.explain(&error, Some(path)), path.clone())).collect())
+            }
         }
     }
 

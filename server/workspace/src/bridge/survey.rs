@@ -16,9 +16,9 @@ pub fn attached(store: &Path) -> Vec<Attached> {
     let survey = |remote: Remote| {
         let one_file = &remote.entry.open[..remote.entry.open.len().min(1)];
         let fault = match remote.buffers(one_file, WANTED) {
-            Ok(buffers) => {
-                buffers.iter().find(|each| each.unconfirmed).map(|each| hung(&each.editor, each.path.display()))
-            }
+            Ok(buffers) => buffers.into_iter().find_map(|each| {
+                each.unreachable.or(each.unconfirmed.then(|| hung(&each.editor, each.path.display())))
+            }),
             Err(fault) => Some(fault),
         };
         Attached { open_files: remote.entry.open.len(), editor: remote.entry.editor, fault }

@@ -14,7 +14,7 @@ pub use self::person::{Revert, SELECTION};
 use crate::bridge::Pulse;
 use crate::history::Record;
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
     /// With every symlink resolved.
     pub path: PathBuf,
@@ -37,6 +37,15 @@ pub struct Buffer {
     /// The person is in the middle of a command that an edit would upset.
     #[serde(default)]
     pub busy: bool,
+    /// Why its text cannot be had. It may have unsaved changes, so its file is neither read nor edited.
+    #[serde(default)]
+    pub unreachable: Option<String>,
+}
+
+impl Buffer {
+    pub fn unreachable(why: String, path: PathBuf) -> Self {
+        Self { path, unsaved: true, unreachable: Some(why), ..Self::default() }
+    }
 }
 
 #[derive(Debug, Clone)]

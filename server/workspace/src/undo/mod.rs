@@ -1,0 +1,122 @@
+//! Taking an edit back: its inverse, merged like any other edit.
+
+mod series;
+
+use std::fs;
+
+use serde::Deserialize;
+use stet_core::Edit;
+use stet_core::draft::Compiled;
+
+use self::series::Series;
+use crate::Workspace;
+use crate::edit::{FileOp, Guard, Intent, Outcome, Part};
+use crate::error::{Error, ErrorKind, Result};
+use crate::history::{self, FileRecord, Record};
+use crate::live::View;
+
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct UndoRequest {
+    /// As `stet log` lists it [default: the latest]
+    pub id: Option<u64>,
+    /// Take back that edit and all the later ones of its author, or of yours if you are an agent
+    #[arg(long, value_name = "ID", conflicts_with = "id")]
+    pub since: Option<u64>,
+    /// Print the diff and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+impl Workspace {
+    pub(crate) fn undo(&self, request: &UndoRequest) -> Result<Outcome> {
+        let records = self.log()?;
+        let chosen = self.choose(&records, request)?;
+        let mut inverses =
+            chosen.iter().rev().flat_map(|record| record.files.iter().map(|file| self.inverse(record.id, file)));
+        let intents = if chosen.len() == 1 {
+            inverses.collect::<Result<_>>()?
+        } else {
+            let mut series = Series::default();
+            while let Some(inverse) = inverses.next().transpose()? {
+                if let Err(faults) = series.add(self, inverse) {
+                    return Ok(Outcome::refused(faults));
+                }
+            }
+            series.intents()
+        };
+        let mut ids = chosen.iter().map(|record| record.id);
+        let record = Record { undoes: ids.next(), also_undoes: ids.collect(), ..Record::default() };
+        let outcome = self.transact(intents, Vec::new(), Guard::Merges, request.dry_run, record)?;
+        if matches!(outcome, Outcome::Applied(_)) {
+            // This fails, as it should, where a folder has other files in it.
+            let folders = chosen.iter().flat_map(|record| &record.folders).rev();
+            let folders = folders.filter_map(|folder| self.root.locate_from(self.root(), folder).ok());
+            folders.for_each(|folder| drop(fs::remove_dir(folder.path)));
+        }
+        Ok(outcome)
+    }
+
+    /// The edits to take back, oldest first. With no id, that is the latest that still stands: for an agent, its own.
+    /// Undoing an undo by its id redoes the edit.
+    fn choose<'a>(&self, records: &'a [Record], request: &UndoRequest) -> Result<Vec<&'a Record>> {
+        let (caller, undone) = (&self.call.caller, history::undone(records));
+        let standing = records.iter().filter(|record| !undone.contains(&record.id));
+        let is_own = |record: &Record| !caller.is_agent || record.caller.as_ref().is_none_or(|id| *id == caller.id);
+        let find = |id: u64| {
+            let missing = || Error::new(ErrorKind::NotFound, format!("there is no edit {id} in this root's log"));
+            records.iter().rfind(|record| record.id == id).ok_or_else(missing)
+        };
+        let chosen: Vec<&Record> = match (request.id, request.since) {
+            (Some(_), Some(_)) => return Err(Error::refused("give one of `id` and `since`")),
+            (Some(id), None) if undone.contains(&id) => {
+                return Err(Error::refused(format!("edit {id} is undone already")));
+            }
+            (Some(id), None) => vec![find(id)?],
+            (None, Some(first)) => {
+                let author = if caller.is_agent { Some(&caller.id) } else { find(first)?.caller.as_ref() };
+                let later = standing.filter(|record| record.id >= first && record.caller.as_ref() == author);
+                // An undo of one of these cancels out with it.
+                later.filter(|record| record.undoes.is_none_or(|id| id < first)).collect()
+            }
+            (None, None) => {
+                standing.rev().find(|record| record.undoes.is_none() && is_own(record)).into_iter().collect()
+            }
+        };
+        match (chosen.is_empty(), records.iter().all(is_own)) {
+            (false, _) => Ok(chosen),
+            (true, true) => Err(Error::refused("there is no edit to undo")),
+            (true, false) => {
+                Err(Error::refused("there is no edit of yours to undo").with_hint("another caller's needs its id"))
+            }
+        }
+    }
+
+    fn inverse(&self, id: u64, file: &FileRecord) -> Result<Intent> {
+        let origin = self.root.locate_from(self.root(), &file.path)?;
+        let destination = self.root.locate_from(self.root(), file.moved_to.as_ref().unwrap_or(&file.path))?;
+        let load = |location, blob: &Option<String>| -> Result<Option<View>> {
+            let expired =
+                |_| Error::about(&file.path, format!("the snapshots of edit {id} have expired, or need --encoding"));
+            blob.as_ref().map(|blob| self.stored(location, blob).map(|(view, _)| view).map_err(expired)).transpose()
+        };
+        let (before, after) = (load(&origin, &file.before)?, load(&destination, &file.after)?);
+        let mut intent = Intent::new(destination, 0);
+        intent.op = match (&before, &after) {
+            (Some(before), None) => FileOp::Create { document: before.document.clone(), mode: file.mode },
+            (None, _) => FileOp::Delete,
+            _ if file.moved_to.is_some() => FileOp::Move(origin),
+            _ => FileOp::Edit,
+        };
+        if let Some(after) = after {
+            let edit = before
+                .as_ref()
+                .map(|before| Edit::between(after.text().as_str(), before.text().as_str()))
+                .unwrap_or_default();
+            let compiled = Compiled::from_line(0, edit, Vec::new());
+            intent.parts.push(Part { base: after, seen: Vec::new(), compiled });
+            intent.exactly = before.map(|before| before.document);
+        }
+        Ok(intent)
+    }
+}
