@@ -1,7 +1,5 @@
 //! The hook that `stet init --hooks` installs, given the calls that each agent sends it.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 use stet_tests::{Machine, Run, binary};
 
@@ -49,7 +47,7 @@ fn on_all_else_it_has_no_opinion() {
     check("claude", "Edit", json!({"file_path": machine.path("~/plan.md")}));
     check("claude", "Edit", json!({"file_path": ".git/config"}));
     check("claude", "Edit", json!({"file_path": "../beside.py"}));
-    check("cursor", "Write", json!({"file_path": "new.py"}));
+    check("gemini", "replace", json!({"file_path": "new.py"}));
     check("copilot", "read_file", json!({"filePath": "a.py"}));
     check("codex", "apply_patch", json!({"command": "*** Add File: new.py\n+x\n"}));
     assert_eq!(Run::of(machine.program(binary(), &["hook", "claude"]), "not JSON").ok().json(), json!({}));
@@ -72,7 +70,60 @@ fn the_opencode_plugin_throws_the_reason() {
         + r#"const before = (await Stet({ directory: process.cwd() }))["tool.execute.before"];
         for (const [tool, filePath] of [["read", "src/a.py"], ["edit", "new.py"], ["edit", "src/a.py"]])
             await before({ tool }, { args: { filePath } }).then(() => console.log("ran"), (it) => console.log(it.message));"#;
-    let mut node = Command::new("node");
-    node.arg("--input-type=module").current_dir(machine.project.root());
-    Run::of(node, script).ok().says("ran\nran\nEdit with stet");
+    Run::of(machine.tool("node", &["--input-type=module"]), script).ok().says("ran\nran\nEdit with stet");
+}
+
+#[test]
+fn cursor_may_send_a_bom_and_always_gets_a_permission() {
+    let machine = machine();
+    for (hook, file, permission) in
+        [("cursor", "src/a.py", "deny"), ("cursor", "new.py", "allow"), ("claude", "new.py", "allow")]
+    {
+        let call = json!({"tool_name": "Write", "tool_input": {"file_path": file}, "cursor_version": "3"});
+        let answer = Run::of(machine.program(binary(), &["hook", hook]), format!("\u{feff}{call}")).ok().json();
+        assert_eq!(answer["permission"], permission);
+    }
+}
+
+#[test]
+fn there_is_always_a_way_to_edit() {
+    let machine = machine();
+    let is_denied = |file: &str, text: &str, mode: &str| {
+        let input = json!({"file_path": file, "new_string": text});
+        let call = json!({"tool_name": "Edit", "tool_input": input, "session_id": "1", "permission_mode": mode});
+        Run::of(machine.program(binary(), &["hook", "claude"]), call.to_string()).ok().json() != json!({})
+    };
+    assert!(is_denied("src/a.py", "a", "default") && !is_denied("src/a.py", "a", "default"), "a repeated call");
+    assert!(!is_denied("src/a.py", "b", "dontAsk"), "nobody can approve stet's tool");
+    machine.write(".claude/settings.json", r#"{"permissions": {"allow": ["mcp__stet"], "ask": ["Edit(beside.py)"]}}"#);
+    assert!(is_denied("src/a.py", "c", "dontAsk"));
+    assert!(
+        !is_denied("beside.py", "d", "default") && !is_denied(".claude/settings.json", "e", "default"),
+        "stet would refuse"
+    );
+}
+
+#[test]
+fn a_hook_succeeds_where_stet_is_not_installed() {
+    let machine = machine();
+    machine.run(&["init", "gemini", "--hooks"]).ok();
+    std::fs::remove_file(machine.bin().join("stet")).unwrap();
+    let hook = &machine.json(".gemini/settings.json")["hooks"]["BeforeTool"][0]["hooks"][0]["command"];
+    assert_eq!(Run::of(machine.program("/bin/sh", &["-c", hook.as_str().unwrap()]), "{}").ok().stdout, "");
+}
+
+#[test]
+fn hooks_on_edit_run_after_an_edit_through_stet() {
+    let machine = machine();
+    let hook = |command, condition| json!({"type": "command", "command": command, "if": condition});
+    let hooks = [hook("read -r call; echo \"$call\" >&2; exit 2", "Edit(*.py)"), hook("echo >wrong", "Edit(*.ts)")];
+    let groups =
+        json!([{"matcher": "Edit|Write", "hooks": hooks}, {"matcher": ".*", "hooks": [hook("echo >wrong", "")]}]);
+    machine.write(".claude/settings.json", json!({"hooks": {"PostToolUse": groups}}).to_string());
+    let receipt = machine.project.edit("@@@ create it's.py\npass").ok().stdout;
+    let call = json!({"hook_event_name": "PostToolUse", "tool_name": "mcp__stet__edit", "tool_response": receipt});
+    let run = |args| Run::of(machine.program(binary(), args), call.to_string()).ok();
+    run(&["hook", "claude"]).says("additionalContext").says("Write").says("project/it's.py");
+    assert_eq!(run(&["hook", "claude", "--global"]).json(), json!({}), "the user's hook runs no project's");
+    assert!(!machine.path("wrong").exists());
 }

@@ -27,6 +27,14 @@ const SET_UPS: &[(&str, &[&str])] = &[
         "opencode --global",
         &["~/.config/opencode/opencode.json", "~/.config/opencode/AGENTS.md", "~/.config/opencode/plugins/stet.js"],
     ),
+    ("copilot-cli", &[".github/mcp.json", ".github/copilot-instructions.md", ".github/hooks/stet.cli.json"]),
+    ("copilot-cli --global", &["~/.copilot/mcp-config.json", "~/.copilot/copilot-instructions.md"]),
+    ("zed", &[".zed/settings.json"]),
+    ("zed --global", &["~/.config/zed/settings.json", "~/.config/zed/AGENTS.md"]),
+    ("cline", &[".clinerules/stet.md"]),
+    ("cline --global", &["~/.cline/data/settings/cline_mcp_settings.json", "~/.cline/rules/stet.md"]),
+    ("windsurf", &[".windsurf/rules/stet.md"]),
+    ("windsurf --global", &["~/.codeium/windsurf/mcp_config.json", "~/.codeium/windsurf/memories/global_rules.md"]),
     ("agents-md", &["AGENTS.md"]),
 ];
 
@@ -55,9 +63,9 @@ fn init(machine: &Machine, words: &str) -> Run {
 #[track_caller]
 fn check_round_trip(machine: &Machine, words: &str, files: &[&str]) {
     let before = machine.state();
-    init(machine, &format!("{words} --hooks --dry-run")).ok().says("would ").says("+");
+    init(machine, &format!("{words} --hooks --allow --dry-run")).ok().says("would ").says("+");
     assert_eq!(machine.state(), before, "{words}: a dry run wrote");
-    init(machine, &format!("{words} --hooks")).ok();
+    init(machine, &format!("{words} --hooks --allow")).ok();
     files.iter().for_each(|file| assert!(machine.text(file).contains("stet"), "{words}: nothing in {file}"));
     let once = machine.state();
     init(machine, &format!("{words} --hooks")).ok().says("Already set up");
@@ -120,21 +128,33 @@ fn entries_have_each_agents_own_shape_and_grant_nothing() {
     let group = |matcher, command| json!([{"matcher": matcher, "hooks": [{"type": "command", "command": command}]}]);
     let expected = json!({
         ".mcp.json": {"mcpServers": stdio},
-        ".claude/settings.json": {"hooks": {"PreToolUse": group("^(Edit|MultiEdit)$", "stet hook claude")}},
-        ".codex/hooks.json": {"hooks": {"PreToolUse": group("^(apply_patch)$", "stet hook codex")}},
+        ".claude/settings.json": {"hooks": {
+            "PreToolUse": group("^(Edit|MultiEdit|mcp__stet__.*)$", "stet hook claude ; exit 0"),
+            "PostToolUse": group("^mcp__stet__(edit|vi)$", "stet hook claude ; exit 0"),
+        }},
+        ".codex/hooks.json": {"hooks": {"PreToolUse": group("^(apply_patch)$", "stet hook codex ; exit 0")}},
         ".cursor/mcp.json": {"mcpServers": stdio},
         ".cursor/hooks.json":
             {"version": 1, "hooks": {"preToolUse": [{"matcher": "^(Write)$", "command": "stet hook cursor"}]}},
         ".gemini/settings.json": {
             "mcpServers": {"stet": {"command": "stet", "args": ["mcp"]}},
-            "hooks": {"BeforeTool": group("^(replace)$", "stet hook gemini")},
+            "hooks": {"BeforeTool": group("^(replace)$", "stet hook gemini ; exit 0")},
         },
         ".vscode/mcp.json": {"servers": stdio},
-        ".github/hooks/stet.json": {"hooks": {"PreToolUse": [{"type": "command", "command": "stet hook copilot"}]}},
+        ".github/hooks/stet.json": {"hooks": {"PreToolUse": [{"type": "command", "command": "stet hook copilot ; exit 0"}]}},
         "opencode.json": {"mcp": {"stet": {"type": "local", "command": ["stet", "mcp"]}}},
     });
     expected.as_object().unwrap().iter().for_each(|(file, value)| assert_eq!(&machine.json(file), value));
-    assert_eq!(machine.text(".codex/config.toml"), "[mcp_servers.stet]\ncommand = \"stet\"\nargs = [\"mcp\"]\n");
+    assert_eq!(
+        machine.text(".codex/config.toml"),
+        r#"[mcp_servers.stet]
+command = "stet"
+args = ["mcp"]
+env_vars = ["STET_HOME", "STET_STORE_MIB", "XDG_STATE_HOME"]
+omit_tools_from = ["deferred", "code_mode"]
+"#
+    );
+    assert!(!machine.path(".claude/settings.local.json").exists());
     assert!(machine.text(".cursor/rules/stet.mdc").starts_with("---\nalwaysApply: true\n---\n"));
 }
 
@@ -280,4 +300,75 @@ fn an_odd_path_to_the_binary_stays_text() {
     assert_eq!(machine.json(".mcp.json")["mcpServers"]["stet"]["command"], "stet");
     init(&machine, "claude --remove").ok();
     assert_eq!(machine.state().len(), 1);
+}
+
+#[test]
+fn approval_is_named_and_added_only_on_request() {
+    for (agent, file, approval) in [
+        ("claude", ".claude/settings.local.json", "mcp__stet"),
+        ("codex", ".codex/config.toml", "default_tools_approval_mode"),
+        ("gemini", ".gemini/settings.json", "trust"),
+    ] {
+        let machine = Machine::with(&[]);
+        init(&machine, agent).ok().says(approval).says("--allow");
+        init(&machine, &format!("{agent} --allow")).ok();
+        assert_eq!(init(&machine, agent).ok().stdout, "Already set up.\n");
+        assert!(machine.text(file).contains(approval));
+    }
+    let own = r#"{"permissions": {"allow": ["mcp__stet"]}}"#;
+    let machine = Machine::with(&[(".claude/settings.local.json", own)]);
+    init(&machine, "claude --remove").ok();
+    assert_eq!(machine.text(".claude/settings.local.json"), own);
+}
+
+#[test]
+fn an_agent_cant_grant_itself_rights_or_drop_its_hook() {
+    let machine = Machine::with(&[]);
+    for flag in ["--allow", "--hooks", "--remove"] {
+        let mut command = machine.program(binary(), &["init", "claude", flag]);
+        command.env("CLAUDECODE", "1");
+        Run::of(command, "").refused().says("ask the user");
+    }
+    assert!(machine.state().is_empty());
+}
+
+#[test]
+fn with_no_name_it_finds_the_agents_in_use() {
+    check_refused(&Machine::with(&[]), "--hooks", "Name one: claude, codex");
+    let machine = Machine::with(&[("CLAUDE.md", "Mine\n"), ("~/.codex/config.toml", "")]);
+    symlink(binary(), machine.bin().join("gemini")).unwrap();
+    let before = machine.state();
+    machine.run(&["init"]).ok().says("In use here: claude, codex, gemini.").says(".codex/config.toml (server)");
+    init(&machine, "--remove").ok();
+    assert_eq!(machine.state(), before);
+}
+
+#[test]
+fn the_first_releases_entries_are_updated_or_removed() {
+    let hook = r#"{"matcher": "^(apply_patch)$", "hooks": [{"type": "command", "command": "stet hook codex"}]}"#;
+    let hooks = format!(r#"{{"hooks": {{"PreToolUse": [{hook}]}}}}"#);
+    let files = [
+        (".codex/config.toml", "[mcp_servers.stet]\ncommand = \"stet\"\nargs = [\"mcp\"]\n"),
+        (".codex/hooks.json", &hooks),
+    ];
+    let machine = Machine::with(&files);
+    init(&machine, "codex --hooks").ok();
+    assert!(machine.text(".codex/config.toml").contains("env_vars"));
+    assert_eq!(
+        machine.json(".codex/hooks.json")["hooks"]["PreToolUse"][0]["hooks"][0]["command"],
+        "stet hook codex ; exit 0"
+    );
+    let machine = Machine::with(&files);
+    init(&machine, "codex --remove").ok();
+    assert!(files.iter().all(|(file, _)| !machine.text(file).contains("stet")));
+}
+
+#[test]
+fn the_rules_go_where_codex_still_reads() {
+    for line in ["Be brief.\n", "\r\nBe brief."] {
+        let machine = Machine::with(&[("AGENTS.md", &line.repeat(4000))]);
+        check_round_trip(&machine, "codex", &["AGENTS.md"]);
+        init(&machine, "codex").ok();
+        assert!(machine.text("AGENTS.md").starts_with("<!-- stet:begin"));
+    }
 }

@@ -4,14 +4,13 @@
 
 use std::path::Path;
 
-use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 use stet_core::words;
 use stet_workspace::store::Store;
 use stet_workspace::{Settings, Workspace, bridge};
 
-use crate::init::{self, Agent, File, Piece, Role, Scope};
+use crate::init::{self, AGENTS, Agent, File, Piece, Role, Scope};
 use crate::render::{Reply, Status};
 
 #[derive(Serialize)]
@@ -115,7 +114,7 @@ fn editors(store: &Store) -> Vec<Check> {
 fn agents(root: &Path) -> Vec<Check> {
     let home = dirs::home_dir().unwrap_or_default();
     let scopes = [Scope::Project { root }, Scope::User { home: &home }];
-    let pairs = Agent::value_variants().iter().flat_map(|agent| scopes.map(|scope| (*agent, scope)));
+    let pairs = AGENTS.iter().flat_map(|agent| scopes.map(|scope| (agent, scope)));
     let mut checks: Vec<_> = pairs.flat_map(|(agent, scope)| set_up(agent, scope)).collect();
     if checks.is_empty() {
         checks.push(Check::note("agents", "none is set up".to_owned(), "Run `stet init AGENT`."));
@@ -124,9 +123,9 @@ fn agents(root: &Path) -> Vec<Check> {
 }
 
 /// Says nothing about an agent that has no trace of stet.
-fn set_up(agent: Agent, scope: Scope) -> Vec<Check> {
-    let name = format!("{}{}", agent.name(), if matches!(scope, Scope::User { .. }) { " --global" } else { "" });
-    let pieces = agent.pieces(scope, &init::program(scope).unwrap_or_default());
+fn set_up(agent: &Agent, scope: Scope) -> Vec<Check> {
+    let name = format!("{}{}", agent.name, if matches!(scope, Scope::User { .. }) { " --global" } else { "" });
+    let pieces = agent.pieces(scope, &init::program(scope).unwrap_or_default(), false);
     let states: Vec<_> = pieces.iter().map(state).collect();
     if states.iter().all(|state| matches!(state, State::Absent)) {
         return Vec::new();
@@ -139,12 +138,15 @@ fn set_up(agent: Agent, scope: Scope) -> Vec<Check> {
         checks.push(match (state, piece.role) {
             (State::Working, _) => {
                 working.push(format!("{role} in {file}"));
+                working.dedup();
                 continue;
             }
-            (State::Absent, Role::Hook) => continue,
-            (State::Absent, Role::Server) => Check::fault(&name, format!("no server in {file}"), &run),
+            (State::Absent, Role::Hook | Role::Approval) => continue,
+            (State::Absent, Role::Server | Role::Permissions) => {
+                Check::fault(&name, format!("no {role} in {file}"), &run)
+            }
             (State::Absent, Role::Rules) => Check::note(&name, format!("no rules in {file}"), &run),
-            (State::Outdated, _) => Check::note(&name, format!("the block in {file} is out of date"), &run),
+            (State::Outdated, _) => Check::note(&name, format!("the {role} in {file} is out of date"), &run),
             (State::Unreadable(why), _) => {
                 Check::fault(&name, format!("{file}: {why}"), &format!("Mend it by hand, then run {init}."))
             }
@@ -175,10 +177,15 @@ fn state(piece: &Piece) -> State {
     let examine = || {
         let file = File::read(piece.file())?;
         Ok(match piece.entry_in(&file)? {
-            Some(found) if !found.starts_stet() => State::Foreign(found.program),
-            // A variable is the agent's to expand.
-            Some(found) if found.program.contains('$') || which::which(&found.program).is_ok() => State::Working,
-            Some(found) => State::Missing { is_plain: found.is_plain, program: found.program },
+            Some(found) => match found.program.clone() {
+                Some(program) if !found.starts_stet() => State::Foreign(program),
+                // A variable is the agent's to expand.
+                Some(program) if !program.contains('$') && which::which(&program).is_err() => {
+                    State::Missing { is_plain: found.is_plain(), program }
+                }
+                _ if found.is_outdated => State::Outdated,
+                _ => State::Working,
+            },
             None if !piece.is_in(&file)? => State::Absent,
             None if piece.is_outdated(&file) => State::Outdated,
             None => State::Working,

@@ -21,6 +21,7 @@ pub mod outline;
 mod parallel;
 mod paths;
 pub mod read;
+mod reminders;
 mod request;
 pub mod resolve;
 mod snapshots;
@@ -34,7 +35,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use call::{Call, Control, Output, Progress};
-pub use caller::{AgentHost, Caller};
+pub use caller::Caller;
 pub use commit::{HeldSignals, metadata};
 pub use edit::{Change, Fault, Outcome, Override, Receipt, Refusal};
 pub use error::{Error, ErrorKind, Result};
@@ -86,7 +87,9 @@ impl Workspace {
 
     /// This workspace as one call has it.
     pub(crate) fn during(&self, call: &Call) -> Self {
-        Self { call: call.clone(), store: self.store.with_others(), ..self.clone() }
+        let Caller { is_agent, agent, .. } = &call.caller;
+        let root = if *is_agent { self.root.for_agent(agent, self.store.folder()) } else { self.root.clone() };
+        Self { root, call: call.clone(), store: self.store.with_others(), ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {

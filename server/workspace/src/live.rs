@@ -119,6 +119,10 @@ impl Workspace {
 
     /// `likely` is a version that the live text may well be. A notebook is read as that is, as cells or as JSON.
     pub(crate) fn live(&self, location: &Location, open: &Open, likely: Option<&Arc<Document>>) -> Result<View> {
+        // Any route that found this file without `locate` still ends here.
+        if !self.root.may_read(&location.path) {
+            self.root.check(location, stet_hosts::Access::Read)?;
+        }
         let reading = likely.map_or_else(|| Reading::of(&location.path), |likely| likely.reading());
         let buffers = open.0.get(&location.path).map_or(&[][..], Vec::as_slice);
         let clean_text = |buffer: &Buffer| Endings::split(&buffer.text).0;

@@ -1,7 +1,11 @@
-//! The root, and the one check that keeps every path inside it.
+//! The root, and the one check that keeps every path inside it and within an agent's rights.
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+pub use stet_hosts::files::work_tree;
+use stet_hosts::{Access, Agent, Policy};
 
 use crate::error::{Context, Error, ErrorKind, Result};
 
@@ -10,6 +14,8 @@ pub struct Root {
     path: PathBuf,
     /// The current folder, where it is below a root that was found from it.
     here: Option<PathBuf>,
+    /// During an agent's call.
+    policy: Option<Arc<Policy>>,
 }
 
 /// A path inside the root. The file need not exist.
@@ -29,7 +35,28 @@ impl Root {
             return Err(Error::system(format!("the root {} is not a folder", start.display())));
         }
         let top = if given.is_none() { work_tree(&start) } else { &start };
-        Ok(Self { path: top.to_owned(), here: (top != start).then_some(start) })
+        Ok(Self { path: top.to_owned(), here: (top != start).then_some(start), policy: None })
+    }
+
+    /// The root as an agent has it for one call. Settings are read afresh, so a new rule holds at once.
+    pub fn for_agent(&self, agent: &Agent, store: &Path) -> Self {
+        Self { policy: Some(Arc::new(Policy::new(agent.clone(), &self.path).hiding(store))), ..self.clone() }
+    }
+
+    /// A link is checked by its own name and by its target's.
+    pub fn check(&self, location: &Location, access: Access) -> Result<()> {
+        let Some(policy) = &self.policy else { return Ok(()) };
+        let (named, is_folder) = (self.path.join(&location.name), location.path.is_dir());
+        let by_name =
+            Some(&named).filter(|it| **it != location.path && !it.components().any(|it| it == Component::ParentDir));
+        let checked =
+            [&location.path].into_iter().chain(by_name).try_for_each(|it| policy.check(it, is_folder, access));
+        checked.map_err(|it| Error::about(&location.name, it.why).with_kind(ErrorKind::Denied).with_hint(it.hint))
+    }
+
+    /// For a file that a walk has found.
+    pub fn may_read(&self, file: &Path) -> bool {
+        self.policy.as_ref().is_none_or(|policy| policy.check(file, false, Access::Read).is_ok())
     }
 
     pub fn path(&self) -> &Path {
@@ -60,7 +87,9 @@ impl Root {
                 .with_kind(ErrorKind::Denied));
         }
         let is_plain = joined.starts_with(&self.path) && !joined.components().any(|part| part == Component::ParentDir);
-        Ok(Location { name: self.name(if is_plain { &joined } else { &path }), path })
+        let location = Location { name: self.name(if is_plain { &joined } else { &path }), path };
+        self.check(&location, Access::Read)?;
+        Ok(location)
     }
 
     /// For a path that is known to be resolved and inside the root.
@@ -84,12 +113,6 @@ impl Root {
     pub fn is_symlink(&self, location: &Location) -> bool {
         self.path.join(&location.name).is_symlink()
     }
-}
-
-/// The enclosing git work tree, or else the folder itself.
-pub fn work_tree(folder: &Path) -> &Path {
-    // In a submodule or a linked work tree, `.git` is a file.
-    folder.ancestors().find(|each| each.join(".git").exists()).unwrap_or(folder)
 }
 
 /// Resolves the part of `path` that exists, and appends the rest.

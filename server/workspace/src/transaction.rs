@@ -2,6 +2,8 @@
 //!
 //! Only the commit needs the write lock. A merge may take seconds and a review minutes, and others go ahead of both.
 
+use stet_hosts::Access;
+
 use crate::Workspace;
 use crate::call::Progress;
 use crate::commit::Committed;
@@ -19,6 +21,20 @@ const UNLOCKED_ATTEMPTS: usize = 2;
 type Blobs = (Option<String>, Option<String>);
 
 impl Workspace {
+    /// Every write passes here. A file that the plan leaves as it is needs no right to change it.
+    fn plan_within_rights(&self, intents: &[Intent], guard: Guard) -> Result<(Vec<Change>, Vec<Fault>)> {
+        let (changes, mut faults) = self.plan(intents, guard)?;
+        for change in changes.iter().filter(|change| self.call.caller.is_agent && change.is_something()) {
+            let mut sides = Vec::from_iter(change.before.iter().chain(&change.after).map(|view| &view.location));
+            sides.dedup();
+            if let Err(denial) = sides.iter().try_for_each(|location| self.root.check(location, Access::Write)) {
+                let intent = intents.iter().find(|intent| intent.location.path == sides[0].path);
+                faults.push(Fault::new(intent.map_or(0, |intent| intent.line), denial));
+            }
+        }
+        Ok((changes, faults))
+    }
+
     /// Plans `intents` onto the live texts, and commits them unless there is a fault. `record` is filled in and logged.
     pub(crate) fn transact(
         &self,
@@ -30,7 +46,7 @@ impl Workspace {
     ) -> Result<Outcome> {
         let mut receipt = Receipt { undoes: record.undoes, script_bytes: record.script_bytes, ..Receipt::default() };
         if dry_run || !faults.is_empty() {
-            let (changes, more) = self.plan(&intents, guard)?;
+            let (changes, more) = self.plan_within_rights(&intents, guard)?;
             faults.extend(more);
             return Ok(if faults.is_empty() {
                 Outcome::Preview(Receipt { changes, ..receipt })
@@ -40,7 +56,7 @@ impl Workspace {
         }
         let (mut reviewed, mut waited, mut losses, mut held) = (false, false, 0, None);
         for _ in 0..ATTEMPTS {
-            let (mut changes, faults) = self.plan(&intents, guard)?;
+            let (mut changes, faults) = self.plan_within_rights(&intents, guard)?;
             self.call.control.check()?;
             if !faults.is_empty() {
                 return Ok(Outcome::refused(faults));

@@ -63,7 +63,7 @@ pub enum Command {
     Gain(crate::gain::Args),
     /// Answer an agent's hook, as set up by `stet init --hooks`
     #[command(hide = true)]
-    Hook { agent: crate::init::Agent },
+    Hook(crate::hook::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     /// Print the manual page

@@ -32,7 +32,10 @@ fn run(command: Command, global: &Global) -> Result<Status> {
                 return Ok(print(&render::failed_change(&error, output), output));
             }
             let workspace = Workspace::open(global.settings())?;
-            let call = Call { caller: Caller::of_shell(), output, control: Control::reporting(progress::show) };
+            let caller = Caller::of_shell();
+            let limit = caller.host().and_then(|host| host.reply_bytes).filter(|_| global.max_output.is_none());
+            let output = Output { budget: output.budget.min(limit.unwrap_or(usize::MAX)), ..output };
+            let call = Call { caller, output, control: Control::reporting(progress::show) };
             let answer = engine::answer(&workspace, &call, request);
             progress::clear();
             let status = print(&answer.reply, output);
@@ -52,7 +55,7 @@ fn run(command: Command, global: &Global) -> Result<Status> {
         Command::Guide => show(guide::for_shell()),
         Command::Doctor => Ok(print(&doctor::run(global.settings()), output)),
         Command::Gain(args) => Ok(print(&gain::run(&args, &Workspace::open(global.settings())?)?, output)),
-        Command::Hook { agent } => show(format!("{}\n", hook::run(agent))),
+        Command::Hook(args) => show(format!("{}\n", hook::run(&args))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stet", &mut script);

@@ -13,6 +13,8 @@ pub struct Block {
     pub comment: (&'static str, &'static str),
     pub body: String,
     pub owner: &'static str,
+    /// Its owner reads no further into the file, so a block that would end later goes at the top.
+    pub within: usize,
 }
 
 struct Found<'a> {
@@ -26,12 +28,14 @@ impl Block {
     }
 
     pub fn add(&self, text: &str) -> Result<String, String> {
-        Ok(match self.find(text)? {
-            None => lines::append(text, &self.marked(BTreeSet::from([self.owner]))),
-            Some(Found { range, mut owners }) => {
-                owners.insert(self.owner);
-                lines::replace(text, range, &self.marked(owners))
-            }
+        let found = self.find(text)?;
+        let owners = found.iter().flat_map(|found| found.owners.iter().copied());
+        let block = self.marked(owners.chain([self.owner]).collect());
+        let added =
+            found.map_or_else(|| lines::append(text, &block), |found| lines::replace(text, found.range, &block));
+        Ok(match self.find(&added)? {
+            Some(Found { range, .. }) if range.end > self.within => lines::prepend(&lines::cut(&added, range), &block),
+            _ => added,
         })
     }
 

@@ -1,4 +1,4 @@
-//! A paragraph added at the end of a text, in such a way that cutting it gives the text back.
+//! A paragraph added at the start or the end of a text, in such a way that cutting it gives the text back.
 
 use std::ops::Range;
 
@@ -17,6 +17,10 @@ pub fn append(text: &str, paragraph: &str) -> String {
     }
 }
 
+pub fn prepend(text: &str, paragraph: &str) -> String {
+    format!("{paragraph}\n\n").replace('\n', ending(text)) + text
+}
+
 pub fn replace(text: &str, range: Range<usize>, paragraph: &str) -> String {
     splice(text, range, &paragraph.replace('\n', ending(text)))
 }
@@ -25,15 +29,20 @@ pub fn splice(text: &str, range: Range<usize>, new: &str) -> String {
     [&text[..range.start], new, &text[range.end..]].concat()
 }
 
-/// Takes out a paragraph, its line ending, and the blank line before it.
+/// Takes out a paragraph, its line ending, and the blank line before it, or after it at the start of the text.
 pub fn cut(text: &str, range: Range<usize>) -> String {
     let (before, after) = (&text[..range.start], &text[range.end..]);
     let before = Some(without_ending(before)).filter(|rest| rest.ends_with('\n')).unwrap_or(before);
-    match after.strip_prefix("\r\n").or_else(|| after.strip_prefix('\n')) {
+    match after_ending(after) {
+        Some(after) if range.start == 0 => after_ending(after).unwrap_or(after).to_owned(),
         Some(after) => [before, after].concat(),
         None if after.is_empty() => without_ending(before).to_owned(),
         None => [before, after].concat(),
     }
+}
+
+fn after_ending(text: &str) -> Option<&str> {
+    text.strip_prefix("\r\n").or_else(|| text.strip_prefix('\n'))
 }
 
 fn without_ending(text: &str) -> &str {

@@ -1,6 +1,7 @@
 //! `stet init`: sets an agent up to use stet, or takes that back. All of its files change, or none.
 
 mod agent;
+mod agents;
 mod block;
 mod entry;
 mod files;
@@ -8,33 +9,39 @@ mod json;
 mod ledger;
 mod lines;
 mod piece;
+mod shell;
 mod toml;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-pub use agent::{Agent, Scope};
+pub use agent::Scope;
+pub use agents::{AGENTS, Agent, Approval};
 pub use files::File;
 use ledger::Ledger;
 pub use piece::{Piece, Role};
 use serde_json::json;
-use stet_workspace::{Workspace, metadata};
+use stet_workspace::{Caller, Workspace, metadata};
 
 use crate::render::{Reply, Status};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    agent: Agent,
+    /// The default is every agent that is in use here
+    agent: Option<Agent>,
     /// Set it up for you in every project, not in this one
     #[arg(long)]
     global: bool,
     /// Also add a hook that sends the agent's built-in edit tool to stet
     #[arg(long)]
     hooks: bool,
+    /// Also let the agent run stet's tools without asking, as it must where nobody can answer
+    #[arg(long)]
+    allow: bool,
     /// Show the changes without making them
     #[arg(long)]
     dry_run: bool,
-    /// Take out what `stet init` added, hooks too
+    /// Take out what `stet init` added, hooks and approval too
     #[arg(long)]
     remove: bool,
 }
@@ -45,13 +52,32 @@ struct Plan {
     files: Vec<(File, Vec<&'static str>)>,
     notes: Vec<String>,
     faults: Vec<String>,
+    next_steps: Vec<String>,
 }
 
 pub fn run(args: &Args, workspace: &Workspace) -> io::Result<Reply> {
     let home = dirs::home_dir().unwrap_or_default();
     let scope = if args.global { Scope::User { home: &home } } else { Scope::Project { root: workspace.root() } };
     let mut ledger = Ledger::open(workspace.store().folder())?;
-    let plan = Plan::of(args, scope, &program(scope)?, &mut ledger);
+    let (mut plan, program) = (Plan::default(), program(scope)?);
+    let is_wanted = |agent: &&Agent| match args.agent {
+        Some(named) => named.name == agent.name,
+        None => args.remove || agent.is_in_use(workspace.root()),
+    };
+    let names = |agents: &[&Agent]| Vec::from_iter(agents.iter().map(|agent| agent.name)).join(", ");
+    let agents = Vec::from_iter(AGENTS.iter().filter(is_wanted));
+    if agents.is_empty() {
+        plan.faults.push(format!("No agent seems to be in use here. Name one: {}.", names(&AGENTS.each_ref())));
+    } else if args.agent.is_none() && !args.remove {
+        plan.notes.push(format!("In use here: {}.", names(&agents)));
+    }
+    if (args.allow || args.hooks || args.remove) && !args.dry_run && Caller::of_shell().is_agent {
+        plan.faults.push("An agent can't change its own rights or hooks: ask the user to run this.".to_owned());
+    }
+    for agent in agents {
+        plan.add(agent, args, scope, &program, &mut ledger);
+        plan.note_approval(agent, args, scope, workspace.root());
+    }
     if !plan.faults.is_empty() {
         let text = format!("Nothing changed.\n{}\n", plan.faults.join("\n"));
         return Ok(Reply::new(Status::Refused, text, json!({"faults": plan.faults})));
@@ -98,38 +124,49 @@ pub fn shown(path: &Path, scope: Scope) -> String {
 }
 
 impl Plan {
-    fn of(args: &Args, scope: Scope, program: &str, ledger: &mut Ledger) -> Self {
-        let mut plan = Self::default();
-        let mut pieces = args.agent.pieces(scope, program);
-        if pieces.is_empty() {
-            plan.faults.push("AGENTS.md belongs to a project: leave out --global.".to_owned());
+    fn add(&mut self, agent: &Agent, args: &Args, scope: Scope, program: &str, ledger: &mut Ledger) {
+        let mut pieces = agent.pieces(scope, program, args.allow);
+        if pieces.is_empty() && args.agent.is_some() {
+            self.faults.push("AGENTS.md belongs to a project: leave out --global.".to_owned());
         } else if !args.remove {
-            plan.check_request(args, scope, program, &pieces);
-            pieces.retain(|piece| piece.role != Role::Hook || args.hooks);
+            self.check_request(agent, args, scope, program);
+            pieces.retain(|piece| {
+                (piece.role != Role::Hook || args.hooks) && (piece.role != Role::Approval || args.allow)
+            });
         }
         for piece in &pieces {
             let path = piece.file();
-            if let Err(fault) = plan.change(piece, path, args.remove, program, ledger) {
-                plan.faults.push(format!("{}: {fault}. Mend that, then run this again.", shown(path, scope)));
+            if let Err(fault) = self.change(piece, path, args.remove, program, ledger) {
+                self.faults.push(format!("{}: {fault}. Mend that, then run this again.", shown(path, scope)));
             }
         }
-        plan
+        add_once(&mut self.next_steps, agent.files(scope).next_step.to_owned());
     }
 
-    fn check_request(&mut self, args: &Args, scope: Scope, program: &str, pieces: &[Piece]) {
-        if args.hooks && !pieces.iter().any(|piece| piece.role == Role::Hook) {
-            self.notes.push("AGENTS.md has no hooks.".to_owned());
+    fn check_request(&mut self, agent: &Agent, args: &Args, scope: Scope, program: &str) {
+        if args.hooks && agent.files(scope).hooks.is_empty() {
+            self.notes.push(format!("stet has no hooks for {}.", agent.name));
         }
-        if args.hooks && args.agent == Agent::Codex {
+        if args.hooks && agent.name == "codex" {
             self.notes.push("Codex runs a hook only once you have approved it there.".to_owned());
         }
-        if args.agent.would_expand(program) {
+        if agent.expands.iter().any(|start| program.contains(start)) {
             self.faults.push(format!("The agent would read a variable in {program}. Move stet to a plainer path."));
         } else if matches!(scope, Scope::Project { .. }) && program != "stet" {
-            self.notes.push(match args.agent {
-                Agent::AgentsMd => "stet is not on PATH, where the agent will look for it.".to_owned(),
+            let note = match agent.project.server {
+                [] => "stet is not on PATH, where the agent will look for it.".to_owned(),
                 _ => format!("stet is not on PATH, so the config names {program}. Mend that before you commit it."),
-            });
+            };
+            add_once(&mut self.notes, note);
+        }
+    }
+
+    fn note_approval(&mut self, agent: &Agent, args: &Args, scope: Scope, root: &Path) {
+        let is_by_hand = matches!(agent.approval, Approval::ByHand(_));
+        let is_open = !args.remove && !agent.files(scope).server.is_empty() && (is_by_hand || !args.allow);
+        if let (true, Some(how), Some(host)) = (is_open, agent.missing_approval(root), agent.host()) {
+            let flag = if is_by_hand { "" } else { ", or run this with --allow" };
+            self.notes.push(format!("For {} to use stet's tools without asking, {how}{flag}.", host.title));
         }
     }
 
@@ -150,11 +187,11 @@ impl Plan {
         let (earlier, spots) = (file.after.clone(), ledger.spots(&file.path));
         if remove { piece.remove(file, spots) } else { piece.add(file, program, spots) }?;
         if file.after != earlier {
-            roles.push(piece.role.name());
+            add_once(roles, piece.role.name());
             return Ok(metadata::check_writable(&file.path)?);
         }
-        if let Some(found) = piece.entry_in(file)?.filter(|found| remove || !found.is_plain) {
-            let why = if found.is_plain { "it was there before `stet init`" } else { "it has settings of your own" };
+        if let Some(found) = piece.entry_in(file)?.filter(|found| remove || !found.is_plain()) {
+            let why = if found.is_plain() { "it was there before `stet init`" } else { "it has settings of your own" };
             self.notes.push(format!("Kept the {} entry in {}: {why}.", piece.role.name(), path.display()));
         }
         Ok(())
@@ -177,12 +214,18 @@ impl Plan {
             lines.extend(args.dry_run.then(|| changed_lines(file)).into_iter().flatten());
         }
         let closing = match (lines.is_empty(), args.remove) {
-            (true, true) => Some("Nothing to remove."),
-            (true, false) => Some("Already set up."),
-            (false, false) if !args.dry_run => Some(args.agent.next_step(scope)),
-            (false, _) => None,
+            (true, true) => vec!["Nothing to remove.".to_owned()],
+            (true, false) => vec!["Already set up.".to_owned()],
+            (false, false) if !args.dry_run => self.next_steps.clone(),
+            (false, _) => Vec::new(),
         };
-        lines.into_iter().chain(self.notes.clone()).chain(closing.map(str::to_owned)).map(|line| line + "\n").collect()
+        lines.into_iter().chain(self.notes.clone()).chain(closing).map(|line| line + "\n").collect()
+    }
+}
+
+fn add_once<T: PartialEq>(list: &mut Vec<T>, item: T) {
+    if !list.contains(&item) {
+        list.push(item);
     }
 }
 

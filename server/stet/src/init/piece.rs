@@ -1,4 +1,4 @@
-//! One thing that `stet init` puts in one file: the server, the rules or the hook.
+//! One thing that `stet init` puts in one file: the server, the rules, a hook or an approval.
 
 use std::path::{Path, PathBuf};
 
@@ -11,7 +11,10 @@ use super::ledger::{Before, Spots, WHOLE};
 pub enum Role {
     Server,
     Rules,
+    /// What tells stet the rights of the agent that is calling.
+    Permissions,
     Hook,
+    Approval,
 }
 
 pub enum Form {
@@ -35,7 +38,9 @@ impl Role {
         match self {
             Self::Server => "server",
             Self::Rules => "rules",
+            Self::Permissions => "permissions",
             Self::Hook => "hook",
+            Self::Approval => "approval",
         }
     }
 }
@@ -48,7 +53,7 @@ impl Piece {
     /// The file that has it, or else the one that should.
     pub fn file(&self) -> &Path {
         let has_it = |path: &&PathBuf| File::read(path).is_ok_and(|file| self.is_in(&file) == Ok(true));
-        let existing = || self.files.iter().find(|path| path.exists());
+        let existing = || self.files.iter().find(|path| path.is_file());
         self.files.iter().find(has_it).or_else(existing).unwrap_or(&self.files[self.new_file])
     }
 

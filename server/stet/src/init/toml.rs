@@ -40,6 +40,9 @@ pub fn insert(text: &str, value: &Value) -> Result<String, String> {
 
 pub fn table(value: &Value) -> String {
     let string = |value: &Value| toml_edit::Value::from(value.as_str().unwrap_or_default());
-    let args: toml_edit::Array = value["args"].as_array().into_iter().flatten().map(string).collect();
-    format!("[mcp_servers.stet]\ncommand = {}\nargs = {args}", string(&value["command"]))
+    let line = |(key, value): (&String, &Value)| match value.as_array() {
+        Some(list) => format!("\n{key} = {}", toml_edit::Array::from_iter(list.iter().map(string))),
+        None => format!("\n{key} = {}", string(value)),
+    };
+    format!("[mcp_servers.stet]{}", String::from_iter(value.as_object().into_iter().flatten().map(line)))
 }

@@ -1,6 +1,7 @@
 //! `stet mcp`: the command line's operations and text, as MCP tools on stdio.
 
 mod engine;
+mod hosts;
 mod queue;
 mod root;
 mod tools;
@@ -18,10 +19,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use tokio::sync::Mutex;
 
 use engine::Engine;
+use hosts::Extras;
 use queue::Queue;
 use root::Roots;
+use stet_hosts::settings::codex::SANDBOX_STATE;
 use stet_workspace::bridge::Host;
-use stet_workspace::{Call, Caller, Control, Output, Settings};
+use stet_workspace::{Call, Caller, Control, Output, Request, Settings, work_tree};
 
 use crate::render::Status;
 
@@ -31,7 +34,7 @@ const STACK: usize = 8 << 20;
 
 struct Server {
     settings: Settings,
-    output: Output,
+    budget: Option<usize>,
     working_folder: PathBuf,
     /// Tells this connection from every other.
     connection: String,
@@ -44,7 +47,7 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
     let queue = Queue::default();
     let server = Server {
         settings,
-        output: Output { budget: budget.unwrap_or(BUDGET), json: false },
+        budget,
         working_folder: dunce::canonicalize(".")?,
         connection: Host::new_session(),
         queue: queue.clone(),
@@ -69,7 +72,9 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        let mut capabilities = ServerCapabilities::builder().enable_tools().build();
+        capabilities.experimental = Some([(SANDBOX_STATE.to_owned(), Default::default())].into());
+        ServerConfig::new(capabilities)
             .with_server_info(Implementation::new("stet", env!("CARGO_PKG_VERSION")))
             .with_instructions(crate::guide::INSTRUCTIONS)
     }
@@ -87,8 +92,13 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let decoded = match tools::decode(&request.name, request.arguments.unwrap_or_default()) {
+        let mut arguments = request.arguments.unwrap_or_default();
+        let mut extras = Extras::take(&mut arguments);
+        let decoded = match tools::decode(&request.name, arguments) {
             Ok(decoded) => decoded,
+            Err(_) if !Request::names().iter().any(|name| *name == request.name) => {
+                return Err(ErrorData::invalid_params(format!("Unknown tool: {}", request.name), None));
+            }
             Err(fault) => return Ok(result(false, fault)),
         };
         let turn = self.queue.enter(!decoded.is_a_change()).await;
@@ -106,14 +116,17 @@ impl ServerHandler for Server {
             return Ok(result(false, "Cancelled. Nothing changed.".to_owned()));
         }
         let client = context.client_info().map(|info| info.name).unwrap_or_default();
-        let call = Call {
-            caller: Caller::of_mcp(&client, &self.connection),
-            output: self.output,
-            control: Control::default(),
-        };
+        let told = context.meta.get(SANDBOX_STATE).cloned().or(extras.host_rules.take()).unwrap_or_default();
+        let caller = Caller::of_mcp(&client, &self.connection, told);
         let (mut settings, engine) = (self.settings.clone(), Arc::clone(&self.engine));
         settings.root = settings.root.or_else(|| roots.choose(&self.working_folder));
         drop(roots);
+        match extras.root(settings.root.as_deref().unwrap_or_else(|| work_tree(&self.working_folder)), caller.host()) {
+            Ok(root) => settings.root = root.or(settings.root),
+            Err(fault) => return Ok(result(false, fault)),
+        }
+        let budget = self.budget.or(caller.host().and_then(|host| host.reply_bytes)).unwrap_or(BUDGET);
+        let call = Call { caller, output: Output { budget, json: false }, control: Control::default() };
         let work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             engine.run(&call, decoded, settings)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rmcp::RoleServer;
 use rmcp::service::RequestContext;
 use serde_json::Value;
-use stet_workspace::work_tree;
+use stet_hosts::files::{main_checkout, work_tree};
 
 use crate::lsp::path_or_uri;
 
@@ -47,14 +47,6 @@ impl Roots {
         let is_main_checkout = main_checkout(work_tree(working_folder)).is_some_and(|main| main == work_tree(root));
         (!is_main_checkout).then(|| root.clone())
     }
-}
-
-/// A linked work tree's `.git` is a file that points to `MAIN/.git/worktrees/NAME`.
-fn main_checkout(tree: &Path) -> Option<PathBuf> {
-    let link = std::fs::read_to_string(tree.join(".git")).ok()?;
-    let target = dunce::canonicalize(tree.join(link.strip_prefix("gitdir:")?.trim())).ok()?;
-    let trees = target.parent().filter(|folder| folder.ends_with(".git/worktrees"))?;
-    trees.ancestors().nth(2).map(Path::to_owned)
 }
 
 /// The folder that a root's URI names. One that has gone is kept, so that calls fail instead of working elsewhere.

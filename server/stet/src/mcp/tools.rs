@@ -16,7 +16,9 @@ pub fn list() -> Vec<Tool> {
     let tool = |name, description: &str, properties: Value, required: &[&str], hints: &ToolAnnotations| {
         let mut schema = JsonObject::from_iter([("type".into(), "object".into()), ("properties".into(), properties)]);
         schema.extend((!required.is_empty()).then(|| ("required".into(), required.into())));
-        Tool::new(name, description.to_owned(), schema).annotate(hints.clone())
+        // Claude Code would otherwise show only the names, until the agent searches for them.
+        let meta = JsonObject::from_iter([("anthropic/alwaysLoad".into(), true.into())]);
+        Tool::new(name, description.to_owned(), schema).annotate(hints.clone()).with_meta(meta.into())
     };
     let grep =
         json!({"pattern": text, "paths": texts, "glob": text, "context": {"type": "integer"}, "files_only": flag});
