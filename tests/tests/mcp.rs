@@ -89,7 +89,9 @@ fn a_bad_call_is_told_why_and_changes_nothing() {
     check("edit", json!({}), "`script`");
     check("read", json!({"paths": []}), "path");
     check("read", json!({"paths": 3}), "expected");
-    check("write", json!({}), "`edit`");
+    client.send("tools/call", json!({"name": "write"}));
+    let error = client.receive()["error"].take();
+    assert!(error["code"] == -32602 && error["message"].as_str().unwrap().contains("`edit`"), "{error}");
     assert_eq!(project.text("app.py"), APP);
 }
 

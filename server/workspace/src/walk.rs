@@ -74,7 +74,8 @@ impl Workspace {
         Walk { start: start.path.clone(), hidden, ignored: false }
     }
 
-    /// Runs a visitor, one for each thread, on every regular file. Gives what they found, by path.
+    /// Runs a visitor, one for each thread, on every regular file. Gives what they found in those that the caller may
+    /// read, by path.
     pub(crate) fn visit<T: Send, V>(&self, walk: Walk, visitor: impl Fn() -> V + Sync) -> Vec<(Location, T)>
     where
         V: FnMut(&Path) -> Option<T> + Send,
@@ -89,7 +90,7 @@ impl Workspace {
                 Box::new(move |entry| {
                     let Ok(entry) = entry else { return WalkState::Continue };
                     if entry.file_type().is_some_and(|kind| kind.is_file()) {
-                        let found = visit(entry.path());
+                        let found = visit(entry.path()).filter(|_| self.root.may_read(entry.path()));
                         let _ = sender.send((entry.into_path(), found));
                     } else if entry.depth() > 0 && !entry.path_is_symlink() && entry.path().join(".git").exists() {
                         nested.lock().unwrap_or_else(PoisonError::into_inner).extend(tracked::files(entry.path()));
@@ -108,7 +109,10 @@ impl Workspace {
             .collect();
         if !passed_over.is_empty() {
             let files = passed_over.into_par_iter().filter(|path| path.is_file() && tracked::is_plain(path));
-            visited.par_extend(files.map_init(&visitor, |visit, path| (path.clone(), visit(path))));
+            visited
+                .par_extend(files.map_init(&visitor, |visit, path| {
+                    (path.clone(), visit(path).filter(|_| self.root.may_read(path)))
+                }));
         }
         let mut found: Vec<(Location, T)> = visited
             .into_iter()
@@ -132,6 +136,7 @@ impl Workspace {
                 if walked.contains(&*path) {
                     folders.extend(kind.is_dir().then_some(path));
                 } else if !self.is_own(&path)
+                    && self.root.check(&self.root.location(path.clone()), stet_hosts::Access::Read).is_ok()
                     && (kind.is_file() || (kind.is_dir() && path.read_dir().is_ok_and(|mut all| all.next().is_some())))
                 {
                     names.push(self.root.name(&path) + if kind.is_dir() { "/" } else { "" });

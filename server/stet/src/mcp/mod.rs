@@ -96,8 +96,8 @@ impl ServerHandler for Server {
         let mut extras = Extras::take(&mut arguments);
         let decoded = match tools::decode(&request.name, arguments) {
             Ok(decoded) => decoded,
-            Err(_) if !Request::names().iter().any(|name| *name == request.name) => {
-                return Err(ErrorData::invalid_params(format!("Unknown tool: {}", request.name), None));
+            Err(fault) if !Request::names().iter().any(|name| *name == request.name) => {
+                return Err(ErrorData::invalid_params(fault, None));
             }
             Err(fault) => return Ok(result(false, fault)),
         };

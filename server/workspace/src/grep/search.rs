@@ -211,7 +211,9 @@ impl Workspace {
         });
         let unsaved_new =
             open.unsaved_paths().filter(|path| path.starts_with(&start.path) && !path.exists() && is_picked(path));
-        files.extend(unsaved_new.map(|path| (self.root.location(path.clone()), None)));
+        files.extend(
+            unsaved_new.filter(|path| self.root.may_read(path)).map(|path| (self.root.location(path.clone()), None)),
+        );
         let unsettled: Vec<&Location> =
             files.iter().filter(|(_, tally)| tally.is_none()).map(|(file, _)| file).collect();
         let mut settled = self.each(&unsettled, |location| in_live(location)).into_iter();
