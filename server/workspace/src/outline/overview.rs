@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use stet_core::syntax::SymbolKind;
 use stet_core::{Symbol, guess};
 
 use super::Outline;
@@ -17,6 +18,8 @@ const MOST_FILES: usize = 40;
 /// The rows of all the main files, shared among them.
 const ROWS: usize = 48;
 const LEAST_ROWS: usize = 3;
+/// These get twice the rows.
+const LEADING_FILES: usize = 4;
 const MOST_FOLDERS: usize = 12;
 
 pub struct Overview {
@@ -33,6 +36,7 @@ pub struct Overview {
 struct Names {
     defined: HashSet<String>,
     mentioned: HashSet<String>,
+    lines: usize,
 }
 
 impl Workspace {
@@ -46,22 +50,30 @@ impl Workspace {
         let open = self.open_under(std::slice::from_ref(&folder.path))?;
         let names =
             self.each(&sample, |file| self.live(file, &open, None).map(|view| names(&view)).unwrap_or_default());
-        let uses = uses(&names);
+        let mut uses = uses(&names);
+        // An import that passes through a folder does not use what has the folder's name.
+        sample.iter().flat_map(|file| file.name.split('/')).for_each(|part| _ = uses.remove(part));
         let of_name = |name: &String| uses.get(name.as_str()).copied().unwrap_or(0);
         let mut ranked: Vec<usize> = (0..sample.len()).collect();
         ranked.sort_by_cached_key(|&index| {
-            let defined = &names[index].defined;
-            Reverse((defined.iter().map(of_name).sum::<usize>(), defined.len()))
+            let mut counts: Vec<usize> = names[index].defined.iter().map(of_name).collect();
+            counts.sort_unstable();
+            Reverse(weight(counts.iter().rev().take(2 * LEAST_ROWS).sum(), names[index].lines))
         });
         ranked.truncate(MOST_FILES);
         let rows = (ROWS / ranked.len().max(1)).max(LEAST_ROWS);
         let outlines = self.each(&ranked, |&index| {
             let mut outline = Outline::whole(self.live(sample[index], &open, None).ok()?);
             let (all, top) = (outline.view.source().symbols(), outline.top_depth());
-            let score = |symbol: &Symbol| Reverse((symbol.path.last().map_or(0, of_name), symbol.span.len()));
-            outline.picked.retain(|&each| all[each].depth <= top && !all[each].extends);
+            let lines = |symbol: &Symbol| outline.view.text().lines_of(&symbol.span).count();
+            let used = |symbol: &Symbol| symbol.path.last().filter(|name| names[index].defined.contains(*name)).map_or(0, of_name);
+            let score = |symbol: &Symbol| Reverse(weight(used(symbol), lines(symbol)));
+            let is_trifle = |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
+            outline.picked.retain(|&each| all[each].depth <= top && !all[each].extends && !is_trifle(&all[each]));
             outline.picked.sort_by_key(|&each| score(&all[each]));
-            outline.picked.truncate(if index == ranked[0] { 2 * rows } else { rows });
+            let mut listed = HashSet::new();
+            outline.picked.retain(|&each| listed.insert(&all[each].path));
+            outline.picked.truncate(if ranked.iter().take(LEADING_FILES).any(|&it| it == index) { 2 * rows } else { rows });
             outline.picked.sort_unstable();
             Some(outline).filter(|outline| !outline.picked.is_empty())
         });
@@ -74,6 +86,11 @@ impl Workspace {
             files: main,
         }))
     }
+}
+
+/// Of two things that are used alike the larger matters more, but no size makes up for never being used.
+fn weight(uses: usize, lines: usize) -> (usize, usize) {
+    (uses * (lines + 1).ilog2().pow(2) as usize, lines)
 }
 
 fn inside<'a>(folder: &Location, file: &'a Location) -> &'a str {
@@ -100,17 +117,17 @@ fn names(view: &View) -> Names {
         mentioned.extend(guess::words(line).filter(is_telling).map(|word| &line[word]));
     }
     let owned = |names: HashSet<&str>| names.into_iter().map(String::from).collect();
-    Names { mentioned: owned(&mentioned - &defined), defined: owned(defined) }
+    Names { mentioned: owned(&mentioned - &defined), defined: owned(defined), lines: view.text().line_count() }
 }
 
-/// For each defined name, ten times the other files that mention it. Namesakes share that, and are the less telling.
+/// For each defined name, ten times the other files that mention it. Namesakes share that.
 fn uses(files: &[Names]) -> HashMap<&str, usize> {
     let mut counts: HashMap<&str, (usize, usize)> = HashMap::new();
     files.iter().flat_map(|file| &file.defined).for_each(|name| counts.entry(name).or_default().0 += 1);
     for name in files.iter().flat_map(|file| &file.mentioned) {
         counts.entry(name).and_modify(|(_, mentions)| *mentions += 10);
     }
-    counts.into_iter().map(|(name, (definers, mentions))| (name, mentions / definers.pow(2))).collect()
+    counts.into_iter().map(|(name, (definers, mentions))| (name, mentions / definers)).collect()
 }
 
 /// A folder that holds nearly everything gives way to the folders inside it.
