@@ -6,7 +6,8 @@
 pub const INSTRUCTIONS: &str = "Read and edit code with stet: no old text to quote, and many changes in one call.";
 
 pub const READ: &str = "Numbered lines under a `@@@ PATH BLOB` header. \
-Give each as PATH or PATH:PLACE,… (app.py:10-40,Parser.parse; app.py:200- reads on).";
+Ask for many at once: a symbol, found anywhere with no search (Parser.parse), a path or its tail, or \
+PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line).";
 
 pub const OUTLINE: &str = "Symbols with their line ranges, under a header: enough to edit by symbol.";
 
@@ -78,13 +79,13 @@ pub fn for_shell() -> String {
     format!(
         "{INSTRUCTIONS}
 
-stet read PATH…
+stet read SYMBOL|PATH…
 {READ}
 
 stet outline PATH…
 {OUTLINE}
 
-stet grep PATTERN [PATH…] [-g GLOB] [-C LINES] [-l]
+stet grep PATTERN [PATH…] [rg's flags] [-W: whole functions] [--code: no comments or strings]
 {GREP}
 
 stet edit [--dry-run]

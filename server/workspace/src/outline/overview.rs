@@ -66,14 +66,21 @@ impl Workspace {
             let mut outline = Outline::whole(self.live(sample[index], &open, None).ok()?);
             let (all, top) = (outline.view.source().symbols(), outline.top_depth());
             let lines = |symbol: &Symbol| outline.view.text().lines_of(&symbol.span).count();
-            let used = |symbol: &Symbol| symbol.path.last().filter(|name| names[index].defined.contains(*name)).map_or(0, of_name);
+            let used = |symbol: &Symbol| {
+                symbol.path.last().filter(|name| names[index].defined.contains(*name)).map_or(0, of_name)
+            };
             let score = |symbol: &Symbol| Reverse(weight(used(symbol), lines(symbol)));
-            let is_trifle = |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
+            let is_trifle =
+                |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
             outline.picked.retain(|&each| all[each].depth <= top && !all[each].extends && !is_trifle(&all[each]));
             outline.picked.sort_by_key(|&each| score(&all[each]));
             let mut listed = HashSet::new();
             outline.picked.retain(|&each| listed.insert(&all[each].path));
-            outline.picked.truncate(if ranked.iter().take(LEADING_FILES).any(|&it| it == index) { 2 * rows } else { rows });
+            outline.picked.truncate(if ranked.iter().take(LEADING_FILES).any(|&it| it == index) {
+                2 * rows
+            } else {
+                rows
+            });
             outline.picked.sort_unstable();
             Some(outline).filter(|outline| !outline.picked.is_empty())
         });
