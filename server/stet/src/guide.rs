@@ -11,7 +11,7 @@ PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line).";
 
 pub const OUTLINE: &str = "Symbols with their line ranges, under a header: enough to edit by symbol.";
 
-pub const GREP: &str = "Regex search; (?i) ignores case. Matches come under headers, ready to edit.";
+pub const GREP: &str = "Regex search; (?i) ignores case. Matches come under headers, ready to edit. whole: with their functions. code: not in comments or strings.";
 
 pub const LS: &str = "List a folder.";
 
@@ -85,7 +85,7 @@ stet read SYMBOL|PATH…
 stet outline PATH…
 {OUTLINE}
 
-stet grep PATTERN [PATH…] [rg's flags] [-W: whole functions] [--code: no comments or strings]
+stet grep PATTERN [PATH…] [rg's flags] [--whole] [--code]
 {GREP}
 
 stet edit [--dry-run]

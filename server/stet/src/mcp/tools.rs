@@ -20,8 +20,7 @@ pub fn list() -> Vec<Tool> {
         let meta = JsonObject::from_iter([("anthropic/alwaysLoad".into(), true.into())]);
         Tool::new(name, description.to_owned(), schema).annotate(hints.clone()).with_meta(meta.into())
     };
-    let grep =
-        json!({"pattern": text, "paths": texts, "glob": text, "context": {"type": "integer"}, "files_only": flag});
+    let grep = json!({"pattern": text, "paths": texts, "glob": text, "context": {"type": "integer"}, "files_only": flag, "whole": flag, "code": flag});
     let vi = json!({"path": text, "script": text, "blob": text, "dry_run": flag});
     vec![
         tool("read", guide::READ, json!({"paths": texts}), &["paths"], &reads),
