@@ -102,6 +102,7 @@ function cases.files_as_people_save_them_end_up_as_they_would_on_disk()
     end
   end
   local editor = t.editor('first.txt')
+  editor:command('set noautoread')
   for number, trial in ipairs(trials) do
     local bytes, script = unpack(trial)
     local closed, open = ('closed%d'):format(number), ('a dir/[open] %d #%%é'):format(number)

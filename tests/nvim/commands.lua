@@ -126,6 +126,20 @@ function cases.the_api_blocks_or_calls_back()
   t.contains(select(2, pcall(stet.read, {})), 'path')
 end
 
+function cases.the_api_searches_lists_and_edits_by_pattern_glob_and_range()
+  t.write('src/a.py', SOURCE)
+  t.write('src/b.py', 'size = len(1)\n')
+  vim.opt.runtimepath:prepend(t.plugin)
+  local stet = require('stet')
+  t.contains(stet.ls({ path = 'src' }).text, 'b.py')
+  local file = stet.grep({ pattern = 'PASS', ignoreCase = true, globs = { '*.py' } }).files[1]
+  t.equal({ file.path, file.lines[1].line }, { 'src/a.py', 7 })
+  stet.edit({ edits = { { path = file.path, blob = file.blob, op = 'replace', place = '7-7', text = '    len(2)' } } })
+  stet.edit({ script = '@@@ src/*.py\n@@ s/len\\((\\d)\\)/count($1)/r\n' })
+  t.contains(stet.diff({ path = file.path, blob = file.blob }).text, 'count(2)')
+  t.equal(t.disk('src/b.py'), 'size = count(1)\n')
+end
+
 function cases.symbols_are_left_to_another_server()
   t.write('a.py', SOURCE)
   local editor = t.editor('a.py')

@@ -10,6 +10,8 @@ function cases.set_up()
   t.eventually(function()
     return editor:eval('vim.v.vim_did_enter') == 1
   end)
+  -- lazy.nvim shows what it has installed.
+  editor:command('silent! fclose')
   editor:type('ggOimport os<Esc>')
   t.eventually(function()
     return t.stet({ 'read', 'cart.py:1' }):find('import os') ~= nil

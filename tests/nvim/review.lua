@@ -44,6 +44,33 @@ function cases.a_hunk_at_an_unended_last_line_is_shown_as_whole_lines()
   t.equal(t.disk('a.txt'), 'one\n😀 2!\nthree')
 end
 
+function cases.a_review_covers_closed_new_deleted_and_moved_files()
+  local editor = t.editor('elsewhere.txt', { review = true })
+  for keys, expected in pairs({
+    rrra = { closed = 'one\n', gone = 'one\n', moved = 'one\n' },
+    aaar = { closed = 'ONE\n', new = 'new\n', old = 'one\n' },
+  }) do
+    for _, name in ipairs({ 'closed', 'gone', 'old' }) do
+      t.write(keys .. '/' .. name, 'one\n')
+    end
+    local script = ('%s@@ 1\nONE\n@@@ create D/new\nnew\n@@@ delete %s@@@ move %s D/moved\n'):format(
+      t.header(keys .. '/closed'),
+      t.header(keys .. '/gone'):sub(5),
+      t.header(keys .. '/old'):sub(5, -2)
+    )
+    local agent = t.spawn({ 'edit' }, (script:gsub('D/', keys .. '/')))
+    editor:wait_for_windows(2)
+    t.equal(t.disk(keys .. '/closed'), 'one\n')
+    editor:type(':Stet review<CR>' .. keys)
+    local receipt, found = t.finish(agent, 0), {}
+    for name in vim.fs.dir(keys) do
+      found[name] = t.disk(keys .. '/' .. name)
+    end
+    t.equal(found, expected)
+    t.contains(receipt, keys == 'rrra' and 'rejected the new file rrra/new' or 'rejected moving aaar/old to aaar/moved')
+  end
+end
+
 function cases.an_amendment_and_a_reason_reach_the_agent()
   local editor, agent = review('@@ 1\nONE\n@@ 5\nFIVE\n')
   editor:type(':Stet review<CR>eA, mine<CR>too<Esc>:w<CR>')

@@ -62,11 +62,32 @@ cases!(buffers:
     the_stock_client_is_not_believed_when_it_skips_an_edit,
 );
 
+cases!(typing:
+    keys_in_every_mode_do_the_same_while_an_agent_inserts_deletes_and_moves,
+    the_cursor_marks_and_folds_follow_a_moved_function,
+    typing_goes_on_in_a_function_that_becomes_a_method_or_changes_file,
+    a_selection_that_a_move_splits_takes_in_nothing_new,
+    typing_at_the_end_of_an_unended_file_goes_with_its_line,
+);
+
+cases!(changes:
+    signs_follow_typing_and_stay_until_dismissed,
+    changes_are_walked_listed_and_shown,
+    one_hunk_is_taken_back_and_typing_in_it_is_never_lost,
+    the_log_says_who_shows_diffs_and_stays_current,
+    an_event_follows_each_edit,
+    a_buffer_follows_its_file_and_a_deletion_is_told,
+    both_are_told_of_an_unsaved_edit_and_one_command_saves_it,
+    the_save_option_writes_typing_too_but_never_over_a_newer_file,
+    an_agent_reads_the_selection,
+);
+
 cases!(review:
     review_takes_hunks_one_by_one_while_typing_goes_on,
     closing_a_review_rejects_the_edit,
     a_review_closes_when_the_agent_has_gone,
     a_hunk_at_an_unended_last_line_is_shown_as_whole_lines,
+    a_review_covers_closed_new_deleted_and_moved_files,
     an_amendment_and_a_reason_reach_the_agent,
     closing_its_window_leaves_a_review_waiting,
     a_review_may_start_and_end_in_the_command_line_window,
@@ -82,6 +103,7 @@ cases!(commands:
     a_reference_lets_an_agent_edit_with_no_read,
     subcommands_complete,
     the_api_blocks_or_calls_back,
+    the_api_searches_lists_and_edits_by_pattern_glob_and_range,
     symbols_are_left_to_another_server,
     health_and_help_work,
 );
@@ -106,6 +128,17 @@ fn the_example_scripts_run() {
     );
 }
 
+#[test]
+fn the_tree_sitter_example_swaps_nested_arguments_in_every_file() {
+    let machine = Machine::with(&[
+        ("a.lua", "function clamp(low, x)\n  return x -- clamp(a, b)\nend\n"),
+        ("src/b.lua", "\nprint(clamp({ 1, 2 }, -- why\n  clamp('é,', f(3, 4)), 5))\n\n"),
+    ]);
+    nvim(&machine, plugin().join("examples/swap_arguments.lua"), &["clamp", "*.lua"]).ok();
+    assert_eq!(machine.text("a.lua"), "function clamp(x, low)\n  return x -- clamp(a, b)\nend\n");
+    assert_eq!(machine.text("src/b.lua"), "\nprint(clamp(clamp(f(3, 4), 'é,'), -- why\n  { 1, 2 }, 5))\n\n");
+}
+
 /// A git repository of the files in this checkout, committed or not.
 fn published(machine: &Machine) -> PathBuf {
     let folder = machine.path("~/stet");
@@ -120,6 +153,29 @@ fn published(machine: &Machine) -> PathBuf {
     folder
 }
 
+fn is_a_lazy_spec(example: &str) -> bool {
+    example.starts_with('{')
+}
+
+/// No package registry has lazy.nvim, so `LAZY_NVIM` names a checkout of it.
+#[test]
+#[ignore = "needs lazy.nvim"]
+fn lazy_nvim_installs_the_spec_in_the_manual() {
+    let lazy = std::env::var("LAZY_NVIM").expect("LAZY_NVIM names a checkout of lazy.nvim");
+    let spec = manual::examples_of("lua").into_iter().find(|example| is_a_lazy_spec(&example.text)).unwrap().text;
+    for extra in ["", "config = function() require('stet').setup() end, ", "init = function() end, "] {
+        let machine = manual::machine();
+        let spec = spec.replace(manual::CHECKOUT, published(&machine).to_str().unwrap());
+        let spec = spec.replace("opts", &format!("{extra}opts"));
+        let init = format!("vim.opt.runtimepath:prepend({lazy:?})\nrequire('lazy').setup({{ {spec} }})\n");
+        machine.write("~/.config/nvim/init.lua", init);
+        // The first start installs it, and the second finds it.
+        for _ in 0..2 {
+            nvim(&machine, repository().join("tests/nvim/manual.lua"), &["set_up"]).ok();
+        }
+    }
+}
+
 /// An example that calls `setup` is someone's whole `init.lua`. Any other deletes `dump` from the sample.
 #[test]
 fn the_lua_of_the_manual_and_the_help_works() {
@@ -128,7 +184,7 @@ fn the_lua_of_the_manual_and_the_help_works() {
     let mut examples = Vec::from_iter(manual::examples_of("lua").into_iter().map(|example| example.text));
     examples.extend(in_help.map(|example| format!("vim.opt.runtimepath:prepend(vim.env.STET_PLUGIN)\n{example}")));
     assert!(examples.iter().any(|example| example.contains("vim.pack.add")));
-    for mut example in examples {
+    for mut example in examples.into_iter().filter(|example| !is_a_lazy_spec(example)) {
         let machine = manual::machine();
         let url = format!("file://{}", manual::CHECKOUT);
         if example.contains(&url) {

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import {
   CodeLens,
-  type Disposable,
+  Disposable,
   EventEmitter,
   type FileChangeEvent,
   FileSystemError,
@@ -50,7 +50,7 @@ export function registerAmendments(): Disposable[] {
   return [
     workspace.registerFileSystemProvider(SCHEME, {
       onDidChangeFile: new EventEmitter<FileChangeEvent[]>().event,
-      watch: () => ({ dispose: () => undefined }),
+      watch: () => Disposable.from(),
       stat: (uri) => ({ type: FileType.File, ctime: 0, mtime: 0, size: draftAt(uri).content.length }),
       readFile: (uri) => draftAt(uri).content,
       writeFile: (uri, content) => void (draftAt(uri).content = content),

@@ -94,7 +94,7 @@ export async function apply({ deadline, documents }: ApplyParams): Promise<Deliv
     // The server looks at the file, and tells the agent if the edit isn't there.
     await saveExactly(document, text).catch(() => undefined);
   }
-  for (const { document } of workspace.getConfiguration("stet").get("save", false) ? typedIn : []) {
+  for (const { document } of workspace.getConfiguration("stet").get<boolean>("save") ? typedIn : []) {
     await saveWithTyping(document).catch(() => undefined);
   }
   if (leaves) await follow();

@@ -90,7 +90,7 @@ export class Changes implements TreeDataProvider<Node> {
       return Object.assign(new TreeItem(Uri.parse(node), TreeItemCollapsibleState.Expanded), { description: true });
     }
     const command = { title: "Go to Change", command: "stet.revealChange", arguments: [node] };
-    return { label: `${rangeOf(node).start.line + 1}: ${node.summary}`, contextValue: "change", command };
+    return Object.assign(new TreeItem(`${rangeOf(node).start.line + 1}: ${node.summary}`), { command });
   }
 
   /** Goes to the next or the previous change, on through the other files and round the end. */
@@ -149,7 +149,7 @@ export class Changes implements TreeDataProvider<Node> {
   }
 
   private draw(editor: TextEditor): void {
-    const isWanted = workspace.getConfiguration("stet").get("signs", true);
+    const isWanted = workspace.getConfiguration("stet").get<boolean>("signs");
     const own = isWanted ? this.all.filter(isIn(editor.document.uri)) : [];
     for (const { kind, decoration } of this.signs) {
       editor.setDecorations(decoration, own.filter((change) => change.kind === kind).map(rangeOf));

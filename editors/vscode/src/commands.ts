@@ -17,6 +17,13 @@ function activeFile(): { editor: TextEditor; file: { path: string; root: string 
   return { editor, file: { path: editor.document.fileName, root: rootOf(editor.document.uri) } };
 }
 
+/** For a command that exchanges line numbers with the server, which counts those of a notebook's cells. */
+function activeLines(): ReturnType<typeof activeFile> {
+  const active = activeFile();
+  if (active.file.path.endsWith(".ipynb")) throw new Error("this does not work in a notebook's JSON");
+  return active;
+}
+
 /** Shows the diff, and applies it on request. If it has become another diff by then, that is shown instead. */
 async function preview(run: (dryRun: boolean) => Promise<Result>, approved?: string): Promise<void> {
   const { text } = unlessRefused(await run(true));
@@ -46,7 +53,7 @@ async function preview(run: (dryRun: boolean) => Promise<Result>, approved?: str
 }
 
 async function outline(server: Server): Promise<void> {
-  const { editor, file } = activeFile();
+  const { editor, file } = activeLines();
   const { symbols = [] } = unlessRefused(await server.run("outline", file));
   const items = symbols.map(({ signature, depth, first, last }) => ({
     label: "\u2003".repeat(depth) + signature.replaceAll("$(", "\\$("),
@@ -89,7 +96,7 @@ async function undo(server: Server): Promise<void> {
 }
 
 async function copyReference(server: Server): Promise<void> {
-  const { editor, file } = activeFile();
+  const { editor, file } = activeLines();
   const { start, end } = editor.selection;
   const last = end.character === 0 && end.line > start.line ? end.line : end.line + 1;
   const place = last > start.line + 1 ? `${start.line + 1}-${last}` : `${last}`;

@@ -24,6 +24,9 @@ function apiOf(server: Server): Api {
   return {
     read: method("read"),
     outline: method("outline"),
+    grep: method("grep"),
+    ls: method("ls"),
+    diff: method("diff"),
     resolve: method("resolve"),
     edit: method("edit", { review: true }),
     vi: method("vi", { review: true }),

@@ -31,8 +31,7 @@ export interface ApplyParams {
   documents: DocumentEdit[];
 }
 
-export type Delivery =
-  { status: "applied" | "stale" } | { status: "declined"; reason: string };
+export type Delivery = { status: "applied" | "stale" } | { status: "declined"; reason: string };
 
 export interface Hunk {
   title: string;
@@ -104,6 +103,9 @@ interface Changing {
 interface Arguments {
   read: { path: string; places?: string[] };
   outline: { path: string; places?: string[] };
+  grep: { pattern: string; paths?: string[]; [option: string]: unknown };
+  ls: { path?: string; hidden?: boolean };
+  diff: { path: string; blob: string };
   resolve: { path: string; blob?: string; place: string };
   edit: ({ script: string } | { edits: { path: string; [field: string]: unknown }[] }) & Changing;
   vi: { path: string; blob?: string; script: string } & Changing;

@@ -120,7 +120,7 @@ export class Server implements Disposable {
       { command, args: ["lsp"], options: { cwd } },
       {
         documentSelector: [{ scheme: "file" }],
-        initializationOptions: { editor: true, commands: false },
+        initializationOptions: { editor: true, edited: true, commands: false },
         outputChannel: this.log,
         revealOutputChannelOn: RevealOutputChannelOn.Never,
         middleware: {

@@ -52,6 +52,14 @@ export async function set(name: string, value: unknown, inWorkspace = false): Pr
   );
 }
 
+/** The active file's name, and the cursor's line and column from 0. */
+export function cursor(): Promise<string> {
+  return inside(({ window }) => {
+    const { document, selection } = window.activeTextEditor ?? {};
+    return [document?.fileName.split("/").at(-1), selection?.active.line, selection?.active.character].join(":");
+  });
+}
+
 export async function statusIs(label: RegExp): Promise<void> {
   const item = page.locator('[id="stet.stet.status"]');
   await eventually(async () => assert.match((await item.getAttribute("aria-label")) ?? "", label));
@@ -170,6 +178,7 @@ export async function reset(): Promise<void> {
   await inside(async ({ commands, window }) => {
     await commands.executeCommand("workbench.action.closeQuickOpen");
     await commands.executeCommand("notifications.clearAll");
+    await commands.executeCommand("stet.dismissAll");
     for (let left = window.tabGroups.all.flatMap(({ tabs }) => tabs).length; left > 0; left--) {
       await commands.executeCommand("workbench.action.revertAndCloseActiveEditor");
     }

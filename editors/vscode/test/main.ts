@@ -4,6 +4,8 @@ import "./setup";
 import "./buffers";
 import "./commands";
 import "./review";
+import "./moves";
+import "./changes";
 import { reset, statusIs, tests } from "./harness";
 import { openWindow, page } from "./window";
 

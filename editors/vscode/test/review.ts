@@ -1,8 +1,10 @@
 // Review mode.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { command, edit, File, noSheet, palette, press, set, sheet, statusIs, stet, test } from "./harness";
-import { alpha, env, inside, page, STET } from "./window";
+import { alpha, env, eventually, inside, page, STET } from "./window";
 
 test("review: hunks are decided one by one while the person types, and the receipt says what was rejected", async () => {
   await palette("stet: Toggle Review Mode");
@@ -62,4 +64,41 @@ test("review: a forwarded edit is reviewed too", async () => {
   await press("Accept all");
   await forwarded;
   assert.equal(file.disk, "b\n");
+});
+
+test("review: it covers closed, new and deleted files, and a key after a click takes the next hunk", async () => {
+  await set("stet.review", true);
+  await File.open("bystander.txt", "");
+  const [closed, doomed] = [new File("review-closed.txt", "a\n"), new File("review-doomed.txt", "a\n")];
+  const deletion = (await doomed.header()).replace("@@@", "@@@ delete");
+  const receipt = edit(`${await closed.header()}\n@@ 1\nb\n@@@ create review-new.txt\nnew\n${deletion}\n`);
+  assert.match(await sheet(), /review-new\.txt: created\n\+new\n@@ review-doomed\.txt: deleted\n-a/);
+  await press("Accept");
+  await command("workbench.action.focusSecondEditorGroup");
+  await page.keyboard.type("nn");
+  assert.match(await receipt, /rejected the new file review-new\.txt\n.*rejected deleting review-doomed\.txt/);
+  assert.deepEqual([closed.disk, doomed.disk, existsSync(join(alpha, "review-new.txt"))], ["b\n", "a\n", false]);
+});
+
+test("review: hunks have their language's colours, and an amendment and a reason reach the agent", async () => {
+  await set("stet.review", true);
+  const file = await File.open("amended.py", "def f():\n    return tax\n\n\n\n\nx = 1\n");
+  const receipt = file.edit("@@ 2 s/tax/vat/\n@@ 7 s/1/2/\n");
+  await sheet();
+  const view = page.locator('.monaco-editor[data-uri^="stet:"]');
+  const colour = (text: string) =>
+    view.locator(".view-line span span", { hasText: text }).first().getAttribute("class");
+  await eventually(async () => assert.notEqual(await colour("return"), await colour("vat")));
+  await command("workbench.action.focusSecondEditorGroup");
+  await page.keyboard.type("e");
+  await page.getByText("Accept this text").waitFor();
+  await page.keyboard.press("End");
+  await page.keyboard.type("_rate");
+  await page.keyboard.press("Control+s");
+  await page.getByText("Amended").waitFor();
+  await page.keyboard.press("Shift+N");
+  await page.locator(".quick-input-box input").fill("one is right");
+  await page.keyboard.press("Enter");
+  assert.match(await receipt, /amended `return vat` at amended\.py:2 to:\n {4}return vat_rate\n.*says: one is right/);
+  assert.equal(file.disk, "def f():\n    return vat_rate\n\n\n\n\nx = 1\n");
 });

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use stet_core::words;
 
 use crate::Workspace;
+use crate::editors::SELECTION;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::View;
 use crate::paths::Location;
@@ -100,6 +101,12 @@ impl Workspace {
             Ok(view) => {
                 reading.add_places(&view, wanted.places.as_deref());
                 Ok(())
+            }
+            Err(error) if error.kind == ErrorKind::NotFound && argument == SELECTION => {
+                self.selected().map(|(view, places, note)| {
+                    reading.notes.push(note);
+                    reading.add_places(&view, places.as_deref());
+                })
             }
             Err(error) if error.kind == ErrorKind::NotFound => self.find(argument, &wanted, error, reading),
             Err(error) => Err(error),

@@ -71,7 +71,11 @@ local function replace(buf, edit, was_empty)
   local count = api.nvim_buf_line_count(buf)
   local is_whole_lines = from.character == 0 and to.character == 0 and lines[#lines] == ''
 
-  if is_whole_lines then
+  if is_whole_lines and from.line == to.line and not was_empty then
+    -- `nvim_buf_set_lines` would take them into a fold that starts on the next line.
+    lines[#lines] = nil
+    assert(vim.fn.appendbufline(buf, from.line, lines) == 0, 'the lines could not be added')
+  elseif is_whole_lines then
     -- Unlike a change of characters, this carries the marks of the next line along with it.
     lines[#lines] = nil
     api.nvim_buf_set_lines(buf, from.line, was_empty and 1 or to.line, true, lines)

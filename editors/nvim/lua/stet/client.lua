@@ -140,7 +140,7 @@ function M.start()
       name = 'stet',
       cmd = config.current.cmd,
       root_dir = M.root(),
-      init_options = { editor = true, symbols = config.current.symbols ~= false },
+      init_options = { editor = true, edited = true, symbols = config.current.symbols ~= false },
       handlers = require('stet.handlers'),
       on_init = on_init,
       on_exit = vim.schedule_wrap(on_exit),

@@ -47,6 +47,13 @@ local function here(fields)
   return vim.tbl_extend('force', { path = path, root = root }, fields)
 end
 
+--- For a command that exchanges line numbers with the server, which counts those of a notebook's cells.
+---@param fields table
+---@return table
+local function lines_here(fields)
+  return vim.fn.expand('%:e') == 'ipynb' and error("this does not work in a notebook's JSON", 0) or here(fields)
+end
+
 --- Shows the diff, and applies it on request. If it has become another diff by then, that is shown instead.
 ---@param run fun(request: table, callback: stet.Callback)
 ---@param request table
@@ -96,7 +103,7 @@ function subcommands.outline()
     end
   end
   stet.outline(
-    here({}),
+    lines_here({}),
     on_success(function(result)
       if not result.symbols then
         return vim.notify('stet: no symbols in ' .. result.path)
@@ -162,7 +169,7 @@ end
 function subcommands.reference(call)
   local place = call.line1 == call.line2 and tostring(call.line1) or ('%d-%d'):format(call.line1, call.line2)
   stet.read(
-    here({ places = { place } }),
+    lines_here({ places = { place } }),
     on_success(function(result)
       vim.fn.setreg('"', result.text, 'l')
       if vim.fn.has('clipboard') == 1 then

@@ -1,6 +1,7 @@
 --- Buffers and their files: catching up with the disk, following a move, and saving what agents left unsaved.
 local api = vim.api
 local buffer = require('stet.buffer')
+local follow = require('stet.follow')
 local mode = require('stet.mode')
 
 local M = {}
@@ -16,6 +17,7 @@ local M = {}
 ---@field uri string
 ---@field kind 'edit'|'create'|'delete'|'move'
 ---@field to? string The URI that it has moved to.
+---@field changed boolean Its text differs.
 ---@field unsaved boolean Only a buffer has the edit.
 ---@field buf? integer
 
@@ -83,6 +85,28 @@ local function adopt_file(buf)
   api.nvim_del_autocmd(pretence)
 end
 
+---@param buf integer
+local function reload(buf)
+  mode.when(function()
+    return not mode.is_busy_in(buf)
+  end, function()
+    if api.nvim_buf_is_loaded(buf) and vim.bo[buf].modified then
+      vim.notify(
+        ('stet: your typing in %s is on the text from before the edit'):format(short_name(buf)),
+        vim.log.levels.WARN
+      )
+    elseif api.nvim_buf_is_loaded(buf) then
+      local resume = follow.hold(buf, {})
+      api.nvim_buf_call(buf, function()
+        local view = vim.fn.winsaveview()
+        vim.cmd('silent keepalt edit')
+        vim.fn.winrestview(view)
+      end)
+      resume()
+    end
+  end)
+end
+
 ---@param name string
 ---@return integer?
 local function named(name)
@@ -93,7 +117,8 @@ end
 
 ---@param buf integer
 ---@param name string
-local function rename(buf, name)
+---@param has_changed boolean Whether the edit changed the file's text too.
+local function rename(buf, name, has_changed)
   local old_name, rival = api.nvim_buf_get_name(buf), named(name)
   if rival then
     for _, win in ipairs(vim.bo[rival].modified and {} or vim.fn.win_findbuf(rival)) do
@@ -101,13 +126,18 @@ local function rename(buf, name)
     end
     api.nvim_buf_delete(rival, {})
   end
-  local clients, known_file = vim.lsp.get_clients({ bufnr = buf }), vim.b[buf].stet_file
+  local clients = vim.lsp.get_clients({ bufnr = buf })
   for _, client in ipairs(clients) do
     vim.lsp.buf_detach_client(buf, client.id)
   end
   api.nvim_buf_set_name(buf, name)
-  adopt_file(buf)
-  vim.b[buf].stet_file = known_file
+  if has_changed then
+    -- Until it is read, `:write` refuses to replace the file.
+    vim.b[buf].stet_file = 'unread'
+    reload(buf)
+  else
+    adopt_file(buf)
+  end
   -- Neovim keeps the old name as a buffer of its own, which `<C-^>` would bring back.
   local leftover = named(old_name)
   if leftover then
@@ -140,7 +170,7 @@ function M.follow(edit)
       )
     elseif buf and file.to then
       local old_name = short_name(buf)
-      local ok, failure = pcall(rename, buf, vim.uri_to_fname(file.to))
+      local ok, failure = pcall(rename, buf, vim.uri_to_fname(file.to), file.changed)
       local outcome = ok and 'to ' .. short_name(buf) or 'but its buffer could not follow: ' .. tostring(failure)
       vim.notify(('stet: %s moved %s %s'):format(edit.author, old_name, outcome), not ok and vim.log.levels.WARN or nil)
     elseif buf and file.unsaved and vim.bo[buf].modified and not vim.b[buf].stet_unsaved then

@@ -21,6 +21,22 @@ local M = {}
 ---@field path string
 ---@field places? string[]
 
+---@class stet.GrepRequest: stet.Request
+---@field pattern string
+---@field paths? string[]
+---@field [string] any The command line's options, such as `word`, `ignoreCase` and `globs`.
+
+---@class stet.LsRequest: stet.Request
+---@field path? string
+---@field hidden? boolean
+
+---@class stet.DiffRequest: stet.Request
+---@field path string
+---@field blob string
+
+---@class stet.LogRequest: stet.Request
+---@field count? integer
+
 ---@class stet.ResolveRequest: stet.Request
 ---@field path string
 ---@field blob? string
@@ -102,6 +118,15 @@ M.read = command('read')
 ---@type fun(request: stet.ReadRequest, callback?: stet.Callback): stet.Result
 M.outline = command('outline')
 
+---@type fun(request: stet.GrepRequest, callback?: stet.Callback): stet.Result
+M.grep = command('grep')
+
+---@type fun(request?: stet.LsRequest, callback?: stet.Callback): stet.Result
+M.ls = command('ls')
+
+---@type fun(request: stet.DiffRequest, callback?: stet.Callback): stet.Result
+M.diff = command('diff')
+
 ---@type fun(request: stet.ResolveRequest, callback?: stet.Callback): stet.Result
 M.resolve = command('resolve')
 
@@ -114,7 +139,10 @@ M.vi = command('vi')
 ---@type fun(request?: stet.UndoRequest, callback?: stet.Callback): stet.Result
 M.undo = command('undo')
 
----@type fun(request?: stet.Request, callback?: stet.Callback): stet.Result
+---@type fun(request?: stet.LogRequest, callback?: stet.Callback): stet.Result
 M.log = command('log')
+
+---@type fun(request?: { path?: string, root?: string }, callback?: stet.Callback): stet.Result
+M.changes = command('changes')
 
 return M

@@ -11,7 +11,7 @@ local M = {}
 ---@field uri? string
 ---@field time? number
 
----@type { win: integer, time: number }?
+---@type { buf: integer, win: integer, time: number }?
 local latest
 
 --- The state in which the last selection ended. That selection stands until the cursor or the text moves on.
@@ -24,11 +24,24 @@ function M.now()
   return seconds * 1000 + math.floor(microseconds / 1000)
 end
 
----@param win integer
+---@return boolean
+local function is_in_file()
+  return vim.bo.buftype == '' and api.nvim_buf_get_name(0) ~= ''
+end
+
+--- In the window that the person used last, or else where they left the buffer.
+---@param buf integer
+---@return [integer, integer]
+local function cursor_in(buf)
+  local windows = vim.fn.win_findbuf(buf)
+  local win = latest and vim.list_contains(windows, latest.win) and latest.win or windows[1]
+  return win and api.nvim_win_get_cursor(win) or api.nvim_buf_get_mark(buf, '"')
+end
+
+---@param buf integer
 ---@return any[]
-local function state(win)
-  local buf = api.nvim_win_get_buf(win)
-  return { buf, vim.b[buf].changedtick, api.nvim_win_get_cursor(win) }
+local function state(buf)
+  return { buf, vim.b[buf].changedtick, cursor_in(buf) }
 end
 
 --- The selection between two marks of the current buffer.
@@ -44,32 +57,32 @@ end
 
 --- Notes that the person is at work in the current window.
 function M.touch()
-  if vim.bo.buftype == '' then
-    latest = { win = api.nvim_get_current_win(), time = M.now() }
+  if is_in_file() then
+    latest = { buf = api.nvim_get_current_buf(), win = api.nvim_get_current_win(), time = M.now() }
   end
 end
 
 --- Notes the selection that has just ended.
 function M.keep()
-  ended = vim.bo.buftype == '' and state(api.nvim_get_current_win()) or ended
+  ended = is_in_file() and state(api.nvim_get_current_buf()) or ended
 end
 
 ---@return stet.Selection?
 function M.current()
-  local win = vim.bo.buftype == '' and api.nvim_get_current_win() or latest and latest.win
-  if not win or not api.nvim_win_is_valid(win) then
+  local buf = is_in_file() and api.nvim_get_current_buf() or latest and latest.buf
+  if not buf or not api.nvim_buf_is_loaded(buf) then
     return nil
   end
-  local key, line = win == api.nvim_get_current_win() and mode.selecting(), vim.fn.line('.', win) - 1
+  local key, line = buf == api.nvim_get_current_buf() and mode.selecting(), math.max(cursor_in(buf)[1] - 1, 0)
   local selection = { first = line, last = line, text = '' }
   if key then
     selection = between('v', '.', key)
-  elseif vim.deep_equal(ended, state(win)) then
-    selection = api.nvim_win_call(win, function()
+  elseif vim.deep_equal(ended, state(buf)) then
+    selection = api.nvim_buf_call(buf, function()
       return between("'<", "'>", vim.fn.visualmode())
     end)
   end
-  selection.uri, selection.time = vim.uri_from_bufnr(api.nvim_win_get_buf(win)), latest and latest.time or 0
+  selection.uri, selection.time = vim.uri_from_bufnr(buf), latest and latest.time or 0
   return selection
 end
 

@@ -42,6 +42,8 @@ pub struct Client {
 pub struct Identity {
     pub name: String,
     pub has_extension: bool,
+    /// It has asked for `stet/edited`.
+    pub follows_edits: bool,
     pub capabilities: Capabilities,
 }
 
@@ -260,7 +262,7 @@ impl Editor for Client {
     }
 
     fn announce(&self, edited: &Edited, is_own: bool) {
-        if self.has_extension() {
+        if self.identity.get().is_some_and(|identity| identity.follows_edits) {
             lock(&self.unread).push((edited.clone(), is_own));
             self.peer.notify("stet/edited", gutter::notice(self, edited));
         }

@@ -32,6 +32,7 @@ pub struct Server {
 struct Options {
     symbols: Option<bool>,
     editor: Option<bool>,
+    edited: Option<bool>,
     commands: Option<bool>,
 }
 
@@ -86,6 +87,7 @@ impl LanguageServer for Server {
         self.client.identity.get_or_init(|| Identity {
             name,
             has_extension,
+            follows_edits: options.edited == Some(true),
             capabilities: Capabilities::of(&params.capabilities),
         });
 

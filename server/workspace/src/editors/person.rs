@@ -27,22 +27,24 @@ pub struct Revert {
 }
 
 impl Workspace {
-    /// The person's place as an argument of `read`, and a note that says what they have there.
-    pub(crate) fn selected(&self) -> Result<(String, String)> {
+    /// The person's place as a file and its lines, and a note that says what they have there.
+    pub(crate) fn selected(&self) -> Result<(View, Option<String>, String)> {
         let selections = self.editors.selections(self.root()).map_err(Error::editor)?;
         let own = selections.into_iter().filter(|each| each.path.starts_with(self.root()));
         let Selection { path, lines, text, .. } = own.max_by_key(|each| each.time).ok_or_else(|| {
             Error::new(ErrorKind::NotFound, "the user is not in a file of this project, in an editor that has stet")
         })?;
-        let name = words::quote(&self.root.name(&path), true).into_owned();
-        if text.is_empty() && lines.count() == 1 {
-            let (first, last) =
-                (lines.first.saturating_sub(LINES_ROUND_A_CURSOR).max(1), lines.last + LINES_ROUND_A_CURSOR);
-            return Ok((format!("{name}:{first}-{last}"), format!("the user's cursor is on line {lines}")));
-        }
-        let what =
-            if lines.count() == 1 { format!("`{}`", words::glimpse(text.trim(), 80)) } else { "these lines".into() };
-        Ok((format!("{name}:{lines}"), format!("the user has selected {what}")))
+        let view = self.view(&path.to_string_lossy())?;
+        let (places, note) = if view.document.notebook().is_some() {
+            (None, "the user is in this notebook's JSON".to_owned())
+        } else if text.is_empty() && lines.count() == 1 {
+            (view.text().around(lines, LINES_ROUND_A_CURSOR), format!("the user's cursor is on line {lines}"))
+        } else if lines.count() == 1 {
+            (Some(lines), format!("the user has selected `{}`", words::glimpse(text.trim(), 80)))
+        } else {
+            (Some(lines), "the user has selected these lines".to_owned())
+        };
+        Ok((view, places.map(|lines| lines.to_string()), note))
     }
 
     pub(crate) fn announce(&self, record: Record, changes: &[Change]) {
