@@ -39,6 +39,18 @@ pub fn pair(
     // Untouched. Of two equal cells, only this tells which one was deleted.
     pairs.join(|from| homes(from).find(|&to| content(&old[from]) == content(&new[to])));
 
+    // Empty, and where it was.
+    let is_same = |from: usize, to: usize| content(&old[from]) == content(&new[to]);
+    pairs.join(|from| remains[from].marker.filter(|&to| weight(old[from].body) == 0 && is_same(from, to)));
+
+    // Moved: little of it is left where it was, and all of it is elsewhere.
+    let mut arrivals: HashMap<_, VecDeque<usize>> = HashMap::new();
+    pairs.free_new().for_each(|to| arrivals.entry(content(&new[to])).or_default().push_back(to));
+    let is_gone = |from: usize| {
+        2 * remains[from].source.iter().map(|(_, kept)| kept).sum::<usize>() < weight(old[from].body).max(1)
+    };
+    pairs.join(|from| arrivals.get_mut(&content(&old[from])).filter(|_| is_gone(from))?.pop_front());
+
     // Edited in place, unless a diff has made that of two cells that changed places:
     //   # %%      # %%
     //   f(a)  ->  f(b)    where `f(a)` is now further down, and `f(b)` was there
@@ -54,14 +66,7 @@ pub fn pair(
     };
     pairs.join(bulk);
 
-    // Empty, and where it was.
-    pairs.join(|from| {
-        remains[from].marker.filter(|&to| weight(old[from].body) == 0 && content(&old[from]) == content(&new[to]))
-    });
-
-    // Moved.
-    let mut arrivals: HashMap<_, VecDeque<usize>> = HashMap::new();
-    pairs.free_new().for_each(|to| arrivals.entry(content(&new[to])).or_default().push_back(to));
+    // The rest of those that changed places.
     pairs.join(|from| arrivals.get_mut(&content(&old[from]))?.pop_front());
 
     // Moved and edited: three quarters of the lines of each are the other's. `plt.show()`, which many have, is no sign.

@@ -52,6 +52,7 @@ fn a_cell_is_known_through_a_diff() {
     check(&["p\nq\nr\ns", "a\nb\nc\nd\ne"], &["a\nb\nc\nd\ne", "p\nq\nr\nz"], json!([1, 0]));
     check(&["p\nplot\nq", "a\nb\nc\nd\ne"], &["a\nb\nc\nd\ne", "p\nhist\nq"], json!([1, null]));
     check(&["print(x)", "a\nb\nc"], &["a\nb\nc", "print(y)"], json!([1, null]));
+    check(&["a(1)\nshow()", "a(2)\nshow()"], &["now()", "a(1)\nshow()"], json!([null, 0]));
     check(&["", "a()"], &["", "b()"], json!([0, 1]));
 }
 
@@ -190,4 +191,44 @@ fn random_edits_give_the_bytes_of_the_same_change_to_the_cells() {
             after.edited_back(Some([&before, &after]), Path::new(PATH), &edit_to(&after, before.text().as_str()));
         assert_eq!(back.unwrap().saved_text(), before.saved_text(), "seed {seed}: undo");
     }
+}
+
+#[test]
+fn random_merges_keep_each_line_in_its_own_cell() {
+    let seeds = 0..600;
+    let landed = seeds.clone().filter(|&seed| {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let sources: Vec<String> = (0..random.usize(2..7)).map(|index| format!("v{index} = 1\nshow()")).collect();
+        let base = notebook(&sources.iter().map(String::as_str).collect::<Vec<_>>());
+
+        // One side or the other changes each cell, or puts a new one after it.
+        let (mut live, mut expected, mut changes) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, source) in sources.iter().enumerate() {
+            let line = |nth: usize| base.text().line_start(3 * index + nth);
+            let new = format!("new{index}()");
+            let (change, result) = match random.usize(..6) {
+                0 => (Replacement::new(line(4)..line(4), format!("{new}\n")), vec![format!("{source}\n{new}")]),
+                1 => (Replacement::new(line(2)..line(2), format!("{new}\n")), vec![format!("{new}\n{source}")]),
+                2 => (Replacement::new(line(3)..line(4), format!("{new}\n")), vec![source.replace("show()", &new)]),
+                3 => (Replacement::new(line(4)..line(4), text_of(&[&new])), vec![source.clone(), new]),
+                4 => (Replacement::new(line(1)..line(4), ""), Vec::new()),
+                _ => (Replacement::new(0..0, ""), vec![source.clone()]),
+            };
+            let is_ours = random.bool();
+            changes.extend(is_ours.then_some(change));
+            live.extend(if is_ours { vec![source.clone()] } else { result.clone() });
+            expected.extend(result);
+        }
+        let [live, expected] =
+            [live, expected].map(|cells| notebook(&cells.iter().map(String::as_str).collect::<Vec<_>>()));
+        let edit = Edit::new(changes).unwrap();
+        let Ok(edit) = base.merge_cells(&edit, &live).map_or(Ok(edit), |merged| merged.map(|merged| merged.edit))
+        else {
+            return false;
+        };
+        assert_eq!(edit.apply(live.text().as_str()), expected.text().as_str(), "seed {seed}");
+        true
+    });
+    let landed = landed.count();
+    assert!(landed * 100 >= seeds.count() * 95, "{landed} landed");
 }
