@@ -42,6 +42,38 @@ fn each_connection_is_a_caller() {
 }
 
 #[test]
+fn a_restarted_server_is_the_same_caller() {
+    let project = Project::with(&[("f", TEXT)]);
+    let (mut neighbour, mut client) = (McpClient::start(&project), McpClient::start(&project));
+    neighbour.call("ls", json!({})).ok();
+    let read = client.call("read", json!({"paths": ["f"]})).ok();
+    client.call("edit", json!({"script": "@@@ create own\nx"})).ok();
+    neighbour.call("edit", json!({"script": "@@@ create theirs\nx"})).ok();
+    drop(client);
+
+    let mut client = McpClient::start(&project);
+    client.call("undo", json!({})).ok();
+    assert!(!project.path("own").exists() && project.path("theirs").exists());
+    client.call("edit", json!({"script": format!("{}\n@@ 2\nTWO\n", header(&read))})).ok();
+}
+
+#[test]
+fn a_session_is_one_caller_in_its_shell_and_over_mcp() {
+    let project = Project::with(&[("f", TEXT)]);
+    let read = run(&project, ("CODEX_THREAD_ID", "t1"), &["read", "f"], "").ok();
+    let mut client = McpClient::spawn(project.command(&["mcp"]));
+    let about = json!({"name": "codex-mcp-client", "version": "0"});
+    client.request("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": about}));
+    client.write(json!({"method": "notifications/initialized"}));
+    let arguments = json!({"script": format!("{}\n@@ 2\nTWO\n", read.header())});
+    for (thread, is_refused) in [("t2", true), ("t1", false)] {
+        let result = client
+            .request("tools/call", json!({"name": "edit", "arguments": arguments, "_meta": {"threadId": thread}}));
+        assert_eq!(result["isError"] == true, is_refused, "{result}");
+    }
+}
+
+#[test]
 fn lines_that_a_person_copies_are_good_for_any_agent() {
     let project = Project::with(&[("f", TEXT)]);
     let copied = Lsp::start(&project).command("stet.read", json!({"path": "f", "places": ["2"]}));

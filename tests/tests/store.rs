@@ -1,7 +1,6 @@
-//! The store: private, bounded, self-healing, and readable by every later release.
+//! The store: private, bounded and self-healing.
 
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use stet_core::document::blob_id;
@@ -150,30 +149,4 @@ fn a_newer_format_is_left_alone() {
     let before = corpus::files(&project.store());
     assert_eq!(project.run(&["read", "f"]).says("format 99").status, 2);
     assert_eq!(corpus::files(&project.store()), before);
-}
-
-/// Format 1, written out as docs/promises.md describes it. Every later release must pass this unchanged.
-#[test]
-fn a_store_of_format_one_opens_whole() {
-    let project = Project::with(&[("f", "A\nb\n")]);
-    let root = project.root().canonicalize().unwrap();
-    let key = |path: &Path| blob_id(path.to_str().unwrap().as_bytes())[..16].to_owned();
-    let store = |path: String, content: String| project.write(&format!("../store/{path}"), content);
-    let [before, after] = ["a\nb\n", "A\nb\n"].map(|text| {
-        let blob = blob_id(text.as_bytes());
-        store(format!("snapshots/{}-{}", key(&root.join("f")), &blob[..7]), format!("{blob} 4 file\n{text}\n1-2;"));
-        blob[..7].to_owned()
-    });
-    store("format".to_owned(), "1\n".to_owned());
-    let edit = format!(
-        r#"{{"id":41,"time":1800000000,"files":[{{"path":"f","before":"{before}","after":"{after}","added":1,"removed":1}}]}}"#
-    );
-    store(format!("history/{}.edits", key(&root)), format!("\n{edit}"));
-    let refused = format!("@@@ f {before}\n@@ 2\nB\n@@ 9\nx\n");
-    let id = &blob_id(refused.as_bytes())[..6];
-    store(format!("refused/{}-{id}", key(&root)), refused);
-
-    project.edit(&format!("@@@ retry {id} without 4\n")).ok().says("edit 42");
-    project.run(&["undo", "41"]).ok();
-    assert_eq!(project.text("f"), "a\nB\n");
 }

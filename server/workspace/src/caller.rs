@@ -1,7 +1,7 @@
 //! Who is calling: a person or an agent, which one, and inside which host.
 
 use serde_json::Value;
-use stet_hosts::{Agent, HOSTS, Host};
+use stet_hosts::{Agent, Host};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Caller {
@@ -31,10 +31,13 @@ impl Caller {
     }
 
     /// The agent at the other end of this process's MCP connection. `client` is its `clientInfo.name`, and `told` the
-    /// rules that its host sent with the call.
-    pub fn of_mcp(client: &str, connection: &str, told: Value) -> Self {
-        let hosts = Host::of_client(client).map_or_else(Host::in_environment, |host| vec![host]);
-        let id = format!("{}:{connection}", hosts.first().map_or("mcp", |host| host.name));
+    /// rules that its host sent with the call. If its `session` is known, it is the same caller as in its shell.
+    pub fn of_mcp(client: &str, session: Option<&str>, connection: impl FnOnce() -> String, told: Value) -> Self {
+        let host = Host::of_client(client);
+        let hosts = host.map_or_else(Host::in_environment, |host| vec![host]);
+        let session = session.map(str::to_owned).or_else(|| variable(host?.session));
+        let name = hosts.first().map_or("mcp", |host| host.name);
+        let id = variable(NAMING_VARIABLE).unwrap_or_else(|| format!("{name}:{}", session.unwrap_or_else(connection)));
         Self { id, is_agent: true, agent: Agent { hosts, told, over_mcp: true } }
     }
 
@@ -50,11 +53,6 @@ impl Caller {
     /// The program that runs the agent, if stet knows it.
     pub fn host(&self) -> Option<&'static Host> {
         self.agent.hosts.first().copied()
-    }
-
-    /// Every variable that can make a command an agent's.
-    pub fn variables() -> impl Iterator<Item = &'static str> {
-        HOSTS.iter().flat_map(|host| host.markers().chain(host.shared_markers.iter().copied())).chain([NAMING_VARIABLE])
     }
 }
 

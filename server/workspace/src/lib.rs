@@ -85,6 +85,12 @@ impl Workspace {
         Self { editors, ..self }
     }
 
+    /// Absolute, resolved folders that can be read and edited too.
+    pub fn with_further_roots(mut self, folders: Vec<PathBuf>) -> Self {
+        self.root.further = folders;
+        self
+    }
+
     /// This workspace as one call has it.
     pub(crate) fn during(&self, call: &Call) -> Self {
         let Caller { is_agent, agent, .. } = &call.caller;

@@ -125,6 +125,9 @@ impl Workspace {
         }
         let reading = likely.map_or_else(|| Reading::of(&location.path), |likely| likely.reading());
         let buffers = open.0.get(&location.path).map_or(&[][..], Vec::as_slice);
+        if let Some(why) = buffers.iter().find_map(|buffer| buffer.unreachable.as_ref()) {
+            return Err(Error::editor(why));
+        }
         let clean_text = |buffer: &Buffer| Endings::split(&buffer.text).0;
         let mut unsaved = buffers.iter().filter(|buffer| buffer.unsaved);
         if let Some(buffer) = unsaved.next() {

@@ -14,16 +14,18 @@ pub struct Root {
     path: PathBuf,
     /// The current folder, where it is below a root that was found from it.
     here: Option<PathBuf>,
+    /// Further roots that the caller's client has named.
+    pub further: Vec<PathBuf>,
     /// During an agent's call.
     policy: Option<Arc<Policy>>,
 }
 
-/// A path inside the root. The file need not exist.
+/// A path inside the root, or a further one. The file need not exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Location {
     /// Absolute, with every symlink resolved.
     pub path: PathBuf,
-    /// From the root, as replies spell it.
+    /// As replies spell it: from the root, or whole if it is in a further one.
     pub name: String,
 }
 
@@ -35,7 +37,7 @@ impl Root {
             return Err(Error::system(format!("the root {} is not a folder", start.display())));
         }
         let top = if given.is_none() { work_tree(&start) } else { &start };
-        Ok(Self { path: top.to_owned(), here: (top != start).then_some(start), policy: None })
+        Ok(Self { path: top.to_owned(), here: (top != start).then_some(start), further: Vec::new(), policy: None })
     }
 
     /// The root as an agent has it for one call. Settings are read afresh, so a new rule holds at once.
@@ -82,14 +84,24 @@ impl Root {
         }
         let joined = base.join(typed);
         let path = resolve(&joined).map_err(|why| Error::about(typed, why))?;
-        if !path.starts_with(&self.path) {
+        if !self.holds(&path) {
             return Err(Error::about(typed, format!("it is outside the root, {}", self.path.display()))
                 .with_kind(ErrorKind::Denied));
         }
-        let is_plain = joined.starts_with(&self.path) && !joined.components().any(|part| part == Component::ParentDir);
+        let is_plain = self.is_near(&joined, &path) && !joined.components().any(|part| part == Component::ParentDir);
         let location = Location { name: self.name(if is_plain { &joined } else { &path }), path };
         self.check(&location, Access::Read)?;
         Ok(location)
+    }
+
+    fn holds(&self, path: &Path) -> bool {
+        let is_under = |root: &PathBuf| path.starts_with(root);
+        is_under(&self.path) || self.further.iter().any(is_under) || linked_trees(&self.path).iter().any(is_under)
+    }
+
+    /// Whether a path as it was typed will do as the name of what it resolves to.
+    fn is_near(&self, typed: &Path, resolved: &Path) -> bool {
+        typed.starts_with(&self.path) || (!resolved.starts_with(&self.path) && self.holds(typed))
     }
 
     /// For a path that is known to be resolved and inside the root.
@@ -99,8 +111,10 @@ impl Root {
 
     /// From the root, with `/` between the parts on every system.
     pub fn name(&self, path: &Path) -> String {
-        let parts: Vec<_> =
-            path.strip_prefix(&self.path).unwrap_or(path).iter().map(|part| part.to_string_lossy()).collect();
+        let Ok(inside) = path.strip_prefix(&self.path) else {
+            return path.components().collect::<PathBuf>().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        };
+        let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
         if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
     }
 
@@ -113,6 +127,17 @@ impl Root {
     pub fn is_symlink(&self, location: &Location) -> bool {
         self.path.join(&location.name).is_symlink()
     }
+}
+
+/// The counterpart of `root` in each linked work tree of its repository. The repository's own list decides.
+fn linked_trees(root: &Path) -> Vec<PathBuf> {
+    let top = work_tree(root);
+    let Ok(repository) = git2::Repository::open(top) else { return Vec::new() };
+    let Ok(names) = repository.worktrees() else { return Vec::new() };
+    let trees = names.iter_bytes().filter_map(|name| repository.find_worktree(str::from_utf8(name).ok()?).ok());
+    let trees = trees.filter(|tree| tree.path().join(".git").is_file());
+    let inside = root.strip_prefix(top).unwrap_or(Path::new(""));
+    trees.filter_map(|tree| Some(dunce::canonicalize(tree.path()).ok()?.join(inside))).collect()
 }
 
 /// Resolves the part of `path` that exists, and appends the rest.

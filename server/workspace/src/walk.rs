@@ -39,7 +39,7 @@ impl Workspace {
 
     /// The lines of each file; `None` for one that is not text.
     pub fn line_counts(&self, files: &[Location]) -> Result<Vec<Option<usize>>> {
-        let open = self.open_under(&[self.root().to_owned()])?;
+        let open = self.open_under(&files.iter().map(|file| file.path.clone()).collect::<Vec<_>>())?;
         Ok(self.each(files, |file| {
             if open.has_unsaved(&file.path) {
                 return self.live(file, &open, None).ok().map(|view| view.text().line_count());

@@ -1,45 +1,40 @@
-//! One tool call: one operation, and its rendering.
+//! One tool call: one request, in the workspace of its root.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
-use stet_workspace::bridge::Bridge;
 use stet_workspace::{Call, Request, Result, Settings, Workspace};
 
-use super::queue::Queue;
 use crate::engine;
 use crate::render::{self, Reply};
 
+#[derive(Default)]
 pub struct Engine {
-    queue: Queue,
     /// The workspace of the last call, kept for the syntax trees it holds.
-    last: Mutex<Option<(Settings, Arc<Workspace>)>>,
+    last: Mutex<Option<(Settings, Workspace)>>,
 }
 
 impl Engine {
-    pub fn new(queue: Queue) -> Self {
-        Self { queue, last: Mutex::default() }
-    }
-
-    pub fn run(&self, call: &Call, request: Request, settings: Settings) -> Reply {
-        let run = |workspace: Arc<Workspace>| {
-            let is_a_read = !request.is_a_change();
-            let reply = engine::answer(&workspace, call, request).reply;
-            if is_a_read {
-                // An edit usually follows, and the parsing that it needs can be done while the agent writes it.
-                tokio::task::spawn_blocking(move || workspace.prepare());
-            }
-            reply
+    pub fn run(&self, call: &Call, request: Request, settings: Settings, further_roots: Vec<PathBuf>) -> Reply {
+        let workspace = match self.workspace(settings) {
+            Ok(workspace) => workspace.with_further_roots(further_roots),
+            Err(error) => return render::error(&error, call.output),
         };
-        self.workspace(settings).map(run).unwrap_or_else(|error| render::error(&error, call.output))
+        let is_a_read = !request.is_a_change();
+        let reply = engine::answer(&workspace, call, request).reply;
+        if is_a_read {
+            // An edit usually follows, and the parsing that it needs can be done while the agent writes it.
+            tokio::task::spawn_blocking(move || workspace.prepare());
+        }
+        reply
     }
 
-    fn workspace(&self, settings: Settings) -> Result<Arc<Workspace>> {
+    fn workspace(&self, settings: Settings) -> Result<Workspace> {
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, workspace)) = last.as_ref().filter(|(known, _)| known.root == settings.root) {
-            return Ok(Arc::clone(workspace));
+            return Ok(workspace.clone());
         }
         let workspace = Workspace::open(settings.clone())?;
-        let editors = self.queue.watching(Bridge::new(workspace.store().folder()));
-        Ok(Arc::clone(&last.insert((settings, Arc::new(workspace.with_editors(editors)))).1))
+        Ok(last.insert((settings, workspace)).1.clone())
     }
 }

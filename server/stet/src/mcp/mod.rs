@@ -2,13 +2,14 @@
 
 mod engine;
 mod hosts;
+mod progress;
 mod queue;
 mod root;
 mod tools;
 
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, InputRequest,
@@ -16,14 +17,16 @@ use rmcp::model::{
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use serde_json::Value;
 use tokio::sync::Mutex;
 
 use engine::Engine;
 use hosts::Extras;
+use progress::Follower;
 use queue::Queue;
 use root::Roots;
 use stet_hosts::settings::codex::SANDBOX_STATE;
-use stet_workspace::bridge::Host;
+use stet_workspace::store::Connection;
 use stet_workspace::{Call, Caller, Control, Output, Request, Settings, work_tree};
 
 use crate::render::Status;
@@ -37,7 +40,7 @@ struct Server {
     budget: Option<usize>,
     working_folder: PathBuf,
     /// Tells this connection from every other.
-    connection: String,
+    connection: OnceLock<Connection>,
     queue: Queue,
     roots: Mutex<Roots>,
     engine: Arc<Engine>,
@@ -49,10 +52,10 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
         settings,
         budget,
         working_folder: dunce::canonicalize(".")?,
-        connection: Host::new_session(),
+        connection: OnceLock::new(),
         queue: queue.clone(),
         roots: Mutex::default(),
-        engine: Arc::new(Engine::new(queue.clone())),
+        engine: Arc::default(),
     };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK).build()?;
     let outcome = runtime.block_on(async {
@@ -93,7 +96,7 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let mut arguments = request.arguments.unwrap_or_default();
-        let mut extras = Extras::take(&mut arguments);
+        let extras = Extras::take(&mut arguments);
         let decoded = match tools::decode(&request.name, arguments) {
             Ok(decoded) => decoded,
             Err(fault) if !Request::names().iter().any(|name| *name == request.name) => {
@@ -101,35 +104,53 @@ impl ServerHandler for Server {
             }
             Err(fault) => return Ok(result(false, fault)),
         };
+        let follower = Follower::new(&self.queue, decoded.is_a_change());
+        let roots = request.input_responses.and_then(|mut answers| answers.remove("roots"));
+        follower.follow(&context, self.run(decoded, extras, roots, &context, follower.control.clone())).await
+    }
+}
+
+impl Server {
+    /// `told_roots`: the client's answer, if it was asked for its roots in an earlier reply.
+    async fn run(
+        &self,
+        decoded: Request,
+        mut extras: Extras,
+        told_roots: Option<Value>,
+        context: &RequestContext<RoleServer>,
+        control: Control,
+    ) -> Result<CallToolResponse, ErrorData> {
         let turn = self.queue.enter(!decoded.is_a_change()).await;
         let mut roots = self.roots.lock().await;
         if self.settings.root.is_none() && context.client_capabilities().is_some_and(|it| it.roots.is_some()) {
             // From this version on a server can't ask: it replies that it needs them, and is called again.
             let is_stateless = context.protocol_version().is_some_and(|it| it >= ProtocolVersion::V_2026_07_28);
-            match request.input_responses.and_then(|mut answers| answers.remove("roots")) {
+            match told_roots {
                 Some(answer) => roots.take(&answer),
                 None if is_stateless => return Ok(roots_needed()),
-                None => roots.ask(&context).await,
+                None => roots.ask(context).await,
             }
-        }
-        if context.ct.is_cancelled() {
-            return Ok(result(false, "Cancelled. Nothing changed.".to_owned()));
         }
         let client = context.client_info().map(|info| info.name).unwrap_or_default();
         let told = context.meta.get(SANDBOX_STATE).cloned().or(extras.host_rules.take()).unwrap_or_default();
-        let caller = Caller::of_mcp(&client, &self.connection, told);
+        // Codex's threads share a server.
+        let session = context.meta.get("threadId").and_then(Value::as_str);
+        let connection =
+            || self.connection.get_or_init(|| Connection::open(&client, &self.working_folder)).name.clone();
+        let caller = Caller::of_mcp(&client, session, connection, told);
         let (mut settings, engine) = (self.settings.clone(), Arc::clone(&self.engine));
         settings.root = settings.root.or_else(|| roots.choose(&self.working_folder));
+        let further_roots = roots.folders.clone();
         drop(roots);
         match extras.root(settings.root.as_deref().unwrap_or_else(|| work_tree(&self.working_folder)), caller.host()) {
             Ok(root) => settings.root = root.or(settings.root),
             Err(fault) => return Ok(result(false, fault)),
         }
         let budget = self.budget.or(caller.host().and_then(|host| host.reply_bytes)).unwrap_or(BUDGET);
-        let call = Call { caller, output: Output { budget, json: false }, control: Control::default() };
+        let call = Call { caller, output: Output { budget, json: false }, control };
         let work = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            engine.run(&call, decoded, settings)
+            engine.run(&call, decoded, settings, further_roots)
         });
         let reply = work.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(result(reply.status == Status::Done, reply.text().to_owned()))

@@ -15,7 +15,7 @@ const ROOTS_WAIT: Duration = Duration::from_secs(5);
 /// What the client last said its roots were.
 #[derive(Default)]
 pub struct Roots {
-    folders: Vec<PathBuf>,
+    pub folders: Vec<PathBuf>,
     /// The client offers roots but has never answered for them.
     is_silent: bool,
 }

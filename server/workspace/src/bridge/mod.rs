@@ -99,7 +99,7 @@ impl Editors for Bridge {
                 buffers.extend(editor.buffers(&paths, WANTED)?);
             }
         }
-        buffers.iter().find_map(|buffer| buffer.unreachable.clone()).map_or(Ok(buffers), Err)
+        Ok(buffers)
     }
 
     fn reviewer(&self, paths: &[&Path], buffers: &[&Buffer]) -> Option<String> {

@@ -8,14 +8,24 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use super::{Store, Subfolder, in_folder, key, private};
+use crate::bridge::Host;
 
 pub struct Connection {
     pub name: String,
-    _lock: File,
+    _lock: Option<File>,
+}
+
+impl Connection {
+    /// For `client`, whose server runs in `folder`. With no store, the name is one that no later server will have.
+    pub fn open(client: &str, folder: &Path) -> Self {
+        let store = Store::default_folder().and_then(|usual| Store::open_for(usual, folder));
+        let connection = store.ok().and_then(|store| store.connect(client, folder).ok());
+        connection.unwrap_or_else(|| Self { name: Host::new_session(), _lock: None })
+    }
 }
 
 impl Store {
-    pub fn connect(&self, client: &str, folder: &Path) -> io::Result<Connection> {
+    fn connect(&self, client: &str, folder: &Path) -> io::Result<Connection> {
         let owner = folder.join(key(Path::new(client)));
         let path = |number: usize| self.file(Subfolder::Connections, &owner, &format!("-{number}"));
         let claim = |number: usize| -> io::Result<Option<File>> {
@@ -43,7 +53,7 @@ impl Store {
             best = claim(number)?.map(|file| (number, file));
         };
         file.set_len(0).and_then(|()| file.rewind()).and_then(|()| file.write_all(parent.as_bytes()))?;
-        Ok(Connection { name: format!("{}-{number}", &key(&owner)[..4]), _lock: file })
+        Ok(Connection { name: format!("{}-{number}", &key(&owner)[..6]), _lock: Some(file) })
     }
 }
 
