@@ -78,6 +78,10 @@ pub fn script(header: &str, edits: &[SmallEdit]) -> String {
 
 /// Real Rust and Python files, repeated in numbered folders, and the paths of those that hold [`COMMON_NAME`].
 pub fn tree() -> (Project, Vec<String>) {
+    tree_of(TREE_FILES)
+}
+
+pub fn tree_of(size: usize) -> (Project, Vec<String>) {
     let mut sources = Vec::new();
     for releases in corpus::STANDARD.iter().filter(|releases| releases.extension != "ts") {
         let folder = corpus::fetch(releases.registry, releases.name, releases.versions[0]);
@@ -86,7 +90,7 @@ pub fn tree() -> (Project, Vec<String>) {
     }
     let project = Project::with(&[]);
     let mut marked = Vec::new();
-    for (index, (path, text, extension)) in sources.iter().cycle().take(TREE_FILES).enumerate() {
+    for (index, (path, text, extension)) in sources.iter().cycle().take(size).enumerate() {
         let path = format!("copy{}/{path}", index / sources.len());
         let mut text = text.clone() + &function(extension, &format!("unique_{index}"));
         if index % 10 == 0 {

@@ -5,6 +5,7 @@ mod files;
 mod matrix;
 mod memory;
 mod peers;
+mod reading;
 mod timing;
 
 use std::cell::LazyCell;
@@ -18,6 +19,7 @@ fn main() {
         ("growth", &peers::growth),
         ("memory", &memory::memory),
         ("tree", &|| peers::tree(&tree.0, &tree.1)),
+        ("reading", &|| reading::reading(&tree.0)),
         ("matrix", &|| matrix::matrix(&tree.0)),
     ]);
 }

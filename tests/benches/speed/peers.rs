@@ -172,7 +172,7 @@ pub fn tree(project: &Project, marked: &[String]) {
     versus_head();
     for (what, name, budget, least) in [
         ("10 files match", RARE_NAME, "0", 10),
-        ("1,000 match; stet shows its first 16 KB", COMMON_NAME, "16000", 50),
+        ("1,000 match; stet sums them up", COMMON_NAME, "16000", 10),
         ("1,000 match; all are shown", COMMON_NAME, "0", marked.len()),
     ] {
         let run = |command: Command| {
