@@ -1,5 +1,7 @@
 //! What a read leaves out of a large file, how it shares its budget, and the first look at a large folder.
 
+use std::collections::BTreeSet;
+
 use stet_tests::Project;
 
 /// A licence, an import, and a class of one short method and `count` long ones.
@@ -96,4 +98,40 @@ fn a_long_signature_keeps_every_parameter() {
     ]);
     let run = project.run(&["outline", "."]).ok().says("def wrap(text, width, indent, *more, last) -> str\n");
     run.says("fn fit<'a>(first, test, last)\n").says("List<String> names, int last)\n");
+}
+
+#[test]
+fn following_the_last_lines_shows_all_that_was_asked_for_and_no_reply_repeats_a_line() {
+    let mut random = fastrand::Rng::with_seed(16);
+    let text = |random: &mut fastrand::Rng| -> Vec<String> {
+        (1..=120).map(|n| format!("line {n}{}", " word".repeat(random.usize(..40).saturating_sub(25)))).collect()
+    };
+    let files = ["a", "b", "c"].map(|name| (name, text(&mut random)));
+    let project = Project::with(&[]);
+    files.iter().for_each(|(name, lines)| project.write(name, lines.join("\n")));
+    for _ in 0..12 {
+        let (mut arguments, mut wanted) = (Vec::new(), BTreeSet::new());
+        for _ in 0..random.usize(1..6) {
+            let ((name, lines), first) = (&files[random.usize(..3)], random.usize(1..=120));
+            let last = random.usize(first..=120);
+            arguments.push(format!("{name}:{first}-{last}"));
+            wanted.extend((first..=last).map(|number| format!("{name} {number}\t{}", lines[number - 1])));
+        }
+        let (budget, mut shown) = (random.usize(700..5_000), BTreeSet::new());
+        while !arguments.is_empty() {
+            let limit = format!("--max-output={budget}");
+            let words = ["read", &limit].into_iter().chain(arguments.iter().map(String::as_str));
+            let reply = project.run(&words.collect::<Vec<_>>()).ok().stdout;
+            let (mut name, mut page) = ("", BTreeSet::new());
+            for line in reply.lines() {
+                name = line.strip_prefix("@@@ ").map_or(name, |header| &header[..1]);
+                assert!(!line.contains('\t') || page.insert(format!("{name} {line}")), "twice in:\n{reply}");
+            }
+            assert!(reply.len() <= budget && !page.is_empty(), "{reply}");
+            shown.extend(page);
+            let more = reply.lines().last().unwrap().strip_prefix("more: read ").unwrap_or_default();
+            arguments = more.split_whitespace().map(String::from).collect();
+        }
+        assert_eq!(shown, wanted);
+    }
 }

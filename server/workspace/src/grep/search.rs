@@ -17,7 +17,7 @@ use stet_core::{Source, Text, guess, limits};
 use super::GrepRequest;
 use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
-use crate::live::View;
+use crate::live::{View, read_file};
 use crate::paths::Location;
 use crate::read::{self, Wanted};
 use crate::walk::Walk;
@@ -200,9 +200,16 @@ impl Workspace {
             let (open, is_picked, is_narrowed) = (&open, &is_picked, request.code || places.is_some());
             move |path: &Path| {
                 is_picked(path).then_some(())?;
-                if request.multiline || open.has_unsaved(path) || is_notebook(path) || (request.code && request.invert)
-                {
+                if open.has_unsaved(path) || is_notebook(path) || (request.code && request.invert) {
                     return Some(None);
+                }
+                if request.multiline {
+                    // A `\n` in the pattern also means CRLF, so only a clean file's bytes can rule it out.
+                    let bytes = read_file(path).ok()?;
+                    let is_clean =
+                        self.encoding.is_none() && bytes.first().is_some_and(u8::is_ascii) && bytes.ends_with(b"\n");
+                    let is_clean = is_clean && memchr::memchr(b'\r', &bytes).is_none();
+                    return (!is_clean || request.invert || matcher.is_match(&bytes).ok()?).then_some(None);
                 }
                 let mut tally = Tally::new(&search.matcher);
                 searcher.search_path(&matcher, path, &mut tally).ok()?;
