@@ -98,3 +98,11 @@ fn a_name_with_very_many_definitions_gives_their_heads() {
     let run = project.run(&["read", "run"]).ok().says("20 definitions").says("in C19\n");
     assert!(!run.stdout.contains("return"));
 }
+
+#[test]
+fn a_method_on_a_prototype_is_found_and_its_minified_copy_is_clipped() {
+    let minified = format!("Ruler.prototype.at=function(){{{}}};\n", "a=b+c;".repeat(500));
+    let project = Project::with(&[("ruler.js", "Ruler.prototype.at = function () {}\n"), ("a.min.js", &minified)]);
+    let run = project.run(&["read", "Ruler.at"]).ok().says("read a.min.js:1");
+    assert_eq!(shown(&run), "ruler.js 1 a.min.js 1");
+}

@@ -112,7 +112,10 @@ fn tail_length(path: &[String], name: &str) -> Option<usize> {
     if rest.is_empty() {
         return Some(1);
     }
-    SEPARATORS.iter().find_map(|separator| tail_length(outer, rest.strip_suffix(separator)?)).map(|length| length + 1)
+    // `Ruler.at` is how people name `Ruler.prototype.at`.
+    let class = outer.split_last().filter(|(inner, _)| *inner == "prototype").map(|(_, class)| class);
+    let in_outer = |rest| tail_length(outer, rest).or_else(|| tail_length(class?, rest));
+    SEPARATORS.iter().find_map(|separator| in_outer(rest.strip_suffix(separator)?)).map(|length| length + 1)
 }
 
 fn not_found(source: &Source, name: &str) -> Problem {

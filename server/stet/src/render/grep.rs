@@ -154,7 +154,7 @@ fn introduce(page: &mut Page, view: &View, symbol: Option<&Surrounding>, labels:
 fn cut_short(page: &mut Page, files: &[Found], index: usize, line: usize, is_flood: bool) {
     let total: usize = files.iter().map(|found| found.matching_lines).sum();
     let counts = format!("{} match in {}", words::count(total, "line"), words::count(files.len(), "file"));
-    page.closing_note(&format!("(cut; {counts}{})", if is_flood { "; the most of the rest are in" } else { "" }));
+    page.closing_note(&format!("(cut; {counts}{})", if is_flood { "; of the rest, most are in" } else { "" }));
     if is_flood {
         let mut rest: Vec<&Found> = files[index..].iter().collect();
         rest.sort_by_key(|found| std::cmp::Reverse(found.matching_lines));

@@ -33,6 +33,8 @@ pub enum Extent {
     Container,
     /// Every line is wanted.
     Lines,
+    /// One line by its number, which is wanted however long it is.
+    Line,
 }
 
 impl Run {
@@ -113,7 +115,11 @@ fn add(source: &Source, spelled: &str, parts: &mut Vec<Part>) -> Result<(), Stri
         None if compiled.is_some() => Part::new(text.around(lines, NEARBY).unwrap_or(lines), Extent::Lines),
         None => {
             let from = text.line(lines.first).floor_char_boundary(from);
-            Part { run: Run { lines, from }, extent: Extent::Lines, within: None }
+            Part {
+                run: Run { lines, from },
+                extent: if lines.count() == 1 { Extent::Line } else { Extent::Lines },
+                within: None,
+            }
         }
     });
     Ok(())

@@ -77,14 +77,15 @@ impl Fitter<'_> {
     fn fit(&self, layout: &mut Layout, room: usize, share: usize) -> usize {
         let Part { run, extent, .. } = *self.part;
         let whole = self.cost(layout, &[], room);
-        let may_fold = extent != Extent::Lines && self.page.abridges();
+        let has_members = matches!(extent, Extent::File | Extent::Container);
+        let may_fold = has_members && self.page.abridges();
         let folded = (may_fold && whole.is_none_or(|cost| cost > FOLD_BYTES)).then(|| self.folded(layout, share));
         if let Some((folds, cost)) = folded.flatten().or(whole.map(|cost| (Vec::new(), cost))) {
             self.unfolded(&folds).for_each(|number| self.show(layout, number));
             layout.folds.extend(folds);
             return cost;
         }
-        if let Some(cost) = (extent != Extent::Lines).then(|| outline::cost(self.page, self.view, run.lines)).flatten()
+        if let Some(cost) = has_members.then(|| outline::cost(self.page, self.view, run.lines)).flatten()
             && share >= LEAST_SHARE.min(self.page.budget() / 2)
         {
             layout.outlined.push((run.lines, cost.min(share)));
@@ -142,7 +143,7 @@ impl Fitter<'_> {
 
     fn shape(&self, number: usize) -> Shape {
         let Run { lines, from } = self.part.run;
-        let is_asked_for = lines.count() == 1 && self.part.extent != Extent::File;
+        let is_asked_for = self.part.extent == Extent::Line;
         match number == lines.first && from > 0 {
             true => Shape::From(from),
             false if !is_asked_for && self.page.abridges() && is_dense(self.view.text(), number) => Shape::Clipped,
