@@ -63,6 +63,7 @@ fn an_agent_that_left_the_servers_work_tree_keeps_its_own_tool() {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn the_opencode_plugin_throws_the_reason() {
     let machine = machine();
     machine.run(&["init", "opencode", "--global", "--hooks"]).ok();

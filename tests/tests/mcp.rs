@@ -14,6 +14,7 @@ fn project() -> Project {
 }
 
 #[test]
+#[ignore = "needs Node.js"]
 fn the_official_sdk_is_a_working_client() {
     let mut node = Command::new("node");
     node.args(["--import", "tsx", "sdk.test.ts"]).current_dir(repository().join("tests/mcp")).env("STET_BIN", binary());

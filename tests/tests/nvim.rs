@@ -26,6 +26,7 @@ macro_rules! cases {
             }
 
             $(#[test]
+            #[ignore = "needs Neovim"]
             fn $case() {
                 nvim(&Machine::with(&[]), script(), &[stringify!($case)]).ok();
             })*
@@ -109,6 +110,7 @@ cases!(commands:
 );
 
 #[test]
+#[ignore = "needs Neovim"]
 fn the_example_scripts_run() {
     let machine = Machine::with(&[
         ("src/a.py", "# Adds.\ndef add(x):\n    return x\n\n\ndef main():\n    return add(1)\n"),
@@ -129,6 +131,7 @@ fn the_example_scripts_run() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn the_tree_sitter_example_swaps_nested_arguments_in_every_file() {
     let machine = Machine::with(&[
         ("a.lua", "function clamp(low, x)\n  return x -- clamp(a, b)\nend\n"),
@@ -178,6 +181,7 @@ fn lazy_nvim_installs_the_spec_in_the_manual() {
 
 /// An example that calls `setup` is someone's whole `init.lua`. Any other deletes `dump` from the sample.
 #[test]
+#[ignore = "needs Neovim"]
 fn the_lua_of_the_manual_and_the_help_works() {
     let help = std::fs::read_to_string(plugin().join("doc/stet.txt")).unwrap();
     let in_help = help.split(">lua\n").skip(1).map(|rest| rest.split("\n<\n").next().unwrap().to_owned());

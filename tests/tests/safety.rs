@@ -15,17 +15,24 @@ fn mode(project: &Project, path: &str) -> u32 {
 }
 
 #[test]
-fn mode_owner_and_extended_attributes_survive() {
+#[ignore = "needs root"]
+fn another_users_file_stays_theirs_as_root() {
     let project = Project::with(&[("f", "a\n")]);
-    // Only the superuser can give a file away; anyone else's stays theirs.
-    let _ = chown(project.path("f"), Some(1234), Some(5678));
+    chown(project.path("f"), Some(1234), Some(5678)).unwrap();
+    fs::set_permissions(project.path("f"), Permissions::from_mode(0o4750)).unwrap();
+    change(&project, "f").ok();
+    let file = project.path("f").metadata().unwrap();
+    assert_eq!((file.uid(), file.gid(), mode(&project, "f")), (1234, 5678, 0o4750));
+}
+
+#[test]
+fn mode_and_extended_attributes_survive() {
+    let project = Project::with(&[("f", "a\n")]);
     fs::set_permissions(project.path("f"), Permissions::from_mode(0o4750)).unwrap();
     xattr::set(project.path("f"), "user.note", b"kept").unwrap();
-    let owner = |path| project.path(path).metadata().map(|file| (file.uid(), file.gid())).unwrap();
-    let before = owner("f");
 
     project.edit(&format!("@@@ move {} g\n@@ 1\nb\n", &project.header("f")[4..])).ok();
-    assert_eq!((project.text("g"), mode(&project, "g"), owner("g")), ("b\n".to_owned(), 0o4750, before));
+    assert_eq!((project.text("g"), mode(&project, "g")), ("b\n".to_owned(), 0o4750));
     assert_eq!(xattr::get(project.path("g"), "user.note").unwrap().unwrap(), b"kept");
     project.edit(&format!("@@@ delete {}\n", &project.header("g")[4..])).ok();
     project.run(&["undo"]).ok();

@@ -87,6 +87,19 @@ fn forget_reaches_the_copies_that_a_sandbox_made() {
     sandbox.inside(&["diff", "f", &blob], "").refused().says("expired");
 }
 
+#[test]
+#[ignore = "needs bubblewrap"]
+fn where_nothing_can_be_written_reads_still_work_under_bwrap() {
+    let project = Project::with(&[("f", "a\n")]);
+    let read_only = |arguments: &[&str], stdin: &str| {
+        let mut bwrap = project.program("bwrap");
+        bwrap.args(["--ro-bind", "/", "/"]).arg(binary()).args(arguments);
+        Run::of(bwrap, stdin)
+    };
+    read_only(&["read", "f"], "").ok().says("1\ta").says("not kept");
+    assert_eq!(read_only(&["edit"], "@@@ create g\nx\n").says("STET_HOME").status, 2);
+}
+
 /// `blocked` runs a command that cannot connect.
 fn check_only_unsaved_files_are_refused(project: &Project, block: impl Fn(), blocked: impl Fn(&[&str], &str) -> Run) {
     let (saved, typed) = (uri(&project.path("saved")), uri(&project.path("typed")));

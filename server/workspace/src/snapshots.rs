@@ -24,6 +24,12 @@ impl Workspace {
     /// Stores what a reply shows, before it is sent. Gives `false` if another text had one of its ids: then `shown` has
     /// the longer id, and the reply must be made again.
     pub fn record_shown(&self, call: &Call, shown: &mut [Shown]) -> Result<bool> {
+        if self.store.check_writable().is_err() {
+            if !shown.is_empty() {
+                call.control.notify("nothing can be written here, so these blobs are not kept for an edit".to_owned());
+            }
+            return Ok(true);
+        }
         let (this, mut ids_hold) = (self.during(call), true);
         for each in shown.iter_mut().filter(|each| !each.is_stored) {
             let blob = this.keep(&each.view)?;

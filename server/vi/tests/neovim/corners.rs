@@ -5,6 +5,7 @@ use stet_core::{Source, Text};
 use crate::{compare, run};
 
 #[test]
+#[ignore = "needs Neovim"]
 fn rare_corners_agree_with_neovim() {
     let corners = [
         ("a\na\nb\nc\n", "3Gma\n:sort u\n'a"),
@@ -38,6 +39,7 @@ fn check(cases: &[(&str, &str, &str)]) {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn blocks_on_empty_lines_and_over_no_text() {
     check(&[
         ("\n\nab\n", "<C-v>j$y\nGP", "\n\n ab\n"),
@@ -52,6 +54,7 @@ fn blocks_on_empty_lines_and_over_no_text() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn normal_keeps_the_goal_column() {
     check(&[
         ("ab(c\nabcd\n", ":g/a/normal f(D\nkx", "a\nabcd"),
@@ -63,6 +66,7 @@ fn normal_keeps_the_goal_column() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn a_change_that_does_nothing_is_an_undo_step_where_it_is_in_neovim() {
     check(&[
         ("ab\n", "x\ndv_\nu", "b"),
@@ -79,6 +83,7 @@ fn a_change_that_does_nothing_is_an_undo_step_where_it_is_in_neovim() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn undo_leaves_the_cursor_and_lines_as_neovim_does() {
     check(&[
         ("ab\ncd\n", "l\n:$t$\nu\nx", "a\ncd"),
@@ -89,6 +94,7 @@ fn undo_leaves_the_cursor_and_lines_as_neovim_does() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn marks_and_gv_follow_the_last_change() {
     check(&[
         ("ab\ncd\n", "J\n0`[x", "abcd"),
@@ -108,6 +114,7 @@ fn marks_and_gv_follow_the_last_change() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn gn_takes_empty_matches_and_line_breaks() {
     check(&[
         ("a\n\nb\n\nc\n", "/^$\ncgnx", "a\nxb\n\nc"),
@@ -118,6 +125,7 @@ fn gn_takes_empty_matches_and_line_breaks() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn a_tab_keeps_the_column_that_the_cursor_came_to_it_with() {
     check(&[
         ("\ta\nabcdefghij\n", "$\nv0<Esc>\njx", "\ta\nbcdefghij"),
@@ -128,12 +136,14 @@ fn a_tab_keeps_the_column_that_the_cursor_came_to_it_with() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn a_block_shift_rewrites_the_blanks_before_it() {
     check(&[("a\n  b\n  c\n\td\n", "G$<C-v>>", "a\n  b\n  c\n          d")]);
     assert_eq!(compare("abcd\n日本\nabcd\n", "l<C-v>2j<lt>"), Some(Err("a block whose edge splits a character")));
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn numbers_past_64_bits() {
     check(&[
         ("42424242424242424242\n", "2<C-a>", "18446744073709551615"),
@@ -144,6 +154,7 @@ fn numbers_past_64_bits() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn change_marks_after_an_empty_yank_or_a_visual_sum() {
     check(&[
         ("ab\ncd\n", "jy0\n`]x", "a\ncd"),
@@ -155,6 +166,7 @@ fn change_marks_after_an_empty_yank_or_a_visual_sum() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn gv_after_a_join_or_a_redone_move() {
     check(&[
         ("abcd\n      efgh\n", "l<C-v>jlJ\ngvd", "aefgh"),
@@ -164,6 +176,7 @@ fn gv_after_a_join_or_a_redone_move() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn gn_on_white_space() {
     check(&[
         ("a\nb\n", "G\n/\\n\nggg~gn\ngvd", "ab"),
@@ -177,6 +190,7 @@ fn gn_on_white_space() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn undo_keeps_the_byte_that_an_address_took_the_cursor_to() {
     check(&[
         ("abc\n日本\n", "yyl\n:2pu!\nu<C-r>\nx", "abc\nac\n日本"),
@@ -186,6 +200,7 @@ fn undo_keeps_the_byte_that_an_address_took_the_cursor_to() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn a_column_that_an_undo_left_in_doubt_is_refused_until_it_is_given() {
     let doubted = Some(Err("the goal column after an undo near the end"));
     assert_eq!(compare("a\n\tb\n", "yyj0\n<C-v>P\nu<C-r>\nj."), doubted);
@@ -200,6 +215,7 @@ fn a_column_that_an_undo_left_in_doubt_is_refused_until_it_is_given() {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn a_put_over_a_block_with_nothing_to_take_or_to_put() {
     check(&[("  ab\n", "$dd\n<C-v>P", "\n  ab"), ("abcd\nabcd\n", "y0\nl<C-v>jp\nx", "ad\nacd")]);
 }

@@ -265,6 +265,7 @@ fn disagreement(case: &Case, theirs: &[Step]) -> Option<Result<String, &'static 
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn scripts_agree_with_neovim() {
     let setting = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let (mut rng, samples) = (Rng::with_seed(setting("STET_VI_SEED", 1)), samples());
@@ -295,6 +296,7 @@ fn compare(text: &str, script: &str) -> Option<Result<String, &'static str>> {
 }
 
 #[test]
+#[ignore = "needs Neovim"]
 fn known_differences_still_differ() {
     for known in &KNOWN {
         assert_eq!(compare(known.text, known.action), Some(Err(known.name)));

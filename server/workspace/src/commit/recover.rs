@@ -19,6 +19,7 @@ impl Workspace {
 
     /// Takes the write lock, and first deals with what a dead writer left.
     pub(crate) fn write_lock(&self) -> Result<WriteLock> {
+        self.store.check_writable()?;
         let lock = self.store.lock(self.root(), &self.call.control)?;
         // A journal in another store is left to its own side: a sandboxed process must not direct writes outside.
         if let Some((journal, phase)) = Journal::load(&self.journal_file()) {
@@ -36,7 +37,11 @@ impl Workspace {
     }
 
     pub(crate) fn end_interrupted_commit(&self) -> Result<()> {
-        if self.journal_file().exists() { self.write_lock().map(drop) } else { Ok(()) }
+        if self.journal_file().exists() && self.store.check_writable().is_ok() {
+            self.write_lock().map(drop)
+        } else {
+            Ok(())
+        }
     }
 
     /// Finishes it if what it did still holds and the rest still fits. Otherwise takes back what is left of it.

@@ -27,7 +27,7 @@ impl Store {
         paths.sort_unstable();
         let (mut files, mut was_contended) = (Vec::new(), false);
         for path in paths {
-            let file = match path == own {
+            let file = match path == own && self.unwritable.is_none() {
                 true => in_folder(&path, || private().create(true).open(&path)).cannot("open", &path)?,
                 false => match open_regular(&path) {
                     Some(file) => file,

@@ -30,6 +30,8 @@ pub struct Store {
     own: PathBuf,
     /// The rest, which it only reads.
     others: Vec<PathBuf>,
+    /// Why no folder at all can be written, as in a read-only sandbox.
+    unwritable: Option<Error>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -74,30 +76,39 @@ impl Store {
     /// The usual store alone.
     pub fn open(folder: PathBuf) -> Result<Self> {
         set_up(&folder)?.cannot("set up the store", &folder)?;
-        Ok(Self { own: folder.clone(), usual: folder, others: Vec::new() })
+        Ok(Self { own: folder.clone(), usual: folder, others: Vec::new(), unwritable: None })
     }
 
     /// The usual store, with a stand-in outside `project` if it cannot be written.
     pub(crate) fn open_for(usual: PathBuf, project: &Path) -> Result<Self> {
-        let own = match set_up(&usual)? {
-            Ok(()) => usual.clone(),
+        let mut store = Self { own: usual.clone(), usual, others: Vec::new(), unwritable: None };
+        match set_up(&store.usual)? {
+            Ok(()) => {}
             Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
-                let failed = || {
-                    Error::system(format!("cannot write the store {}, or a temporary folder: {error}", usual.display()))
-                };
-                stand_in(&usual, project)
-                    .ok_or_else(|| failed().with_hint("set STET_HOME to a folder that can be written"))?
+                match stand_in(&store.usual, project) {
+                    Some(folder) => store.own = folder,
+                    None => {
+                        let why =
+                            format!("cannot write the store {}, or a temporary folder: {error}", store.usual.display());
+                        store.unwritable =
+                            Some(Error::system(why).with_hint("set STET_HOME to a folder that can be written"));
+                    }
+                }
             }
-            Err(error) => return Err(error).cannot("set up the store", &usual),
-        };
-        Ok(Self { usual, own, others: Vec::new() }.with_others())
+            Err(error) => return Err(error).cannot("set up the store", &store.usual),
+        }
+        Ok(store.with_others())
+    }
+
+    pub(crate) fn check_writable(&self) -> Result<()> {
+        self.unwritable.clone().map_or(Ok(()), Err)
     }
 
     /// Looks again for stand-ins, since they come and go while a server runs.
     pub(crate) fn with_others(&self) -> Self {
         let stand_ins = sandbox::places(&self.usual).into_iter().filter(|place| sandbox::is_private(place));
         let others = std::iter::once(self.usual.clone()).chain(stand_ins).filter(|folder| *folder != self.own);
-        Self { usual: self.usual.clone(), own: self.own.clone(), others: others.collect() }
+        Self { others: others.collect(), ..self.clone() }
     }
 
     /// The usual store, where editors announce themselves.

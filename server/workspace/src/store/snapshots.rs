@@ -65,6 +65,7 @@ impl Store {
 
     /// Gives the short id. The first text to need an id keeps it; one that collides gets more digits.
     pub(crate) fn keep(&self, path: &Path, document: &Document, from_buffer: bool) -> Result<String> {
+        self.check_writable()?;
         let (blob, bytes) = (document.blob(), document.bytes());
         let header = format!("{blob} {} {}\n", bytes.len(), if from_buffer { "buffer" } else { "file" });
         let owner = serde_json::to_string(path).map(|path| format!("\n{path}")).unwrap_or_default();
