@@ -1,4 +1,4 @@
-# Builds and checks an archive on each platform, and the VS Code extension. A version tag also drafts a release with them.
+# Builds and checks an archive, a wheel and an npm package on each platform, and the VS Code extension. A version tag also drafts a release with them.
 name: release
 
 on:
@@ -26,6 +26,10 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup update stable && rustup default stable
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+      - run: pipx install uv
       - run: python3 tests/package
       - run: tests/check-install target/dist/stet-*
       - uses: actions/upload-artifact@v4

@@ -372,3 +372,18 @@ fn the_rules_go_where_codex_still_reads() {
         assert!(machine.text("AGENTS.md").starts_with("<!-- stet:begin"));
     }
 }
+
+#[test]
+fn a_config_outlives_the_cache_of_the_runner_that_wrote_it() {
+    let machine = Machine::with(&[]);
+    let cached = machine.path("~/.npm/_npx/1/stet");
+    fs::create_dir_all(cached.parent().unwrap()).unwrap();
+    fs::remove_file(machine.bin().join("stet")).unwrap();
+    assert!(std::process::Command::new("cp").args([&binary(), &cached]).status().unwrap().success());
+    let mut command = machine.program(&cached, &["init", "claude"]);
+    command.env("PATH", cached.parent().unwrap());
+    Run::of(command, "").ok().says("a copy");
+    fs::remove_dir_all(machine.path("~/.npm")).unwrap();
+    let program = machine.json(".mcp.json")["mcpServers"]["stet"]["command"].take();
+    Run::of(machine.program(program.as_str().unwrap(), &["--version"]), "").ok();
+}

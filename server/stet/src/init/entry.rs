@@ -33,7 +33,7 @@ pub struct Found {
     /// Which of stet's shapes it has. Any other entry is the user's, and is never changed.
     shape: Option<usize>,
     pub is_outdated: bool,
-    pub value: Value,
+    value: Value,
 }
 
 impl Found {

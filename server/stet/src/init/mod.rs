@@ -9,17 +9,20 @@ mod json;
 mod ledger;
 mod lines;
 mod piece;
+mod program;
 mod shell;
 mod toml;
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use agent::Scope;
-pub use agents::{AGENTS, Agent, Approval};
+use agents::Approval;
+pub use agents::{AGENTS, Agent};
 pub use files::File;
 use ledger::Ledger;
 pub use piece::{Piece, Role};
+pub use program::{Program, is_this_binary};
 use serde_json::json;
 use stet_workspace::{Caller, Workspace, metadata};
 
@@ -59,7 +62,8 @@ pub fn run(args: &Args, workspace: &Workspace) -> io::Result<Reply> {
     let home = dirs::home_dir().unwrap_or_default();
     let scope = if args.global { Scope::User { home: &home } } else { Scope::Project { root: workspace.root() } };
     let mut ledger = Ledger::open(workspace.store().folder())?;
-    let (mut plan, program) = (Plan::default(), program(scope)?);
+    let (mut plan, program) = (Plan::default(), Program::find(scope)?);
+    plan.notes.extend(program.note().filter(|_| !args.remove));
     let is_wanted = |agent: &&Agent| match args.agent {
         Some(named) => named.name == agent.name,
         None => args.remove || agent.is_in_use(workspace.root()),
@@ -75,7 +79,7 @@ pub fn run(args: &Args, workspace: &Workspace) -> io::Result<Reply> {
         plan.faults.push("An agent can't change its own rights or hooks: ask the user to run this.".to_owned());
     }
     for agent in agents {
-        plan.add(agent, args, scope, &program, &mut ledger);
+        plan.add(agent, args, scope, &program.command, &mut ledger);
         plan.note_approval(agent, args, scope, workspace.root());
     }
     if !plan.faults.is_empty() {
@@ -85,6 +89,7 @@ pub fn run(args: &Args, workspace: &Workspace) -> io::Result<Reply> {
     if !args.dry_run {
         // The ledger goes first, so that a run which fails halfway can still be taken back.
         if !args.remove {
+            program.install()?;
             plan.changed().for_each(|(file, _)| file.note_new_folders(&mut ledger));
             ledger.save()?;
         }
@@ -94,24 +99,6 @@ pub fn run(args: &Args, workspace: &Workspace) -> io::Result<Reply> {
     let changed = Vec::from_iter(plan.changed().map(|(file, _)| file.path.to_string_lossy()));
     let json = json!({"applied": !args.dry_run, "files": changed, "notes": plan.notes});
     Ok(Reply::new(Status::Done, plan.describe(args, scope), json))
-}
-
-/// How the agent is to start stet. A project's config is shared, so it names no folder if it can help it. The user's own
-/// has the whole path, as an editor started from the desktop may lack the shell's PATH.
-pub fn program(scope: Scope) -> io::Result<String> {
-    let this = std::env::current_exe()?;
-    let path = match (which::which("stet"), scope) {
-        (Ok(_), Scope::Project { .. }) => PathBuf::from("stet"),
-        // A package manager's link outlives the version it points to.
-        (Ok(link), Scope::User { .. }) if is_this_binary(&link) => link,
-        _ => this,
-    };
-    path.into_os_string().into_string().map_err(|_| io::Error::other("stet's own path is not UTF-8: move it"))
-}
-
-pub fn is_this_binary(path: &Path) -> bool {
-    path.canonicalize()
-        .is_ok_and(|path| std::env::current_exe().and_then(std::fs::canonicalize).is_ok_and(|it| it == path))
 }
 
 /// A path as the user would type it.
