@@ -93,3 +93,47 @@ fn an_editor_that_answers_and_then_does_not() {
     Run::of(machine.program("/bin/sh", &["-c", &format!("kill -STOP {}", lsp.pid())]), "").ok();
     machine.run(&["doctor"]).refused().says("FAULT Quill").says("not answering");
 }
+
+#[test]
+fn codex_would_use_a_second_store_or_miss_the_rules() {
+    let machine = set_up(&["codex"]);
+    machine.write(".codex/config.toml", "[mcp_servers.stet]\ncommand = \"stet\"\nargs = [\"mcp\"]\n");
+    check_mended(&machine, "does not pass on STET_HOME", 1);
+    machine.write("AGENTS.md", "Be brief.\n".repeat(4000) + &machine.text("AGENTS.md"));
+    check_mended(&machine, "stops reading AGENTS.md", 1);
+}
+
+#[test]
+fn a_hook_that_blocks_where_stet_is_missing() {
+    let machine = set_up(&["gemini", "--hooks"]);
+    machine.run(&["doctor"]).ok().says("`trust`");
+    machine.write(".gemini/settings.json", machine.text(".gemini/settings.json").replace(" ; exit 0", ""));
+    check_mended(&machine, "out of date: the hook", 0);
+}
+
+#[test]
+fn opencodes_agents_would_have_no_limits() {
+    let machine = set_up(&["opencode"]);
+    fs::remove_dir_all(machine.path(".opencode")).unwrap();
+    check_mended(&machine, "no permissions in", 1);
+}
+
+#[test]
+fn settings_that_shut_stet_out_or_that_it_passes_by() {
+    let machine = set_up(&["claude"]);
+    let hooks = json!([{"matcher": "Edit|Write", "hooks": [{"type": "command", "command": "true"}]}]);
+    machine.write(".claude/settings.json", json!({"hooks": {"PostToolUse": hooks}}).to_string());
+    check_mended(&machine, "PostToolUse hooks on Edit", 0);
+    machine.write(".claude/settings.local.json", json!({"hooks": {"PreToolUse": hooks}}).to_string());
+    machine.run(&["doctor"]).ok().says("PreToolUse hooks on Edit");
+    machine.write(".claude/settings.local.json", r#"{"permissions": {"deny": ["Edit"]}}"#);
+    machine.run(&["doctor"]).ok().says("can change no file").says("mcp__stet__edit");
+}
+
+#[test]
+fn what_a_sandbox_puts_in_the_place_of_settings_is_no_fault() {
+    let machine = set_up(&["claude"]);
+    std::os::unix::fs::symlink("/dev/null", machine.path(".vscode")).unwrap();
+    fs::create_dir_all(machine.path(".claude/settings.local.json")).unwrap();
+    assert!(!machine.run(&["doctor"]).ok().stdout.contains("copilot"));
+}

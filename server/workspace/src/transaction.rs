@@ -2,12 +2,15 @@
 //!
 //! Only the commit needs the write lock. A merge may take seconds and a review minutes, and others go ahead of both.
 
+use std::collections::HashSet;
+use std::path::Path;
+
 use stet_hosts::Access;
 
 use crate::Workspace;
 use crate::call::Progress;
 use crate::commit::Committed;
-use crate::edit::{Change, Fault, Guard, Intent, Outcome, Receipt};
+use crate::edit::{Change, Fault, FileOp, Guard, Intent, Outcome, Receipt};
 use crate::error::{Error, Result};
 use crate::history::{self, Record};
 use crate::live::View;
@@ -21,17 +24,26 @@ const UNLOCKED_ATTEMPTS: usize = 2;
 type Blobs = (Option<String>, Option<String>);
 
 impl Workspace {
-    /// Every write passes here. A file that the plan leaves as it is needs no right to change it.
+    /// Every write passes here. A file that a glob or a vi script leaves as it is needs no right to change it.
     fn plan_within_rights(&self, intents: &[Intent], guard: Guard) -> Result<(Vec<Change>, Vec<Fault>)> {
-        let (changes, mut faults) = self.plan(intents, guard)?;
-        for change in changes.iter().filter(|change| self.call.caller.is_agent && change.is_something()) {
-            let mut sides = Vec::from_iter(change.before.iter().chain(&change.after).map(|view| &view.location));
-            sides.dedup();
-            if let Err(denial) = sides.iter().try_for_each(|location| self.root.check(location, Access::Write)) {
-                let intent = intents.iter().find(|intent| intent.location.path == sides[0].path);
-                faults.push(Fault::new(intent.map_or(0, |intent| intent.line), denial));
-            }
+        let (changes, faults) = self.plan(intents, guard)?;
+        if !self.call.caller.is_agent {
+            return Ok((changes, faults));
         }
+        let changed = changes.iter().filter(|change| change.is_something()).filter_map(|change| change.before.as_ref());
+        let changed: HashSet<&Path> = changed.map(|view| &*view.location.path).collect();
+        let writes = |it: &&Intent| {
+            !matches!(it.op, FileOp::Edit)
+                || it.matches.is_none() && it.vi.is_none()
+                || changed.contains(&*it.location.path)
+        };
+        let denials = intents.iter().filter(writes).filter_map(|intent| {
+            let moved_to = if let FileOp::Move(to) = &intent.op { Some(to) } else { None };
+            let checked =
+                [&intent.location].into_iter().chain(moved_to).try_for_each(|it| self.root.check(it, Access::Write));
+            checked.err().map(|denial| Fault::new(intent.line, denial))
+        });
+        let faults = denials.chain(faults).collect();
         Ok((changes, faults))
     }
 

@@ -123,7 +123,10 @@ pub fn edit_hooks(settings: &Path, event: &str) -> Vec<EditHook> {
             if is_a_list { format!("^({})$", written.replace(' ', "").replace(',', "|")) } else { written.into() };
         let Ok(matcher) = Regex::new(&pattern) else { continue };
         if (matcher.is_match("Edit") || matcher.is_match("Write")) && !matcher.is_match("mcp__stet__edit") {
-            let commands = group["hooks"].as_array().into_iter().flatten().filter(|entry| entry["type"] == "command");
+            let commands =
+                group["hooks"].as_array().into_iter().flatten().filter(|entry| {
+                    entry["type"] == "command" && !entry["command"].to_string().contains(" hook claude")
+                });
             hooks.extend(commands.map(|entry| EditHook { matcher: matcher.clone(), entry: entry.clone() }));
         }
     }

@@ -34,8 +34,17 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     let variable = |name| std::env::var(name).ok().and_then(|text| files::parse_json(&text).ok());
     let told = variable("STET_HOST_RULES").unwrap_or_else(|| context.agent.told.clone());
     let told = told.as_array().into_iter().flatten();
-    let entries = told.filter_map(|entry| Some([entry[0].as_str()?, entry[1].as_str()?, entry[2].as_str()?]));
-    add(&Vec::from_iter(entries), "the permissions of this OpenCode agent", false, context);
+    let told = told.filter_map(|entry| Some([entry[0].as_str()?, entry[1].as_str()?, entry[2].as_str()?]));
+    let mut own = Vec::from_iter(told);
+    // They include the config's. Its rules for all files have been weighed above, where stet may be exempt from them.
+    for entry in
+        entries.iter().filter(|[name, path, action]| !name.starts_with("stet") && *path == "*" && *action == "deny")
+    {
+        if let Some(at) = own.iter().rposition(|it| it == entry) {
+            own.remove(at);
+        }
+    }
+    add(&own, "the permissions of this OpenCode agent", false, context);
 }
 
 /// In the order in which OpenCode merges them.

@@ -2,7 +2,7 @@
 //!
 //! It runs nothing that a config names: a project's config may be a stranger's.
 
-use std::path::Path;
+mod agents;
 
 use serde::Serialize;
 use serde_json::json;
@@ -10,7 +10,7 @@ use stet_core::words;
 use stet_workspace::store::Store;
 use stet_workspace::{Settings, Workspace, bridge};
 
-use crate::init::{self, AGENTS, Agent, File, Piece, Role, Scope};
+use crate::init;
 use crate::render::{Reply, Status};
 
 #[derive(Serialize)]
@@ -60,7 +60,7 @@ pub fn run(settings: Settings) -> Reply {
         Ok(workspace) => {
             checks.push(Check::ok("root", workspace.root().display().to_string()));
             checks.push(store(workspace.store()));
-            checks.extend(agents(workspace.root()));
+            checks.extend(agents::check(workspace.root(), is_sandboxed(workspace.store())));
             checks.extend(editors(workspace.store()));
         }
         Err(error) => checks.push(Check::fault("root and store", error.to_string(), MOVE_STORE)),
@@ -87,8 +87,16 @@ fn binary() -> Check {
     }
 }
 
+fn is_sandboxed(store: &Store) -> bool {
+    store.writable_folder() != store.folder()
+}
+
 fn store(store: &Store) -> Check {
     let folder = store.folder().display();
+    if is_sandboxed(store) {
+        let stand_in = store.writable_folder().display();
+        return Check::ok("store", format!("{folder} is read-only here, as in a sandbox, so {stand_in} stands in"));
+    }
     if let Err(error) = tempfile::tempfile_in(store.folder()) {
         return Check::fault("store", format!("{folder} can't be written: {error}"), MOVE_STORE);
     }
@@ -102,6 +110,10 @@ fn store(store: &Store) -> Check {
 fn editors(store: &Store) -> Vec<Check> {
     let check = |attached: bridge::Attached| match attached.fault {
         None => Check::ok(&attached.editor, format!("attached, {} open", words::count(attached.open_files, "file"))),
+        Some(_) if is_sandboxed(store) => {
+            let found = "attached, but out of this sandbox's reach".to_owned();
+            Check::note(&attached.editor, found, "Its unsaved files can be edited only with stet's MCP tools.")
+        }
         Some(fault) => Check::fault(&attached.editor, fault, "Answer any prompt in that editor, or restart it."),
     };
     let mut checks: Vec<_> = bridge::attached(store.folder()).into_iter().map(check).collect();
@@ -109,87 +121,4 @@ fn editors(store: &Store) -> Vec<Check> {
         checks.push(Check::ok("editors", "none is attached, so edits go straight to disk".to_owned()));
     }
     checks
-}
-
-fn agents(root: &Path) -> Vec<Check> {
-    let home = dirs::home_dir().unwrap_or_default();
-    let scopes = [Scope::Project { root }, Scope::User { home: &home }];
-    let pairs = AGENTS.iter().flat_map(|agent| scopes.map(|scope| (agent, scope)));
-    let mut checks: Vec<_> = pairs.flat_map(|(agent, scope)| set_up(agent, scope)).collect();
-    if checks.is_empty() {
-        checks.push(Check::note("agents", "none is set up".to_owned(), "Run `stet init AGENT`."));
-    }
-    checks
-}
-
-/// Says nothing about an agent that has no trace of stet.
-fn set_up(agent: &Agent, scope: Scope) -> Vec<Check> {
-    let name = format!("{}{}", agent.name, if matches!(scope, Scope::User { .. }) { " --global" } else { "" });
-    let pieces = agent.pieces(scope, &init::program(scope).unwrap_or_default(), false);
-    let states: Vec<_> = pieces.iter().map(state).collect();
-    if states.iter().all(|state| matches!(state, State::Absent)) {
-        return Vec::new();
-    }
-    let (mut checks, mut working) = (Vec::new(), Vec::new());
-    for (piece, state) in pieces.iter().zip(states) {
-        let (role, file) = (piece.role.name(), init::shown(piece.file(), scope));
-        let init = format!("`stet init {name}{}`", if piece.role == Role::Hook { " --hooks" } else { "" });
-        let run = format!("Run {init}.");
-        checks.push(match (state, piece.role) {
-            (State::Working, _) => {
-                working.push(format!("{role} in {file}"));
-                working.dedup();
-                continue;
-            }
-            (State::Absent, Role::Hook | Role::Approval) => continue,
-            (State::Absent, Role::Server | Role::Permissions) => {
-                Check::fault(&name, format!("no {role} in {file}"), &run)
-            }
-            (State::Absent, Role::Rules) => Check::note(&name, format!("no rules in {file}"), &run),
-            (State::Outdated, _) => Check::note(&name, format!("the {role} in {file} is out of date"), &run),
-            (State::Unreadable(why), _) => {
-                Check::fault(&name, format!("{file}: {why}"), &format!("Mend it by hand, then run {init}."))
-            }
-            (State::Foreign(program), _) => {
-                let found = format!("the `stet` entry in {file} runs `{program}`");
-                Check::note(&name, found, "Check that this starts `stet mcp`, or rename the entry.")
-            }
-            (State::Missing { program, is_plain }, _) => {
-                let mend = if is_plain { format!("Put stet there, or run {init}.") } else { "Edit that entry.".into() };
-                Check::fault(&name, format!("the {role} in {file} runs `{program}`, which can't be found"), &mend)
-            }
-        });
-    }
-    checks.splice(..0, (!working.is_empty()).then(|| Check::ok(&name, working.join(", "))));
-    checks
-}
-
-enum State {
-    Absent,
-    Working,
-    Outdated,
-    Unreadable(String),
-    Foreign(String),
-    Missing { program: String, is_plain: bool },
-}
-
-fn state(piece: &Piece) -> State {
-    let examine = || {
-        let file = File::read(piece.file())?;
-        Ok(match piece.entry_in(&file)? {
-            Some(found) => match found.program.clone() {
-                Some(program) if !found.starts_stet() => State::Foreign(program),
-                // A variable is the agent's to expand.
-                Some(program) if !program.contains('$') && which::which(&program).is_err() => {
-                    State::Missing { is_plain: found.is_plain(), program }
-                }
-                _ if found.is_outdated => State::Outdated,
-                _ => State::Working,
-            },
-            None if !piece.is_in(&file)? => State::Absent,
-            None if piece.is_outdated(&file) => State::Outdated,
-            None => State::Working,
-        })
-    };
-    examine().unwrap_or_else(State::Unreadable)
 }
