@@ -35,7 +35,7 @@ fn a_new_blob_keeps_only_the_numbers_that_did_not_move() {
     let project = Project::with(&[("f", &lines(50))]);
     let new = project.edit(&format!("{}\n@@ after 20\nadded\n@@ 5\nfive\n", project.header("f"))).ok().header();
     project.edit(&format!("{new}\n@@ 40\nx\n")).refused().says("40\tline 39");
-    project.edit(&format!("{new}\n@@ 45 s/line/x/\n")).refused().says("never shown");
+    project.edit(&format!("{new}\n@@ 45 s/line/x/\n")).refused().says("it also matches line 45");
     project.edit(&format!("{new}\n@@ after 0\n@@ copy 30\n")).refused().says("never shown");
     project.edit(&format!("{new}\n@@ delete 3-20\n@@ 21\nADDED\n@@ after $\nend\n")).ok();
 }
@@ -45,7 +45,7 @@ fn numbers_that_someone_else_moved_are_unseen_under_the_merged_blob() {
     let project = Project::with(&[("f", &lines(50))]);
     let header = project.header("f");
     project.write("f", lines(50).replace("line 10\n", "line 10\ntheirs\n"));
-    let new = project.edit(&format!("{header}\n@@ 40\nforty\n")).ok().says("merged").says("41\tforty").header();
+    let new = project.edit(&format!("{header}\n@@ 40\nforty\n")).ok().says("merged").says("41 was: line 40").header();
     project.edit(&format!("{new}\n@@ 20\nx\n")).refused();
     project.edit(&format!("{new}\n@@ 5\nx\n")).ok();
 }

@@ -1,5 +1,6 @@
 //! One pattern at many sites: the flags of `s`, and `rewrite`.
 
+use stet_tests::Project;
 use stet_tests::script::{check, refuse};
 
 #[test]
@@ -118,4 +119,64 @@ fn two_directives_that_give_the_same_text_do_not_overlap() {
     check("a.py", "a = old(1)\n", "@@ rename old new\n@@ s/old(1/new(2/\n", "a = new(2)\n");
     check("f", "a\nb\n", "@@ 1\nx\n@@ 1\nx\n@@ delete 2\n@@ delete 2\n", "x\n");
     refuse("a.py", "a = old(1)\n", "@@ s/old/new/\n@@ s/old(1/newer(2/\n", "overlaps");
+}
+
+#[test]
+fn one_directive_rewrites_thirty_five_calls_of_several_lines_in_six_files() {
+    let file = |calls: usize, head: &str, tail: &str| -> String {
+        (0..calls)
+            .map(|n| format!("def f{n}():\n    return {head}(\n        url({n}),\n        {tail},\n    )\n"))
+            .collect()
+    };
+    let (project, counts) = (Project::with(&[("notes.txt", "net.get(a, b)\n")]), [1, 4, 6, 7, 8, 9]);
+    counts.iter().for_each(|&calls| project.write(&format!("m{calls}.py"), file(calls, "net.get", "30")));
+    let run = project.edit("@@@ *\n@@ rewrite net.get($U, $T) => fetch($U, timeout=$T)\n").ok();
+    let run = counts.iter().fold(run, |run, calls| {
+        assert_eq!(project.text(&format!("m{calls}.py")), file(*calls, "fetch", "timeout=30"));
+        run.says(&format!("\n{calls} match"))
+    });
+    assert_eq!(run.says("no grammar for code, where `s` works: notes.txt").stdout.matches("fetch(").count(), 1);
+}
+
+#[test]
+fn a_vi_script_runs_over_a_glob() {
+    let project = Project::with(&[("a.txt", "x\nold\n"), ("b.txt", "drop\nold\n"), ("c.txt", "none\n")]);
+    project.edit("@@@ *.txt\n@@ vi\n:%s/absent/x/\n:%s/old/new/\n").refused().says("vi line 1 has no match in any");
+    project.edit("@@@ *.txt\n@@ vi\n/old\ndd\n/drop\ndd\n").refused().says("a.txt: vi line 3");
+    project.edit("@@@ *.txt\n@@ vi\n:g/drop/d\n:%s/old/new/\n").ok().says("match");
+    project.edit("@@@ *.txt\n@@ vi\n/x\nA!\n").ok();
+    assert_eq!(["a.txt", "b.txt", "c.txt"].map(|path| project.text(path)), ["x!\nnew\n", "new\n", "none\n"]);
+}
+
+#[test]
+fn brackets_that_name_a_folder_are_no_pattern() {
+    let paths = ["app/[id]/a.tsx", "app/d/a.tsx", "app/x/[id]/a.tsx", "app/x/i/a.tsx"];
+    let project = Project::with(&paths.map(|path| (path, "a\n")));
+    project.edit("@@@ app/[id]/*.tsx\n@@ s/a/b/\n@@@ app/*/[id]/*.ts[wx]\n@@ s/a/c/\n").ok();
+    assert_eq!(paths.map(|path| project.text(path)), ["b\n", "a\n", "c\n", "a\n"]);
+}
+
+#[test]
+fn a_rename_over_a_glob_names_the_files_that_it_cannot_read() {
+    let project = Project::with(&[("a.py", "load()\n"), ("b.unknown", "load()\n"), ("c.unknown", "loader\n")]);
+    project.edit("@@@ *\n@@ rename load fetch\n").ok().says("`load` is left in 1 file").says("b.unknown");
+}
+
+#[test]
+fn edits_as_data_take_ranges_and_lists_of_lines() {
+    let project = Project::with(&[("f", "é😀 a b\r\nc\r\nd\r\ne\r\n")]);
+    let at = |line: usize, character: usize| serde_json::json!({ "line": line, "character": character });
+    let edits = serde_json::json!([
+        { "path": "f", "blob": "live", "range": { "start": at(0, 4), "end": at(0, 5) }, "text": ["x", "y"] },
+        { "path": "f", "blob": "live", "range": [0, 8, 0, 10], "op": "delete" },
+        { "path": "f", "blob": "live", "place": 2, "text": ["C", ""] },
+        { "path": "f", "blob": "live", "range": [2, 0, 3, 0], "op": "indent", "by": 2 },
+        { "path": "f", "blob": "live", "range": [at(4, 0), at(4, 0)], "newText": "end\n" },
+    ]);
+    project.pipe(&["edit"], edits.to_string()).ok();
+    assert_eq!(project.text("f"), "é😀 x\r\ny\r\nC\r\n\r\n  d\r\ne\r\nend\r\n");
+    let edit = |range: &str| format!(r#"[{{"path": "f", "blob": "live", "range": {range}, "text": ""}}]"#);
+    project.pipe(&["edit"], edit("[0, 1, 0, 2]")).refused().says("inside a character");
+    project.pipe(&["edit"], edit("[0, 0, 9, 0]")).refused().says("past the end");
+    project.pipe(&["edit"], edit("[1, 0, 0, 0]")).refused().says("backwards");
 }

@@ -41,7 +41,7 @@ fn grep_shows_matches_under_their_symbol_and_an_edit_can_follow() {
     let run = project.run(&["grep", "fetch\\(", "src/net/client.py"]).ok();
     let matches = "in Client.get 5-7\n7\t        return fetch(a)\nat the top level\n10\tfetch(2)\n";
     assert_eq!(run.stdout, format!("{}\n{matches}", run.header()));
-    project.edit(&format!("{}\n@@ 6 s/1/2/\n", run.header())).refused().says("never shown");
+    project.edit(&format!("{}\n@@ 6\n        a = 2\n", run.header())).refused().says("never shown");
     project.edit(&format!("{}\n@@ 7 s/(a)/(a, 1)/\n", run.header())).ok();
 }
 

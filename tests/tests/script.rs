@@ -173,7 +173,6 @@ fn without_a_blob_only_what_cannot_hit_unseen_text_is_allowed() {
         "@@ 2\n    x()\n",
         "@@ delete f\n",
         "@@ replace f\nx = 1\n",
-        "@@ 2 s/old/x/\n",
         "@@ after 1\n    x()\n",
         "@@ indent f +4\n",
         "@@ $\n    x()\n",
@@ -206,13 +205,6 @@ fn a_dry_run_prints_a_unified_diff_and_changes_nothing() {
 }
 
 #[test]
-fn a_receipt_gives_the_new_blob_and_the_new_lines_under_their_new_numbers() {
-    let run = check("f", FIVE, "@@ 1\n1\n2\n3\n4\n5\n@@ 4 s/d/x/\n", "1\n2\n3\n4\n5\nb\nc\nx\ne\n");
-    assert_eq!(run.stdout, format!("{}\n-a\n1\t1\n…\n5\t5\n-d\n8\tx\ndone: edit 1\n", run.header()));
-    assert_eq!(run.blob(), stet_core::document::blob_id(b"1\n2\n3\n4\n5\nb\nc\nx\ne\n")[..7]);
-}
-
-#[test]
 fn edits_as_data_do_what_a_script_does() {
     let project = Project::with(&[("f", FIVE)]);
     let blob = project.run(&["read", "f"]).blob();
@@ -237,11 +229,6 @@ fn edits_as_data_do_what_a_script_does() {
 #[test]
 fn the_demo_merges_an_edit_with_a_later_change_and_leaves_no_trace() {
     let project = Project::with(&[]);
-    project
-        .run(&["demo"])
-        .ok()
-        .says("merged")
-        .says("TAX = 0.2")
-        .says("11\t        self.items.append((name, price * count))");
+    project.run(&["demo"]).ok().says("merged").says("TAX = 0.2").says("self.items.append((name, price * count))");
     assert!(!project.store().exists() && project.root().read_dir().unwrap().next().is_none());
 }

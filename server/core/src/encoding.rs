@@ -118,6 +118,11 @@ impl Encoding {
         Ok(bytes)
     }
 
+    /// Whether it is not UTF-8, and nobody has said what it is.
+    pub fn is_unknown(self) -> bool {
+        self.scheme == Scheme::Unknown
+    }
+
     /// Whether the decoded text holds stand-ins for bytes.
     pub fn has_stand_ins(self) -> bool {
         matches!(self.scheme, Scheme::DamagedUtf8 | Scheme::Unknown)

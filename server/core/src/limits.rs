@@ -12,6 +12,8 @@ pub const SUBSTITUTIONS: usize = 100;
 pub const SHIFT_COLUMNS: usize = 1_000;
 /// What a pattern may take on one file, and as much again for each 4 MiB of it.
 pub const PATTERN_TIME: Duration = Duration::from_secs(10);
+/// What the directives of one glob may take to find their matches.
+pub const GLOB_TIME: Duration = Duration::from_secs(60);
 /// The longest pattern of a `rewrite`.
 pub const REWRITE_BYTES: usize = 4_000;
 

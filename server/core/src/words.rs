@@ -60,6 +60,12 @@ pub fn is_word(character: char) -> bool {
     character.is_alphanumeric() || character == '_'
 }
 
+/// Where `word` is in `text`, with no letter or digit on either side.
+pub fn whole<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_whole = |at: &usize| !text[..*at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word);
+    text.match_indices(word).map(|(at, _)| at).filter(is_whole)
+}
+
 /// At most `width` characters of `text`, with an ellipsis if it was cut.
 pub fn glimpse(text: &str, width: usize) -> Cow<'_, str> {
     match text.char_indices().nth(width) {

@@ -47,7 +47,7 @@ impl Engine<'_> {
         let mut lines: Vec<usize> = shown.into_iter().filter_map(|line| self.buffer.origin(line)).collect();
         lines.sort_unstable();
         lines.dedup();
-        Failure { script_line, message, lines }
+        Failure { script_line, message, lines, found_nothing: fault.kind == Kind::NotFound }
     }
 
     pub fn not_found(&self, pattern: &Pattern, lines: Lines) -> Fault {

@@ -52,6 +52,8 @@ pub struct Failure {
     pub message: String,
     /// Lines of the request's source worth showing: the cursor's and the near misses.
     pub lines: Vec<usize>,
+    /// A pattern had no match.
+    pub found_nothing: bool,
 }
 
 pub fn run(request: Request<'_>) -> Result<Run, Failure> {

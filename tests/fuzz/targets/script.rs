@@ -41,6 +41,7 @@ fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directiv
         Action::Insert { side, places, text } => {
             new_text(draft, text).and_then(|text| draft.insert(*line, *side, places, &text))
         }
+        Action::Splice { span, text } => draft.splice(*line, *span, text),
         Action::Delete(places) => draft.delete(*line, places),
         Action::Substitute { places, changes } => {
             changes.iter().try_for_each(|change| draft.substitute(*line, places, change).map(drop))

@@ -22,7 +22,7 @@ pub use pattern::{Found, Match, Pattern};
 
 use crate::edit::{Edit, Replacement};
 use crate::place::{Line, Part, Place, Problem, Target};
-use crate::script::{Side, Substitution};
+use crate::script::{Side, Span, Substitution};
 use crate::syntax::{Source, SymbolKind};
 use crate::text::{Lines, Text, indentation};
 use crate::{diff, indent, limits, words};
@@ -98,6 +98,11 @@ impl Draft {
         let source = self.source.clone();
         let change = fit::replacing(&source, &place.resolve(&source)?, text, &mut self.notes);
         self.claim(line, Kind::Text, [change])
+    }
+
+    pub fn splice(&mut self, line: usize, span: Span, text: &str) -> Result<(), Problem> {
+        let range = span.resolve(self.source.text())?;
+        self.claim(line, Kind::Text, [Replacement::new(range, text)])
     }
 
     pub fn insert(&mut self, line: usize, side: Side, places: &[Place], text: &NewText) -> Result<(), Problem> {
@@ -245,10 +250,6 @@ impl Draft {
     /// What all the directives so far ask for.
     pub fn changes(&self) -> impl Iterator<Item = &Replacement> {
         self.claims.iter().map(|claim| &claim.change)
-    }
-
-    pub fn note(&mut self, note: String) {
-        self.notes.push(note);
     }
 
     /// Forgets what a faulty directive had claimed before it failed.

@@ -54,6 +54,10 @@ impl<'a> Pattern<'a> {
         }
     }
 
+    pub fn is_literal(&self) -> bool {
+        matches!(self, Self::Substitution(finder) if !finder.change.is_regex)
+    }
+
     /// Whether a match shows that the caller knows the line, as one of `.*` does not.
     pub fn checks_itself(&self) -> bool {
         !matches!(self, Self::Substitution(finder) if finder.matches_anything())

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::directive::checked_columns;
 use super::{
-    Action, Directive, FileRef, Piece, Reach, Rewrite, Script, Section, SectionKind, Side, Substitution, SymbolRename,
-    Version,
+    Action, Directive, FileRef, Piece, Reach, Rewrite, Script, Section, SectionKind, Side, Span, Substitution,
+    SymbolRename, Version,
 };
 use crate::place::Place;
 
@@ -17,7 +17,10 @@ pub struct DataEdit {
     #[serde(default)]
     pub op: Op,
     pub place: Option<Spelled>,
-    pub text: Option<String>,
+    /// In the place of `place`: exact for a replace or a delete, and otherwise the lines that it touches.
+    pub range: Option<Span>,
+    #[serde(alias = "newText", alias = "lines")]
+    pub text: Option<Content>,
     pub old: Option<String>,
     pub new: Option<String>,
     /// With `old`: every match, not the only one.
@@ -68,6 +71,15 @@ pub enum Op {
 pub enum Spelled {
     Line(usize),
     Place(String),
+    Range(Span),
+}
+
+/// New text: a string, or a list of lines without their endings.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[serde(untagged, expecting = "text: a string or a list of lines")]
+pub enum Content {
+    Whole(String),
+    Lines(Vec<String>),
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
@@ -91,10 +103,19 @@ pub fn script(edits: &[DataEdit]) -> Script {
 }
 
 impl DataEdit {
+    /// All the text that it carries.
+    pub fn texts(&self) -> impl Iterator<Item = &String> {
+        let content = self.text.iter().flat_map(|content| match content {
+            Content::Whole(text) => std::slice::from_ref(text),
+            Content::Lines(lines) => lines,
+        });
+        content.chain(&self.old).chain(&self.new)
+    }
+
     fn section(&self, line: usize) -> Result<Section, String> {
         let file = FileRef { path: self.path.clone(), version: Version::parse(self.blob.as_deref())? };
         let kind = match self.op {
-            Op::Create => SectionKind::Create(vec![Piece::Typed(lines(needed(&self.text, "text")?))]),
+            Op::Create => SectionKind::Create(vec![Piece::Typed(needed(&self.text, "text")?.lines())]),
             Op::DeleteFile => needed(&self.blob, "blob").map(|_| SectionKind::Delete)?,
             Op::MoveFile => SectionKind::Move { to: needed(&self.to, "to")?.clone() },
             _ => SectionKind::Edit,
@@ -104,14 +125,22 @@ impl DataEdit {
     }
 
     fn action(&self) -> Result<Option<Action>, String> {
-        let place = || needed(&self.place, "place")?.text().parse::<Place>();
-        let places = || Place::list(&needed(&self.place, "place")?.text());
-        let places_or_all = || if self.place.is_some() { places() } else { Ok(Vec::new()) };
-        let (old, new) = (|| needed(&self.old, "old").cloned(), || needed(&self.new, "new").cloned());
-        let text = || match needed(&self.text, "text")?.as_str() {
-            "" => Err("`text` is empty; a blank line is \"\\n\", and removing lines is the op `delete`".to_owned()),
-            text => Ok(vec![Piece::Typed(lines(text))]),
+        let spelled = match (&self.place, self.range) {
+            (Some(_), Some(_)) => return Err("it takes one of `place` and `range`".to_owned()),
+            (place, range) => range.map(Spelled::Range).or_else(|| place.clone()),
         };
+        let place = || needed(&spelled, "place")?.place();
+        let places = || needed(&spelled, "place")?.places();
+        let places_or_all = || if spelled.is_some() { places() } else { Ok(Vec::new()) };
+        let (old, new) = (|| needed(&self.old, "old").cloned(), || needed(&self.new, "new").cloned());
+        let text = || match needed(&self.text, "text")?.lines().as_str() {
+            "" => Err("`text` is empty; a blank line is \"\\n\", and removing lines is the op `delete`".to_owned()),
+            text => Ok(vec![Piece::Typed(text.to_owned())]),
+        };
+        if let (Some(Spelled::Range(span)), Op::Replace | Op::Delete, None) = (&spelled, self.op, &self.old) {
+            let text = if self.op == Op::Delete { String::new() } else { needed(&self.text, "text")?.exactly() };
+            return Ok(Some(Action::Splice { span: *span, text }));
+        }
         Ok(Some(match self.op {
             Op::Replace | Op::Delete if self.old.is_some() => {
                 Action::Substitute { places: places_or_all()?, changes: vec![self.substitution()?] }
@@ -139,9 +168,9 @@ impl DataEdit {
                     _ => return Err("it needs one of `before` and `after`".to_owned()),
                 };
                 let from = self.from.as_ref().map(Origin::file).transpose()?;
-                Action::Move { from, place: place()?, side, to: to.text().parse()? }
+                Action::Move { from, place: place()?, side, to: to.place()? }
             }
-            Op::Vi => Action::Vi(needed(&self.text, "text")?.clone()),
+            Op::Vi => Action::Vi(needed(&self.text, "text")?.exactly()),
             Op::Create | Op::DeleteFile | Op::MoveFile => return Ok(None),
         }))
     }
@@ -164,18 +193,38 @@ impl Origin {
 }
 
 impl Spelled {
-    fn text(&self) -> String {
+    fn place(&self) -> Result<Place, String> {
         match self {
-            Self::Line(number) => number.to_string(),
-            Self::Place(place) => place.clone(),
+            Self::Line(number) => Ok(Place::line(*number)),
+            Self::Place(place) => place.parse(),
+            Self::Range(span) => Ok(span.lines()),
+        }
+    }
+
+    fn places(&self) -> Result<Vec<Place>, String> {
+        if let Self::Place(places) = self { Place::list(places) } else { Ok(vec![self.place()?]) }
+    }
+}
+
+impl Content {
+    /// As whole lines, each with its newline.
+    fn lines(&self) -> String {
+        match self {
+            Self::Whole(text) => text.lines().flat_map(|line| [line, "\n"]).collect(),
+            Self::Lines(lines) if lines.is_empty() => String::new(),
+            Self::Lines(_) => self.exactly() + "\n",
+        }
+    }
+
+    /// With newlines only between its lines.
+    fn exactly(&self) -> String {
+        match self {
+            Self::Whole(text) => text.replace("\r\n", "\n"),
+            Self::Lines(lines) => lines.join("\n").replace("\r\n", "\n"),
         }
     }
 }
 
 fn needed<'a, T>(field: &'a Option<T>, name: &str) -> Result<&'a T, String> {
     field.as_ref().ok_or_else(|| format!("it needs `{name}`"))
-}
-
-fn lines(text: &str) -> String {
-    text.lines().flat_map(|line| [line, "\n"]).collect()
 }

@@ -4,11 +4,13 @@ pub mod data;
 mod directive;
 mod parse;
 mod rewrite;
+mod span;
 mod substitution;
 
 use std::ops::Range;
 
 pub use parse::{is_directive, parse, without};
+pub use span::Span;
 
 use crate::place::Place;
 use crate::words;
@@ -136,6 +138,11 @@ pub enum Action {
         to: Place,
     },
     Vi(String),
+    /// Exact text for a range that may start and end within lines.
+    Splice {
+        span: Span,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -12,6 +12,8 @@ use super::page::{self, Page};
 pub const NOTHING_CHANGED: &str = "refused: nothing changed";
 /// Of a longer run, only the ends are shown.
 const LONGEST_RUN: usize = 60;
+/// A line this short is never clipped, since only a whole one counts as seen.
+const WHOLE_LINE: usize = 1_000;
 const LONGEST_MESSAGE: usize = 2_000;
 
 pub fn refusal(page: &mut Page, refusal: &Refusal) {
@@ -83,7 +85,11 @@ fn shows(faults: &[Fault]) -> Vec<(&View, Vec<Lines>)> {
 fn lines(page: &mut Page, view: &View, run: Lines) -> bool {
     // A line that must be retyped has to be whole, unless it would crowd out the others.
     let show = |page: &mut Page, number| {
-        if view.text().line(number).len() < page.room() / 8 { page.line(number) } else { page.short_line(number, 0) }
+        if view.text().line(number).len() < page.room() / 8 || view.text().line(number).len() <= WHOLE_LINE {
+            page.line(number)
+        } else {
+            page.short_line(number, 0)
+        }
     };
     if run.count() <= LONGEST_RUN {
         return run.numbers().all(|number| show(page, number));

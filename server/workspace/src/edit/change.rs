@@ -1,9 +1,11 @@
 //! What a plan does to one file.
 
+use stet_core::draft::Compiled;
 use stet_core::endings::Endings;
 use stet_core::merge::Step;
 use stet_core::{Edit, Hunk, Lines, Text};
 
+use super::Effect;
 use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
 use crate::live::View;
@@ -18,6 +20,12 @@ pub struct Change {
     /// Minimal, on the clean text of `before`.
     pub edit: Edit,
     pub hunks: Vec<Hunk>,
+    /// The same edit as its directives made it, with the script line of each part.
+    pub(crate) landed: Option<Compiled>,
+    /// Empty unless a script spelled out all of the change.
+    pub effects: Vec<Effect>,
+    /// Lines of `after` that the notes are about.
+    pub mentions: Vec<Lines>,
     /// The short blob id of `after`, once it is committed.
     pub blob: Option<String>,
     /// Whether others had changed the file since the snapshot.
@@ -25,7 +33,7 @@ pub struct Change {
     /// The finer steps that the merge needed.
     pub finer: Vec<Step>,
     pub notes: Vec<String>,
-    /// For a file that a glob picked: how many matches it had.
+    /// How many sites its patterns and renames picked.
     pub matches: Option<usize>,
     /// False when only an editor's buffer has the result.
     pub on_disk: bool,

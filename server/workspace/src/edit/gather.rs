@@ -1,7 +1,9 @@
-//! From a script's sections to an intent for each file: loads the snapshots, and guards unseen lines.
+//! From a script's sections to an intent for each file: loads the snapshots, and drafts each directive.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use stet_core::document::Reading;
@@ -10,8 +12,9 @@ use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
 
+use super::checks::Access;
 use super::renames::Rename;
-use super::{Fault, FileOp, Intent, Override, Part};
+use super::{Fault, FileOp, Intent, Part};
 use crate::Workspace;
 use crate::error::Result;
 use crate::live::View;
@@ -22,14 +25,14 @@ pub type Stdin<'a> = Option<&'a dyn Fn() -> Result<Vec<u8>>>;
 
 const BY_MEANING: &str = "stet renames only by spelling: write `@@ rename OLD NEW`";
 
-/// A range this short is shown whole when an end of it is unseen.
-const SHORT_RANGE: usize = 8;
-
 /// One snapshot that the script names, and what it does to it.
 pub(super) struct Base {
     pub view: View,
     /// `None` for the live text, whose lines were never numbered for the caller.
-    seen: Option<Vec<Lines>>,
+    pub seen: Option<Vec<Lines>>,
+    /// The live text if it differs, and the other texts that the caller knows. Each is loaded when a guard needs it.
+    pub later: OnceCell<Option<View>>,
+    pub others: OnceCell<Rc<[View]>>,
     pub draft: Draft,
     /// Whether a section or a move is about it. If not, it is only copied from.
     pub is_edited: bool,
@@ -37,6 +40,9 @@ pub(super) struct Base {
 
 pub(super) struct Gatherer<'a> {
     pub workspace: &'a Workspace,
+    pub script: &'a Script,
+    /// The caller overrides the guards that can be wrong.
+    pub force: bool,
     stdin: Stdin<'a>,
     pub bases: Vec<Base>,
     by_name: HashMap<(String, Version), usize>,
@@ -44,22 +50,37 @@ pub(super) struct Gatherer<'a> {
     intents: Vec<Intent>,
     by_path: HashMap<PathBuf, usize>,
     pub faults: Vec<Fault>,
+    /// For the receipt, about no one file.
+    pub notes: Vec<String>,
+    known: HashSet<usize>,
+}
+
+pub(super) struct Gathered {
+    pub intents: Vec<Intent>,
+    pub faults: Vec<Fault>,
+    pub notes: Vec<String>,
+    /// The script lines of each `s` that changes only lines which it names and the caller has seen.
+    pub known: HashSet<usize>,
 }
 
 /// A base, with what the directive may do to it.
 #[derive(Clone, Copy)]
-struct Handle {
-    index: usize,
-    is_unnamed: bool,
+pub(super) struct Handle {
+    pub index: usize,
+    pub is_unnamed: bool,
 }
 
-type Step<T = ()> = Result<T, Box<Fault>>;
+pub(super) type Step<T = ()> = Result<T, Box<Fault>>;
 
 impl Workspace {
-    pub(super) fn gather(&self, script: &Script, stdin: Stdin) -> Result<(Vec<Intent>, Vec<Fault>)> {
+    pub(super) fn gather(&self, script: &Script, force: bool, stdin: Stdin) -> Result<Gathered> {
         let mut gatherer = Gatherer {
             workspace: self,
+            script,
+            force,
             stdin,
+            notes: Vec::new(),
+            known: HashSet::new(),
             bases: Vec::new(),
             by_name: HashMap::new(),
             by_text: HashMap::new(),
@@ -88,7 +109,7 @@ impl Gatherer<'_> {
             SectionKind::Edit if self.is_glob(&section.file) => return self.glob(section),
             SectionKind::Edit => FileOp::Edit,
             SectionKind::Delete => FileOp::Delete,
-            SectionKind::Move { to } => FileOp::Move(self.workspace.locate(to).map_err(fault)?),
+            SectionKind::Move { to } => FileOp::Move(self.workspace.locate_new(to).map_err(fault)?),
         };
         let home = self.open(&section.file)?;
         let intent = self.edit_base(home.index, section.line);
@@ -110,7 +131,7 @@ impl Gatherer<'_> {
 
     fn create(&mut self, section: &Section, pieces: &[Piece]) -> Step {
         let workspace = self.workspace;
-        let location = workspace.locate(&section.file.path).map_err(fault)?;
+        let location = workspace.locate_new(&section.file.path).map_err(fault)?;
         if section.file.path.ends_with('/') {
             return Err(fault("that is a folder; name a file, and its folders are made for it"));
         }
@@ -118,8 +139,8 @@ impl Gatherer<'_> {
         if text.as_str().len() > limits::FILE_BYTES {
             return Err(fault(limits::too_large("the new file")));
         }
-        let document =
-            Document::create(&location.path, text.as_str(), workspace.encoding, model.as_deref()).map_err(fault)?;
+        let document = Arc::new(workspace.new_document(&location, text.as_str(), model.as_deref()).map_err(fault)?);
+        self.check_new_file(section, &View { location: location.clone(), document: document.clone(), buffer: None })?;
         let intent = self.intent(&location, section.line);
         if intent.line != section.line {
             return Err(fault(format!(
@@ -127,32 +148,46 @@ impl Gatherer<'_> {
                 intent.line
             )));
         }
-        intent.op = FileOp::Create { document: Arc::new(document), mode: None };
+        intent.op = FileOp::Create { document, mode: None };
         Ok(())
     }
 
-    fn directive(&mut self, home: Handle, directive: &Directive) -> Step {
+    fn directive(&mut self, mut home: Handle, directive: &Directive) -> Step {
+        if let Err(fault) = self.draft(home, directive) {
+            self.bases[home.index].draft.withdraw(directive.line);
+            home = self.fall_forward(home, directive, fault)?;
+            self.draft(home, directive)?;
+        }
+        self.check_changes(home, directive)
+    }
+
+    fn draft(&mut self, home: Handle, directive: &Directive) -> Step {
+        use std::slice::from_ref as one;
         let line = directive.line;
         match &directive.action {
             Action::Replace { place, text } => {
                 let (text, _) = self.new_text(Some(home), text)?;
-                self.with(home, std::slice::from_ref(place), true, |draft| draft.replace(line, place, text))
+                self.with(home, one(place), Access::Removes, |draft| draft.replace(line, place, text))
+            }
+            Action::Splice { span, text } => {
+                // An insert at the very end is on no line.
+                let lines =
+                    Some(span.lines()).filter(|place| place.resolve(self.bases[home.index].view.source()).is_ok());
+                self.with(home, lines.as_slice(), Access::Removes, |draft| draft.splice(line, *span, text))
             }
             Action::Insert { side, places, text } => {
                 let (text, _) = self.new_text(Some(home), text)?;
-                self.with(home, places, false, |draft| draft.insert(line, *side, places, &text))
+                self.with(home, places, Access::Refers, |draft| draft.insert(line, *side, places, &text))
             }
-            Action::Delete(places) => self.with(home, places, true, |draft| draft.delete(line, places)),
-            Action::Substitute { places, changes } => self.with(home, places, false, |draft| {
-                changes.iter().try_for_each(|change| draft.substitute(line, places, change).map(drop))
-            }),
-            Action::Indent { places, by } => self.with(home, places, true, |draft| draft.indent(line, places, *by)),
-            Action::Rewrite { places, rewrite } => {
-                let source = self.bases[home.index].view.source().clone();
-                self.with(home, places, false, |draft| {
-                    draft.apply(line, Pattern::Rewrite(rewrite).find_in(&source, places)?).map(drop)
-                })
+            Action::Delete(places) => self.with(home, places, Access::Removes, |draft| draft.delete(line, places)),
+            Action::Indent { places, by } => {
+                self.with(home, places, Access::Moves, |draft| draft.indent(line, places, *by))
             }
+            Action::Substitute { places, changes } => {
+                let patterns = changes.iter().map(Pattern::substitution).collect::<Result<Vec<_>, _>>();
+                self.patterns(home, line, places, &patterns.map_err(fault)?)
+            }
+            Action::Rewrite { places, rewrite } => self.patterns(home, line, places, &[Pattern::Rewrite(rewrite)]),
             Action::RenameSymbol(_) => Err(fault(BY_MEANING)),
             Action::Rename { places, .. } if !places.is_empty() => Err(fault(BY_MEANING)),
             Action::Rename { old, new, .. } => {
@@ -161,13 +196,14 @@ impl Gatherer<'_> {
                     return Err(fault(format!("no identifier is named `{old}`; strings and comments need `s`")));
                 }
                 self.renames(home.index, line, old, new);
-                self.with(home, &[], false, |draft| draft.rename(line, &found, new))
+                self.count_matches(home.index, line, found.len());
+                self.with(home, &[], Access::Matches, |draft| draft.rename(line, &found, new))
             }
             Action::Move { from, place, side, to } => {
                 let origin = from.as_ref().map_or(Ok(home), |from| self.open(from))?;
-                let cargo = self.with(origin, std::slice::from_ref(place), true, |draft| draft.take(line, place))?;
+                let cargo = self.with(origin, one(place), Access::Moves, |draft| draft.take(line, place))?;
                 self.check_portable(origin, Some(home), cargo.as_str())?;
-                self.with(home, std::slice::from_ref(to), false, |draft| draft.put(line, *side, to, &cargo))?;
+                self.with(home, one(to), Access::Refers, |draft| draft.put(line, *side, to, &cargo))?;
                 self.edit_base(origin.index, line);
                 Ok(())
             }
@@ -175,12 +211,31 @@ impl Gatherer<'_> {
         }
     }
 
+    fn patterns(&mut self, home: Handle, line: usize, places: &[Place], patterns: &[Pattern]) -> Step {
+        let source = self.bases[home.index].view.source().clone();
+        let mut count = 0;
+        for pattern in patterns {
+            let access = if pattern.checks_itself() { Access::Matches } else { Access::Refers };
+            let found = self.with(home, places, access, |_| pattern.find_in(&source, places))?;
+            self.check_pattern(home, line, places, pattern, &found)?;
+            count += self.with(home, &[], Access::Matches, |draft| draft.apply(line, found))?;
+        }
+        let seen = self.bases[home.index].seen.as_deref().unwrap_or_default();
+        let is_seen_line = |place: &Place| matches!(place.numbers()[..], [number] if *place == Place::line(number) && Lines::one(number).is_within(seen));
+        if !places.is_empty() && places.iter().all(is_seen_line) && patterns.iter().all(Pattern::is_literal) {
+            self.known.insert(line);
+        } else {
+            self.count_matches(home.index, line, count);
+        }
+        Ok(())
+    }
+
     fn vi(&mut self, home: Handle, line: usize, script: &str) -> Step {
         let view = self.bases[home.index].view.clone();
         let (run, lasting) = self.workspace.run_vi(&view, script, !home.is_unnamed, self.stdin)?;
         let numbered = run.numbered_lines.iter().filter(|&&number| (2..=view.text().line_count()).contains(&number));
         let places: Vec<Place> = numbered.map(|&number| Place::line(number)).collect();
-        self.with(home, &places, false, |draft| draft.adopt(line, &run.edit, run.notes))?;
+        self.with(home, &places, Access::Refers, |draft| draft.adopt(line, &run.edit, run.notes))?;
         self.edit_base(home.index, line).vi = Some(lasting);
         Ok(())
     }
@@ -198,7 +253,7 @@ impl Gatherer<'_> {
                         None => home.ok_or_else(|| fault("in a new file, write `@@ copy PATH BLOB PLACE`"))?,
                     };
                     let destination = destination.as_ref().map(|source| source.text());
-                    let lines = self.with(origin, std::slice::from_ref(place), false, |draft| {
+                    let lines = self.with(origin, std::slice::from_ref(place), Access::Refers, |draft| {
                         draft.copy(place, *by, changes, destination)
                     })?;
                     self.check_portable(origin, home, &lines)?;
@@ -223,48 +278,21 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    /// Runs `work` on a base's draft, if the caller has seen `places`. `removes` says that text there goes or moves.
-    fn with<T>(
+    /// Runs `work` on a base's draft, if the caller knows enough of `places`.
+    pub fn with<T>(
         &mut self,
         handle: Handle,
         places: &[Place],
-        removes: bool,
+        access: Access,
         work: impl FnOnce(&mut Draft) -> Result<T, Problem>,
     ) -> Step<T> {
-        let Base { view, seen, draft, .. } = &mut self.bases[handle.index];
-        let text = view.text();
-        let shown = |place: &Place| {
-            let lines = place.resolve(view.source()).ok().map(|target| target.lines(text));
-            let ends = |lines: Lines| {
-                if lines.count() <= SHORT_RANGE {
-                    vec![lines]
-                } else {
-                    vec![Lines::one(lines.first), Lines::one(lines.last)]
-                }
-            };
-            lines.into_iter().flat_map(ends).filter_map(|lines| text.around(lines, 1)).collect::<Vec<_>>()
-        };
-        if handle.is_unnamed && (removes || places.iter().any(|place| !place.numbers().is_empty())) {
-            let message = "this needs the blob of a read: start its section with the header below";
-            return Err(Box::new(Fault {
-                show: Some((view.clone(), places.iter().flat_map(shown).collect())),
-                ..Fault::new(0, message)
-            }));
-        }
-        let is_seen = |number| text.is_empty() || seen.as_ref().is_none_or(|seen| Lines::one(number).is_within(seen));
-        let unseen: Vec<&Place> = places.iter().filter(|place| !place.numbers().into_iter().all(is_seen)).collect();
+        self.check_named(handle, places, access)?;
+        let Base { view, draft, .. } = &mut self.bases[handle.index];
         let done = work(draft).map_err(|problem| Box::new(Fault::in_view(0, view, problem)))?;
-        let Some(number) = unseen.iter().flat_map(|place| place.numbers()).find(|&number| !is_seen(number)) else {
-            return Ok(done);
-        };
-        let message = format!(
-            "line {number} was never shown under this blob; line numbers belong to the blob that they were read with"
-        );
-        let problem = Problem::showing(message, unseen.into_iter().flat_map(shown));
-        Err(Box::new(Fault { overridable: Some(Override::Resend), ..Fault::in_view(0, view, problem) }))
+        self.check_seen(handle, places, access).map(|()| done)
     }
 
-    fn open(&mut self, file: &FileRef) -> Step<Handle> {
+    pub fn open(&mut self, file: &FileRef) -> Step<Handle> {
         let name = (file.path.clone(), file.version.clone());
         let index = match (self.by_name.get(&name), &file.version) {
             (Some(&index), _) => index,
@@ -290,7 +318,8 @@ impl Gatherer<'_> {
             view.document.reading(),
         );
         *self.by_text.entry(key).or_insert_with(|| {
-            self.bases.push(Base { draft: Draft::new(view.source().clone()), view, seen, is_edited: false });
+            let (draft, later, others) = (Draft::new(view.source().clone()), OnceCell::new(), OnceCell::new());
+            self.bases.push(Base { draft, view, seen, later, others, is_edited: false });
             self.bases.len() - 1
         })
     }
@@ -298,6 +327,10 @@ impl Gatherer<'_> {
     /// Notes a rename that found something, for the plan to check against the live text.
     pub fn renames(&mut self, index: usize, line: usize, old: &str, new: &str) {
         self.edit_base(index, line).renames.push(Rename { line, old: old.to_owned(), new: new.to_owned() });
+    }
+
+    pub fn count_matches(&mut self, index: usize, line: usize, count: usize) {
+        *self.edit_base(index, line).matches.get_or_insert(0) += count;
     }
 
     pub fn edit_base(&mut self, index: usize, line: usize) -> &mut Intent {
@@ -313,7 +346,7 @@ impl Gatherer<'_> {
         &mut self.intents[index]
     }
 
-    fn finish(mut self) -> (Vec<Intent>, Vec<Fault>) {
+    fn finish(mut self) -> Gathered {
         for Base { view, seen, draft, .. } in self.bases.into_iter().filter(|base| base.is_edited) {
             let intent = &mut self.intents[self.by_path[&view.location.path]];
             let (compiled, faults) = draft.finish();
@@ -326,6 +359,6 @@ impl Gatherer<'_> {
             }
             intent.parts.push(Part { base: view, seen: seen.unwrap_or_default(), compiled });
         }
-        (self.intents, self.faults)
+        Gathered { intents: self.intents, faults: self.faults, notes: self.notes, known: self.known }
     }
 }

@@ -1,29 +1,43 @@
-//! A section whose path is a glob: `s` and `rename` in every file that matches.
+//! A section whose path is a glob: `s`, `rewrite`, `rename` or `vi` in every file that matches.
 
 use std::ops::Range;
+use std::time::Instant;
 
 use globset::GlobBuilder;
-use stet_core::draft;
+use stet_core::draft::{self, Found, Pattern};
 use stet_core::place::Problem;
-use stet_core::script::{Action, Directive, FileRef, Section, Substitution, Version};
+use stet_core::script::{Action, Directive, FileRef, Section, Version};
+use stet_core::{Edit, limits, words};
+use stet_vi::{Request, State};
 
-use super::Fault;
-use super::gather::{Gatherer, fault};
+use super::gather::{Gatherer, Step, fault};
+use super::{Fault, checks};
 use crate::error::{Error, Result};
 use crate::live::View;
-
-type Identifiers = Result<Vec<Range<usize>>, Problem>;
-/// The index of each job that has work in a file, with the identifiers for a rename.
-type Hits = Vec<(usize, Identifiers)>;
+use crate::paths::Location;
 
 /// One thing to do in every file.
-#[derive(Clone, Copy)]
 enum Job<'a> {
-    Substitute(&'a Substitution),
+    Pattern(Pattern<'a>),
     Rename { old: &'a str, new: &'a str },
+    Vi(&'a str),
 }
 
+/// What a job finds to do in one file.
+enum Hit {
+    Matches(Found),
+    Identifiers(Vec<Range<usize>>),
+    /// With the lines of the vi script that found nothing.
+    Edit(Edit, Vec<usize>),
+    /// The file has the text, but no grammar for it.
+    NoGrammar,
+}
+
+/// The index of each job that has work in a file, with that work.
+type Hits = Vec<(usize, Result<Hit, Problem>)>;
+
 const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
+const MOST_LISTED: usize = 8;
 
 impl Gatherer<'_> {
     /// A file that has such a name wins, as `[id].tsx` may.
@@ -32,92 +46,221 @@ impl Gatherer<'_> {
         !matches!(file.version, Version::Blob(_)) && file.path.contains(SPECIAL) && !exists()
     }
 
-    pub fn glob(&mut self, section: &Section) -> Result<(), Box<Fault>> {
-        let mut jobs = Vec::new();
-        for &Directive { line, ref action } in &section.directives {
-            match action {
-                Action::Substitute { places, changes } if places.is_empty() => {
-                    jobs.extend(changes.iter().map(|change| (line, Job::Substitute(change))));
-                }
-                Action::Rename { places, old, new } if places.is_empty() => jobs.push((line, Job::Rename { old, new })),
-                _ => self.faults.push(Fault::new(line, "a glob takes only `rename`, and `s` with no place")),
-            }
-        }
+    pub fn glob(&mut self, section: &Section) -> Step {
+        let jobs = self.jobs(section);
         let hits_in = |view: &View| {
             jobs.iter().enumerate().filter_map(|(index, (_, job))| Some((index, job.hit(view)?))).collect()
         };
-        let mut is_missed = vec![true; jobs.len()];
+        let mut by_job: Vec<Vec<(View, Result<Hit, Problem>)>> = jobs.iter().map(|_| Vec::new()).collect();
         for (view, hits) in self.matching(&section.file.path, &hits_in)? {
-            let base = self.base(view.clone(), None);
-            for (index, identifiers) in hits {
-                let ((line, job), draft) = (jobs[index], &mut self.bases[base].draft);
-                let found = match job {
-                    Job::Substitute(change) => draft.substitute(line, &[], change),
-                    Job::Rename { old, new } => {
-                        let renamed =
-                            identifiers.and_then(|found| draft.rename(line, &found, new).map(|()| found.len()));
-                        renamed.inspect(|_| self.renames(base, line, old, new))
-                    }
-                };
-                match found {
-                    Ok(found) => *self.edit_base(base, section.line).matches.get_or_insert(0) += found,
-                    Err(problem) => self.faults.push(Fault::new(line, Error::about(&view.location.name, problem))),
-                }
-                is_missed[index] = false;
+            // The files are then in the receipt in the order of their paths.
+            if hits.iter().any(|(_, hit)| !matches!(hit, Ok(Hit::NoGrammar))) {
+                let base = self.base(view.clone(), None);
+                self.edit_base(base, section.line);
             }
+            hits.into_iter().for_each(|(index, hit)| by_job[index].push((view.clone(), hit)));
         }
-        for ((line, job), _) in jobs.iter().zip(is_missed).filter(|(_, is_missed)| *is_missed) {
-            self.faults.push(Fault::new(*line, format!("no file that the glob matches has `{}`", job.old())));
+        for ((line, job), hits) in jobs.iter().zip(by_job) {
+            if let Err(fault) = self.run_job(*line, job, hits) {
+                self.faults.push(Fault { line: *line, ..*fault });
+            }
         }
         Ok(())
     }
 
+    fn jobs<'s>(&mut self, section: &'s Section) -> Vec<(usize, Job<'s>)> {
+        let mut jobs = Vec::new();
+        for &Directive { line, ref action } in &section.directives {
+            match action {
+                Action::Substitute { places, changes } if places.is_empty() => {
+                    for pattern in changes.iter().map(Pattern::substitution) {
+                        match pattern {
+                            Ok(pattern) => jobs.push((line, Job::Pattern(pattern))),
+                            Err(problem) => self.faults.push(Fault::new(line, problem)),
+                        }
+                    }
+                }
+                Action::Rewrite { places, rewrite } if places.is_empty() => {
+                    jobs.push((line, Job::Pattern(Pattern::Rewrite(rewrite))));
+                }
+                Action::Rename { places, old, new } if places.is_empty() => jobs.push((line, Job::Rename { old, new })),
+                Action::Vi(script) => jobs.push((line, Job::Vi(script))),
+                _ => self
+                    .faults
+                    .push(Fault::new(line, "a glob takes only `s`, `rewrite`, `rename` and `vi`, with no place")),
+            }
+        }
+        jobs
+    }
+
+    fn run_job(&mut self, line: usize, job: &Job, mut hits: Vec<(View, Result<Hit, Problem>)>) -> Step {
+        let passed_over: Vec<_> = hits.extract_if(.., |(_, hit)| matches!(hit, Ok(Hit::NoGrammar))).collect();
+        let names: Vec<&str> = passed_over.iter().take(MOST_LISTED).map(|(view, _)| &*view.location.name).collect();
+        let others = if passed_over.len() > MOST_LISTED { ", …" } else { "" };
+        let note = (!names.is_empty()).then(|| {
+            let (count, names) = (words::count(passed_over.len(), "file"), names.join(", "));
+            format!("`{}` is left in {count} with no grammar for code, where `s` works: {names}{others}", job.shown())
+        });
+        if hits.is_empty() {
+            return Err(fault(note.unwrap_or_else(|| format!("no file that the glob matches has `{}`", job.shown()))));
+        }
+        self.notes.extend(note);
+        self.check_job(job, &hits)?;
+        for (view, hit) in hits {
+            let base = self.base(view.clone(), None);
+            let draft = &mut self.bases[base].draft;
+            let count = hit.and_then(|hit| match (hit, job) {
+                (Hit::Matches(found), _) => draft.apply(line, found),
+                (Hit::Identifiers(found), Job::Rename { new, .. }) => {
+                    draft.rename(line, &found, new).map(|()| found.len())
+                }
+                (Hit::Edit(edit, _), _) => draft.adopt(line, &edit, Vec::new()).map(|()| edit.replacements().len()),
+                (Hit::Identifiers(_) | Hit::NoGrammar, _) => Ok(0),
+            });
+            let checked = count
+                .map_err(|problem| Box::new(Fault::in_view(0, &view, problem)))
+                .and_then(|count| self.check_bytes(&view, self.bases[base].draft.changes_of(line)).map(|()| count));
+            match checked {
+                Ok(count) => self.count_matches(base, line, count),
+                Err(fault) => {
+                    let message = Error::about(&view.location.name, &fault.message).to_string();
+                    self.faults.push(Fault { line, message, ..*fault });
+                }
+            }
+            if let Job::Rename { old, new } = job {
+                self.renames(base, line, old, new);
+            }
+        }
+        Ok(())
+    }
+
+    /// The guards that judge all of a job's files together.
+    fn check_job(&self, job: &Job, hits: &[(View, Result<Hit, Problem>)]) -> Step {
+        let idle_lines =
+            |hit: &Result<Hit, Problem>| if let Ok(Hit::Edit(_, idle)) = hit { idle.clone() } else { Vec::new() };
+        let is_idle = |number: &usize| hits.iter().all(|(_, hit)| idle_lines(hit).contains(number));
+        if let Some(number) = hits.first().and_then(|(_, hit)| idle_lines(hit).into_iter().find(is_idle)) {
+            return Err(fault(format!("vi line {number} has no match in any file")));
+        }
+        if self.force || self.script.is_data || !matches!(job, Job::Pattern(Pattern::Substitution(_))) {
+            return Ok(());
+        }
+        let mut repeats = hits.iter().map(|(view, hit)| match hit {
+            Ok(Hit::Matches(found)) => checks::check_repeat(view, found.matches.iter().map(|each| &each.change)),
+            _ => Ok(()),
+        });
+        repeats.next().filter(|_| repeats.all(|each| each.is_err())).unwrap_or(Ok(()))
+    }
+
     /// The files that match and have hits. All the parsing is done here, in parallel.
-    fn matching(
-        &self,
-        pattern: &str,
-        hits_in: &(impl Fn(&View) -> Hits + Sync),
-    ) -> Result<Vec<(View, Hits)>, Box<Fault>> {
+    fn matching(&self, pattern: &str, hits_in: &(impl Fn(&View) -> Hits + Sync)) -> Step<Vec<(View, Hits)>> {
         let workspace = self.workspace;
-        let literal = &pattern[..pattern.find(SPECIAL).unwrap_or(0)];
-        let (folder, rest) =
-            literal.rfind('/').map_or((".", pattern), |slash| (&pattern[..=slash], &pattern[slash + 1..]));
-        let folder = workspace.locate(folder).map_err(fault)?;
-        let glob = GlobBuilder::new(rest).literal_separator(true).build().map_err(fault)?.compile_matcher();
+        let (folder, files) = self.files_of(pattern)?;
         let open = workspace.open_under(std::slice::from_ref(&folder.path)).map_err(fault)?;
-        let hidden = rest.starts_with('.') || rest.contains("/.");
-        let mut files = workspace.files_under(&folder, hidden);
+        let deadline = Instant::now() + limits::GLOB_TIME;
+        let views = workspace.each(&files, |file| {
+            workspace.call.control.check()?;
+            if Instant::now() > deadline {
+                return Err(Error::refused("the glob is over its time limit; give it fewer files"));
+            }
+            match workspace.live(file, &open, None) {
+                Ok(view) => Ok(Some(hits_in(&view)).filter(|hits| !hits.is_empty()).map(|hits| (view, hits))),
+                Err(_) if crate::walk::is_binary(&file.path) => Ok(None),
+                Err(error) => Err(error),
+            }
+        });
+        views.into_iter().filter_map(Result::transpose).collect::<Result<_>>().map_err(fault)
+    }
+
+    /// The folder that a glob starts from, and its files. A part that is some file's own name is no pattern.
+    ///
+    /// ```text
+    /// app/[id]/*.tsx       is the folder `[id]` if there is one, and else `i` or `d`
+    /// app/**/[id]/*.tsx    the same, at any depth
+    /// ```
+    fn files_of(&self, pattern: &str) -> Step<(Location, Vec<Location>)> {
+        let workspace = self.workspace;
+        let is_plain = |folder: &str| {
+            !folder.contains(SPECIAL) || workspace.locate(folder).is_ok_and(|location| location.path.is_dir())
+        };
+        let plain =
+            pattern.match_indices('/').map(|(at, _)| at + 1).take_while(|&end| is_plain(&pattern[..end])).last();
+        let (folder, rest) = plain.map_or((".", pattern), |end| pattern.split_at(end));
+        let folder = workspace.locate(folder).map_err(fault)?;
+        let mut files = workspace.files_under(&folder, rest.starts_with('.') || rest.contains("/."));
+        let spell = |part: &str| {
+            let name = part.find('[').zip(part.rfind(']')).and_then(|(open, close)| part.get(open..=close));
+            let is_own = |name: &&str| files.iter().any(|file| file.name.contains(name));
+            name.filter(is_own).map_or_else(|| part.to_owned(), |name| part.replace(name, &globset::escape(name)))
+        };
+        let rest = rest.split('/').map(spell).collect::<Vec<_>>().join("/");
+        let glob = GlobBuilder::new(&rest).literal_separator(true).build().map_err(fault)?.compile_matcher();
         files.retain(|file| file.path.strip_prefix(&folder.path).is_ok_and(|inside| glob.is_match(inside)));
         if files.is_empty() {
             return Err(fault(format!("no file matches {pattern}; ignored and hidden files are left out")));
         }
-        let views = workspace.each(&files, |file| match workspace.live(file, &open, None) {
-            Ok(view) => Ok(Some(hits_in(&view)).filter(|hits| !hits.is_empty()).map(|hits| (view, hits))),
-            Err(_) if crate::walk::is_binary(&file.path) => Ok(None),
-            Err(error) => Err(error),
-        });
-        views.into_iter().filter_map(Result::transpose).collect::<Result<_>>().map_err(fault)
+        Ok((folder, files))
     }
 }
 
 impl Job<'_> {
-    fn old(&self) -> &str {
-        match self {
-            Self::Substitute(change) => &change.old,
+    fn shown(&self) -> std::borrow::Cow<'_, str> {
+        let text = match self {
+            Self::Pattern(pattern) => pattern.as_str(),
             Self::Rename { old, .. } => old,
-        }
+            Self::Vi(script) => script.lines().next().unwrap_or(""),
+        };
+        words::glimpse(text, 60)
     }
 
     /// `None` if it has nothing to change in this file.
-    fn hit(&self, view: &View) -> Option<Identifiers> {
-        if let Self::Substitute(change) = self {
-            let found = draft::Pattern::substitution(change).and_then(|pattern| pattern.find(view.source()));
-            return found.map_or(true, |found| found.count > 0).then_some(Ok(Vec::new()));
+    fn hit(&self, view: &View) -> Option<Result<Hit, Problem>> {
+        let (source, text) = (view.source(), view.text());
+        match self {
+            Self::Pattern(pattern) => match pattern.may_match(text).then(|| pattern.find(source))? {
+                Ok(found) => (found.count > 0).then_some(Ok(Hit::Matches(found))),
+                Err(_) if matches!(pattern, Pattern::Rewrite(_)) && !has_code(view) => Some(Ok(Hit::NoGrammar)),
+                Err(problem) => Some(Err(problem)),
+            },
+            Self::Rename { old, .. } => {
+                match words::whole(text.as_str(), old).next().map(|_| draft::identifiers(source, old))? {
+                    Ok(found) => (!found.is_empty()).then_some(Ok(Hit::Identifiers(found))),
+                    Err(_) if source.unparsed().is_none() => Some(Ok(Hit::NoGrammar)),
+                    Err(problem) => Some(Err(problem)),
+                }
+            }
+            Self::Vi(script) => vi(view, script).transpose(),
         }
-        let old = Some(self.old()).filter(|old| view.text().as_str().contains(old))?;
-        // Code that cannot be parsed must not be left out of a rename in silence.
-        Some(draft::identifiers(view.source(), old)).filter(|found| {
-            found.as_ref().map_or_else(|_| view.source().unparsed().is_some(), |found| !found.is_empty())
-        })
+    }
+}
+
+fn has_code(view: &View) -> bool {
+    view.source().language().is_some_and(|language| language.is_code()) && view.document.notebook().is_none()
+}
+
+/// Runs a vi script from the top of a file. A `:%s` or `:g` with no match is passed over, and so is the file if a search
+/// fails before anything has changed.
+fn vi(view: &View, script: &str) -> Result<Option<Hit>, Problem> {
+    let read = |_: &str| Err("`:r` does not work over a glob".to_owned());
+    let run = |lines: &[&str]| {
+        let (source, script) = (view.source(), &lines.join("\n"));
+        stet_vi::run(Request { source, state: State::default(), script, numbers_allowed: false, read: &read })
+    };
+    let (mut lines, mut idle): (Vec<&str>, _) = (script.lines().collect(), Vec::new());
+    loop {
+        let failure = match run(&lines) {
+            Ok(run) => return Ok((!run.edit.is_empty()).then_some(Hit::Edit(run.edit, idle))),
+            Err(failure) => failure,
+        };
+        let index = failure.script_line - 1;
+        if failure.found_nothing && [":%s", ":g", ":v"].iter().any(|start| lines[index].trim_start().starts_with(start))
+        {
+            lines[index] = "";
+            idle.push(failure.script_line);
+        } else if failure.found_nothing && run(&lines[..index]).is_ok_and(|run| run.edit.is_empty()) {
+            return Ok(None);
+        } else {
+            return Err(format!("vi line {}: {}", failure.script_line, failure.message).into());
+        }
     }
 }

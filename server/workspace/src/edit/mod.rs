@@ -2,14 +2,20 @@
 
 mod blame;
 mod change;
+mod checks;
 mod gather;
 mod glob;
+mod leftovers;
+mod new_file;
 mod plan;
 mod renames;
 mod retry;
 mod review;
+mod summary;
+mod versions;
 
 pub use change::Change;
+use gather::Gathered;
 pub(crate) use gather::Stdin;
 pub(crate) use plan::{FileOp, Guard, Intent, Part};
 use serde::Deserialize;
@@ -18,6 +24,7 @@ use stet_core::place::Problem;
 use stet_core::script::data::DataEdit;
 use stet_core::script::{self, Script};
 use stet_core::{Hunk, Lines, diff, limits, words};
+pub use summary::{Effect, Role};
 
 use crate::Workspace;
 use crate::diff::still_seen;
@@ -38,7 +45,7 @@ pub struct EditRequest {
     /// Print the diff and change nothing
     #[arg(long)]
     pub dry_run: bool,
-    /// Skip the syntax guard, and allow a rename to a name that is taken
+    /// Override the syntax guard, and any other whose refusal offers it
     #[arg(long)]
     pub force: bool,
 }
@@ -62,6 +69,8 @@ pub struct Receipt {
     pub id: Option<u64>,
     pub undoes: Option<u64>,
     pub changes: Vec<Change>,
+    /// About no one file.
+    pub notes: Vec<String>,
     /// The size of what the caller sent.
     pub script_bytes: usize,
 }
@@ -144,7 +153,7 @@ impl Workspace {
     }
 
     fn edit_data(&self, edits: &[DataEdit], options: Options) -> Result<Outcome> {
-        let texts = || edits.iter().flat_map(|edit| [&edit.text, &edit.old, &edit.new]).flatten();
+        let texts = || edits.iter().flat_map(DataEdit::texts);
         if texts().any(|text| text.contains('\0')) {
             return Err(Error::refused(NUL));
         }
@@ -158,10 +167,14 @@ impl Workspace {
             ));
         }
         self.settle()?;
-        let (intents, faults) = self.gather(script, stdin)?;
+        let Gathered { intents, faults, notes, known } = self.gather(script, options.force, stdin)?;
         let guard = if options.force { Guard::FinerMerges } else { Guard::Always };
-        let outcome =
+        let mut outcome =
             self.transact(intents, faults, guard, options.dry_run, Record { script_bytes, ..Record::default() })?;
+        if let Outcome::Applied(receipt) | Outcome::Preview(receipt) = &mut outcome {
+            receipt.notes.extend(notes);
+            self.summarize(receipt, script, &known);
+        }
         if matches!(outcome, Outcome::Refused(_)) && !options.dry_run {
             self.record_refusal(script_bytes);
         }
@@ -170,7 +183,10 @@ impl Workspace {
 
     /// What comes after a commit, and cannot fail it.
     pub(crate) fn follow_up(&self, change: &mut Change, intent: &Intent, saved: bool) {
-        change.on_disk = change.buffer().is_none_or(|buffer| !buffer.unsaved && (saved || !change.is_something()));
+        change.on_disk = change.buffer().is_none_or(|buffer| match &change.after {
+            Some(after) if buffer.unsaved => self.is_saved(after),
+            _ => saved || !change.is_something(),
+        });
         let (Some(after), Some(blob)) = (&change.after, &change.blob) else { return };
         self.recent.remember(&after.location.path, &after.document);
         let seen = intent.parts.iter().filter(|part| !part.seen.is_empty()).flat_map(|part| {
@@ -182,7 +198,16 @@ impl Workspace {
             };
             still_seen(&part.seen, &part.base, after, &hunks)
         });
-        self.mark_seen(after, blob, seen.collect());
+        let mut seen: Vec<Lines> = seen.collect();
+        // The script did not name the live text, but its sender may know that too.
+        let unnamed =
+            change.before.as_ref().filter(|_| change.merged || intent.parts.iter().all(|part| part.seen.is_empty()));
+        if let Some((before, known)) = unnamed.and_then(|live| self.stored(&live.location, live.document.blob()).ok()) {
+            let hunks: Vec<Hunk> =
+                change.hunks.iter().filter(|hunk| hunk.before.len() != hunk.after.len()).cloned().collect();
+            seen.extend(still_seen(&known, &before, after, &hunks));
+        }
+        self.mark_seen(after, blob, seen);
         if let Some(run) = &intent.vi {
             change.cursor = self.keep_vi_state(run, after, blob);
         }

@@ -186,6 +186,7 @@ impl Workspace {
         }
         change.notes.extend(lost_outputs(&live.document, &document));
         change.hunks = change.edit.hunks(live.text(), document.text());
+        change.landed = Some(merged).filter(|_| document.bytes() != live.document.bytes());
         if document.bytes() == live.document.bytes() {
             (change.edit, change.hunks) = (Edit::default(), Vec::new());
         }

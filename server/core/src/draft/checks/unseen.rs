@@ -1,5 +1,6 @@
 //! Which lines of a numbered place the caller must have seen, and has not.
 
+use crate::fold;
 use crate::place::{Line, Place};
 use crate::syntax::Source;
 use crate::text::{Lines, Text};
@@ -45,6 +46,8 @@ pub fn middle(source: &Source, seen: &[Lines], lines: Lines) -> Vec<Lines> {
         let from_head = Lines { first: text.line_of(symbol.head.start), ..whole };
         [Some(whole), Some(from_head), symbol.body.as_ref().map(|body| text.lines_of(body))]
     });
-    let known = Lines::union(parts.flatten().filter(is_known).chain(seen.iter().copied()));
+    let known = Lines::union(
+        parts.flatten().filter(is_known).chain(seen.iter().copied()).chain(fold::known(source, lines, seen)),
+    );
     Lines::union(unseen(&known).unwrap_or_default())
 }
