@@ -81,7 +81,6 @@ impl Recent {
 impl Workspace {
     /// The live text of one file.
     pub fn view(&self, path: &str) -> Result<View> {
-        self.settle()?;
         let location = self.root.locate(path)?;
         self.live(&location, &self.open_under(std::slice::from_ref(&location.path))?, None)
     }

@@ -22,7 +22,6 @@ impl Workspace {
         work: impl Fn(usize, &View) -> R + Sync,
         mut take: impl FnMut(usize, Result<(View, R)>) -> Result<bool>,
     ) -> Result<()> {
-        self.settle()?;
         let open = self.open_under(&locations.iter().map(|location| location.path.clone()).collect::<Vec<_>>())?;
         let load = |&index: &usize| {
             let view = self.live(locations[index], &open, None)?;

@@ -56,6 +56,7 @@ impl Workspace {
         let this = self.during(call);
         call.control.check()?;
         this.end_interrupted_commit()?;
+        this.settle()?;
         Ok(match request {
             Request::Read(request) => Response::Read(this.read(&request)?),
             Request::Outline(request) => Response::Outline(this.outline(&request)?),

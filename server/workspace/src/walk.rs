@@ -31,7 +31,6 @@ pub(crate) struct Walk {
 impl Workspace {
     /// The files in a folder and below it, in order, or the file itself.
     pub fn files(&self, path: &str, hidden: bool) -> Result<(Location, Vec<Location>)> {
-        self.settle()?;
         let start = self.existing(path)?;
         let files = self.files_under(&start, hidden);
         Ok((start, files))

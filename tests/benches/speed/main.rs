@@ -1,7 +1,7 @@
 //! Time and memory, beside the peers, in one run. Guards are on, and every result is checked.
 
-mod door;
 mod files;
+mod front_end;
 mod matrix;
 mod memory;
 mod peers;

@@ -1,72 +1,72 @@
-//! Every feature through every door, on a tiny file, a usual one, one ten times that, and in a large tree.
+//! Every feature through every front end, on a tiny file, a usual one, one ten times that, and in a large tree.
 
 use stet_tests::Project;
 use stet_tests::corpus::{Sample, samples};
 use stet_tests::report::{head, median, row};
 
-use crate::door::{Door, Reply, header_of};
 use crate::files::{FUNCTION, Fresh, function};
+use crate::front_end::{FrontEnd, Reply, header_of};
 use crate::timing::{Milliseconds, shown};
 
 /// One timed use of a feature, on a file of its own.
 struct Trial<'a> {
-    door: &'a Door<'a>,
+    front_end: &'a FrontEnd<'a>,
     sample: &'a Sample,
     file: Fresh<'a>,
 }
 
-/// Gives no time if that door lacks the feature.
+/// Gives no time if that front end lacks the feature.
 type Feature = fn(&Trial) -> Option<Milliseconds>;
 
 const FEATURES: [(&str, Feature); 18] = [
-    ("read", |t| has(t.door.read(&t.file.path, None), "marker_value + 1")),
-    ("read a symbol", |t| has(t.door.read(&t.file.path, Some(FUNCTION)), "marker_value + 1")),
-    ("outline", |t| has(t.door.outline(&t.file.path), FUNCTION)),
-    ("grep", |t| has(t.door.grep(FUNCTION)?, &t.file.path)),
-    ("ls", |t| has(t.door.ls()?, &t.file.path)),
-    ("edit a line", |t| t.adds_two("", t.door.edit(&t.line_script()))),
+    ("read", |t| has(t.front_end.read(&t.file.path, None), "marker_value + 1")),
+    ("read a symbol", |t| has(t.front_end.read(&t.file.path, Some(FUNCTION)), "marker_value + 1")),
+    ("outline", |t| has(t.front_end.outline(&t.file.path), FUNCTION)),
+    ("grep", |t| has(t.front_end.grep(FUNCTION)?, &t.file.path)),
+    ("ls", |t| has(t.front_end.ls()?, &t.file.path)),
+    ("edit a line", |t| t.adds_two("", t.front_end.edit(&t.line_script()))),
     ("edit a symbol", |t| {
         let new = function(t.sample.extension, FUNCTION).replace("+ 1", "+ 2");
-        t.adds_two("", t.door.edit(&format!("{}\n@@ replace {FUNCTION}{new}", t.header())))
+        t.adds_two("", t.front_end.edit(&format!("{}\n@@ replace {FUNCTION}{new}", t.header())))
     }),
     ("rename", |t| {
-        let (_, time) = t.door.edit(&format!("{}\n@@ rename marker_value amount\n", t.header()));
+        let (_, time) = t.front_end.edit(&format!("{}\n@@ rename marker_value amount\n", t.header()));
         t.file.expect(&t.file.text.replace("marker_value", "amount"));
         Some(time)
     }),
     ("stale edit", |t| {
         let script = t.line_script();
-        t.adds_two(&t.file.disturb(t.sample), t.door.edit(&script))
+        t.adds_two(&t.file.disturb(t.sample), t.front_end.edit(&script))
     }),
     ("dry run", |t| {
-        let reply = t.door.dry_run(&t.line_script());
+        let reply = t.front_end.dry_run(&t.line_script());
         t.file.expect(&t.file.text);
         has(reply, "marker_value + 2")
     }),
     ("refusal", |t| {
-        let reply = t.door.edit(&t.line_script().replace("+ 2", "+ ("));
+        let reply = t.front_end.edit(&t.line_script().replace("+ 2", "+ ("));
         t.file.expect(&t.file.text);
         has(reply, "@@@ retry")
     }),
-    ("vi", |t| t.adds_two("", t.door.vi(&t.header(), "/marker_value + 1\n$r2\n"))),
+    ("vi", |t| t.adds_two("", t.front_end.vi(&t.header(), "/marker_value + 1\n$r2\n"))),
     ("undo", |t| {
-        t.adds_two("", t.door.edit(&t.line_script()));
-        let (_, time) = t.door.undo();
+        t.adds_two("", t.front_end.edit(&t.line_script()));
+        let (_, time) = t.front_end.undo();
         t.file.expect(&t.file.text);
         Some(time)
     }),
     ("diff", |t| {
         let header = t.header();
         t.file.disturb(t.sample);
-        has(t.door.diff(&header)?, "someone else")
+        has(t.front_end.diff(&header)?, "someone else")
     }),
     ("log", |t| {
-        t.door.edit(&t.line_script());
-        has(t.door.log()?, &t.file.path)
+        t.front_end.edit(&t.line_script());
+        has(t.front_end.log()?, &t.file.path)
     }),
-    ("resolve", |t| has(t.door.resolve(&t.file.path, FUNCTION)?, "range")),
-    ("document symbols", |t| has(t.door.document_symbols(&t.file.path)?, FUNCTION)),
-    ("workspace symbols", |t| has(t.door.workspace_symbols(FUNCTION)?, &t.file.path)),
+    ("resolve", |t| has(t.front_end.resolve(&t.file.path, FUNCTION)?, "range")),
+    ("document symbols", |t| has(t.front_end.document_symbols(&t.file.path)?, FUNCTION)),
+    ("workspace symbols", |t| has(t.front_end.workspace_symbols(FUNCTION)?, &t.file.path)),
 ];
 
 #[track_caller]
@@ -77,7 +77,7 @@ fn has((text, time): Reply, words: &str) -> Option<Milliseconds> {
 
 impl Trial<'_> {
     fn header(&self) -> String {
-        header_of(&self.door.read(&self.file.path, Some(FUNCTION)).0)
+        header_of(&self.front_end.read(&self.file.path, Some(FUNCTION)).0)
     }
 
     fn line_script(&self) -> String {
@@ -92,18 +92,28 @@ impl Trial<'_> {
 }
 
 pub fn matrix(tree: &Project) {
-    println!("\n### Every feature\n\nIn ms, as command line / MCP / LSP. A dash marks a feature that a door lacks.");
+    println!(
+        "\n### Every feature\n\nIn ms, as command line / MCP / LSP. A dash marks a feature that a front end lacks."
+    );
     let lone = Project::with(&[]);
-    let (lone_doors, tree_doors) = (Door::all(&lone), Door::all(tree));
-    let sizes = [(&lone, &lone_doors, 0), (&lone, &lone_doors, 1), (&lone, &lone_doors, 10), (tree, &tree_doors, 1)];
+    let (lone_front_ends, tree_front_ends) = (FrontEnd::all(&lone), FrontEnd::all(tree));
+    let sizes = [
+        (&lone, &lone_front_ends, 0),
+        (&lone, &lone_front_ends, 1),
+        (&lone, &lone_front_ends, 10),
+        (tree, &tree_front_ends, 1),
+    ];
     for sample in &samples() {
         head(1, &[sample.language, "5 lines", "2,000 lines", "20,000 lines", "2,000 lines in the tree"]);
         for (name, feature) in FEATURES {
-            let cell = |(project, doors, copies): (&Project, &[Door; 3], usize)| {
-                let trial = |door| feature(&Trial { door, sample, file: Fresh::new(project, sample, copies) });
-                let rounds = [(); 3].map(|()| doors.each_ref().map(trial));
-                let times = |door: usize| rounds.iter().map(|round| round[door]).collect::<Option<Vec<_>>>();
-                [0, 1, 2].map(|door| times(door).map_or("-".to_owned(), |times| shown(median(times)))).join(" / ")
+            let cell = |(project, front_ends, copies): (&Project, &[FrontEnd; 3], usize)| {
+                let trial =
+                    |front_end| feature(&Trial { front_end, sample, file: Fresh::new(project, sample, copies) });
+                let rounds = [(); 3].map(|()| front_ends.each_ref().map(trial));
+                let times = |front_end: usize| rounds.iter().map(|round| round[front_end]).collect::<Option<Vec<_>>>();
+                [0, 1, 2]
+                    .map(|front_end| times(front_end).map_or("-".to_owned(), |times| shown(median(times))))
+                    .join(" / ")
             };
             row([name.to_owned()].into_iter().chain(sizes.map(cell)));
         }

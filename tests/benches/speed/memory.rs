@@ -6,8 +6,8 @@ use stet_tests::Project;
 use stet_tests::corpus::{SmallEdit, samples};
 use stet_tests::report::{head, row};
 
-use crate::door::{Door, header_of};
 use crate::files::{Fresh, fifty_edits, script};
+use crate::front_end::{FrontEnd, header_of};
 
 /// A figure from the status of the one server that is running.
 fn megabytes(field: &str) -> f64 {
@@ -25,13 +25,13 @@ pub fn memory() {
     head(1, &["Server", "Idle", "After 100 edits", "1,000", "5,000", "10,000"]);
     for name in ["MCP", "LSP"] {
         let project = Project::with(&[]);
-        let door = if name == "MCP" { Door::mcp(&project) } else { Door::lsp(&project) };
+        let front_end = if name == "MCP" { FrontEnd::mcp(&project) } else { FrontEnd::lsp(&project) };
         let mut readings = vec![megabytes("VmRSS:")];
         let file = Fresh::new(&project, &python, 1);
-        let mut header = door.header(&file.path);
+        let mut header = front_end.header(&file.path);
         for count in 1..=10_000 {
             let (receipt, _) =
-                door.edit(&format!("{header}\n@@ s/marker_value + {count}/marker_value + {}/\n", count + 1));
+                front_end.edit(&format!("{header}\n@@ s/marker_value + {count}/marker_value + {}/\n", count + 1));
             header = header_of(&receipt);
             if [100, 1_000, 5_000, 10_000].contains(&count) {
                 readings.push(megabytes("VmRSS:"));
@@ -48,9 +48,9 @@ pub fn memory() {
     for sample in samples() {
         let peak = |copies: usize| {
             let project = Project::with(&[]);
-            let (door, file) = (Door::mcp(&project), Fresh::new(&project, &sample, copies));
+            let (front_end, file) = (FrontEnd::mcp(&project), Fresh::new(&project, &sample, copies));
             let edits = fifty_edits(&sample, copies);
-            door.edit(&script(&door.header(&file.path), &edits));
+            front_end.edit(&script(&front_end.header(&file.path), &edits));
             file.expect(&SmallEdit::apply_all(&edits, &file.text));
             megabytes("VmHWM:")
         };

@@ -7,8 +7,8 @@ use stet_tests::Project;
 use stet_tests::corpus::{Sample, SmallEdit, samples, typescript_sample};
 use stet_tests::report::{grouped, head, row};
 
-use crate::door::Door;
 use crate::files::{self, COMMON_NAME, FUNCTION, Fresh, RARE_NAME, fifty_edits, script};
+use crate::front_end::FrontEnd;
 use crate::timing::{Milliseconds, process, process_on_terminal, race, shown};
 
 const ROUNDS: usize = 21;
@@ -50,11 +50,11 @@ pub fn edits() {
             file.expect(&SmallEdit::apply_all(&edits, &file.text));
             time
         };
-        let through = |door: &Door| {
+        let through = |front_end: &FrontEnd| {
             run(&|file| {
-                let header = door.header(&file.path);
+                let header = front_end.header(&file.path);
                 think();
-                door.edit(&script(&header, &edits)).1
+                front_end.edit(&script(&header, &edits)).1
             })
         };
         let patch = |file: &Fresh| {
@@ -64,7 +64,7 @@ pub fn edits() {
             think();
             process(project.program("apply_patch"), &patch).1
         };
-        let [cli, mcp, lsp] = Door::all(&project);
+        let [cli, mcp, lsp] = FrontEnd::all(&project);
         let [peer, cli, mcp, lsp] =
             race(ROUNDS, [&|| run(&patch), &|| through(&cli), &|| through(&mcp), &|| through(&lsp)]);
         for (work, ours, target) in [("Through MCP", mcp, 2.0), ("Through LSP", lsp, 2.0), ("As a process", cli, 1.0)] {
@@ -85,8 +85,8 @@ pub fn vi() {
         let edits = fifty_edits(&sample, 1);
         let script: String =
             edits.iter().map(|edit| format!(":{}s/{}/{}/\n", edit.number, edit.old, edit.new)).collect();
-        let [cli, mcp, lsp] = Door::all(&project);
-        let run = |reader: &Door, apply: &dyn Fn(&str, &str) -> Milliseconds| {
+        let [cli, mcp, lsp] = FrontEnd::all(&project);
+        let run = |reader: &FrontEnd, apply: &dyn Fn(&str, &str) -> Milliseconds| {
             let file = Fresh::new(&project, &sample, 1);
             let header = reader.header(&file.path);
             think();
@@ -94,7 +94,7 @@ pub fn vi() {
             file.expect(&SmallEdit::apply_all(&edits, &file.text));
             time
         };
-        let through = |door: &Door| run(door, &|_, header| door.vi(header, &script).1);
+        let through = |front_end: &FrontEnd| run(front_end, &|_, header| front_end.vi(header, &script).1);
         let editor = |name: &str| run(&cli, &|path, _| ex(&project, name, path, &script));
         let [vim, nvim, cli, mcp, lsp] = race(
             ROUNDS,
@@ -137,15 +137,15 @@ pub fn growth() {
     head(2, &["Work", "File", "10,000 lines, ms", "100,000 lines, ms", "Times"]);
     for sample in samples() {
         let project = Project::with(&[]);
-        let door = Door::command_line(&project);
+        let front_end = FrontEnd::command_line(&project);
         let grows = |work: &str, run: &dyn Fn(usize) -> Milliseconds| {
             let [small, large] = race(5, [&|| run(5), &|| run(50)]);
             row([work, sample.language, &shown(small), &shown(large), &format!("{:.1}", large / small)]);
         };
-        grows("50 edits, merged into a changed file", &|copies| stale_edit(&project, &door, &sample, copies));
+        grows("50 edits, merged into a changed file", &|copies| stale_edit(&project, &front_end, &sample, copies));
         let vi = |copies: usize, script: &str, expected: &dyn Fn(&str) -> String| {
             let file = Fresh::new(&project, &sample, copies);
-            let time = door.vi(&door.header(&file.path), script).1;
+            let time = front_end.vi(&front_end.header(&file.path), script).1;
             file.expect(&expected(&file.text));
             time
         };
@@ -156,13 +156,13 @@ pub fn growth() {
     }
 }
 
-fn stale_edit(project: &Project, door: &Door, sample: &Sample, copies: usize) -> Milliseconds {
+fn stale_edit(project: &Project, front_end: &FrontEnd, sample: &Sample, copies: usize) -> Milliseconds {
     let (file, edits) = (Fresh::new(project, sample, copies), fifty_edits(sample, copies));
-    let header = door.header(&file.path);
+    let header = front_end.header(&file.path);
     // At both ends, so that no shared start or end spares the merge a real diff.
     let (first, last) = (file.disturb(sample), files::function(sample.extension, "added_since"));
     project.write(&file.path, [&first, &file.text, &last].map(String::as_str).concat());
-    let time = door.edit(&script(&header, &edits)).1;
+    let time = front_end.edit(&script(&header, &edits)).1;
     file.expect(&[first, SmallEdit::apply_all(&edits, &file.text), last].concat());
     time
 }

@@ -130,7 +130,7 @@ pub fn show(text: impl AsRef<[u8]>) -> Result<Status> {
 /// The status is the operation's, even if nobody reads the reply.
 fn print(reply: &Reply, output: Output) -> Status {
     let _ = match (output.json, reply.status) {
-        (true, _) => io::stdout().write_all(format!("{}\n", reply.json()).as_bytes()),
+        (true, _) => io::stdout().write_all(&[reply.json(), b"\n".into()].concat()),
         (false, Status::Failed) => write!(io::stderr(), "stet: {}", reply.text()),
         (false, _) => io::stdout().write_all(reply.text().as_bytes()),
     };

@@ -120,7 +120,10 @@ async fn serve(
                 running.spawn(async move {
                     let result = server.execute(params, entry.control.clone()).await;
                     drop(entry);
-                    client.peer.send(&Response::from_parts(id, result));
+                    match result {
+                        Ok(result) => client.peer.send_reply(id, result),
+                        Err(error) => client.peer.send(&Response::from_error(id, error)),
+                    }
                 });
                 continue;
             }

@@ -10,10 +10,11 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tower_lsp_server::jsonrpc::{self, Id, Request, Response};
 
 use super::lock;
+use crate::render;
 
 /// Above the largest file that stet edits, with room for JSON's escapes.
 const LARGEST_MESSAGE: u64 = 1 << 30;
@@ -59,6 +60,13 @@ impl Peer {
             // With nobody left to read it, the end of input follows.
             let _ = self.output.send(body);
         }
+    }
+
+    /// Answers a command, whose result holds a reply's JSON.
+    pub fn send_reply(&self, id: Id, result: Value) {
+        let mut response = json!({ "jsonrpc": "2.0", "id": id });
+        response["result"] = result;
+        let _ = self.output.send(render::json::to_bytes(&response));
     }
 
     pub fn notify(&self, method: &'static str, params: Value) {

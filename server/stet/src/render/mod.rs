@@ -4,6 +4,7 @@
 
 mod diff;
 mod grep;
+pub mod json;
 mod log;
 mod ls;
 mod outline;
@@ -57,14 +58,14 @@ impl Reply {
         &self.text
     }
 
-    /// The text and the JSON, for a caller that adds to them.
+    /// The text and the JSON, for a caller that adds to them, and then writes it with [`json::to_bytes`].
     pub fn into_parts(self) -> (String, Value) {
         (self.text, self.json)
     }
 
     /// An object, if JSON was asked for.
-    pub fn json(&self) -> &Value {
-        &self.json
+    pub fn json(&self) -> Vec<u8> {
+        json::to_bytes(&self.json)
     }
 }
 

@@ -8,6 +8,7 @@ use stet_core::{Lines, script};
 use stet_workspace::store::SHORT_DIGITS;
 use stet_workspace::{Output, Shown, View};
 
+use super::json::LineItems;
 use super::{Reply, Status};
 
 /// Room for the keys and brackets round a JSON reply's entries, and round each file's.
@@ -34,6 +35,7 @@ pub struct Page<'a> {
 struct File {
     shown: Shown,
     json: Map<String, Value>,
+    lines: LineItems,
 }
 
 impl<'a> Page<'a> {
@@ -113,7 +115,7 @@ impl<'a> Page<'a> {
         self.used += cost;
         let _ = writeln!(self.text, "{}", script::header(&view.location.name, blob));
         let shown = Shown { view: view.clone(), blob: blob.to_owned(), is_stored, lines: Vec::new() };
-        self.file = Some(File { shown, json: file_json(view, blob) });
+        self.file = Some(File { shown, json: file_json(view, blob), lines: LineItems::default() });
         true
     }
 
@@ -168,7 +170,7 @@ impl<'a> Page<'a> {
         if self.file.as_ref().is_none_or(|file| !file.shown.view.text().line(number).is_empty()) {
             return self.line(number);
         }
-        let fitted = self.entry("lines", "", || line_json(number, ""));
+        let fitted = self.line_entry("", number, "", None);
         if fitted {
             self.saw(Lines::one(number));
         }
@@ -192,16 +194,26 @@ impl<'a> Page<'a> {
         let Some(document) = self.file.as_ref().map(|file| file.shown.view.document.clone()) else { return false };
         let line = document.text().line(number);
         let shown = document.encoding().display(&line[part.clone().unwrap_or(0..line.len())]);
-        let json = || match &part {
-            Some(part) => json!({ "line": number, "text": shown, "from": part.start, "cut": part.end < line.len() }),
-            None => line_json(number, &shown),
-        };
-        let fitted =
-            shown.len() < self.room() && self.entry("lines", &format!("{number}\t{before}{shown}{after}"), json);
+        let place = part.as_ref().map(|part| (part.start, part.end < line.len()));
+        let fitted = shown.len() < self.room()
+            && self.line_entry(&format!("{number}\t{before}{shown}{after}"), number, &shown, place);
         if fitted && before.is_empty() && part.is_none_or(|part| part.end == line.len()) {
             self.saw(Lines::one(number));
         }
         fitted
+    }
+
+    /// Adds `row`, and in JSON an item to the open file's `lines`.
+    fn line_entry(&mut self, row: &str, number: usize, text: &str, part: Option<(usize, bool)>) -> bool {
+        let room = self.room();
+        let cost = match self.file.as_mut().filter(|_| self.output.json) {
+            Some(file) => file.lines.push(number, text, part, room),
+            None => Some(row.len() + 1).filter(|&cost| cost <= room),
+        };
+        let Some(cost) = cost else { return false };
+        self.used += cost;
+        self.text.extend([row, "\n"]);
+        true
     }
 
     /// Counts lines of the open file as shown.
@@ -214,9 +226,10 @@ impl<'a> Page<'a> {
     }
 
     pub fn end_file(&mut self) {
-        let Some(file) = self.file.take() else { return };
+        let Some(mut file) = self.file.take() else { return };
         self.shown.push(file.shown);
         if self.output.json {
+            file.lines.put_in(&mut file.json);
             push(&mut self.top, "files", file.json.into());
         }
     }

@@ -140,7 +140,6 @@ impl Code<'_> {
 impl Workspace {
     /// The files that match.
     pub fn search(&self, request: &GrepRequest) -> Result<Search> {
-        self.settle()?;
         let mut builder = RegexMatcherBuilder::new();
         builder.case_insensitive(request.ignore_case).case_smart(request.smart_case).word(request.word);
         builder.fixed_strings(request.fixed).multi_line(true).crlf(true);

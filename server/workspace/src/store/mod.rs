@@ -9,6 +9,7 @@ mod sweep;
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use connection::Connection;
 pub(crate) use lock::WriteLock;
@@ -30,6 +31,8 @@ pub struct Store {
     own: PathBuf,
     /// The rest, which it only reads.
     others: Vec<PathBuf>,
+    /// Where stand-ins may be.
+    places: Arc<[PathBuf]>,
     /// Why no folder at all can be written, as in a read-only sandbox.
     unwritable: Option<Error>,
 }
@@ -76,16 +79,22 @@ impl Store {
     /// The usual store alone.
     pub fn open(folder: PathBuf) -> Result<Self> {
         set_up(&folder)?.cannot("set up the store", &folder)?;
-        Ok(Self { own: folder.clone(), usual: folder, others: Vec::new(), unwritable: None })
+        Ok(Self { own: folder.clone(), usual: folder, places: Arc::default(), others: Vec::new(), unwritable: None })
     }
 
     /// The usual store, with a stand-in outside `project` if it cannot be written.
     pub(crate) fn open_for(usual: PathBuf, project: &Path) -> Result<Self> {
-        let mut store = Self { own: usual.clone(), usual, others: Vec::new(), unwritable: None };
+        let mut store = Self {
+            own: usual.clone(),
+            places: sandbox::places(&usual).into(),
+            usual,
+            others: Vec::new(),
+            unwritable: None,
+        };
         match set_up(&store.usual)? {
             Ok(()) => {}
             Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) => {
-                match stand_in(&store.usual, project) {
+                match stand_in(&store.places, project) {
                     Some(folder) => store.own = folder,
                     None => {
                         let why =
@@ -106,7 +115,7 @@ impl Store {
 
     /// Looks again for stand-ins, since they come and go while a server runs.
     pub(crate) fn with_others(&self) -> Self {
-        let stand_ins = sandbox::places(&self.usual).into_iter().filter(|place| sandbox::is_private(place));
+        let stand_ins = self.places.iter().filter(|place| sandbox::is_private(place)).cloned();
         let others = std::iter::once(self.usual.clone()).chain(stand_ins).filter(|folder| *folder != self.own);
         Self { others: others.collect(), ..self.clone() }
     }
@@ -209,15 +218,19 @@ fn move_old_journal(folder: &Path) -> io::Result<()> {
     in_folder(&new, || fs::rename(&old, &new))
 }
 
-fn stand_in(usual: &Path, project: &Path) -> Option<PathBuf> {
-    let is_outside = |place: &PathBuf| {
+fn stand_in(places: &[PathBuf], project: &Path) -> Option<PathBuf> {
+    let is_outside = |place: &&PathBuf| {
         let folder = place.parent().and_then(|folder| dunce::canonicalize(folder).ok());
         // A root such as `/` holds every folder, and is no project.
         folder.is_some_and(|folder| !folder.starts_with(project) || Path::new("/tmp").starts_with(project))
     };
-    sandbox::places(usual).into_iter().filter(is_outside).find(|place| {
-        create_private_folder(place).is_ok() && sandbox::is_private(place) && matches!(set_up(place), Ok(Ok(())))
-    })
+    places
+        .iter()
+        .filter(is_outside)
+        .find(|place| {
+            create_private_folder(place).is_ok() && sandbox::is_private(place) && matches!(set_up(place), Ok(Ok(())))
+        })
+        .cloned()
 }
 
 /// Options for writing a file that only this user can read.

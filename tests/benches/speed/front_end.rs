@@ -11,7 +11,7 @@ use crate::timing::{Milliseconds, timed};
 
 pub type Reply = (String, Milliseconds);
 
-pub struct Door<'a> {
+pub struct FrontEnd<'a> {
     project: &'a Project,
     kind: Kind,
 }
@@ -35,7 +35,7 @@ fn path_and_blob(header: &str) -> (&str, &str) {
     header["@@@ ".len()..].split_once(' ').unwrap()
 }
 
-impl<'a> Door<'a> {
+impl<'a> FrontEnd<'a> {
     pub fn command_line(project: &'a Project) -> Self {
         Self { project, kind: Kind::CommandLine }
     }
@@ -53,7 +53,7 @@ impl<'a> Door<'a> {
         [Self::command_line(project), Self::mcp(project), Self::lsp(project)]
     }
 
-    /// Runs the command, tool or LSP command of that name, with whichever arguments are this door's, if it has any.
+    /// Runs the command, tool or LSP command of that name, with whichever arguments are this front end's, if it has any.
     fn call(
         &self,
         name: &str,
