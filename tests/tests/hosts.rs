@@ -108,3 +108,23 @@ fn while_a_subagent_has_a_work_tree_a_call_must_say_which_tree_it_means() {
     git(&machine, &["worktree", "unlock", TREE]);
     client.call("edit", json!({"script": script})).ok();
 }
+
+#[test]
+fn a_server_that_may_have_started_anywhere_is_told_its_project() {
+    let machine = Machine::with(&[("~/shop/.git", ""), ("~/shop/a.txt", "a\n"), ("~/.git", ""), ("~/.ssh/key", "k\n")]);
+    let mut client = connect(&machine, "Cline");
+    for root in [json!(null), json!("/"), json!(machine.path("~/")), json!(machine.path("~/.ssh"))] {
+        assert!(client.call("ls", json!({"root": root})).error().contains("which project"));
+    }
+    assert!(client.call("ls", json!({"root": machine.path("~/shop")})).ok().contains("a.txt"));
+}
+
+#[test]
+fn a_project_among_a_hosts_own_files_can_be_edited() {
+    let machine = Machine::with(&[("~/.gemini/scratch/shop/a.txt", "a\n")]);
+    let mut command = machine.program(binary(), &["mcp"]);
+    command.current_dir(machine.path("~/.gemini/scratch/shop"));
+    let mut client = McpClient::spawn(command).initialize();
+    client.call("edit", json!({"script": "@@@ create b.txt\nb"})).ok();
+    client.call("edit", json!({"script": "@@@ create .gemini/settings.json\n{}"})).error();
+}

@@ -27,6 +27,7 @@ pub struct Agent {
 pub struct Policy {
     agent: Agent,
     root: PathBuf,
+    further: Vec<PathBuf>,
     store: Option<PathBuf>,
     top: OnceLock<Top>,
     protected: OnceLock<Vec<Rule>>,
@@ -53,6 +54,7 @@ impl Policy {
         Self {
             agent,
             root: root.to_owned(),
+            further: Vec::new(),
             store: None,
             top: OnceLock::new(),
             protected: OnceLock::new(),
@@ -65,6 +67,11 @@ impl Policy {
         Self { store: Some(store.to_owned()), ..self }
     }
 
+    /// Further roots, each of which is under the rules that the root is.
+    pub fn with_roots(self, further: &[PathBuf]) -> Self {
+        Self { further: further.to_vec(), ..self }
+    }
+
     /// For an absolute path, which need not exist. Where there are links, check it both as typed and as resolved.
     pub fn check(&self, path: &Path, is_folder: bool, access: Access) -> Result<(), Denial> {
         let folder = self.folder(path.parent().unwrap_or(path));
@@ -72,7 +79,9 @@ impl Policy {
         let by_rule = needs.iter().find_map(|&access| self.stopped(&folder, path, is_folder, access));
         let by_name = || {
             let rules = self.protected.get_or_init(|| protected::rules(&self.root, &self.agent.hosts));
-            let mut parts = path.ancestors().enumerate();
+            // A host may keep a project among its own files. In the shell, it is the agent that picks the root.
+            let counts = |part: &&Path| !self.agent.over_mcp || !self.root.starts_with(part);
+            let mut parts = path.ancestors().take_while(counts).enumerate();
             parts.find_map(|(up, part)| stopping(rules, part, is_folder || up > 0, Access::Write))
         };
         let denial = by_rule.or_else(|| Some((access == Access::Write).then(by_name)??.denial(&self.root)));
@@ -113,7 +122,7 @@ impl Policy {
             }
             false => !self.root.starts_with(folder),
         };
-        may_be && folder.join(".git").exists()
+        may_be && folder.join(".git").exists() || folder != self.root && self.further.iter().any(|root| root == folder)
     }
 
     fn ignore_file(&self, name: &'static str, folder: &Path, top: &Top) -> Vec<Rule> {

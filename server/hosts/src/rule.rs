@@ -219,6 +219,15 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_is_no_glob_matches_nothing_else() {
+        let origin = Origin::new("", "", Path::new("/p"), Access::Read);
+        for line in ["[", "a[b", "[]", "[!", "a\\", "\\", "{", "{a,b}", "}", "[z-a]", "!", "/", "//", "***/[", "\0"] {
+            let rules = Vec::from_iter(Rule::gitignore(&origin, line, Verdict::Deny));
+            assert!(stopping(&rules, Path::new("/p/b"), false, Access::Read).is_none(), "{line}");
+        }
+    }
+
+    #[test]
     fn a_wildcard_crosses_folders_and_all_else_is_text() {
         let origin = Origin::new("", "", Path::new("/p"), Access::Read);
         let matches = |pattern, path| {

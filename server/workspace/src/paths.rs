@@ -42,7 +42,8 @@ impl Root {
 
     /// The root as an agent has it for one call. Settings are read afresh, so a new rule holds at once.
     pub fn for_agent(&self, agent: &Agent, store: &Path) -> Self {
-        Self { policy: Some(Arc::new(Policy::new(agent.clone(), &self.path).hiding(store))), ..self.clone() }
+        let policy = Policy::new(agent.clone(), &self.path).with_roots(&self.further).hiding(store);
+        Self { policy: Some(Arc::new(policy)), ..self.clone() }
     }
 
     /// A link is checked by its own name and by its target's.

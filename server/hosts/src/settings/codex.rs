@@ -20,7 +20,12 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     if sandbox.is_object() {
         let entries = sandbox["file_system"]["entries"].as_array().into_iter().flatten();
         let entries = entries.filter_map(|entry| Some((told_path(&entry["path"], root)?, entry["access"].as_str()?)));
-        return context.rules.extend(rules(entries.collect(), "Codex's sandbox", true));
+        let mut entries = Vec::from_iter(entries);
+        // What no entry covers is closed. If none covers the root, they are in a form that is not understood here.
+        if entries.iter().any(|(path, _)| context.starts[0].starts_with(resolved(path.clone()))) {
+            entries.insert(0, (PathBuf::new(), "deny"));
+        }
+        return context.rules.extend(rules(entries, "Codex's sandbox", true));
     }
     let mut config = Value::Null;
     let projects = context.starts.iter().map(|start| start.join(".codex"));

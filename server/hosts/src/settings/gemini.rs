@@ -22,6 +22,9 @@ pub(super) fn load(user: &Path, context: &mut Context) {
         context.ignore_files.retain(|it| *it != name || filtering[switch] != false);
     }
     for start in context.starts {
+        if context.ignore_files.contains(&".gitignore") {
+            context.rules.extend(ignore_file(".gitignore", &start.join(".git/info/exclude"), start));
+        }
         let custom = strings(&filtering["customIgnoreFilePaths"]);
         context.rules.extend(custom.flat_map(|file| ignore_file("gemini custom", &start.join(file), start)));
     }

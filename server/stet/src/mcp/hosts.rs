@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rmcp::model::JsonObject;
 use serde_json::Value;
 use stet_hosts::Host;
-use stet_hosts::files::{main_checkout, strings, work_tree};
+use stet_hosts::files::{expand, main_checkout, strings, work_tree};
 use stet_hosts::settings::claude;
 
 /// The arguments that are about the call, and not part of its request.
@@ -36,6 +36,10 @@ impl Extras {
     /// does not say whose it is. While there is such a subagent, a relative path could mean either tree.
     pub fn root(&self, usual: &Path, host: Option<&Host>) -> Result<Option<PathBuf>, String> {
         let own = work_tree(usual);
+        let is_where_it_began = || dunce::canonicalize(".").is_ok_and(|folder| folder == usual);
+        if host.is_some_and(|host| host.has_stray_servers) && !own.join(".git").exists() && is_where_it_began() {
+            return self.project(usual).map(Some);
+        }
         let Some(named) = &self.root else {
             let trees =
                 if host.is_some_and(|host| host.name == "claude") { claude::subagent_trees(own) } else { Vec::new() };
@@ -60,5 +64,20 @@ impl Extras {
         } else {
             Err(format!("Bad `root`: it must be {} or another work tree of that repository.", own.display()))
         }
+    }
+
+    /// For a server that may have been started anywhere. With `/` or the home as its root, nothing would be outside it.
+    fn project(&self, working_folder: &Path) -> Result<PathBuf, String> {
+        let named = self.root.as_ref().and_then(|root| dunce::canonicalize(root).ok());
+        let home = dunce::canonicalize(expand("~")).unwrap_or_default();
+        let is_a_project = |root: &PathBuf| {
+            let top = work_tree(root);
+            !home.starts_with(top) && (root == working_folder || top.join(".git").exists())
+        };
+        named.filter(is_a_project).ok_or_else(|| {
+            "Not run: stet can't tell which project you are in. Add the argument `root`, the whole path of its git \
+             work tree, to this call and later ones."
+                .to_owned()
+        })
     }
 }
