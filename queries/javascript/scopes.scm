@@ -1,0 +1,19 @@
+((identifier) @exports (#any-of? @exports "exports"))
+
+((class_declaration name: (_) @define (class_heritage (_) @base)?) @class (#set! kind type))
+(class (class_heritage (_) @base)?) @class
+((method_definition "get" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is getter))
+((method_definition "set" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is setter))
+((method_definition name: (_) @define body: (_) @body) @function (#set! kind function))
+((field_definition property: (_) @define value: (_)? @value) @pattern (#set! kind field))
+([(function_declaration name: (_) @define body: (_) @body) (generator_function_declaration name: (_) @define body: (_) @body)] @function
+  (#set! kind function) (#set! is unbound))
+([(function_expression name: (_)? @local body: (_) @body) (generator_function name: (_)? @local body: (_) @body)] @function (#set! is unbound))
+(arrow_function parameter: (_)? @local body: (_) @body) @function
+((formal_parameters (_)* @define) @pattern (#set! kind parameter))
+((variable_declarator name: (_) @define value: (call_expression function: (identifier) @function_name) @value) @pattern
+  (#any-of? @function_name "require") (#set! kind import))
+((variable_declarator name: (_) @define value: (_)? @value) @pattern (#set! is unset))
+((assignment_expression left: (member_expression object: (this) property: (_) @define) right: (_) @value) @pattern
+  (#set! kind field) (#set! is instance))
+(assignment_expression left: (identifier) @assign right: (_) @value) @pattern

@@ -15,6 +15,7 @@ pub mod merge;
 pub mod moves;
 pub mod notebook;
 pub mod place;
+pub mod references;
 pub mod script;
 pub mod syntax;
 pub mod text;

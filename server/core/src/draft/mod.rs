@@ -293,7 +293,12 @@ impl Draft {
 
 /// Where a rename of `old` applies, which may be nowhere.
 pub fn identifiers(source: &Source, old: &str) -> Result<Vec<Range<usize>>, Problem> {
-    source.identifiers(old).ok_or_else(|| match source.unparsed() {
+    let with_quoted = |mut found: Vec<Range<usize>>| {
+        found.extend(crate::references::within::quoted(source, old, &found));
+        found.sort_unstable_by_key(|range| range.start);
+        found
+    };
+    source.identifiers(old).map(with_quoted).ok_or_else(|| match source.unparsed() {
         Some(unparsed) => format!("the file is {unparsed}, so use `s` with the flag g").into(),
         None => "stet knows no identifiers in this kind of file, so use `s` with the flag g".into(),
     })

@@ -1,0 +1,342 @@
+//! Builds an [`Index`] in one walk of a tree. `docs/rename.md` lists the captures and settings that steer it.
+//!
+//! A pattern leaves marks on the nodes that it captures, which the walk picks up when it gets there.
+
+mod declarations;
+mod expressions;
+mod imports;
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use tree_sitter::{Node, Tree};
+
+use super::index::{
+    Binding, Dialect, Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, NOTHING, Scope, ScopeId, ScopeKind,
+    TOP, UNKNOWN, Use,
+};
+use crate::syntax::{Match, Query, Source, walk};
+use crate::text::Text;
+
+/// How far code in macros and strings is followed into more of the same.
+const MAX_EMBEDDING: usize = 8;
+
+/// What a node has from those round it.
+#[derive(Clone, Copy, Default)]
+struct Context<'a> {
+    scope: ScopeId,
+    /// Names here are being defined, like this one.
+    declares: Option<Declaration<'a>>,
+    /// Names here are imported from this.
+    from: Option<ExprId>,
+    in_type: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Declaration<'a> {
+    kind: Kind,
+    scope: ScopeId,
+    end: usize,
+    flags: [&'a str; 2],
+}
+
+/// What a pattern says about a node further in.
+#[derive(Clone, Copy, Default)]
+struct Mark<'a> {
+    scope: Option<ScopeId>,
+    declares: Option<Declaration<'a>>,
+    from: Option<Option<ExprId>>,
+    in_type: Option<bool>,
+    /// The value that a pattern here takes apart, or that a literal here has to be.
+    subject: ExprId,
+    kinds: Option<Kinds>,
+    flags: &'a str,
+    /// It is dealt with.
+    is_done: bool,
+    /// A function's body, which needs no scope of its own.
+    is_body: bool,
+    /// It is directly in a literal, so the name of a method is a key.
+    is_entry: bool,
+}
+
+/// Code in a macro or a string.
+struct Embedded<'a> {
+    range: Range<usize>,
+    context: Context<'a>,
+    /// The expression that it stands for, if it is one.
+    expr: Option<ExprId>,
+    depth: usize,
+}
+
+struct Indexer<'a> {
+    query: &'a Query,
+    text: &'a str,
+    name: &'a str,
+    /// Where `name` is in the text, as a word.
+    words: &'a [Range<usize>],
+    index: Index,
+    /// Names that are given a value away from their definition, and that value.
+    assignments: Vec<(ExprId, ExprId)>,
+    embedded: Vec<Embedded<'a>>,
+    /// Where the tree being walked starts in the text, and how deeply it is embedded.
+    offset: usize,
+    depth: usize,
+    marks: HashMap<usize, Mark<'a>>,
+    /// The expressions that have been promised for nodes further in.
+    slots: HashMap<usize, ExprId>,
+}
+
+/// `None` if the language has no `scopes.scm`, or the text no tree.
+pub fn index(source: &Source, name: &str, words: &[Range<usize>]) -> Option<Index> {
+    let (query, text) = (source.scopes_query()?, source.text().as_str());
+    let tree = source.tree()?;
+    let top = Scope { kind: ScopeKind::Module, range: 0..text.len(), ..Scope::default() };
+    let index = Index {
+        dialect: dialect(&query.at(tree.root_node(), text)?)?,
+        package: String::new(),
+        scopes: vec![top],
+        bindings: Vec::new(),
+        exprs: vec![Expr::Unknown, Expr::Nothing],
+        uses: Vec::new(),
+    };
+    let mut indexer = Indexer {
+        query,
+        text,
+        name,
+        words,
+        index,
+        assignments: Vec::new(),
+        embedded: Vec::new(),
+        offset: 0,
+        depth: 0,
+        marks: HashMap::new(),
+        slots: HashMap::new(),
+    };
+    indexer.walk(tree, text, Context { scope: TOP, ..Context::default() });
+    while let Some(embedded) = indexer.embedded.pop() {
+        indexer.walk_embedded(source, embedded);
+    }
+    Some(indexer.finish(source))
+}
+
+fn dialect(file: &Match) -> Option<Dialect> {
+    let words = |key| file.setting(key).unwrap_or_default();
+    Some(Dialect {
+        imports: match file.setting("imports")? {
+            "python" => Imports::Python,
+            "rust" => Imports::Rust,
+            "go" => Imports::Go,
+            "java" => Imports::Java,
+            _ => Imports::Ecmascript,
+        },
+        members: match words("members") {
+            "body" => Members::Body,
+            "everywhere" => Members::Everywhere,
+            _ => Members::Nowhere,
+        },
+        constructor: words("constructor"),
+        flags: words("is"),
+        builtins: words("builtins"),
+        containers: words("containers"),
+        wrappers: words("wrappers"),
+        opaque: words("opaque"),
+        reachable: file.setting("reachable").map_or(Kinds::ALL, Kinds::named),
+    })
+}
+
+impl<'a> Indexer<'a> {
+    fn walk(&mut self, tree: &Tree, parsed: &str, outermost: Context<'a>) {
+        let mut contexts = vec![outermost];
+        walk(tree, |node, ancestors| {
+            if !node.is_named() || node.is_error() {
+                return false;
+            }
+            contexts.truncate(ancestors.len() + 1);
+            let inner = self.visit(node, parsed, contexts[ancestors.len()]);
+            contexts.extend(inner);
+            inner.is_some()
+        });
+        self.marks.clear();
+        self.slots.clear();
+    }
+
+    /// What doesn't parse is left to [`Self::finish`].
+    fn walk_embedded(&mut self, source: &Source, Embedded { range, context, expr, depth }: Embedded<'a>) {
+        let code = &self.text[range.clone()];
+        let is_finished = expr.is_some() || code.trim_end().ends_with([';', '}']);
+        let piece = Source::new(Text::new(format!("{code}{}", if is_finished { "" } else { ";" })), source.language());
+        let Some(tree) = piece.tree().filter(|tree| !tree.root_node().has_error()) else { return };
+        (self.offset, self.depth) = (range.start, depth);
+        let whole = tree.root_node().named_descendant_for_byte_range(0, code.len());
+        self.slots.extend(whole.map(|node| node.id()).zip(expr));
+        self.walk(tree, piece.text().as_str(), context);
+    }
+
+    /// Gives the context of the node's children, or `None` to leave them out.
+    fn visit(&mut self, node: Node, parsed: &str, outer: Context<'a>) -> Option<Context<'a>> {
+        let mark = self.marks.remove(&node.id()).unwrap_or_default();
+        let context = Context {
+            scope: mark.scope.unwrap_or(outer.scope),
+            declares: mark.declares.or(outer.declares),
+            from: mark.from.unwrap_or(outer.from),
+            in_type: mark.in_type.unwrap_or(outer.in_type),
+        };
+        if mark.is_done || (mark.is_body && !self.needs_body(node, context.scope)) {
+            return None;
+        }
+        let Some(found) = self.query.at(node, parsed) else { return Some(context) };
+        let mut inner = Context { declares: None, ..context };
+        match found.role() {
+            "name" | "shorthand" => {
+                self.identifier(node, &found, context, mark);
+                return None;
+            }
+            "skip" => {
+                self.pass_over(node);
+                self.fill(node, Expr::Nothing);
+                return None;
+            }
+            "tokens" => return None,
+            "import" => inner.from = self.import(node, &found, parsed, context),
+            _ => {}
+        }
+        if !mark.is_body {
+            inner.scope = self.open(node, &found, context.scope, mark);
+        }
+        let subject = self.declare(node, &found, context, inner.scope, mark);
+        self.express(node, &found, context, inner.scope, subject, mark);
+        Some(inner)
+    }
+
+    /// A method may define fields, whatever it mentions.
+    fn needs_body(&self, body: Node, function: ScopeId) -> bool {
+        let around = self.index.scopes[function].parent.map(|parent| self.index.scopes[parent].kind);
+        self.index.scopes[function].kind != ScopeKind::Function
+            || !self.words_in(self.range(body)).is_empty()
+            || (around == Some(ScopeKind::Type) && self.index.dialect.has("assigned-fields"))
+    }
+
+    /// Leaves out a node whose names are nobody's, such as a label.
+    fn pass_over(&mut self, node: Node) {
+        self.mark(node).is_done = true;
+        for range in self.words_in(self.range(node)) {
+            self.record(range.clone(), NOTHING, Form::Key);
+        }
+    }
+
+    fn embed(&mut self, range: Range<usize>, context: Context<'a>, expr: Option<ExprId>) {
+        if self.depth < MAX_EMBEDDING {
+            let context = Context { declares: None, ..context };
+            self.embedded.push(Embedded { range, context, expr, depth: self.depth + 1 });
+        }
+    }
+
+    fn finish(mut self, source: &Source) -> Index {
+        for (name, value) in std::mem::take(&mut self.assignments) {
+            let bound = self.index.bound(name);
+            if let Some(&id) = bound.iter().find(|&&id| !self.index.is_annotated(&self.index.bindings[id])) {
+                self.index.bindings[id].values.push(value);
+            }
+        }
+        for id in 0..self.index.scopes.len() {
+            if let Some(owner) = self.index.scopes[id].owner {
+                self.index.scopes[id].name = self.index.last_name(owner).unwrap_or_default().to_owned();
+            }
+        }
+        self.index.uses.sort_by_key(|each| each.range.start);
+        self.index.uses.dedup_by_key(|each| each.range.start);
+        if self.index.uses.len() < self.words.len() {
+            let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
+            for range in source.identifiers(self.name).unwrap_or_default() {
+                if known.binary_search(&range.start).is_err() {
+                    self.token(range);
+                }
+            }
+            self.index.uses.sort_by_key(|each| each.range.start);
+        }
+        self.index
+    }
+
+    /// An identifier that the query did not reach, judged by its neighbours alone.
+    ///
+    /// ```text
+    /// json!({ "a": x.size })      a member of something
+    /// shape! { size: 3 => }       a key
+    /// println!("{size:>4}")       a name
+    /// ```
+    fn token(&mut self, range: Range<usize>) {
+        let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
+        let is_formatted = (before.ends_with('{') && after.starts_with(['}', ':']) && !after.starts_with(": "))
+            || after.starts_with('$');
+        let before = before.trim_end();
+        let form = match () {
+            () if is_formatted => Form::Token,
+            () if (before.ends_with('.') && !before.ends_with("..")) || before.ends_with("::") => Form::Member,
+            () if after.starts_with(':') && !after.starts_with("::") => Form::Key,
+            () => Form::Token,
+        };
+        let (name, kinds) = (self.name.to_owned(), Kinds::ALL);
+        let around = self.index.scopes.iter().enumerate().filter(|(_, scope)| scope.range.contains(&range.start));
+        let scope = around.min_by_key(|(id, scope)| (scope.range.len(), usize::MAX - id)).map_or(TOP, |(id, _)| id);
+        let expr = match form {
+            Form::Member | Form::Key => self.add(Expr::Member { of: UNKNOWN, name, kinds }),
+            _ => self.add(Expr::Name { name, scope, at: range.start, kinds }),
+        };
+        self.record(range, expr, form);
+    }
+
+    fn range(&self, node: Node) -> Range<usize> {
+        node.start_byte() + self.offset..(node.end_byte() + self.offset).min(self.text.len())
+    }
+
+    fn spelling(&self, node: Node) -> &'a str {
+        self.text.get(self.range(node)).unwrap_or_default()
+    }
+
+    /// The range of a name, without the `#` or `r#` that it may have.
+    fn name_range(&self, node: Node) -> Range<usize> {
+        let range = self.range(node);
+        self.spelling(node).find('#').map_or(range.start, |mark| range.start + mark + 1)..range.end
+    }
+
+    fn words_in(&self, range: Range<usize>) -> &'a [Range<usize>] {
+        let from = &self.words[self.words.partition_point(|word| word.start < range.start)..];
+        &from[..from.partition_point(|word| word.end <= range.end)]
+    }
+
+    fn mark(&mut self, node: Node) -> &mut Mark<'a> {
+        self.marks.entry(node.id()).or_default()
+    }
+
+    fn add(&mut self, expr: Expr) -> ExprId {
+        self.index.exprs.push(expr);
+        self.index.exprs.len() - 1
+    }
+
+    /// The expression of a node, which is unknown until the walk gets there.
+    fn slot(&mut self, node: Node) -> ExprId {
+        *self.slots.entry(node.id()).or_insert_with(|| {
+            self.index.exprs.push(Expr::Unknown);
+            self.index.exprs.len() - 1
+        })
+    }
+
+    fn fill(&mut self, node: Node, expr: Expr) -> ExprId {
+        let slot = self.slot(node);
+        self.index.exprs[slot] = expr;
+        slot
+    }
+
+    fn bind(&mut self, name: &str, binding: Binding) -> ExprId {
+        let id = self.index.bindings.len();
+        self.index.scopes[binding.scope].names.entry(name.to_owned()).or_default().push(id);
+        self.index.bindings.push(binding);
+        self.add(Expr::Binding(id))
+    }
+
+    fn record(&mut self, range: Range<usize>, expr: ExprId, form: Form) -> Option<&mut Use> {
+        (self.text.get(range.clone()) == Some(self.name)).then_some(())?;
+        self.index.uses.push(Use { range, expr, form, shorthand: None });
+        self.index.uses.last_mut()
+    }
+}

@@ -1,0 +1,347 @@
+//! What a name refers to: through scopes, imports and the members of types.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::index::{
+    Binding, BindingId, Expr, ExprId, Imports, Index, Kind, Kinds, Members, Scope, ScopeId, ScopeKind, TOP, lists,
+};
+use super::modules::Modules;
+use super::project::{FileId, Project};
+
+/// One question gets this many steps, this deep. Past either, the answer is unknown.
+const STEPS: usize = 20_000;
+const DEPTH: usize = 80;
+
+/// Something in the index of a file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct In<Id> {
+    pub file: FileId,
+    pub id: Id,
+}
+
+impl<Id> In<Id> {
+    pub fn with<Other>(&self, id: Other) -> In<Other> {
+        In { file: self.file, id }
+    }
+}
+
+pub type Definition = In<BindingId>;
+pub type Type = In<ScopeId>;
+
+/// One thing that an expression may be. An expression has a list of them.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Value {
+    Unknown,
+    /// A module, a type or a function of the project.
+    Scope(In<ScopeId>),
+    Instance(Type),
+    /// A module made of files: by path in Python and Go, by name in Java.
+    Package(Imports, String),
+    /// Where this file's absolute imports start.
+    PythonPath(FileId),
+    /// A module, a type or a function from outside the project, by its last name.
+    Outside(String),
+    /// An instance of a type from outside the project.
+    Foreign,
+    /// The same, with elements.
+    Container(Vec<Value>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Meaning {
+    Defined(Definition),
+    /// Something that has no definition in the project, or an unknown one.
+    Just(Value),
+}
+
+pub const UNKNOWN: Meaning = Meaning::Just(Value::Unknown);
+
+pub struct Resolver<'a> {
+    pub project: &'a Project<'a>,
+    pub modules: Modules<'a>,
+    steps: Cell<usize>,
+    depth: Cell<usize>,
+    /// The bindings and wildcard imports being followed, which a cycle must not enter again.
+    active: RefCell<Vec<In<usize>>>,
+    active_wildcards: RefCell<Vec<(In<ScopeId>, String)>>,
+    /// For each file, its `impl` blocks and Go methods by the type that they extend.
+    pub(super) extensions: RefCell<HashMap<FileId, Rc<HashMap<Type, Vec<Type>>>>>,
+    pub(super) all_extensions: RefCell<HashMap<Type, Rc<Vec<Type>>>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(project: &'a Project<'a>) -> Self {
+        Self {
+            project,
+            modules: Modules::new(project),
+            steps: Cell::new(0),
+            depth: Cell::new(0),
+            active: RefCell::default(),
+            active_wildcards: RefCell::default(),
+            extensions: RefCell::default(),
+            all_extensions: RefCell::default(),
+        }
+    }
+
+    pub fn index(&self, file: FileId) -> &'a Index {
+        self.project.index(file).expect("ids come only from indexed files")
+    }
+
+    pub fn binding(&self, definition: Definition) -> &'a Binding {
+        &self.index(definition.file).bindings[definition.id]
+    }
+
+    pub fn scope(&self, scope: In<ScopeId>) -> &'a Scope {
+        &self.index(scope.file).scopes[scope.id]
+    }
+
+    /// Runs one step of a question, or gives `otherwise` if it has had its share.
+    pub(super) fn step<T>(&self, otherwise: T, work: impl FnOnce() -> Vec<T>) -> Vec<T> {
+        let depth = self.depth.get();
+        self.steps.set(if depth == 0 { 0 } else { self.steps.get() + 1 });
+        if depth > DEPTH || self.steps.get() > STEPS {
+            return vec![otherwise];
+        }
+        self.depth.set(depth + 1);
+        let done = stacker::maybe_grow(64 << 10, 1 << 20, work);
+        self.depth.set(depth);
+        done
+    }
+
+    /// Runs `work` as a question of its own, whose answer may be kept.
+    pub(super) fn apart<T>(&self, work: impl FnOnce() -> T) -> T {
+        let before = (self.steps.get(), self.depth.replace(0), self.active.take(), self.active_wildcards.take());
+        let done = work();
+        self.steps.set(before.0);
+        self.depth.set(before.1);
+        self.active.replace(before.2);
+        self.active_wildcards.replace(before.3);
+        done
+    }
+
+    /// Runs `work` unless it is already running for this binding, as in `x = x.next`.
+    pub(super) fn once<T>(&self, definition: Definition, work: impl FnOnce() -> Vec<T>) -> Vec<T> {
+        if self.active.borrow().contains(&definition) {
+            return Vec::new();
+        }
+        self.active.borrow_mut().push(definition);
+        let done = work();
+        self.active.borrow_mut().pop();
+        done
+    }
+
+    /// All that a name, a member or a keyword may refer to.
+    pub fn meaning(&self, expr: In<ExprId>) -> Vec<Meaning> {
+        self.meaning_as(expr, Kinds::ALL)
+    }
+
+    fn meaning_as(&self, expr: In<ExprId>, wanted: Kinds) -> Vec<Meaning> {
+        self.step(UNKNOWN, || match &self.index(expr.file).exprs[expr.id] {
+            Expr::Binding(id) => self.followed(expr.with(*id), wanted),
+            Expr::Name { name, scope, at, kinds } => self.lexical(expr.with(*scope), name, *at, kinds.and(wanted)),
+            Expr::Member { of, name, kinds } => {
+                self.member_of_any(&self.value(expr.with(*of)), name, kinds.and(wanted))
+            }
+            Expr::Keyword { callee, name } => self.keyword(expr.with(*callee), name),
+            Expr::KeyOrName { of, name } => {
+                let (literal, key) = (self.value(expr.with(*of)), self.index(expr.file).last_name(*name));
+                let as_field = self.member_of_any(&literal, key.unwrap_or_default(), Kinds::named("field"));
+                match (&literal[..], &as_field[..]) {
+                    ([Value::Container(_)], _) => self.meaning(expr.with(*name)),
+                    (_, [Meaning::Defined(_)]) => as_field,
+                    _ => [as_field, self.meaning(expr.with(*name))].concat(),
+                }
+            }
+            Expr::Union(parts) if parts.len() == 1 => self.meaning_as(expr.with(parts[0]), wanted),
+            _ => self.value(expr).into_iter().map(Meaning::Just).collect(),
+        })
+    }
+
+    /// The binding, or what it imports.
+    fn followed(&self, definition: Definition, kinds: Kinds) -> Vec<Meaning> {
+        match self.binding(definition) {
+            Binding { kind: Kind::Import, values, .. } => {
+                self.once(definition, || self.meaning_as(definition.with(values[0]), kinds))
+            }
+            _ => vec![Meaning::Defined(definition)],
+        }
+    }
+
+    fn lexical(&self, from: In<ScopeId>, name: &str, at: usize, kinds: Kinds) -> Vec<Meaning> {
+        let index = self.index(from.file);
+        let dialect = &index.dialect;
+        let mut is_open = false;
+        for id in index.outwards(from.id) {
+            let visible = index.visible(id, from.id, name, at, kinds);
+            let mut found: Vec<Meaning> =
+                visible.into_iter().flat_map(|id| self.followed(from.with(id), kinds)).collect();
+            let kind = index.scopes[id].kind;
+            if found.is_empty() && kind == ScopeKind::Type && dialect.members == Members::Everywhere {
+                found.extend(self.members(from.with(id), name, kinds).into_iter().map(Meaning::Defined));
+            }
+            if found.is_empty() && id == TOP && matches!(dialect.imports, Imports::Go | Imports::Java) {
+                found = self.in_own_package(from.file, name, kinds);
+            }
+            if found.is_empty() {
+                found = self.through_wildcards(from.with(id), name, kinds, &mut is_open);
+            }
+            if !found.is_empty() {
+                return found;
+            }
+            if kind == ScopeKind::Module && dialect.imports == Imports::Rust && !kinds.has(Kind::Macro) {
+                break;
+            }
+        }
+        let is_listed = [dialect.builtins, dialect.containers, dialect.wrappers, dialect.opaque]
+            .iter()
+            .any(|list| lists(list, name));
+        let value = match dialect.imports {
+            _ if is_listed => Value::Outside(name.to_owned()),
+            Imports::Rust if kinds.has(Kind::Module) && name.starts_with(char::is_lowercase) => {
+                self.modules.rust_crate(from.file, name)
+            }
+            Imports::Java if !is_open && !kinds.has(Kind::Method) => {
+                self.modules.child(Imports::Java, "", name).unwrap_or(Value::Unknown)
+            }
+            _ => Value::Unknown,
+        };
+        vec![Meaning::Just(value)]
+    }
+
+    /// The top-level definitions of `name` in the package of `file`, its own included.
+    pub fn in_own_package(&self, file: FileId, name: &str, kinds: Kinds) -> Vec<Meaning> {
+        let index = self.index(file);
+        let Some(Value::Package(imports, package)) = self.modules.package_of(file, index) else { return Vec::new() };
+        let mut files = self.modules.files_of(imports, &package, name);
+        files.retain(|&other| self.project.index(other).is_some_and(|other| other.package == index.package));
+        files.into_iter().flat_map(|file| self.in_module(In { file, id: TOP }, name, kinds, &mut false)).collect()
+    }
+
+    /// `is_open` is set if the name may come from a module that is not known.
+    fn through_wildcards(&self, scope: In<ScopeId>, name: &str, kinds: Kinds, is_open: &mut bool) -> Vec<Meaning> {
+        let (wildcards, key) = (&self.scope(scope).wildcards, (scope, name.to_owned()));
+        if wildcards.is_empty() || self.active_wildcards.borrow().contains(&key) {
+            return Vec::new();
+        }
+        self.active_wildcards.borrow_mut().push(key);
+        let mut found = Vec::new();
+        for &wildcard in wildcards {
+            // A wildcard's own path seldom comes from another, and trying each for each would take factorial time.
+            let head = self.head_of(scope.with(wildcard)).map(|head| (scope, head.to_owned()));
+            let guarded = self.active_wildcards.borrow().len();
+            self.active_wildcards.borrow_mut().extend(head.filter(|_| wildcards.len() > 3));
+            let modules = self.value(scope.with(wildcard));
+            self.active_wildcards.borrow_mut().truncate(guarded);
+            for module in modules {
+                *is_open |= module == Value::Unknown;
+                found.extend(self.defined_in(&module, name, kinds, is_open));
+            }
+        }
+        self.active_wildcards.borrow_mut().pop();
+        found.dedup();
+        found
+    }
+
+    fn head_of(&self, mut path: In<ExprId>) -> Option<&'a str> {
+        loop {
+            match &self.index(path.file).exprs[path.id] {
+                Expr::Member { of, .. } => path.id = *of,
+                Expr::Name { name, .. } => return Some(name),
+                _ => return None,
+            }
+        }
+    }
+
+    fn in_module(&self, module: In<ScopeId>, name: &str, kinds: Kinds, is_open: &mut bool) -> Vec<Meaning> {
+        let index = self.index(module.file);
+        let mut own: Vec<BindingId> = index.named(module.id, name, kinds).collect();
+        if matches!(index.dialect.imports, Imports::Go | Imports::Java) {
+            own.retain(|&id| index.bindings[id].kind != Kind::Import);
+            return own.into_iter().map(|id| Meaning::Defined(module.with(id))).collect();
+        }
+        if own.iter().any(|&id| index.bindings[id].is_export) {
+            own.retain(|&id| index.bindings[id].is_export);
+        }
+        let found: Vec<Meaning> = own.into_iter().flat_map(|id| self.followed(module.with(id), kinds)).collect();
+        if found.is_empty() {
+            self.step(UNKNOWN, || self.through_wildcards(module, name, kinds, is_open))
+        } else {
+            found
+        }
+    }
+
+    /// What the project defines as `name` in a module or a type.
+    fn defined_in(&self, value: &Value, name: &str, kinds: Kinds, is_open: &mut bool) -> Vec<Meaning> {
+        match value {
+            Value::Scope(scope) if self.scope(*scope).kind == ScopeKind::Module => {
+                self.in_module(*scope, name, kinds, is_open)
+            }
+            Value::Scope(of) | Value::Instance(of) if self.scope(*of).kind == ScopeKind::Type => {
+                self.members(*of, name, kinds).into_iter().map(Meaning::Defined).collect()
+            }
+            Value::Package(imports, package) => {
+                let mut files = self.modules.files_of(*imports, package, name);
+                files.retain(|&file| self.project.index(file).is_some_and(|index| !index.package.ends_with("_test")));
+                files.into_iter().flat_map(|file| self.in_module(In { file, id: TOP }, name, kinds, is_open)).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Of several types, those that lack the member were ruled out by the code, if another has it.
+    pub(super) fn member_of_any(&self, values: &[Value], name: &str, kinds: Kinds) -> Vec<Meaning> {
+        let (mut found, mut is_of_another_kind) = (Vec::new(), false);
+        for value in values {
+            let defined = self.defined_in(value, name, kinds, &mut false);
+            if !defined.is_empty() {
+                found.extend(defined);
+                continue;
+            }
+            found.extend(match value {
+                Value::Outside(_) | Value::Foreign | Value::Container(_) => {
+                    let is_static = matches!(value, Value::Outside(_));
+                    Some(Meaning::Just(if is_static { Value::Outside(name.to_owned()) } else { Value::Foreign }))
+                }
+                Value::PythonPath(file) => Some(Meaning::Just(self.modules.python_top(*file, name))),
+                Value::Package(Imports::Java, _) if kinds == Kinds::named("method") => Some(UNKNOWN),
+                Value::Package(imports, package) => {
+                    Some(self.modules.child(*imports, package, name).map_or(UNKNOWN, Meaning::Just))
+                }
+                Value::Scope(scope) if name == "super" => {
+                    Some(Meaning::Just(self.modules.import(*scope, self.index(scope.file), name)))
+                }
+                Value::Scope(scope) if self.scope(*scope).kind == ScopeKind::Module => {
+                    is_of_another_kind = self.scope(*scope).names.contains_key(name) && kinds != Kinds::ALL;
+                    (!is_of_another_kind).then_some(UNKNOWN)
+                }
+                Value::Instance(of) => self.ancestry(*of).is_open.then_some(UNKNOWN),
+                _ => Some(UNKNOWN),
+            });
+        }
+        if found.is_empty() && !is_of_another_kind { vec![UNKNOWN] } else { found }
+    }
+
+    /// The parameter that `callee(name=…)` sets, or the field, for a class with no constructor of its own.
+    fn keyword(&self, callee: In<ExprId>, name: &str) -> Vec<Meaning> {
+        let in_callee = |callee: Value| match callee {
+            Value::Scope(scope) => {
+                let functions = self.functions_of(scope);
+                let parameters = functions.iter().flat_map(|function| {
+                    let named = self.index(function.file).named(function.id, name, Kinds::named("parameter"));
+                    named.map(|id| function.with(id))
+                });
+                let found: Vec<Definition> = match self.scope(scope).kind {
+                    ScopeKind::Type if functions.is_empty() => self.members(scope, name, Kinds::ALL),
+                    _ => parameters.collect(),
+                };
+                if found.is_empty() { vec![UNKNOWN] } else { found.into_iter().map(Meaning::Defined).collect() }
+            }
+            Value::Outside(_) => vec![Meaning::Just(Value::Foreign)],
+            _ => vec![UNKNOWN],
+        };
+        let found: Vec<Meaning> = self.value(callee).into_iter().flat_map(in_callee).collect();
+        if found.is_empty() { vec![UNKNOWN] } else { found }
+    }
+}

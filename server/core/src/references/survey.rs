@@ -1,0 +1,288 @@
+//! Sorts every occurrence of a name into this symbol's, another's and doubtful.
+
+use std::ops::Range;
+
+use super::family::Family;
+use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use};
+use super::project::{FileId, Project, stem, words};
+use super::receiver::{KEYS, receiver};
+use super::resolver::{Definition, In, Meaning, Resolver, Value};
+use super::target::Target;
+use crate::syntax::Source;
+
+/// Languages whose code can name each other's symbols.
+const KIN: [&str; 3] = ["c cpp objc", "javascript typescript tsx vue svelte astro html", "java kotlin scala groovy"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Verdict {
+    Sure,
+    Doubtful,
+    Other,
+    /// In a string, a comment, a document or an unrelated language.
+    Mention,
+}
+
+#[derive(Debug, Clone)]
+pub struct Site {
+    pub file: FileId,
+    pub range: Range<usize>,
+    pub verdict: Verdict,
+    pub is_definition: bool,
+    /// It names an argument.
+    pub is_keyword: bool,
+    /// For a doubtful site, what `also` calls it: its receiver, or the type whose member it is.
+    pub group: String,
+    pub(super) part: Part,
+    /// Syntax alone says that it is this symbol's, or that it may be by a path through scopes.
+    pub(super) is_bound: bool,
+}
+
+/// What a shorthand entry such as `{ name }` means by the symbol. The offset is where the entry starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Part {
+    Whole,
+    Key(usize),
+    Value(usize),
+}
+
+#[derive(Debug, Clone)]
+pub struct Survey {
+    pub target: Target,
+    /// In the order of the files, and of each text.
+    pub sites: Vec<Site>,
+    /// Why its name can't be changed by editing these sites alone.
+    pub obstacle: Option<&'static str>,
+}
+
+impl Survey {
+    /// `relatives` are more files in which a class may inherit the symbol together with a namesake.
+    pub fn of(project: &Project, target: Target, relatives: &[FileId]) -> Self {
+        let files: Vec<FileId> = project.candidates.iter().chain(relatives).copied().collect();
+        project.prepare(&files);
+        let resolver = Resolver::new(project);
+        let mut judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
+        let language = project.source(target.file).and_then(|source| source.language()).map_or("", |it| it.name);
+        let mut sites = Vec::new();
+        if let Some(judge) = &mut judge {
+            judge.doubt_alternatives();
+        }
+        for &file in project.candidates {
+            let Some(source) = project.source(file) else { continue };
+            let is_kin = source.language().is_some_and(|other| are_kin(language, other.name));
+            let mut found = match (&judge, project.index(file)) {
+                _ if !is_kin => Vec::new(),
+                (Some(judge), Some(index)) => index.uses.iter().map(|each| judge.site(file, each)).collect(),
+                _ => by_outline(project, &target, file, source),
+            };
+            let identifiers: Vec<usize> = found.iter().map(|site| site.range.start).collect();
+            let mut mentions = words(source.text().as_str(), project.name);
+            mentions.retain(|word| identifiers.binary_search(&word.start).is_err());
+            found.extend(mentions.into_iter().map(|range| Site::new(file, range, Verdict::Mention)));
+            found.sort_by_key(|site| site.range.start);
+            sites.extend(found);
+        }
+        Self { obstacle: judge.and_then(|judge| judge.obstacle()), target, sites }
+    }
+
+    pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {
+        self.sites.iter().filter(move |site| site.verdict == verdict)
+    }
+
+    /// Takes the sites at these offsets for the symbol's.
+    pub fn take(&mut self, sites: Vec<(FileId, usize)>) {
+        for wanted in sites {
+            if let Ok(at) = self.sites.binary_search_by_key(&wanted, |site| (site.file, site.range.start)) {
+                self.sites[at].verdict = Verdict::Sure;
+            }
+        }
+    }
+
+    /// The doubtful sites by their group, the smallest first, since those are the likeliest to need a look.
+    pub fn doubts(&self) -> Vec<Vec<&Site>> {
+        let mut sites: Vec<&Site> = self.those(Verdict::Doubtful).collect();
+        sites.sort_by_key(|site| &site.group);
+        let mut groups: Vec<Vec<&Site>> = sites.chunk_by(|a, b| a.group == b.group).map(<[_]>::to_vec).collect();
+        groups.sort_by_key(Vec::len);
+        groups
+    }
+}
+
+impl Site {
+    fn new(file: FileId, range: Range<usize>, verdict: Verdict) -> Self {
+        Self {
+            file,
+            range,
+            verdict,
+            is_definition: false,
+            is_keyword: false,
+            group: String::new(),
+            part: Part::Whole,
+            is_bound: false,
+        }
+    }
+}
+
+fn are_kin(one: &str, other: &str) -> bool {
+    one == other || KIN.iter().any(|kin| [one, other].iter().all(|name| super::index::lists(kin, name)))
+}
+
+/// With no scopes, only the definition is sure, and plain calls of a function that has no namesake.
+fn by_outline(project: &Project, target: &Target, file: FileId, source: &Source) -> Vec<Site> {
+    let (text, name) = (source.text().as_str(), project.name);
+    let definitions = |file: FileId| {
+        let symbols = project.source(file).into_iter().flat_map(|source| source.symbols());
+        symbols.filter(move |symbol| symbol.path.last().is_some_and(|last| last == name))
+    };
+    let own = definitions(target.file).find(|symbol| symbol.name.end == target.name.end);
+    let is_same = |file: FileId, path: &[String]| {
+        let is_beside = stem(project.path(file)) == stem(project.path(target.file));
+        own.is_some_and(|own| own.path == path) && (is_beside || project.path(file).ends_with(".h"))
+    };
+    let is_unique = target.path.len() == 1
+        && project.index(target.file).is_none()
+        && project.candidates.iter().all(|&file| definitions(file).all(|symbol| is_same(file, &symbol.path)));
+    let site = |range: Range<usize>| {
+        let symbol = definitions(file).find(|symbol| symbol.name.end == range.end);
+        let group = match symbol.map(|symbol| &symbol.path[..]) {
+            Some([.., owner, _]) => owner.replace([' ', ','], ""),
+            _ => receiver(text, &range),
+        };
+        let is_sure = match symbol {
+            _ if (file, &range) == (target.file, &target.name) => true,
+            Some(symbol) => is_same(file, &symbol.path),
+            None => is_unique && group == name && text[range.end..].starts_with('('),
+        };
+        let verdict = if is_sure { Verdict::Sure } else { Verdict::Doubtful };
+        Site { is_definition: symbol.is_some(), group, is_bound: is_sure, ..Site::new(file, range, verdict) }
+    };
+    // In code that can't be parsed, any of the words may be a use.
+    source.identifiers(name).unwrap_or_else(|| words(text, name)).into_iter().map(site).collect()
+}
+
+struct Judge<'a> {
+    resolver: &'a Resolver<'a>,
+    target: Definition,
+    index: &'a Index,
+    family: Family,
+}
+
+impl<'a> Judge<'a> {
+    fn new(resolver: &'a Resolver<'a>, target: Definition, files: &[FileId]) -> Self {
+        Self { resolver, target, index: resolver.index(target.file), family: Family::of(resolver, target, files) }
+    }
+
+    fn obstacle(&self) -> Option<&'static str> {
+        let binding = self.resolver.binding(self.target);
+        match self.index.exprs[binding.values[0]] {
+            Expr::Import { .. } if binding.kind == Kind::Module => {
+                Some("it is named after its file, which would have to move")
+            }
+            _ => self.family.is_imposed.then_some("it implements something from outside the project"),
+        }
+    }
+
+    /// Where `x.size` may be this member or another, as with a union of types, the other has to keep the same name.
+    fn doubt_alternatives(&mut self) {
+        let project = self.resolver.project;
+        for &file in project.candidates {
+            let uses = project.index(file).into_iter().flat_map(|index| &index.uses);
+            for each in uses.filter(|each| each.form == Form::Member) {
+                let meanings = self.resolver.meaning(In { file, id: each.expr });
+                if meanings.len() > 1 && meanings.iter().any(|meaning| self.is_ours(meaning)) {
+                    for meaning in meanings {
+                        _ = matches!(meaning, Meaning::Defined(other) if self.family.doubt(other));
+                    }
+                }
+            }
+        }
+    }
+
+    fn is_ours(&self, meaning: &Meaning) -> bool {
+        matches!(meaning, Meaning::Defined(definition) if self.family.sure.contains(definition))
+    }
+
+    fn site(&self, file: FileId, each: &Use) -> Site {
+        let is_definition = each.form == Form::Definition;
+        let mut site = self.judged(In { file, id: each.expr }, each.range.clone(), each.form);
+        (site.is_definition, site.is_keyword) = (is_definition, each.form == Form::Keyword);
+        let Some((start, key)) = each.shorthand else { return site };
+        let key =
+            self.judged(In { file, id: key }, each.range.clone(), if is_definition { Form::Member } else { Form::Key });
+        match (key.verdict, site.verdict) {
+            (Verdict::Other, _) => Site { part: Part::Value(start), ..site },
+            (_, Verdict::Other) => Site { part: Part::Key(start), ..key },
+            (Verdict::Doubtful, _) => key,
+            _ => site,
+        }
+    }
+
+    fn judged(&self, expr: In<ExprId>, range: Range<usize>, form: Form) -> Site {
+        let meanings = self.resolver.meaning(expr);
+        let mut verdicts = meanings.iter().map(|meaning| self.verdict(meaning, expr, form));
+        let first = verdicts.next().unwrap_or(Verdict::Other);
+        let verdict = if verdicts.all(|verdict| verdict == first) { first } else { Verdict::Doubtful };
+        let is_bound =
+            verdict == Verdict::Sure || (form == Form::Name && meanings.iter().any(|each| self.is_ours(each)));
+        let owner = |meaning: &Meaning| match meaning {
+            Meaning::Defined(other) if self.family.doubtful.contains(other) && meanings.len() == 1 => {
+                Some(&self.resolver.scope(other.with(self.resolver.binding(*other).scope)).name)
+            }
+            _ => None,
+        };
+        let text = self.resolver.project.text(expr.file);
+        let group = match meanings.first().and_then(owner) {
+            _ if verdict != Verdict::Doubtful => String::new(),
+            Some(owner) if owner.is_empty() => KEYS.to_owned(),
+            Some(owner) => owner.clone(),
+            None if matches!(form, Form::Key | Form::Keyword) => KEYS.to_owned(),
+            None => match receiver(text, &range) {
+                bare if form == Form::Member && bare == text[range.clone()] && !text[..range.start].ends_with('.') => {
+                    KEYS.to_owned()
+                }
+                receiver => receiver,
+            },
+        };
+        Site { group, is_bound, ..Site::new(expr.file, range, verdict) }
+    }
+
+    fn verdict(&self, meaning: &Meaning, expr: In<ExprId>, form: Form) -> Verdict {
+        let target = self.resolver.binding(self.target);
+        let is_doubtful = match meaning {
+            _ if self.is_ours(meaning) => return Verdict::Sure,
+            Meaning::Defined(other) => {
+                let binding = self.resolver.binding(*other);
+                self.family.doubtful.contains(other)
+                    || (target.is_injected && binding.kind == Kind::Parameter)
+                    || (form == Form::Token
+                        && !self.resolver.index(other.file).is_local(binding)
+                        && self.index.is_member(target))
+            }
+            Meaning::Just(Value::Unknown) => self.may_be(expr, form),
+            Meaning::Just(_) if form == Form::Token => self.may_be(expr, form),
+            Meaning::Just(_) => self.family.is_on_foreign_types && form == Form::Member && self.may_be(expr, form),
+        };
+        if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
+    }
+
+    /// Whether something unknown, written in this form, can be the target.
+    fn may_be(&self, expr: In<ExprId>, form: Form) -> bool {
+        let (target, dialect) = (self.resolver.binding(self.target), &self.index.dialect);
+        let (is_member, is_local) = (self.index.is_member(target), self.index.is_local(target));
+        let kinds = match &self.resolver.index(expr.file).exprs[expr.id] {
+            Expr::Name { kinds, .. } => *kinds,
+            Expr::Member { kinds, .. } => kinds.and(dialect.reachable),
+            _ => Kinds::ALL,
+        };
+        let is_variant = dialect.imports == Imports::Rust && target.kind == Kind::Type;
+        kinds.has(target.kind)
+            && match form {
+                // A class's annotated variable may be a dataclass's field.
+                Form::Keyword => target.kind == Kind::Parameter || (is_member && target.kind == Kind::Variable),
+                Form::Path => false,
+                _ if is_local => false,
+                Form::Name | Form::Definition => !is_member || dialect.members == Members::Everywhere || is_variant,
+                Form::Member | Form::Token => true,
+                Form::Key => is_member || dialect.imports == Imports::Rust,
+            }
+    }
+}
