@@ -14,6 +14,7 @@ mod error;
 pub mod forget;
 pub mod grep;
 pub mod history;
+mod language_servers;
 mod live;
 pub mod log;
 pub mod ls;
@@ -21,6 +22,7 @@ pub mod outline;
 mod parallel;
 mod paths;
 pub mod read;
+pub mod refs;
 mod reminders;
 mod request;
 pub mod resolve;
@@ -65,6 +67,7 @@ pub struct Workspace {
     encoding: Option<Named>,
     editors: Arc<dyn Editors>,
     recent: Arc<Recent>,
+    servers: Arc<language_servers::Servers>,
     /// The call under way.
     call: Call,
 }
@@ -78,7 +81,15 @@ impl Workspace {
         let root = Root::find(settings.root.as_deref())?;
         let store = Store::open_for(store, root.path())?;
         let editors = Arc::new(bridge::Bridge::new(store.folder()));
-        Ok(Self { root, store, encoding: settings.encoding, editors, recent: Arc::default(), call: Call::default() })
+        Ok(Self {
+            root,
+            store,
+            encoding: settings.encoding,
+            editors,
+            recent: Arc::default(),
+            servers: Arc::default(),
+            call: Call::default(),
+        })
     }
 
     pub fn with_editors(self, editors: Arc<dyn Editors>) -> Self {

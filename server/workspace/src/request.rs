@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::call::Call;
 use crate::decode::Lenient;
 use crate::error::Result;
-use crate::{Workspace, diff, edit, forget, grep, log, ls, outline, read, resolve, undo, vi};
+use crate::{Workspace, diff, edit, forget, grep, log, ls, outline, read, refs, resolve, undo, vi};
 
 #[derive(Debug, Subcommand, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,6 +22,8 @@ pub enum Request {
     Ls(ls::LsRequest),
     /// Search, and print matches under their blob id and enclosing symbol
     Grep(grep::GrepRequest),
+    /// List the uses of a symbol: the sure ones, and the doubtful ones by receiver
+    Refs(refs::RefsRequest),
     /// Run the edit script on standard input
     Edit(edit::EditRequest),
     /// Run a vi script on a file
@@ -43,6 +45,7 @@ pub enum Response {
     Outline(outline::Outlines),
     Ls(ls::Listing),
     Grep(grep::Matches),
+    Refs(refs::References),
     /// Of `edit`, `vi` and `undo`.
     Change(edit::Outcome),
     Diff(diff::Since),
@@ -62,6 +65,7 @@ impl Workspace {
             Request::Outline(request) => Response::Outline(this.outline(&request)?),
             Request::Ls(request) => Response::Ls(this.ls(&request)?),
             Request::Grep(request) => Response::Grep(this.grep(&request)?),
+            Request::Refs(request) => Response::Refs(this.refs(&request)?),
             Request::Edit(request) => Response::Change(this.edit(&request)?),
             Request::Vi(request) => Response::Change(this.vi(&request)?),
             Request::Diff(request) => Response::Diff(this.diff(&request)?),

@@ -11,6 +11,7 @@ mod outline;
 mod page;
 mod read;
 mod receipt;
+mod refs;
 mod refusal;
 
 use serde_json::{Value, json};
@@ -81,6 +82,7 @@ pub fn response(response: &Response, output: Output, stored: &[Shown]) -> Reply 
         Response::Outline(outlines) => outline::outline(&mut page, outlines),
         Response::Ls(listing) => ls::ls(&mut page, listing),
         Response::Grep(matches) => grep::grep(&mut page, matches),
+        Response::Refs(references) => refs::refs(&mut page, references),
         Response::Change(Outcome::Applied(receipt)) => receipt::applied(&mut page, receipt),
         Response::Change(Outcome::Preview(receipt)) => receipt::preview(&mut page, receipt),
         Response::Change(Outcome::Refused(refusal)) => refusal::refusal(&mut page, refusal),

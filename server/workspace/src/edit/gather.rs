@@ -13,6 +13,7 @@ use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, Sect
 use stet_core::{Document, Lines, encoding, limits};
 
 use super::checks::Access;
+use super::remains::Pending;
 use super::renames::Rename;
 use super::{Fault, FileOp, Intent, Part};
 use crate::Workspace;
@@ -22,8 +23,6 @@ use crate::paths::Location;
 
 /// Where `:r -` gets its text, if there is such a place.
 pub type Stdin<'a> = Option<&'a dyn Fn() -> Result<Vec<u8>>>;
-
-const BY_MEANING: &str = "stet renames only by spelling: write `@@ rename OLD NEW`";
 
 /// One snapshot that the script names, and what it does to it.
 pub(super) struct Base {
@@ -53,6 +52,7 @@ pub(super) struct Gatherer<'a> {
     /// For the receipt, about no one file.
     pub notes: Vec<String>,
     known: HashSet<usize>,
+    pub remains: Vec<Pending>,
 }
 
 pub(super) struct Gathered {
@@ -61,6 +61,7 @@ pub(super) struct Gathered {
     pub notes: Vec<String>,
     /// The script lines of each `s` that changes only lines which it names and the caller has seen.
     pub known: HashSet<usize>,
+    pub remains: Vec<Pending>,
 }
 
 /// A base, with what the directive may do to it.
@@ -80,6 +81,7 @@ impl Workspace {
             force,
             stdin,
             notes: Vec::new(),
+            remains: Vec::new(),
             known: HashSet::new(),
             bases: Vec::new(),
             by_name: HashMap::new(),
@@ -93,6 +95,8 @@ impl Workspace {
                 gatherer.faults.push(Fault { line: section.line, ..*fault });
             }
         }
+        gatherer.rename_symbols();
+        gatherer.follow_removals();
         Ok(gatherer.finish())
     }
 }
@@ -105,7 +109,7 @@ impl Gatherer<'_> {
     fn section(&mut self, section: &Section) -> Step {
         let op = match &section.kind {
             SectionKind::Create(pieces) => return self.create(section, pieces),
-            SectionKind::Rename(_) => return Err(fault(BY_MEANING)),
+            SectionKind::Rename(_) => return Ok(()),
             SectionKind::Edit if self.is_glob(&section.file) => return self.glob(section),
             SectionKind::Edit => FileOp::Edit,
             SectionKind::Delete => FileOp::Delete,
@@ -188,8 +192,10 @@ impl Gatherer<'_> {
                 self.patterns(home, line, places, &patterns.map_err(fault)?)
             }
             Action::Rewrite { places, rewrite } => self.patterns(home, line, places, &[Pattern::Rewrite(rewrite)]),
-            Action::RenameSymbol(_) => Err(fault(BY_MEANING)),
-            Action::Rename { places, .. } if !places.is_empty() => Err(fault(BY_MEANING)),
+            Action::RenameSymbol(_) => Ok(()),
+            Action::Rename { places, old, new } if !places.is_empty() => {
+                self.rename_within(home, line, places, old, new)
+            }
             Action::Rename { old, new, .. } => {
                 let found = draft::identifiers(self.bases[home.index].view.source(), old).map_err(fault)?;
                 if found.is_empty() {
@@ -359,6 +365,12 @@ impl Gatherer<'_> {
             }
             intent.parts.push(Part { base: view, seen: seen.unwrap_or_default(), compiled });
         }
-        Gathered { intents: self.intents, faults: self.faults, notes: self.notes, known: self.known }
+        Gathered {
+            intents: self.intents,
+            faults: self.faults,
+            notes: self.notes,
+            known: self.known,
+            remains: self.remains,
+        }
     }
 }

@@ -1,13 +1,16 @@
 //! An edit script, from its text to its outcome: gather, plan, review, commit.
 
 mod blame;
+mod by_meaning;
 mod change;
 mod checks;
+mod dangling;
 mod gather;
 mod glob;
 mod leftovers;
 mod new_file;
 mod plan;
+mod remains;
 mod renames;
 mod retry;
 mod review;
@@ -18,6 +21,7 @@ pub use change::Change;
 use gather::Gathered;
 pub(crate) use gather::Stdin;
 pub(crate) use plan::{FileOp, Guard, Intent, Part};
+pub use remains::Remains;
 use serde::Deserialize;
 use stet_core::encoding::{Encoding, EncodingError};
 use stet_core::place::Problem;
@@ -71,6 +75,8 @@ pub struct Receipt {
     pub changes: Vec<Change>,
     /// About no one file.
     pub notes: Vec<String>,
+    /// What the caller may still have to mend.
+    pub remains: Vec<Remains>,
     /// The size of what the caller sent.
     pub script_bytes: usize,
 }
@@ -167,13 +173,17 @@ impl Workspace {
             ));
         }
         self.settle()?;
-        let Gathered { intents, faults, notes, known } = self.gather(script, options.force, stdin)?;
+        let Gathered { intents, faults, notes, known, remains } = self.gather(script, options.force, stdin)?;
         let guard = if options.force { Guard::FinerMerges } else { Guard::Always };
         let mut outcome =
             self.transact(intents, faults, guard, options.dry_run, Record { script_bytes, ..Record::default() })?;
         if let Outcome::Applied(receipt) | Outcome::Preview(receipt) = &mut outcome {
             receipt.notes.extend(notes);
             self.summarize(receipt, script, &known);
+        }
+        if let Outcome::Applied(receipt) = &mut outcome {
+            receipt.remains = remains.into_iter().filter_map(|pending| pending.after(&receipt.changes)).collect();
+            receipt.notes.extend(self.new_errors(&receipt.changes));
         }
         if matches!(outcome, Outcome::Refused(_)) && !options.dry_run {
             self.record_refusal(script_bytes);

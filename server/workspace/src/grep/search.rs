@@ -261,7 +261,7 @@ impl Workspace {
         })
     }
 
-    fn searcher(&self, request: &GrepRequest) -> Searcher {
+    pub(crate) fn searcher(&self, request: &GrepRequest) -> Searcher {
         let encoding = self.encoding.and_then(|named| grep_searcher::Encoding::new(named.name()).ok());
         let mut builder = SearcherBuilder::new();
         builder.line_terminator(grep_matcher::LineTerminator::crlf()).heap_limit(Some(limits::FILE_BYTES));

@@ -42,6 +42,8 @@ pub fn applied(page: &mut Page, receipt: &Receipt) {
         page.closing_note(&format!("{} of changed line not shown", words::count(hidden, "more kind")));
     }
 
+    receipt.remains.iter().for_each(|remains| super::refs::remains(page, remains));
+
     let mut last = match (receipt.undoes, receipt.id) {
         (Some(undone), _) => format!("undid edit {undone}"),
         (None, Some(id)) => format!("done: edit {id}"),

@@ -1,0 +1,112 @@
+//! Asks where each doubtful use is defined. A server's list of references would not say what it had missed.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+
+use serde_json::{Value, json};
+use stet_core::references::{Files, KEYS, Site, Survey, Verdict};
+
+use super::session::{offset, path_of, position, uri};
+use crate::Workspace;
+use crate::refs::Tree;
+
+/// The folders inside a project that hold other people's code.
+const DEPENDENCIES: [&str; 3] = ["node_modules", "site-packages", "vendor"];
+
+impl Workspace {
+    /// Gives a note if the server failed.
+    pub(crate) fn settle_doubts(&self, tree: &Tree, survey: &mut Survey) -> Option<String> {
+        let language = tree.view(survey.target.file).source().language()?;
+        let has_scopes = !language.scopes.is_empty();
+        // No use says whether two definitions have to keep one name.
+        let is_asked = |site: &Site| site.verdict == Verdict::Doubtful && !(has_scopes && site.is_definition);
+        let mut asked: Vec<usize> = (0..survey.sites.len()).filter(|&at| is_asked(&survey.sites[at])).collect();
+        asked.first()?;
+        let mut answers = Vec::new();
+        let done = self.with_server(language.name, tree, |session, deadline| {
+            asked.retain(|&at| session.row.reads(tree.view(survey.sites[at].file)));
+            let sites = asked.iter().map(|&at| &survey.sites[at]);
+            session.show(sites.clone().map(|site| tree.view(site.file)).chain(tree.unsaved()));
+            session.wait_until_loaded(deadline)?;
+            let question = |site: &Site| {
+                let view = tree.view(site.file);
+                json!({ "textDocument": { "uri": uri(&view.location.path) }, "position": position(view.text(), site.range.start) })
+            };
+            answers = vec![Value::Null; asked.len()];
+            session.connection.requests("textDocument/definition", &Vec::from_iter(sites.map(question)), &mut answers, deadline)
+        });
+        let definitions = survey.those(Verdict::Sure).filter(|site| site.is_definition);
+        let own_names = definitions.filter_map(|site| tree.location(site.file).path.file_prefix()).collect();
+        let judge = Judge { workspace: self, tree, survey, own_names, has_scopes };
+        let verdicts: Vec<Verdict> =
+            asked.iter().zip(&answers).map(|(&at, answer)| judge.verdict(&survey.sites[at], answer)).collect();
+        asked.into_iter().zip(verdicts).for_each(|(at, verdict)| survey.sites[at].verdict = verdict);
+        done.err().map(|why| format!("({why}, so more is doubtful)"))
+    }
+}
+
+struct Judge<'a> {
+    workspace: &'a Workspace,
+    tree: &'a Tree<'a>,
+    survey: &'a Survey,
+    /// Of the files that define the symbol, without extensions.
+    own_names: HashSet<&'a OsStr>,
+    has_scopes: bool,
+}
+
+impl Judge<'_> {
+    fn verdict(&self, site: &Site, answer: &Value) -> Verdict {
+        let locations = answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
+        let verdicts: Vec<Verdict> =
+            locations.iter().map(|location| self.at(location).unwrap_or(Verdict::Doubtful)).collect();
+        match verdicts[..] {
+            // A literal whose own type is known may still be passed as the symbol's.
+            [Verdict::Other, ..]
+                if site.group == KEYS && !verdicts.contains(&Verdict::Sure) && self.has_literals(site) =>
+            {
+                Verdict::Doubtful
+            }
+            [first, ..] if verdicts.iter().all(|&verdict| verdict == first) => first,
+            _ => Verdict::Doubtful,
+        }
+    }
+
+    fn has_literals(&self, site: &Site) -> bool {
+        self.tree.view(site.file).source().language().is_some_and(|language| language.name != "python")
+    }
+
+    /// Whose the definition at a location is.
+    fn at(&self, location: &Value) -> Option<Verdict> {
+        let path = path_of(location.get("uri").or(location.get("targetUri"))?)?;
+        let is_inside = path.starts_with(self.workspace.root());
+        let Some(file) =
+            is_inside.then(|| self.tree.paths().binary_search(&self.workspace.root.name(&path)).ok()).flatten()
+        else {
+            // An installed or built copy of the project is not another's.
+            let is_foreign = !is_inside || path.iter().any(|folder| DEPENDENCIES.iter().any(|name| folder == *name));
+            return (is_foreign && !self.own_names.contains(path.file_prefix()?)).then_some(Verdict::Other);
+        };
+        let range = location.get("range").or(location.get("targetSelectionRange"))?;
+        let start = offset(self.tree.try_view(file).ok()?.text(), &range["start"])?;
+        let sites = &self.survey.sites;
+        let site = sites.get(sites.partition_point(|site| (site.file, site.range.start) < (file, start)))?;
+        // The name may come after a `#` or a quote.
+        (site.file == file && site.range.start <= start + 1).then_some(())?;
+        match site.verdict {
+            Verdict::Doubtful if !self.has_scopes && self.is_apart(site) => Some(Verdict::Other),
+            Verdict::Mention => None,
+            verdict => Some(verdict),
+        }
+    }
+
+    /// In C and C++, whether a definition can be neither an override of the target nor another declaration of it.
+    fn is_apart(&self, site: &Site) -> bool {
+        let target = &self.survey.target;
+        let is_virtual = |file, at| {
+            let text = self.tree.view(file).text();
+            text.as_str().contains("virtual") || text.line(text.line_of(at)).contains("override")
+        };
+        let owner = &target.path[target.path.len().saturating_sub(2)];
+        site.group != *owner && !is_virtual(site.file, site.range.start) && !is_virtual(target.file, target.name.start)
+    }
+}

@@ -1,0 +1,210 @@
+//! `refs`: a symbol's sure uses, and its doubtful ones by group.
+
+mod tree;
+
+use serde::Deserialize;
+use stet_core::references::{FileId, Files, KEYS, Project, Site, Survey, Verdict, Wanted};
+use stet_core::words;
+
+pub(crate) use self::tree::Tree;
+use crate::Workspace;
+use crate::error::{Error, ErrorKind, Result};
+use crate::live::View;
+
+/// So many groups show so many lines each, unless all the doubts are few.
+const SAMPLED_GROUPS: usize = 8;
+const SAMPLES: usize = 2;
+const FEW_DOUBTS: usize = 16;
+const MOST_GROUPS: usize = 24;
+/// `also *` takes every group.
+const EVERY_GROUP: &str = "*";
+
+#[derive(Debug, Default, clap::Args, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct RefsRequest {
+    /// Such as Context.invoke, or PATH:Context.invoke
+    pub symbol: String,
+    /// List these groups of doubtful uses in full
+    #[arg(long, value_delimiter = ',', value_name = "RECEIVER")]
+    #[serde(default)]
+    pub also: Vec<String>,
+}
+
+pub struct References {
+    pub name: String,
+    pub sure: Vec<Uses>,
+    pub doubts: Vec<Doubt>,
+    /// Some lines of each group, or all of them for a program.
+    pub doubtful: Vec<Uses>,
+    /// In strings, comments and documents.
+    pub mentions: usize,
+    pub notes: Vec<String>,
+}
+
+/// Occurrences of a name in one text, by their offsets, in order.
+#[derive(Debug, Clone)]
+pub struct Uses {
+    pub view: View,
+    pub offsets: Vec<usize>,
+}
+
+pub struct Doubt {
+    /// What `also` calls it.
+    pub receiver: String,
+    pub count: usize,
+}
+
+/// A symbol as typed, taken apart.
+pub(crate) struct Symbol<'a> {
+    path: Option<&'a str>,
+    pub wanted: Wanted<'a>,
+}
+
+impl<'a> Symbol<'a> {
+    /// `file` is the section's, for a rename that is in one.
+    pub fn parse(typed: &'a str, file: Option<&'a str>) -> Result<Self> {
+        let is_lone = |&at: &usize| !typed[..at].ends_with(':') && !typed[at + 1..].starts_with(':');
+        // Lua's `Cart:add` has no path.
+        let ends_a_path =
+            |&at: &usize| typed[..at].contains('/') || stet_core::detect_language(typed[..at].as_ref(), "").is_some();
+        let colon = typed.match_indices(':').map(|(at, _)| at).filter(is_lone).find(ends_a_path);
+        let (path, symbol) = colon.map_or((file, typed), |at| (Some(&typed[..at]), &typed[at + 1..]));
+        let bad = || {
+            Error::refused(format!("`{}` is not a symbol", words::glimpse(typed, 60)))
+                .with_hint("write NAME, Class.NAME or PATH:Class.NAME")
+        };
+        Ok(Self { path, wanted: Wanted::parse(symbol.trim_matches('"')).ok_or_else(bad)? })
+    }
+}
+
+impl Workspace {
+    pub(crate) fn refs(&self, request: &RefsRequest) -> Result<References> {
+        let symbol = Symbol::parse(&request.symbol, None)?;
+        let name = symbol.wanted.name();
+        let tree = self.tree(&[name])?;
+        let candidates = tree.having(0);
+        let project = Project::new(&tree, name, &candidates);
+        let (survey, notes) = self.survey(&tree, &project, &symbol, false)?;
+        let groups = survey.doubts();
+        let asked = picked(&groups, &request.also, name)?;
+        let doubtful = if self.call.output.json || self.call.output.budget == 0 {
+            groups.concat()
+        } else if request.also.is_empty() {
+            samples(&groups)
+        } else {
+            asked
+        };
+        Ok(References {
+            name: name.to_owned(),
+            sure: by_file(&tree, survey.those(Verdict::Sure).collect()),
+            doubts: doubts(&groups),
+            doubtful: by_file(&tree, doubtful),
+            mentions: survey.those(Verdict::Mention).count(),
+            notes,
+        })
+    }
+
+    /// Sorts the occurrences of the symbol's name, and gives notes on what it could not look at.
+    /// `is_thorough` spends a second walk on classes that inherit it beside a namesake.
+    pub(crate) fn survey(
+        &self,
+        tree: &Tree,
+        project: &Project,
+        symbol: &Symbol,
+        is_thorough: bool,
+    ) -> Result<(Survey, Vec<String>)> {
+        let homes = match symbol.path {
+            Some(path) => {
+                self.files_called(tree, path)?.into_iter().filter(|file| project.candidates.contains(file)).collect()
+            }
+            None => project.candidates.to_vec(),
+        };
+        let target = symbol.wanted.find(project, &homes).map_err(|why| match symbol.path {
+            Some(path) => Error::about(path, why),
+            None => Error::refused(why),
+        })?;
+        self.call.control.check()?;
+        let owner = target.path.iter().rev().nth(1).filter(|_| is_thorough);
+        let relatives = owner.map(|owner| self.tree(&[owner])).transpose()?.map_or_else(Vec::new, |second| {
+            let paths = second.having(0).into_iter().map(|file| &second.paths()[file]);
+            paths.filter_map(|path| tree.paths().binary_search(path).ok()).collect()
+        });
+        let mut survey = Survey::of(project, target, &relatives);
+        let is_code =
+            |file: &&FileId| stet_core::detect_language(&tree.location(**file).path, "").is_some_and(|it| it.is_code());
+        let unread = project.candidates.iter().filter(is_code).filter_map(|&file| tree.try_view(file).err());
+        let mut notes: Vec<String> = unread.take(3).map(|error| format!("not searched: {error}")).collect();
+        notes.extend(self.settle_doubts(tree, &mut survey));
+        self.call.control.check()?;
+        Ok((survey, notes))
+    }
+
+    /// The file at `path`, or those that it is the tail of.
+    fn files_called(&self, tree: &Tree, path: &str) -> Result<Vec<FileId>> {
+        let location = self.locate(path)?;
+        let tail = format!("/{}", path.trim_start_matches("./"));
+        let tails: Vec<FileId> = (0..tree.paths().len()).filter(|&file| tree.paths()[file].ends_with(&tail)).collect();
+        match tree.find(&location) {
+            Some(file) => Ok(vec![file]),
+            None if location.path.exists() => Err(Error::about(path, "it is a folder, or hidden or ignored")),
+            None if tails.is_empty() => Err(Error::about(path, "no such file").with_kind(ErrorKind::NotFound)),
+            None => Ok(tails),
+        }
+    }
+}
+
+/// The sites of the groups that `also` names.
+pub(crate) fn picked<'a>(groups: &[Vec<&'a Site>], also: &[String], name: &str) -> Result<Vec<&'a Site>> {
+    // A model may copy a group as it was shown, with the name at its end.
+    let names = |typed: &str, group: &str| typed == EVERY_GROUP || typed == group || typed == spelled(group, name);
+    let is_unknown = |typed: &&String| !groups.iter().any(|group| names(typed, &group[0].group));
+    if let Some(unknown) = also.iter().find(is_unknown).filter(|_| !groups.is_empty()) {
+        let listed = listing(&doubts(groups), name);
+        return Err(Error::refused(format!("no doubtful use has the receiver `{unknown}`; there are {listed}")));
+    }
+    let wanted = groups.iter().filter(|group| also.iter().any(|typed| names(typed, &group[0].group)));
+    Ok(wanted.flatten().copied().collect())
+}
+
+pub(crate) fn doubts(groups: &[Vec<&Site>]) -> Vec<Doubt> {
+    groups.iter().map(|group| Doubt { receiver: group[0].group.clone(), count: group.len() }).collect()
+}
+
+fn spelled(receiver: &str, name: &str) -> String {
+    if receiver == name { name.to_owned() } else { format!("{receiver}.{name}") }
+}
+
+/// `11 ctx.invoke, 270 runner.invoke`. Of many groups, the largest.
+pub fn listing(doubts: &[Doubt], name: &str) -> String {
+    let (rest, listed) = doubts.split_at(doubts.len().saturating_sub(MOST_GROUPS));
+    let row = |Doubt { receiver, count }: &Doubt| match receiver.as_str() {
+        KEYS => format!("{count} {KEYS} (keys)"),
+        receiver => format!("{count} {}", spelled(receiver, name)),
+    };
+    let mut rows: Vec<String> = listed.iter().map(row).collect();
+    let others: usize = rest.iter().map(|doubt| doubt.count).sum();
+    rows.extend((others > 0).then(|| format!("and {others} in {} more", words::count(rest.len(), "group"))));
+    rows.join(", ")
+}
+
+/// Enough of each group to judge it by: its first site, and its last, which is likeliest to differ.
+pub(crate) fn samples<'a>(groups: &[Vec<&'a Site>]) -> Vec<&'a Site> {
+    if groups.iter().map(Vec::len).sum::<usize>() <= FEW_DOUBTS {
+        return groups.concat();
+    }
+    let each = if groups.len() <= SAMPLED_GROUPS { SAMPLES } else { 1 };
+    let largest = groups.iter().rev().take(SAMPLED_GROUPS * SAMPLES);
+    largest.flat_map(|group| [group[0], group[group.len() - 1]].into_iter().take(each)).collect()
+}
+
+pub(crate) fn by_file(tree: &Tree, mut sites: Vec<&Site>) -> Vec<Uses> {
+    sites.sort_by_key(|site| (site.file, site.range.start));
+    sites.dedup_by_key(|site| (site.file, site.range.start));
+    let mut files: Vec<&[&Site]> = sites.chunk_by(|one, next| one.file == next.file).collect();
+    files.sort_by_key(|sites| !sites.iter().any(|site| site.is_definition));
+    let uses = |sites: &[&Site]| Uses {
+        view: tree.view(sites[0].file).clone(),
+        offsets: sites.iter().map(|site| site.range.start).collect(),
+    };
+    files.into_iter().map(uses).collect()
+}
