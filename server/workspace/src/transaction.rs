@@ -88,7 +88,9 @@ impl Workspace {
             let is_planned_under_lock = held.is_some();
             let lock = held.take().map_or_else(|| self.write_lock(), Ok)?;
             self.call.control.check()?;
-            if is_planned_under_lock || !lock.was_contended || self.is_current(&changes)? {
+            // A commit checks what it writes. What seemed to be there already may have been another's, since rolled back.
+            let doubtful = changes.iter().filter(|change| lock.was_contended || !change.is_something());
+            if is_planned_under_lock || self.is_current(doubtful)? {
                 let record = self.describe(&mut changes, blobs, record.clone());
                 let committed = match record.files.is_empty() {
                     true => Committed::Done { saved: true, logged: false },
@@ -111,8 +113,11 @@ impl Workspace {
     }
 
     /// Whether each live text is still the one that was planned for, and in the same buffer or in none.
-    fn is_current(&self, changes: &[Change]) -> Result<bool> {
-        let planned: Vec<&View> = changes.iter().filter_map(|change| change.before.as_ref()).collect();
+    fn is_current<'a>(&self, changes: impl Iterator<Item = &'a Change>) -> Result<bool> {
+        let planned: Vec<&View> = changes.filter_map(|change| change.before.as_ref()).collect();
+        if planned.is_empty() {
+            return Ok(true);
+        }
         let open = self.open_under(&planned.iter().map(|view| view.location.path.clone()).collect::<Vec<_>>())?;
         let holder = |view: &View| view.buffer.as_ref().map(|buffer| (buffer.session.clone(), buffer.unsaved));
         Ok(planned.iter().all(|view| {

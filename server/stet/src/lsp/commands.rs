@@ -33,7 +33,7 @@ pub struct Command {
 }
 
 enum Operation {
-    Request(Request),
+    Request(Box<Request>),
     Gutter(gutter::Command),
 }
 
@@ -57,7 +57,7 @@ impl Command {
         let operation = if gutter::NAMES.contains(&operation) {
             serde_json::from_value(json!({ operation: argument })).map(Operation::Gutter).map_err(|why| why.to_string())
         } else {
-            Request::decode(operation, argument).map(Operation::Request)
+            Request::decode(operation, argument).map(Box::new).map(Operation::Request)
         };
         let operation = operation.map_err(|why| format!("{name}: {why}"))?;
         Ok(Self { operation, root: root.transpose()?, path, review: review.transpose()?.unwrap_or(false) })
@@ -70,7 +70,7 @@ impl Command {
         };
         let call = Call { caller: Caller::of_editor(client.session()), output, control };
         let Answer { reply, response } = match self.operation {
-            Operation::Request(request) => engine::answer(&workspace, &call, request),
+            Operation::Request(request) => engine::answer(&workspace, &call, *request),
             Operation::Gutter(command) => {
                 let reply = command.run(client, roots, &workspace, &call);
                 Answer { reply: reply.unwrap_or_else(|error| render::error(&error, output)), response: None }
