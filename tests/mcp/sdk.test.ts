@@ -75,7 +75,7 @@ await test("lists the tools, with their hints", async (context) => {
   const { tools } = await client.listTools();
   const hinted = (hint: "readOnlyHint" | "destructiveHint") =>
     tools.filter((tool) => tool.annotations?.[hint]).map((tool) => tool.name);
-  assert.deepEqual(hinted("readOnlyHint"), ["read", "outline", "grep", "ls"]);
+  assert.deepEqual(hinted("readOnlyHint"), ["read", "outline", "grep", "refs", "ls"]);
   assert.deepEqual(hinted("destructiveHint"), ["edit", "vi", "undo"]);
 });
 

@@ -35,7 +35,7 @@ fn schemas_hold_only_what_every_client_takes() {
     }
     let project = project();
     let list = McpClient::start(&project).request("tools/list", json!({}));
-    assert_eq!(list["tools"].as_array().unwrap().iter().inspect(|tool| check(&tool["inputSchema"])).count(), 7);
+    assert_eq!(list["tools"].as_array().unwrap().iter().inspect(|tool| check(&tool["inputSchema"])).count(), 8);
 }
 
 #[test]
