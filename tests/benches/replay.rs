@@ -7,20 +7,24 @@ use stet_tests::corpus::{self, Change, LANGUAGES};
 use stet_tests::report::{grouped, head, row};
 
 fn main() -> ExitCode {
-    let changes = corpus::changes();
+    let (changes, tokenizer) = (corpus::changes(), tiktoken_rs::o200k_base().unwrap());
     let mut failures = 0;
-    head(1, &["Language", "Changed files", "Hunks", "Byte for byte", "The same with CRLF endings"]);
+    head(1, &["Language", "Changed files", "Hunks", "Byte for byte", "The same with CRLF endings", "Receipt tokens"]);
     for (language, extension) in LANGUAGES {
         let changes: Vec<&Change> = changes.iter().filter(|change| change.has_extension(extension)).collect();
         let hunks = changes.iter().map(|change| change.hunks().len()).sum();
-        let [lf, crlf] = ["\n", "\r\n"].map(|ending| changes.iter().filter(|change| replays(change, ending)).count());
-        row([language.to_owned(), grouped(changes.len()), grouped(hunks), grouped(lf), grouped(crlf)]);
-        failures += 2 * changes.len() - lf - crlf;
+        let [lf, crlf] =
+            ["\n", "\r\n"].map(|ending| changes.iter().filter_map(|change| replay(change, ending)).collect::<Vec<_>>());
+        let tokens = lf.iter().map(|receipt| tokenizer.encode_ordinary(receipt).len()).sum();
+        let counts = [changes.len(), hunks, lf.len(), crlf.len(), tokens].map(grouped);
+        row([language.to_owned()].into_iter().chain(counts));
+        failures += 2 * changes.len() - lf.len() - crlf.len();
     }
     if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn replays(change: &Change, ending: &str) -> bool {
+/// The receipt, if the result is right.
+fn replay(change: &Change, ending: &str) -> Option<String> {
     // An empty file has no endings to follow.
     let ending = if change.before.is_empty() { "\n" } else { ending };
     let project = Project::with(&[(&change.path, &change.before.replace('\n', ending))]);
@@ -30,6 +34,8 @@ fn replays(change: &Change, ending: &str) -> bool {
     if !is_right {
         let Change { origin, path, .. } = change;
         eprintln!("wrong: {origin}, {path}, with {ending:?}\n{script}\n{}{}", run.stdout, run.stderr);
+    } else if std::env::var_os("SHOW").is_some() {
+        eprintln!("{}", run.stdout);
     }
-    is_right
+    is_right.then_some(run.stdout)
 }
