@@ -49,7 +49,7 @@ fn the_edit_example_runs() {
 #[test]
 fn every_listed_form_runs_with_every_kind_of_place() {
     let guide = Project::with(&[]).run(&["guide"]).ok().stdout;
-    let has_a_blank_to_fill = |line: &&str| ["PLACE", "PATH", "OLD", "GLOB"].iter().any(|word| line.contains(word));
+    let has_a_blank_to_fill = |line: &&str| ["PLACE", "PATH", "SYMBOL", "GLOB"].iter().any(|word| line.contains(word));
     let forms = Vec::from_iter(guide.lines().filter(|line| line.starts_with("@@")).filter(has_a_blank_to_fill));
     assert!(forms.len() >= 10);
     for (form, place) in
@@ -59,10 +59,14 @@ fn every_listed_form_runs_with_every_kind_of_place() {
         let header = project.header("app.py");
         let words = [
             ("[PATH BLOB] ", ""),
+            ("[PLACE,…]", "PLACE"),
+            ("f($A, $$$REST) => g($$$REST, $A)", "self.$A => this.$A"),
+            ("@@@ PATH", "@@@ app.py\n@@ PLACE s/old/new/"),
+            ("move PATH NEWPATH", "move app.py new.py"),
+            ("SYMBOL NEW", "Parser.name title"),
             ("PATH BLOB", &header["@@@ ".len()..]),
-            ("NEWPATH", "new.py"),
             ("PATH", "new.py\nx"),
-            ("GLOB", "*.py\n@@ rename old new"),
+            ("GLOB", "*.py\n@@ s/old/new/"),
             ("OLD NEW", "old new"),
             ("PLACE after PLACE", "PLACE after $"),
             ("@@ copy", "@@ after $\n@@ copy"),
@@ -70,7 +74,7 @@ fn every_listed_form_runs_with_every_kind_of_place() {
             ("@@ after PLACE", "@@ after PLACE\nx"),
             ("PLACE", place),
             (",…", ""),
-            ("[+4] [s/old/new/]", "+4 s/self/this/g"),
+            ("[+4]", "+4"),
         ];
         let bare = form.split(" (").next().unwrap().to_owned();
         let filled = words.iter().fold(bare, |text, (word, filling)| text.replace(word, filling));
@@ -93,7 +97,7 @@ fn all_that_a_client_is_sent_fits_the_budget() {
     let tokens = tiktoken_rs::o200k_base().unwrap().encode_ordinary(&all).len();
     println!("{tokens} tokens");
     assert!(tokens <= 1300, "{tokens} tokens");
-    assert!(tools.iter().all(|tool| tool["description"].as_str().unwrap().len() <= 2000));
+    assert!(tools.iter().all(|tool| tool.to_string().len() <= 2000));
 }
 
 #[test]

@@ -37,6 +37,13 @@ fn an_old_number_under_the_receipts_blob_is_refused() {
 }
 
 #[test]
+fn a_line_that_has_moved_may_be_retyped_at_its_new_number() {
+    let (project, _, new) = after_an_insert();
+    project.edit(&format!("{new}\n@@ 4\n    check(size, 1)\n")).ok();
+    project.edit(&format!("{new}\n@@ 3\n    pass\n")).refused().says("never shown");
+}
+
+#[test]
 fn a_line_may_be_changed_back() {
     let project = Project::with(&[("a.py", FILE)]);
     let new = project.edit(&format!("{}\n@@ 3\n    log()\n", project.header("a.py"))).ok().header();

@@ -3,23 +3,25 @@
 //! A model pays for these words on every turn, and some clients hide a server's instructions. So each description
 //! stands alone, and a test holds them all to a token budget.
 
-pub const INSTRUCTIONS: &str = "Read and edit code with stet: no old text to quote, and many changes in one call.";
+pub const INSTRUCTIONS: &str = "Read and edit code with stet, in few calls: each takes many things at once.";
 
 pub const READ: &str = "Numbered lines under a `@@@ PATH BLOB` header. \
-Ask for many at once: a symbol, found anywhere with no search (Parser.parse), a path or its tail, or \
+Ask for all you need at once: symbols, found with no search (Parser.parse), paths or their tails, \
 PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line).";
 
-pub const OUTLINE: &str = "Symbols with their line ranges, under a header: enough to edit by symbol.";
+pub const OUTLINE: &str = "Symbols and their lines, ready to edit.";
 
-pub const GREP: &str = "Regex search; (?i) ignores case. Matches come under headers, ready to edit. whole: with their functions. code: not in comments or strings.";
+pub const GREP: &str = "Regex search, ready to edit. whole: show the functions. code: skip comments and strings.";
+
+pub const REFS: &str = "A symbol's uses (Parser.parse), ready to edit.";
 
 pub const LS: &str = "List a folder.";
 
-pub const UNDO: &str = "Take back an edit (default: the last), keeping later changes.";
+pub const UNDO: &str = "Take back an edit (default: your last).";
 
-const EDIT: &str = "Edit by script. Put all changes to all files in one call: all apply or none. \
-Start each file with the header a read gave. Every number means that snapshot: never renumber for other changes. \
-Send only new lines, fully indented, unnumbered. Blank lines are text too: put none between directives.";
+const EDIT: &str = "Put all changes to all files in one script: all apply or none. \
+Start each file with its read's header. Numbers mean that snapshot: never renumber. \
+Send only new lines, indented, unnumbered; blank ones count.";
 
 const EXAMPLE: &str = "\
 @@@ app.py 3f9a1c2
@@ -32,29 +34,30 @@ import re
 
 const DIRECTIVES: &str = "\
 PLACE is 12, 12-14, $ or a symbol: Parser.parse (with its docs and decorators), Parser.parse:body.
-With new lines below (start a new function with its blank line):
-@@ replace PLACE (for numbers, just @@ 6-7)
+With new lines below (a new function brings its blank lines):
+@@ replace PLACE
 @@ after PLACE,… (or before; after 0: top)
-Prefer these to retyping:
+Rather than retype:
 @@ delete PLACE,…
-@@ PLACE,… s/old/new/ (literal: no regex, no \\n; any delimiter; g if twice on a line; no PLACE: whole file; more s may follow)
-@@ rename OLD NEW (every such identifier; not strings or comments)
-@@ indent PLACE +4 (or -4; a tab is 4)
-@@ move [PATH BLOB] PLACE after PLACE (or before)
-@@ copy [PATH BLOB] PLACE [+4] [s/old/new/] (amid new lines: reuses old ones)
-Files:
-@@@ create PATH (lines below)
+@@ [PLACE,…] s/old/new/ (literal, any delimiter; flags: g twice on a line, w whole words, r regex with $1 and \\n)
+@@ [PLACE,…] rewrite f($A, $$$REST) => g($$$REST, $A) (by syntax, across lines)
+@@ PLACE rename OLD NEW (a local)
+@@ indent PLACE +4
+@@ move [PATH BLOB] PLACE after PLACE
+@@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
 @@@ delete PATH BLOB
-@@@ move PATH BLOB NEWPATH
-@@@ GLOB (no read needed; for rename, or s with no PLACE)
-If a new line starts with @@, end its directive with <<END and close with a line END.
-Use only line numbers you were shown. No need to re-read: an old blob and its numbers stay good after edits, yours or \
-others'. To change lines you just wrote, use the receipt's blob with the receipt's numbers.
-If refused, send the reply's `@@@ retry` line, then a header and just the mended directives. \
-Add force to that line only to break syntax on purpose.";
+With no read:
+@@@ PATH (the file as it is now: s, also by line, rewrite, inserts beside a symbol. Best for fixes after a test run)
+@@@ GLOB (s, rewrite)
+@@@ rename SYMBOL NEW (it and its uses, project-wide)
+@@@ create PATH (lines below)
+@@@ move PATH NEWPATH
+Don't re-read: an old blob and its numbers stay good after any edit. \
+Numbers from a receipt or a later test run go under the receipt's blob.
+If a new line starts with @@, end its directive with <<END and its text with END.";
 
-pub const VI: &str = "Vim keys on one file, one action a line; a line's end finishes an insert, search or :command. \
-This is Vim, not sed: :%s/a/b/g, :g/x/d, \\(groups\\). No autoindent. Line numbers need the blob. Example:";
+pub const VI: &str = "Vim keys on one file, an action a line, not sed (:%s/a/b/g, :g/x/d). \
+A line's end finishes an insert. No autoindent. Line numbers need the blob.";
 
 const VI_EXAMPLE: &str = "/old_name\nciw new_name\nn.";
 
@@ -88,8 +91,11 @@ stet outline PATH…
 stet grep PATTERN [PATH…] [rg's flags] [--whole] [--code]
 {GREP}
 
+stet refs SYMBOL
+{REFS}
+
 stet edit [--dry-run]
-{EDIT} Always quote the here-document's word:
+{EDIT} Quote the here-document's word, and run your checks in the same call (stet edit <<'STET' && pytest):
 stet edit <<'STET'
 {EXAMPLE}
 STET

@@ -26,7 +26,7 @@ pub fn list() -> Vec<Tool> {
         tool("read", guide::READ, json!({"paths": texts}), &["paths"], &reads),
         tool("outline", guide::OUTLINE, json!({"paths": texts}), &["paths"], &reads),
         tool("grep", guide::GREP, grep, &["pattern"], &reads),
-        tool("refs", "A symbol's uses (Parser.parse), ready to edit.", json!({"symbol": text}), &["symbol"], &reads),
+        tool("refs", guide::REFS, json!({"symbol": text}), &["symbol"], &reads),
         tool("ls", guide::LS, json!({"path": text}), &[], &reads),
         tool("edit", &guide::edit_description(), json!({"script": text, "dry_run": flag}), &["script"], &writes),
         tool("vi", &guide::vi_description(), vi, &["path", "script"], &writes),

@@ -171,6 +171,7 @@ impl Gatherer<'_> {
         match &directive.action {
             Action::Replace { place, text } => {
                 let (text, _) = self.new_text(Some(home), text)?;
+                self.recognize(home, place, text.as_str());
                 self.with(home, one(place), Access::Removes, |draft| draft.replace(line, place, text))
             }
             Action::Splice { span, text } => {

@@ -101,7 +101,9 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a 
     let still_used = |(name, number): (&'a str, usize)| {
         let on_lines = |starts: &mut dyn Iterator<Item = usize>| starts.map(|at| new.line_of(at)).collect::<Vec<_>>();
         let mentions = on_lines(&mut words::whole(new.as_str(), name));
-        (!mentions.is_empty() && !mentions.iter().any(|&at| introduced(new, at).contains(&name))).then_some(())?;
+        let is_assigned = |at| new.line(at).trim_start().strip_prefix(name).is_some_and(|rest| rest.starts_with(" = "));
+        let defines = |&at: &usize| is_assigned(at) || introduced(new, at).contains(&name);
+        (!mentions.is_empty() && !mentions.iter().any(defines)).then_some(())?;
         let is_named = |symbol: &&stet_core::Symbol| symbol.path.last().is_some_and(|own| own == name);
         let was = before.symbols().iter().filter(is_named).find(|symbol| old.line_of(symbol.name.start) == number);
         ((was.is_some() || is_import(old, number)) && !after.symbols().iter().any(|symbol| is_named(&symbol)))
@@ -137,7 +139,7 @@ fn is_import(text: &Text, number: usize) -> bool {
 /// int load(char *path) {           load
 /// ```
 fn introduced(text: &Text, number: usize) -> Vec<&str> {
-    let line = text.line(number).trim();
+    let line = text.line(number).split(" #").next().and_then(|code| code.split(" //").next()).unwrap_or("").trim();
     let mut names = line.split(|each| !is_word(each)).filter(|word| !word.is_empty());
     if is_import(text, number) {
         let list = line.split_once(" import ").map_or(line, |(_, list)| list).split(" from ").next().unwrap_or("");

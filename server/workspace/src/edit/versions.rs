@@ -105,6 +105,26 @@ impl Gatherer<'_> {
         Err(Box::new(Fault::in_view(0, &live, Problem::showing(message, shown))))
     }
 
+    /// Counts numbered lines as seen if the caller saw them at other numbers, and `new` shows that it means these.
+    pub(super) fn recognize(&mut self, home: Handle, place: &Place, new: &str) {
+        let Base { view, seen: Some(seen), .. } = &self.bases[home.index] else { return };
+        let unseen = unseen::end(view.text(), seen, place, true).and_then(|_| place.resolve(view.source()).ok());
+        let Some(lines) = unseen.map(|target| target.lines(view.text())) else { return };
+        let (text, others) = (view.text(), self.other_versions(home));
+        let showed_them = |other: &View| {
+            let Ok((_, seen_there)) = self.workspace.stored(&other.location, other.document.blob()) else {
+                return false;
+            };
+            let known =
+                Lines::union(unseen::renumbered(other.text(), &seen_there, text).into_iter().chain(seen.clone()));
+            lines.numbers().all(|number| unseen::is_seen(text, &known, number))
+        };
+        let is_plain = others.iter().all(|other| numbers::belongs_to_named(text, other.text(), lines, new));
+        if is_plain && others.iter().any(showed_them) {
+            self.bases[home.index].seen = Some(Lines::union(seen.iter().copied().chain([lines])));
+        }
+    }
+
     /// A version in which the caller wrote or read all of `places`. The merge then guards what others did to them since.
     fn version_that_showed(&mut self, home: Handle, places: &[Place], line: usize) -> Option<Handle> {
         let (view, seen) = self.other_versions(home).iter().find_map(|other| {

@@ -8,6 +8,8 @@ use crate::words::is_word;
 
 /// How much better new text must fit the other version. A perfect fit scores 1.7.
 const MARGIN: f64 = 0.2;
+/// The least likeness of a retyped line to the old one.
+const RETYPED: f64 = 0.5;
 /// How much of each end of a long text is compared.
 const COMPARED_BYTES: usize = 4_000;
 
@@ -26,6 +28,13 @@ pub fn belongs_to_other(named: &Text, other: &Text, lines: Lines, new: &str) -> 
     fit(new, theirs) - fit(new, own) > MARGIN
         && (named.as_str().contains(theirs) || !is_repeated_change(new, own, theirs))
         && is_renumbered(named, other, lines)
+}
+
+/// The opposite: `new` is plainly a retyping of `lines` of `named`, and of no other code that has those numbers in `other`.
+pub fn belongs_to_named(named: &Text, other: &Text, lines: Lines, new: &str) -> bool {
+    let own = &named[named.span(lines)];
+    let theirs = (lines.last <= other.line_count()).then(|| &other[other.span(lines)]).filter(|theirs| *theirs != own);
+    likeness(new, own) >= RETYPED && theirs.is_none_or(|theirs| fit(new, own) - fit(new, theirs) > MARGIN)
 }
 
 /// `theirs` was written since. New text is like it too if the same change is being made to one line after another,

@@ -21,6 +21,8 @@ const SMALL_RECEIPT: usize = 240;
 const TELLING_RECEIPT: usize = 3_000;
 /// How many of a file's numbered places say what they removed.
 const MOST_LOSSES: usize = 2;
+/// After the first, only those do whose old lines fit their new ones less well than this.
+const UNLIKE: f64 = 0.7;
 const MOST_LISTED: usize = 6;
 /// In a bulk change of more files, one with nothing of its own to show is only counted.
 const FEW_FILES: usize = 12;
@@ -120,7 +122,7 @@ fn spelled_out(page: &mut Page, before: &View, after: &View, effects: &[Effect])
         });
     let mut losses: Vec<_> = losses.collect();
     losses.sort_by(|one, other| one.0.total_cmp(&other.0));
-    losses.truncate(MOST_LOSSES);
+    losses.truncate(losses.iter().take_while(|(fit, ..)| *fit < UNLIKE).count().clamp(1, MOST_LOSSES));
     losses.sort_by_key(|(_, effect, _)| effect.range.start);
     for (_, effect, loss) in &losses {
         let place = match (effect.hunk.added(), effect.role) {
