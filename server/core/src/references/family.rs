@@ -13,6 +13,8 @@ pub struct Family {
     pub doubtful: HashSet<Definition>,
     /// It is also a member of types from outside the project, through a trait.
     pub is_on_foreign_types: bool,
+    /// Its type extends one from outside the project, so a value declared as that may be its own.
+    pub has_foreign_base: bool,
     /// It implements or overrides something from outside the project, which can't be renamed.
     pub is_imposed: bool,
     links: HashMap<Definition, Vec<Definition>>,
@@ -100,9 +102,12 @@ impl Family {
             let is_extension = resolver.scope(block).owner.is_some();
             self.is_on_foreign_types |=
                 is_extension && (owners(resolver, block).next().is_none() || is_blanket(resolver, block));
+            let ancestry = resolver.ancestry(block);
+            self.has_foreign_base |= ancestry.is_open && !is_extension && !resolver.scope(block).is_trait;
             let inherits = || {
-                let bases = resolver.ancestry(block).types;
-                self.sure.iter().any(|other| bases[1..].contains(&other.with(resolver.binding(*other).scope)))
+                ancestry.types[1..]
+                    .iter()
+                    .any(|&base| !resolver.own_members(base, resolver.project.name, Kinds::ALL).is_empty())
             };
             self.is_imposed |= resolver.bases(block).contains(&Err(false))
                 && (is_extension || (resolver.binding(member).overrides && !inherits()));

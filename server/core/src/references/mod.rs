@@ -9,6 +9,7 @@ mod importers;
 mod index;
 mod indexer;
 mod modules;
+mod outline;
 mod project;
 mod receiver;
 mod rename;
@@ -22,7 +23,7 @@ pub mod within;
 
 pub use importers::{importers, module_name};
 pub use project::{FileId, Files, Project, words};
-pub use receiver::KEYS;
+pub use receiver::{KEYS, receiver};
 pub use rename::Clash;
 pub use survey::{Site, Survey, Verdict};
 pub use target::{Target, Wanted};

@@ -45,6 +45,8 @@ pub enum Value {
     Outside(String),
     /// An instance of a type from outside the project.
     Foreign,
+    /// The same, of a type so basic that no class of the project's passes for one: a string, a number, a map.
+    Builtin,
     /// The same, with elements.
     Container(Vec<Value>),
 }
@@ -300,10 +302,9 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             found.extend(match value {
-                Value::Outside(_) | Value::Foreign | Value::Container(_) => {
-                    let is_static = matches!(value, Value::Outside(_));
-                    Some(Meaning::Just(if is_static { Value::Outside(name.to_owned()) } else { Value::Foreign }))
-                }
+                Value::Outside(_) => Some(Meaning::Just(Value::Outside(name.to_owned()))),
+                Value::Foreign => Some(Meaning::Just(Value::Foreign)),
+                Value::Builtin | Value::Container(_) => Some(Meaning::Just(Value::Builtin)),
                 Value::PythonPath(file) => Some(Meaning::Just(self.modules.python_top(*file, name))),
                 Value::Package(Imports::Java, _) if kinds == Kinds::named("method") => Some(UNKNOWN),
                 Value::Package(imports, package) => {

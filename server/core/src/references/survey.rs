@@ -1,14 +1,15 @@
 //! Sorts every occurrence of a name into this symbol's, another's and doubtful.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::family::Family;
 use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use};
-use super::project::{FileId, Project, stem, words};
+use super::outline::Outline;
+use super::project::{FileId, Project, words};
 use super::receiver::{KEYS, receiver};
 use super::resolver::{Definition, In, Meaning, Resolver, Value};
 use super::target::Target;
-use crate::syntax::Source;
 
 /// Languages whose code can name each other's symbols.
 const KIN: [&str; 3] = ["c cpp objc", "javascript typescript tsx vue svelte astro html", "java kotlin scala groovy"];
@@ -62,7 +63,7 @@ impl Survey {
         let resolver = Resolver::new(project);
         let mut judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
         let language = project.source(target.file).and_then(|source| source.language()).map_or("", |it| it.name);
-        let mut sites = Vec::new();
+        let (mut sites, outline) = (Vec::new(), OnceCell::new());
         if let Some(judge) = &mut judge {
             judge.doubt_alternatives();
         }
@@ -72,7 +73,7 @@ impl Survey {
             let mut found = match (&judge, project.index(file)) {
                 _ if !is_kin => Vec::new(),
                 (Some(judge), Some(index)) => index.uses.iter().map(|each| judge.site(file, each)).collect(),
-                _ => by_outline(project, &target, file, source),
+                _ => outline.get_or_init(|| Outline::new(project, &target)).sites(file, source),
             };
             let identifiers: Vec<usize> = found.iter().map(|site| site.range.start).collect();
             let mut mentions = words(source.text().as_str(), project.name);
@@ -81,6 +82,7 @@ impl Survey {
             found.sort_by_key(|site| site.range.start);
             sites.extend(found);
         }
+        drop(outline);
         Self { obstacle: judge.and_then(|judge| judge.obstacle()), target, sites }
     }
 
@@ -108,7 +110,7 @@ impl Survey {
 }
 
 impl Site {
-    fn new(file: FileId, range: Range<usize>, verdict: Verdict) -> Self {
+    pub(super) fn new(file: FileId, range: Range<usize>, verdict: Verdict) -> Self {
         Self {
             file,
             range,
@@ -124,39 +126,6 @@ impl Site {
 
 fn are_kin(one: &str, other: &str) -> bool {
     one == other || KIN.iter().any(|kin| [one, other].iter().all(|name| super::index::lists(kin, name)))
-}
-
-/// With no scopes, only the definition is sure, and plain calls of a function that has no namesake.
-fn by_outline(project: &Project, target: &Target, file: FileId, source: &Source) -> Vec<Site> {
-    let (text, name) = (source.text().as_str(), project.name);
-    let definitions = |file: FileId| {
-        let symbols = project.source(file).into_iter().flat_map(|source| source.symbols());
-        symbols.filter(move |symbol| symbol.path.last().is_some_and(|last| last == name))
-    };
-    let own = definitions(target.file).find(|symbol| symbol.name.end == target.name.end);
-    let is_same = |file: FileId, path: &[String]| {
-        let is_beside = stem(project.path(file)) == stem(project.path(target.file));
-        own.is_some_and(|own| own.path == path) && (is_beside || project.path(file).ends_with(".h"))
-    };
-    let is_unique = target.path.len() == 1
-        && project.index(target.file).is_none()
-        && project.candidates.iter().all(|&file| definitions(file).all(|symbol| is_same(file, &symbol.path)));
-    let site = |range: Range<usize>| {
-        let symbol = definitions(file).find(|symbol| symbol.name.end == range.end);
-        let group = match symbol.map(|symbol| &symbol.path[..]) {
-            Some([.., owner, _]) => owner.replace([' ', ','], ""),
-            _ => receiver(text, &range),
-        };
-        let is_sure = match symbol {
-            _ if (file, &range) == (target.file, &target.name) => true,
-            Some(symbol) => is_same(file, &symbol.path),
-            None => is_unique && group == name && text[range.end..].starts_with('('),
-        };
-        let verdict = if is_sure { Verdict::Sure } else { Verdict::Doubtful };
-        Site { is_definition: symbol.is_some(), group, is_bound: is_sure, ..Site::new(file, range, verdict) }
-    };
-    // In code that can't be parsed, any of the words may be a use.
-    source.identifiers(name).unwrap_or_else(|| words(text, name)).into_iter().map(site).collect()
 }
 
 struct Judge<'a> {
@@ -259,7 +228,11 @@ impl<'a> Judge<'a> {
             }
             Meaning::Just(Value::Unknown) => self.may_be(expr, form),
             Meaning::Just(_) if form == Form::Token => self.may_be(expr, form),
-            Meaning::Just(_) => self.family.is_on_foreign_types && form == Form::Member && self.may_be(expr, form),
+            Meaning::Just(value) => {
+                (self.family.is_on_foreign_types || (self.family.has_foreign_base && *value == Value::Foreign))
+                    && form == Form::Member
+                    && self.may_be(expr, form)
+            }
         };
         if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
     }

@@ -7,6 +7,9 @@ use super::index::{Expr, ExprId, Imports, Kind, Kinds, ScopeId, ScopeKind, lists
 use super::project::{FileId, folder_of};
 use super::resolver::{Definition, In, Meaning, Resolver, Type, Value};
 
+/// Python's bases that bring no members.
+const MARKERS: &str = "object Generic Protocol ABC";
+
 /// A type and all that it inherits from.
 #[derive(Default)]
 pub struct Ancestry {
@@ -22,7 +25,7 @@ impl Resolver<'_> {
         let mut values = self.step(Value::Unknown, || match &self.index(expr.file).exprs[expr.id] {
             Expr::Unknown | Expr::List(_) | Expr::KeyOrName { .. } => vec![Value::Unknown],
             Expr::Nothing => Vec::new(),
-            Expr::Builtin => vec![Value::Foreign],
+            Expr::Builtin => vec![Value::Builtin],
             Expr::Name { .. } | Expr::Member { .. } | Expr::Keyword { .. } | Expr::Binding(_) => {
                 self.values_of(self.meaning(expr))
             }
@@ -87,7 +90,7 @@ impl Resolver<'_> {
             .collect();
         let of_one = |meaning: &Meaning| match meaning {
             // What a member of a foreign value holds may well be the project's.
-            Meaning::Just(Value::Foreign) => vec![Value::Unknown],
+            Meaning::Just(Value::Foreign | Value::Builtin) => vec![Value::Unknown],
             Meaning::Just(value) => vec![value.clone()],
             Meaning::Defined(definition) if annotated.contains(&scope_of(definition)) && !is_annotated(meaning) => {
                 Vec::new()
@@ -110,7 +113,7 @@ impl Resolver<'_> {
         let result = |value: Value| match value {
             Value::Scope(scope) if self.scope(scope).kind == ScopeKind::Type => vec![Value::Instance(scope)],
             Value::Scope(scope) => self.value(scope.with(self.scope(scope).returns)),
-            Value::Outside(name) if is_builtin(&name) => vec![Value::Foreign],
+            Value::Outside(name) if is_builtin(&name) => vec![Value::Builtin],
             Value::Outside(name) if lists(index.dialect.containers, &name) => {
                 vec![Value::Container(vec![Value::Unknown])]
             }
@@ -146,7 +149,7 @@ impl Resolver<'_> {
 
     fn parameter(&self, callee: Value, position: usize) -> Vec<Value> {
         let Value::Scope(callee) = callee else {
-            return vec![if callee == Value::Foreign { Value::Foreign } else { Value::Unknown }];
+            return vec![if callee == Value::Builtin { callee } else { Value::Unknown }];
         };
         let functions = self.functions_of(callee).into_iter();
         let parameters = functions.filter_map(|each| Some(each.with(*self.scope(each).parameters.get(position)?)));
@@ -158,7 +161,7 @@ impl Resolver<'_> {
         let of = |id: &ExprId| self.instance(annotation.with(*id));
         self.step(Value::Unknown, || match &self.index(annotation.file).exprs[annotation.id] {
             Expr::Nothing => Vec::new(),
-            Expr::Builtin => vec![Value::Foreign],
+            Expr::Builtin => vec![Value::Builtin],
             Expr::Name { .. } | Expr::Member { .. } => self.named_type(annotation, &[]),
             Expr::Index { of, arguments } => self.named_type(annotation.with(*of), arguments),
             Expr::List(element) => vec![Value::Container(or_unknown(of(element)))],
@@ -195,7 +198,7 @@ impl Resolver<'_> {
                 "Union" => arguments.iter().flat_map(argument).collect(),
                 name if lists(dialect.wrappers, name) => first(),
                 name if lists(dialect.containers, name) => vec![Value::Container(first())],
-                name if lists(dialect.builtins, name) => vec![Value::Foreign],
+                name if lists(dialect.builtins, name) => vec![Value::Builtin],
                 // A generic type from elsewhere may stand for its argument, as a smart pointer does.
                 name if lists(dialect.opaque, name) || !arguments.is_empty() => vec![Value::Unknown],
                 _ => vec![Value::Foreign],
@@ -230,7 +233,11 @@ impl Resolver<'_> {
             });
             values.collect::<Vec<_>>()
         };
-        self.scope(of).bases.iter().flat_map(base).collect()
+        let has_members = |&&base: &&ExprId| {
+            let index = self.index(of.file);
+            index.dialect.imports != Imports::Python || !index.last_name(base).is_some_and(|name| lists(MARKERS, name))
+        };
+        self.scope(of).bases.iter().filter(has_members).flat_map(base).collect()
     }
 
     pub fn ancestry(&self, of: Type) -> Ancestry {
@@ -326,7 +333,7 @@ fn element(container: Value) -> Vec<Value> {
 fn type_of(instance: Value) -> Value {
     match instance {
         Value::Instance(of) | Value::Scope(of) => Value::Scope(of),
-        Value::Foreign | Value::Container(_) => Value::Outside(String::new()),
+        Value::Foreign | Value::Builtin | Value::Container(_) => Value::Outside(String::new()),
         _ => Value::Unknown,
     }
 }

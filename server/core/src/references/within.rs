@@ -1,5 +1,6 @@
 //! Renames that stay in one file: by spelling, and within places.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::index::{BindingId, Expr, Form, Index, Kind, Kinds, NOTHING, Use};
@@ -49,10 +50,7 @@ pub fn rename(source: &Source, places: &[Range<usize>], old: &str, new: &str) ->
     let (mut renamed, mut within) = (Renamed::default(), Within::default());
     let Some(index) = index(source, old) else {
         let all: Vec<Range<usize>> = source.identifiers(old)?.into_iter().filter(is_inside).collect();
-        let is_bare = |range: &Range<usize>| {
-            !text[..range.start].ends_with(['.', '>'])
-                || receiver(text, range) == old && !text[..range.start].ends_with('.')
-        };
+        let is_bare = |range: &Range<usize>| receiver(text, range) == old;
         let has_bare = all.iter().any(is_bare);
         let (picked, left): (Vec<_>, Vec<_>) = all.into_iter().partition(|range| !has_bare || is_bare(range));
         within.replacements = picked.into_iter().map(|range| Replacement::new(range, new)).collect();
@@ -67,7 +65,7 @@ pub fn rename(source: &Source, places: &[Range<usize>], old: &str, new: &str) ->
         is_inside(&binding.name) && (binding.kind != Kind::Field || is_inside(&index.scopes[binding.scope].range))
     };
     let defines = |each: &&Use| each.form == Form::Definition && index.bound(each.expr).iter().any(is_own);
-    let own: Vec<BindingId> = index.uses.iter().filter(defines).flat_map(|each| index.bound(each.expr)).collect();
+    let own: BTreeSet<BindingId> = index.uses.iter().filter(defines).flat_map(|each| index.bound(each.expr)).collect();
     let is_bare = |each: &Use| matches!(each.form, Form::Name | Form::Token);
     let has_bare = index.uses.iter().any(|each| is_inside(&each.range) && is_bare(each));
     let has_member = own.iter().any(|&id| index.is_member(&index.bindings[id]));
@@ -123,7 +121,7 @@ fn clash(source: &Source, renamed: &Renamed, new: &str, renames_a_definition: bo
     let index = index(&renamed.apply(source), new)?;
     let is_renamed = |&id: &BindingId| renamed.wrote(index.bindings[id].name.start).is_some();
     let clashes = index.uses.iter().filter_map(|each| {
-        let (bound, at) = (index.bound(each.expr), renamed.before(each.range.start));
+        let (bound, at) = (index.bound(each.expr), || renamed.before(each.range.start));
         match (renamed.wrote(each.range.start), each.form) {
             (None, Form::Definition) => {
                 let binding = &index.bindings[*bound.first()?];
@@ -132,10 +130,10 @@ fn clash(source: &Source, renamed: &Renamed, new: &str, renames_a_definition: bo
                     |id: &BindingId| is_renamed(id) && is_method(index.bindings[*id].kind) == is_method(binding.kind);
                 let may_shadow = binding.is_ordered && index.dialect.has("shadowing");
                 (!may_shadow && index.named(binding.scope, new, Kinds::ALL).any(|id| rivals(&id)))
-                    .then_some(Clash::Defined(at))
+                    .then(|| Clash::Defined(at()))
             }
-            (None, _) => bound.iter().any(is_renamed).then_some(Clash::Captures(at)),
-            (Some(_), _) => (!bound.iter().all(is_renamed)).then_some(Clash::Hidden(at)),
+            (None, _) => bound.iter().any(is_renamed).then(|| Clash::Captures(at())),
+            (Some(_), _) => (!bound.iter().all(is_renamed)).then(|| Clash::Hidden(at())),
         }
     });
     clashes.min_by_key(|clash| !matches!(clash, Clash::Defined(_)))

@@ -1,5 +1,7 @@
 //! The renames that go by meaning: of one symbol in the whole project, and of a name within places.
 
+use std::collections::HashSet;
+
 use stet_core::draft;
 use stet_core::place::{Place, Problem};
 use stet_core::references::{self, Clash, FileId, Project, Site, Survey, Verdict, within};
@@ -13,7 +15,7 @@ use super::{Fault, FileOp, Override};
 use crate::live::View;
 use crate::refs::{Symbol, Tree, Uses, by_file, doubts, listing, picked, samples};
 
-/// Of more mentions than this, only those that look like code are shown.
+/// Of more mentions than this, only the likeliest are shown.
 const FEW_MENTIONS: usize = 6;
 
 impl Gatherer<'_> {
@@ -196,27 +198,40 @@ fn clashing(view: &View, clash: Clash, new: &str) -> Box<Fault> {
     forceable(view, Problem::showing(message, [Lines::one(line)]))
 }
 
-/// The name in strings, comments and documents. One that is all of a string comes first, since code may look it up.
+/// The name in strings, comments and documents. Of many, only the likeliest are shown, in this order:
+///
+/// ```text
+/// patch("app.invoke")      all of a string, which code may look up
+/// See Context.invoke       after its type, or a receiver that its uses have
+/// Call `invoke`            written as code, if no other symbol has the name
+/// ```
 fn mentions(tree: &Tree, survey: &Survey, old: &str) -> Pending {
-    let sides = |site: &Site| {
-        let text = tree.view(site.file).text().as_str();
-        (&text[..site.range.start], &text[site.range.end..])
+    let text = |site: &Site| tree.view(site.file).text().as_str();
+    let receiver = |site: &Site| references::receiver(text(site), &site.range);
+    let mut receivers: HashSet<String> = survey.those(Verdict::Sure).map(receiver).collect();
+    receivers.extend(survey.target.path.iter().cloned());
+    let has_namesakes = survey.those(Verdict::Other).any(|site| site.is_definition);
+    let rank = |site: &Site| {
+        let (before, after) = (&text(site)[..site.range.start], &text(site)[site.range.end..]);
+        let receiver = Some(receiver(site)).filter(|receiver| receiver != old);
+        match receiver.as_ref().and_then(|receiver| receiver.rsplit('.').next()) {
+            _ if before.ends_with(['"', '\'', '.', ':']) && after.starts_with(['"', '\'']) => Some(0),
+            Some(last) if receivers.contains(last) => Some(1),
+            _ if has_namesakes => None,
+            _ => (before.ends_with(['.', '`', ':', '#']) || after.starts_with(['(', '`'])).then_some(2),
+        }
     };
-    let is_looked_up =
-        |site: &&Site| sides(site).0.ends_with(['"', '\'', '.', ':']) && sides(site).1.starts_with(['"', '\'']);
-    let is_code = |site: &&Site| sides(site).0.ends_with(['.', '`', ':', '#']) || sides(site).1.starts_with(['(', '`']);
-    let (strings, mut rest): (Vec<&Site>, Vec<&Site>) = survey.those(Verdict::Mention).partition(is_looked_up);
-    let count = rest.len();
-    rest.retain(|site| count <= FEW_MENTIONS || is_code(site));
-    Pending {
-        heading: format!("`{old}` remains in strings, comments or docs:"),
-        word: old.to_owned(),
-        more: count - rest.len(),
-        uses: if strings.len() + rest.len() <= FEW_MENTIONS {
-            by_file(tree, [strings, rest].concat())
-        } else {
-            [by_file(tree, strings), by_file(tree, rest)].concat()
-        },
-        ..Pending::default()
-    }
+    let all: Vec<&Site> = survey.those(Verdict::Mention).collect();
+    let of_rank = |wanted| all.iter().copied().filter(|site| rank(site) == Some(wanted)).collect();
+    let ranks: Vec<Vec<&Site>> =
+        if all.len() <= FEW_MENTIONS { vec![all.clone()] } else { (0..3).map(of_rank).collect() };
+    let more = all.len() - ranks.iter().map(Vec::len).sum::<usize>();
+    let in_order = |sites| {
+        let mut files = by_file(tree, sites);
+        files.sort_by_key(|uses| !uses.view.source().language().is_some_and(|language| language.is_code()));
+        files
+    };
+    let (heading, uses) =
+        (format!("`{old}` remains in strings, comments or docs:"), ranks.into_iter().flat_map(in_order));
+    Pending { heading, word: old.to_owned(), uses: uses.collect(), more, ..Pending::default() }
 }

@@ -247,9 +247,15 @@ impl<'a> Indexer<'a> {
         self.index.uses.dedup_by_key(|each| each.range.start);
         if self.index.uses.len() < self.words.len() {
             let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
+            let mut scopes: Vec<ScopeId> = (0..self.index.scopes.len()).collect();
+            scopes.sort_by_key(|&id| self.index.scopes[id].range.start);
             for range in source.identifiers(self.name).unwrap_or_default() {
                 if known.binary_search(&range.start).is_err() {
-                    self.token(range);
+                    let last =
+                        scopes[scopes.partition_point(|&id| self.index.scopes[id].range.start <= range.start) - 1];
+                    let scope =
+                        self.index.outwards(last).find(|&id| self.index.scopes[id].range.contains(&range.start));
+                    self.token(range, scope.unwrap_or(TOP));
                 }
             }
             self.index.uses.sort_by_key(|each| each.range.start);
@@ -264,7 +270,7 @@ impl<'a> Indexer<'a> {
     /// shape! { size: 3 => }       a key
     /// println!("{size:>4}")       a name
     /// ```
-    fn token(&mut self, range: Range<usize>) {
+    fn token(&mut self, range: Range<usize>, scope: ScopeId) {
         let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
         let is_formatted = (before.ends_with('{') && after.starts_with(['}', ':']) && !after.starts_with(": "))
             || after.starts_with('$');
@@ -276,8 +282,6 @@ impl<'a> Indexer<'a> {
             () => Form::Token,
         };
         let (name, kinds) = (self.name.to_owned(), Kinds::ALL);
-        let around = self.index.scopes.iter().enumerate().filter(|(_, scope)| scope.range.contains(&range.start));
-        let scope = around.min_by_key(|(id, scope)| (scope.range.len(), usize::MAX - id)).map_or(TOP, |(id, _)| id);
         let expr = match form {
             Form::Member | Form::Key => self.add(Expr::Member { of: UNKNOWN, name, kinds }),
             _ => self.add(Expr::Name { name, scope, at: range.start, kinds }),
