@@ -1,0 +1,201 @@
+//! Seeded renames of members that have namesakes, judged by each package's compiler or tests; and `refs` beside `grep`.
+//!
+//! `STET_RENAMES` sets the renames in each package, and `STET_PACKAGES` picks packages by name.
+
+mod bare;
+mod judge;
+mod packages;
+mod speed;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+use stet_core::syntax::SymbolKind;
+use stet_tests::Project;
+use stet_tests::corpus::{languages::source, sources};
+use stet_tests::lsp::{Lsp, uri};
+use stet_tests::report::{head, row, run_sections};
+
+use judge::{Judge, Verdict};
+use packages::{PACKAGES, Package};
+
+const SEED: u64 = 17;
+const RENAMES: usize = 6;
+
+/// A file and a line, with the columns on it.
+type Sites = BTreeMap<(String, usize), Vec<usize>>;
+
+struct Member {
+    file: String,
+    symbol: String,
+    name: String,
+    line: usize,
+    column: usize,
+}
+
+#[derive(Default)]
+struct Tally {
+    renames: usize,
+    sure: usize,
+    doubtful: usize,
+    /// True uses among the doubtful.
+    doubted: usize,
+    wrong: usize,
+    missed: usize,
+    indirect: usize,
+}
+
+fn main() {
+    run_sections(&[("accuracy", &accuracy), ("speed", &speed::speed)]);
+}
+
+fn accuracy() {
+    let titles = [
+        "Package",
+        "Server",
+        "Renames",
+        "Sure",
+        "Wrong",
+        "Doubtful",
+        "True uses left doubtful",
+        "Unlisted",
+        "Other errors",
+    ];
+    head(2, &titles);
+    let wanted = std::env::var("STET_PACKAGES").ok();
+    let mut faults = 0;
+    for package in
+        PACKAGES.iter().filter(|it| wanted.as_ref().is_none_or(|names| names.split(',').any(|name| name == it.name)))
+    {
+        let (tallies, bare) = measure(package);
+        for (server, tally) in ["none", package.server[0]].into_iter().zip(&tallies) {
+            let share = 100.0 * tally.doubted as f64 / (tally.sure + tally.doubted) as f64;
+            let counts = [tally.renames, tally.sure, tally.wrong, tally.doubtful].map(|count| count.to_string());
+            let rest =
+                [format!("{} ({share:.0}%)", tally.doubted), tally.missed.to_string(), tally.indirect.to_string()];
+            row([package.name.to_owned(), server.to_owned()].into_iter().chain(counts).chain(rest));
+            faults += tally.wrong + tally.missed;
+        }
+        let (found, missed) =
+            (bare.0.to_string(), format!("{} ({:.0}%)", bare.1, 100.0 * bare.1 as f64 / (bare.0 + bare.1) as f64));
+        row([
+            package.name,
+            &format!("{} alone", package.server[0]),
+            &tallies[0].renames.to_string(),
+            &found,
+            "",
+            "",
+            "",
+            &missed,
+            "",
+        ]);
+    }
+    assert_eq!(faults, 0, "a sure use was wrong, or a true use was neither changed nor listed");
+}
+
+/// Without the server and with it; and how many of the true uses' lines the bare server finds and misses.
+fn measure(package: &Package) -> ([Tally; 2], (usize, usize)) {
+    let project = package.project();
+    let (original, judge) = (sources(&project.root(), package.extension), Judge::new(package, &project));
+    let mut clients = ["off", package.server[0]].map(|server| {
+        let mut command = project.command(&["lsp"]);
+        packages::with_servers(&mut command).env("STET_SERVERS", server).env("STET_SERVER_WAIT", "55");
+        Lsp::with(command, json!({ "rootUri": uri(&project.root()) }))
+    });
+    let count = std::env::var("STET_RENAMES").map_or(RENAMES, |count| count.parse().unwrap());
+    let (mut tallies, mut truths) = ([Tally::default(), Tally::default()], Vec::new());
+    for member in members(&original) {
+        let (mut truth, mut last) = (BTreeSet::new(), None::<(Sites, Verdict)>);
+        let new = format!("{}_renamed", member.name);
+        for (client, tally) in clients.iter_mut().zip(&mut tallies) {
+            let found = client.command("stet.refs", json!({ "symbol": member.symbol }));
+            let script = format!("@@@ rename {} {new} only\n", member.symbol);
+            // Such as a method of a trait from another package.
+            if found["ok"] != true || client.command("stet.edit", json!({ "script": script }))["applied"] != true {
+                break;
+            }
+            let (sure, doubtful) = (sites(&found, true), sites(&found, false));
+            let is_same = |(known, verdict): &(Sites, Verdict)| {
+                *known == sure && verdict.doubted.iter().all(|at| doubtful.contains_key(at))
+            };
+            let verdict = last
+                .take()
+                .filter(is_same)
+                .map_or_else(|| judge.verdict(&member.name, &new, &sure, &doubtful), |it| it.1);
+            for (kind, errors) in
+                [("wrong", &verdict.wrong), ("unlisted", &verdict.missed), ("other", &verdict.indirect)]
+            {
+                errors.iter().for_each(|error| eprintln!("{} {}: {kind}: {error}", package.name, member.symbol));
+            }
+            tally.renames += 1;
+            tally.sure += sure.len();
+            tally.doubtful += doubtful.len();
+            tally.doubted += verdict.doubted.len();
+            tally.wrong += verdict.wrong.len();
+            tally.missed += verdict.missed.len();
+            tally.indirect += verdict.indirect.len();
+            truth.extend(sure.keys().chain(&verdict.doubted).cloned());
+            last = Some((sure, verdict));
+            original
+                .iter()
+                .filter(|(path, text)| project.text(path) != *text)
+                .for_each(|(path, text)| project.write(path, text));
+        }
+        truths.extend((!truth.is_empty()).then_some((member, truth)));
+        if truths.len() == count {
+            break;
+        }
+    }
+    drop(clients);
+    (tallies, bare::coverage(package, &project, &truths))
+}
+
+/// The members whose name another type of the package also has, shuffled.
+fn members(files: &[(String, String)]) -> Vec<Member> {
+    let mut by_name: BTreeMap<String, Vec<(String, Member)>> = BTreeMap::new();
+    for (file, text) in files.iter().filter(|(file, _)| !file.contains("test") && !file.starts_with("examples")) {
+        let source = source(file, text);
+        for symbol in source.symbols() {
+            let is_field = symbol.kind == SymbolKind::Field && !file.ends_with(".py");
+            let [.., owner, name] = &symbol.path[..] else { continue };
+            if (symbol.kind == SymbolKind::Method || is_field)
+                && !name.starts_with("__")
+                && name != "constructor"
+                && !name.starts_with(char::is_uppercase)
+            {
+                let (line, column) =
+                    (source.text().line_of(symbol.name.start), source.text().before_on_line(symbol.name.start).len());
+                let symbol = format!("{file}:{owner}.{name}{}", if is_field { "" } else { "()" });
+                by_name
+                    .entry(name.clone())
+                    .or_default()
+                    .push((owner.clone(), Member { file: file.clone(), symbol, name: name.clone(), line, column }));
+            }
+        }
+    }
+    let mut random = fastrand::Rng::with_seed(SEED);
+    let shared = by_name.into_values().filter(|all| all.iter().any(|(owner, _)| *owner != all[0].0));
+    let mut members: Vec<Member> = shared.map(|mut all| all.swap_remove(random.usize(..all.len())).1).collect();
+    random.shuffle(&mut members);
+    members
+}
+
+fn sites(reply: &Value, are_sure: bool) -> Sites {
+    let mut sites = Sites::new();
+    for file in reply["files"].as_array().into_iter().flatten().filter(|file| file["sure"] == are_sure) {
+        for place in file["uses"].as_array().unwrap() {
+            let [line, column] = ["line", "column"].map(|key| place[key].as_u64().unwrap() as usize);
+            sites.entry((file["path"].as_str().unwrap().to_owned(), line)).or_default().push(column);
+        }
+    }
+    sites
+}
+
+/// A copy of the files in a folder.
+fn copy(folder: &std::path::Path, project: &Project, into: &str) -> usize {
+    let files = stet_tests::corpus::files(folder);
+    for file in &files {
+        project.write(&format!("{into}{}", file.strip_prefix(folder).unwrap().display()), std::fs::read(file).unwrap());
+    }
+    files.len()
+}
