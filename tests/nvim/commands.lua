@@ -140,6 +140,20 @@ function cases.the_api_searches_lists_and_edits_by_pattern_glob_and_range()
   t.equal(t.disk('src/b.py'), 'size = count(1)\n')
 end
 
+function cases.the_api_finds_uses_and_renames_by_meaning()
+  t.write('a.py', SOURCE .. '\n\ndef parse(other):\n    return other.parse()\n')
+  local editor = t.editor('b.py')
+  editor:type('ifrom a import Parser<CR>Parser.parse(Parser())<Esc>')
+  t.contains(editor:eval("require('stet').refs({ symbol = 'Parser.parse' }).text"), 'Parser.parse(Parser())')
+  t.equal(editor:eval("require('stet').rename({ old = 'Parser.parse', new = 'read' }).refused"), true)
+  t.equal(
+    editor:eval("require('stet').rename({ old = 'Parser.parse', new = 'read', also = { 'other' } }).applied"),
+    true
+  )
+  t.equal(editor:lines()[2], 'Parser.read(Parser())')
+  t.contains(t.disk('a.py'), 'def parse(other):\n    return other.read()')
+end
+
 function cases.symbols_are_left_to_another_server()
   t.write('a.py', SOURCE)
   local editor = t.editor('a.py')

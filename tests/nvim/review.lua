@@ -71,6 +71,17 @@ function cases.a_review_covers_closed_new_deleted_and_moved_files()
   end
 end
 
+function cases.a_stopped_editor_in_review_mode_refuses_an_edit_to_a_closed_file()
+  t.write('closed.txt', 'one\n')
+  local editor = t.editor('a.txt', { review = true })
+  editor:signal('sigstop')
+  local ok, refusal = pcall(t.edit, t.header('closed.txt') .. '@@ 1\nONE\n', 1)
+  editor:signal('sigcont')
+  assert(ok, refusal)
+  t.contains(refusal, 'not answering')
+  t.equal(t.disk('closed.txt'), 'one\n')
+end
+
 function cases.an_amendment_and_a_reason_reach_the_agent()
   local editor, agent = review('@@ 1\nONE\n@@ 5\nFIVE\n')
   editor:type(':Stet review<CR>eA, mine<CR>too<Esc>:w<CR>')

@@ -89,6 +89,7 @@ cases!(review:
     a_review_closes_when_the_agent_has_gone,
     a_hunk_at_an_unended_last_line_is_shown_as_whole_lines,
     a_review_covers_closed_new_deleted_and_moved_files,
+    a_stopped_editor_in_review_mode_refuses_an_edit_to_a_closed_file,
     an_amendment_and_a_reason_reach_the_agent,
     closing_its_window_leaves_a_review_waiting,
     a_review_may_start_and_end_in_the_command_line_window,
@@ -105,6 +106,7 @@ cases!(commands:
     subcommands_complete,
     the_api_blocks_or_calls_back,
     the_api_searches_lists_and_edits_by_pattern_glob_and_range,
+    the_api_finds_uses_and_renames_by_meaning,
     symbols_are_left_to_another_server,
     health_and_help_work,
 );

@@ -15,11 +15,14 @@ import {
 } from "vscode";
 import { tabsOf } from "./tabs";
 
+/** False if it is too late. The tab then stays, with the person's text in it. */
+type Accept = (text: string) => boolean;
+
 const SCHEME = "stet-amend";
-const drafts = new Map<string, { content: Uint8Array; accept: (text: string) => void }>();
+const drafts = new Map<string, { content: Uint8Array; accept: Accept }>();
 let lastId = 0;
 
-export async function amend(path: string, text: string, accept: (text: string) => void): Promise<void> {
+export async function amend(path: string, text: string, accept: Accept): Promise<void> {
   const uri = Uri.from({ scheme: SCHEME, path: `/${++lastId}/${basename(path)}` });
   drafts.set(uri.toString(), { content: Buffer.from(text), accept });
   await window.showTextDocument(uri, { preview: false });
@@ -30,11 +33,10 @@ export async function acceptAmendment(): Promise<void> {
   const document = window.activeTextEditor?.document;
   const draft = drafts.get(document?.uri.toString() ?? "");
   if (!document || !draft) return;
-  const text = document.getText();
+  if (!draft.accept(document.getText())) return;
   await document.save();
   await window.tabGroups.close(tabsOf(document.uri));
   drafts.delete(document.uri.toString());
-  draft.accept(text);
 }
 
 export function registerAmendments(): Disposable[] {

@@ -5,14 +5,17 @@ import { Changes } from "./changes";
 import { registerCommands } from "./commands";
 import { forgetSaved } from "./files";
 import { offerMcp } from "./mcp";
-import type { Command, Edited, Request, Result } from "./protocol";
+import type { Command, Edited, Rename, Request, Result } from "./protocol";
 import { defaultRoot } from "./roots";
 import { trackSelection } from "./selection";
 import { Server } from "./server";
 import { registerSheets } from "./sheet";
 
 /** A refusal is a result. A promise is rejected only for a malformed request, or if there is no server. */
-export type Api = { [C in Command]: (request: Request<C>) => Promise<Result> } & { onDidEdit: Event<Edited> };
+export type Api = { [C in Command]: (request: Request<C>) => Promise<Result> } & {
+  rename: (request: Rename) => Promise<Result>;
+  onDidEdit: Event<Edited>;
+};
 
 let running: Server | undefined;
 
@@ -21,17 +24,22 @@ function apiOf(server: Server): Api {
     <C extends Command>(command: C, defaults: { review?: true } = {}) =>
     (request: Request<C>) =>
       server.run(command, { root: defaultRoot(request as object), ...defaults, ...request });
+  const edit = method("edit", { review: true });
   return {
     read: method("read"),
     outline: method("outline"),
     grep: method("grep"),
+    refs: method("refs"),
     ls: method("ls"),
     diff: method("diff"),
     resolve: method("resolve"),
-    edit: method("edit", { review: true }),
+    edit,
+    rename: ({ path, old, new: name, also, only, ...rest }) =>
+      edit({ edits: [{ op: "renameSymbol", path, old, new: name, also, only }], ...rest }),
     vi: method("vi", { review: true }),
     undo: method("undo"),
     log: method("log"),
+    forget: method("forget"),
     show: method("show"),
     changes: method("changes"),
     revert: method("revert"),

@@ -1,6 +1,7 @@
 // What follows an edit that has landed: tabs go with moved files, and the person hears what they must know.
 import { commands, Range, type TextDocument, Uri, window, workspace, WorkspaceEdit } from "vscode";
 import type { Edited, EditedFile } from "./protocol";
+import { isInUse } from "./selection";
 import { isUnsaved, tabsOf } from "./tabs";
 
 /** Documents that hold an agent's edit which the disk lacks. */
@@ -57,7 +58,7 @@ async function followMove(old: TextDocument, { to = "", changed }: EditedFile): 
     const { viewColumn } = group;
     const editor = window.visibleTextEditors.find((each) => each.document === old && each.viewColumn === viewColumn);
     const options = { viewColumn, selection: editor?.selection, preview: isPreview, background: !isActive };
-    await commands.executeCommand("vscode.open", moved.uri, { ...options, preserveFocus: true });
+    await commands.executeCommand("vscode.open", moved.uri, { ...options, preserveFocus: !isInUse(editor) });
   }
   await catchUp();
   if (isUnsaved(old)) {

@@ -2,8 +2,13 @@
 //
 // The server leaves the lines at the main cursor where they are, and moves the rest round them. So what is set here,
 // a moment after the edit, is never where the next key of that document goes.
+import { setTimeout as sleep } from "node:timers/promises";
 import { commands, Position, Selection, type TextDocument, type TextEditor, Uri, window, workspace } from "vscode";
 import type { Move } from "./protocol";
+import { isInUse } from "./selection";
+
+const FOLD_ATTEMPTS = 5;
+const FOLD_PAUSE_MILLISECONDS = 400;
 
 /** A place in moved text. It is measured from its line's end, since the indentation may change. */
 interface Target {
@@ -29,18 +34,38 @@ async function goToFile(editor: TextEditor, uri: string, active: Target, anchor?
     position(document, anchor?.uri === uri ? anchor : active),
     position(document, active),
   );
-  await window.showTextDocument(document, { viewColumn: editor.viewColumn, selection, preserveFocus: true });
+  await window.showTextDocument(document, {
+    viewColumn: editor.viewColumn,
+    selection,
+    preserveFocus: !isInUse(editor),
+  });
+}
+
+/** VS Code tells of a closed fold only as a gap in what it shows. */
+function foldedLines({ visibleRanges }: TextEditor): Position[] {
+  return visibleRanges.slice(0, -1).map(({ end }) => end);
+}
+
+/** A key makes VS Code drop the folds that it was working out, and this request with them. */
+async function fold(editor: TextEditor, lines: number[]): Promise<void> {
+  const { lineCount } = editor.document;
+  for (let attempt = 0; attempt < FOLD_ATTEMPTS; attempt++) {
+    const selectionLines = lines.filter((line) => !foldedLines(editor).some((folded) => folded.line === line));
+    if (selectionLines.length === 0 || editor !== window.activeTextEditor || editor.document.lineCount !== lineCount)
+      return;
+    await commands.executeCommand("editor.fold", { selectionLines, levels: 1 });
+    await sleep(FOLD_PAUSE_MILLISECONDS);
+  }
 }
 
 function holdEditor(editor: TextEditor, moves: Move[]): () => Promise<void> {
-  const { document, selections, visibleRanges } = editor;
+  const { document, selections } = editor;
   const held = selections.map(({ anchor, active }) => ({
     anchor: target(document, moves, anchor),
     active: target(document, moves, active),
     span: anchor.line - active.line,
   }));
-  // VS Code tells of a closed fold only as a gap in what it shows.
-  const folds = visibleRanges.slice(0, -1).flatMap(({ end }) => target(document, moves, end) ?? []);
+  const folds = foldedLines(editor).flatMap((start) => target(document, moves, start) ?? []);
   return async () => {
     const isActive = editor === window.activeTextEditor;
     const [main] = held;
@@ -54,9 +79,10 @@ function holdEditor(editor: TextEditor, moves: Move[]): () => Promise<void> {
         return new Selection((anchor ?? active) && from.line - to.line !== span ? to : from, to);
       });
     }
-    const selectionLines = folds.flatMap(({ line, uri }) => (uri ? [] : line));
-    if (isActive && selectionLines.length > 0)
-      await commands.executeCommand("editor.fold", { selectionLines, levels: 1 });
+    void fold(
+      editor,
+      folds.flatMap(({ line, uri }) => (uri ? [] : line)),
+    );
   };
 }
 

@@ -87,7 +87,7 @@ export interface Result {
   path?: string;
   blob?: string;
   range?: Range;
-  files?: { path: string }[];
+  files?: { path: string; blob?: string; lines?: { line: number; text: string }[] }[];
   symbols?: { name: string; signature: string; depth: number; first: number; last: number }[];
   edits?: { id: number; undone: boolean }[];
   changes?: Change[];
@@ -100,17 +100,29 @@ interface Changing {
   review?: boolean;
 }
 
+/** Of one definition, `old`, and its uses. */
+export interface Rename extends Changing {
+  old: string;
+  new: string;
+  path?: string;
+  also?: string[];
+  only?: boolean;
+  root?: string;
+}
+
 interface Arguments {
   read: { path: string; places?: string[] };
   outline: { path: string; places?: string[] };
   grep: { pattern: string; paths?: string[]; [option: string]: unknown };
+  refs: { symbol: string; also?: string[] };
   ls: { path?: string; hidden?: boolean };
   diff: { path: string; blob: string };
   resolve: { path: string; blob?: string; place: string };
-  edit: ({ script: string } | { edits: { path: string; [field: string]: unknown }[] }) & Changing;
+  edit: ({ script: string } | { edits: { path?: string | undefined; [field: string]: unknown }[] }) & Changing;
   vi: { path: string; blob?: string; script: string } & Changing;
   undo: { id?: number };
   log: { count?: number };
+  forget: { paths?: string[] };
   show: { id: number };
   changes: { path?: string };
   revert: { keys: number[] };

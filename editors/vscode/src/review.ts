@@ -61,13 +61,14 @@ export function review(params: ReviewParams): Promise<ReviewAnswer> {
     return undecided().find((item) => item.line >= start) ?? undecided()[0];
   }
 
-  function settle(chosen: Item[], verdict?: Verdict): void {
+  function settle(chosen: Item[], verdict?: Verdict): boolean {
     for (const item of chosen) item.verdict = verdict;
     const sheet = reviews.get(params.id);
     const next = pending(chosen[0]?.line ?? 0);
     if (!sheet) void window.showWarningMessage("stet: that review has ended");
     else if (next) sheet.goTo(next.line);
     else void sheet.close();
+    return sheet !== undefined;
   }
 
   async function choose(choice: Choice, chosen: Item[]): Promise<void> {

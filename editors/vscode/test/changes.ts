@@ -56,7 +56,8 @@ test("changes: the log stays current and shows a diff, and an event follows each
 test("changes: a tab follows its file, and a deletion is told", async () => {
   const behind = await File.open("behind-old.txt", "one\n");
   const file = await File.open("old.txt", "one\ntwo\n");
-  await file.select(1, 3);
+  await file.select(1, 0);
+  await page.keyboard.press("End");
   const moves = [`${await behind.header()} behind-new.txt`, `${await file.header()} sub/new.txt`];
   await edit(moves.map((move) => `${move.replace("@@@", "@@@ move")}\n`).join(""));
   const tabs = () => inside(({ window }) => window.tabGroups.activeTabGroup.tabs.map(({ label }) => label).sort());

@@ -113,6 +113,19 @@ test("another extension forwards an edit, by command and by the API", async () =
   await file.holds("ab\nd\n", "unsaved");
 });
 
+test("the API searches, finds uses and renames by meaning", async () => {
+  const file = await File.open("meaning.py", "def lone():\n    pass\n\n\ndef user(lone):\n    return lone\n\n", beta);
+  await file.type(7, 0, "x = lone");
+  const texts = await inside(async ({ extensions }, root) => {
+    const api = extensions.getExtension("stet.stet")?.exports as Api;
+    const found = [await api.grep({ pattern: "x = l", root }), await api.refs({ symbol: "meaning.py:lone", root })];
+    await api.rename({ path: "meaning.py", old: "lone", new: "only", root });
+    return found.map(({ text }) => text);
+  }, beta);
+  for (const text of texts) assert.match(text, /^8\tx = lone$/m);
+  await file.holds("def only():\n    pass\n\n\ndef user(lone):\n    return lone\n\nx = only", "unsaved");
+});
+
 test("the manual's examples edit an unsaved buffer", async () => {
   const sample = readFileSync("../../server/stet/src/demo/sample.py", "utf8");
   const file = await File.open("cart.py", sample);

@@ -1,4 +1,4 @@
-// Runs every test, or those whose names hold the argument, in one window.
+// Runs every test, or those whose names match the argument, in one window.
 import { constants } from "node:os";
 import "./setup";
 import "./buffers";
@@ -14,7 +14,7 @@ const MOST_FAILURES = 4;
 
 async function main(filter = ""): Promise<void> {
   let [passed, failed] = [0, 0];
-  const chosen = tests.filter(({ name }) => name.includes(filter));
+  const chosen = tests.filter(({ name }) => new RegExp(filter).test(name));
   try {
     await openWindow();
     await statusIs(/arrive in your buffers/);

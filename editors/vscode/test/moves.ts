@@ -5,9 +5,10 @@ import { eventually, inside, page } from "./window";
 
 const FIRST = "def first(a):\n    a += 1\n    return a\n";
 const SECOND = "def second(b):\n    b -= 1\n    return b\n";
+const END = "\n\nfirst(1)\n";
 
 test("moves: typing, a selection and a fold stay with their functions", async () => {
-  const file = await File.open("moved.py", `${FIRST}\n\n${SECOND}`);
+  const file = await File.open("moved.py", `${FIRST}\n\n${SECOND}${END}`);
   const shown = () => inside(({ window }) => window.activeTextEditor?.visibleRanges.map(({ end }) => end.line));
   await eventually(async () => {
     await command("editor.fold", { selectionLines: [5] });
@@ -16,19 +17,20 @@ test("moves: typing, a selection and a fold stay with their functions", async ()
   await file.type(1, 10, "0");
   await file.edit("@@ move first after second\n");
   await page.keyboard.type("0");
-  await file.holds(`${SECOND}\n\n${FIRST.replace("1", "100")}`, "unsaved");
+  await file.holds(`${SECOND}\n\n${FIRST.replace("1", "100")}${END}`, "unsaved");
   await eventually(async () => assert.equal((await shown())?.[0], 0));
 
   await page.keyboard.press("Control+Shift+ArrowLeft");
   await file.edit("@@ move first before second\n");
   await page.keyboard.type("7");
-  await file.holds(`${FIRST.replace("1", "7")}\n\n${SECOND}`, "unsaved");
+  await file.holds(`${FIRST.replace("1", "7")}\n\n${SECOND}${END}`, "unsaved");
 });
 
 test("moves: the cursor follows a function into another file", async () => {
   const target = new File("arrives.py", "import os\n");
   const file = await File.open("leaves.py", `${FIRST}\n\n${SECOND}`);
-  await file.select(6, 10);
+  await file.select(6, 9);
+  await page.keyboard.press("End");
   await edit(`${await target.header()}\n@@ move ${(await file.header()).slice(4)} second after $\n`);
   await eventually(async () => assert.match(await cursor(), /^arrives\.py/));
   await page.keyboard.type("0");

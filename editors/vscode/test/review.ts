@@ -95,7 +95,7 @@ test("review: hunks have their language's colours, and an amendment and a reason
   await page.keyboard.press("End");
   await page.keyboard.type("_rate");
   await page.keyboard.press("Control+s");
-  await page.getByText("Amended").waitFor();
+  await page.locator(".codelens-decoration", { hasText: "Amended" }).waitFor();
   await page.keyboard.press("Shift+N");
   await page.locator(".quick-input-box input").fill("one is right");
   await page.keyboard.press("Enter");

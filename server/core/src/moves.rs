@@ -58,7 +58,12 @@ pub fn moves(files: &[Sides]) -> Vec<Vec<Move>> {
 pub fn around(before: &str, after: &str, kept: &Move) -> Edit {
     let starts = |text: &str, first: usize| -> Vec<usize> {
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        std::iter::once(0).chain(ends).chain([text.len()]).skip(first - 1).take(kept.lines.len() + 1).collect()
+        std::iter::once(0)
+            .chain(ends)
+            .chain(std::iter::repeat(text.len()))
+            .skip(first - 1)
+            .take(kept.lines.len() + 1)
+            .collect()
     };
     let cuts = |text: &str, first| [vec![0], starts(text, first), vec![text.len()]].concat();
     let (old, new) = (cuts(before, kept.lines.start), cuts(after, kept.to));

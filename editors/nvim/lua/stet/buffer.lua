@@ -74,6 +74,7 @@ local function replace(buf, edit, was_empty)
   if is_whole_lines and from.line == to.line and not was_empty then
     -- `nvim_buf_set_lines` would take them into a fold that starts on the next line.
     lines[#lines] = nil
+    ---@diagnostic disable-next-line: param-type-mismatch
     assert(vim.fn.appendbufline(buf, from.line, lines) == 0, 'the lines could not be added')
   elseif is_whole_lines then
     -- Unlike a change of characters, this carries the marks of the next line along with it.

@@ -107,10 +107,14 @@ end
 ---@param to integer
 ---@return stet.Change[]
 local function on_lines(from, to)
+  local tick = vim.b.changedtick
   local found = vim.tbl_filter(function(change)
     local first, last = lines_of(change)
     return first <= to and from <= last
   end, in_buffer())
+  if vim.b.changedtick ~= tick then
+    error('an edit has just moved the lines; try again', 0)
+  end
   return #found > 0 and found or error("there is no agent's change here", 0)
 end
 

@@ -3,6 +3,7 @@ local api = vim.api
 local buffer = require('stet.buffer')
 local follow = require('stet.follow')
 local mode = require('stet.mode')
+local notice = require('stet.notice')
 
 local M = {}
 
@@ -91,10 +92,7 @@ local function reload(buf)
     return not mode.is_busy_in(buf)
   end, function()
     if api.nvim_buf_is_loaded(buf) and vim.bo[buf].modified then
-      vim.notify(
-        ('stet: your typing in %s is on the text from before the edit'):format(short_name(buf)),
-        vim.log.levels.WARN
-      )
+      notice.warn("your typing lacks the agent's edit, which is on disk: " .. short_name(buf))
     elseif api.nvim_buf_is_loaded(buf) then
       local resume = follow.hold(buf, {})
       api.nvim_buf_call(buf, function()
@@ -164,15 +162,14 @@ function M.follow(edit)
     local buf = open[file.uri]
     file.buf = buf
     if buf and file.kind == 'delete' then
-      vim.notify(
-        ('stet: %s deleted %s; :write would bring it back'):format(edit.author, short_name(buf)),
-        vim.log.levels.WARN
-      )
+      notice.warn(('%s deleted %s; :write would bring it back'):format(edit.author, short_name(buf)))
     elseif buf and file.to then
       local old_name = short_name(buf)
-      local ok, failure = pcall(rename, buf, vim.uri_to_fname(file.to), file.changed)
-      local outcome = ok and 'to ' .. short_name(buf) or 'but its buffer could not follow: ' .. tostring(failure)
-      vim.notify(('stet: %s moved %s %s'):format(edit.author, old_name, outcome), not ok and vim.log.levels.WARN or nil)
+      if pcall(rename, buf, vim.uri_to_fname(file.to), file.changed) then
+        notice.show(('%s moved %s to %s'):format(edit.author, old_name, short_name(buf)))
+      else
+        notice.warn(('%s has moved, and its buffer could not follow'):format(old_name))
+      end
     elseif buf and file.unsaved and vim.bo[buf].modified and not vim.b[buf].stet_unsaved then
       vim.b[buf].stet_unsaved = true
       unsaved[#unsaved + 1] = short_name(buf)
@@ -183,7 +180,7 @@ function M.follow(edit)
   end
   if #unsaved > 0 then
     local names = #unsaved == 1 and unsaved[1] or #unsaved .. ' files'
-    vim.notify(('stet: tests see the old %s until you :Stet save'):format(names), vim.log.levels.WARN)
+    notice.warn('until you :Stet save, tests will see the old ' .. names)
   end
 end
 

@@ -2,6 +2,7 @@
 local api = vim.api
 local folds = require('stet.folds')
 local mode = require('stet.mode')
+local notice = require('stet.notice')
 
 local M = {}
 
@@ -77,7 +78,7 @@ local function go_to_file(uri)
   local buf = vim.uri_to_bufnr(uri)
   vim.bo[buf].buflisted = true
   vim.cmd('silent hide buffer ' .. buf)
-  vim.notify('stet: the text at your cursor has moved to ' .. vim.fn.expand('%:~:.'))
+  notice.show('the text at your cursor has moved to ' .. vim.fn.expand('%:~:.'))
 end
 
 ---@param win integer

@@ -26,6 +26,20 @@ local M = {}
 ---@field paths? string[]
 ---@field [string] any The command line's options, such as `word`, `ignoreCase` and `globs`.
 
+---@class stet.RefsRequest: stet.Request
+---@field symbol string `Cart.total`, or `cart.py:Cart.total`.
+---@field also? string[] Receivers whose doubtful uses count.
+
+---@class stet.RenameRequest: stet.Request
+---@field old string The symbol.
+---@field new string
+---@field path? string The file that defines it.
+---@field also? string[] Receivers whose doubtful uses are renamed too.
+---@field only? boolean Leave all doubtful uses.
+---@field dryRun? boolean
+---@field force? boolean
+---@field review? boolean
+
 ---@class stet.LsRequest: stet.Request
 ---@field path? string
 ---@field hidden? boolean
@@ -121,6 +135,9 @@ M.outline = command('outline')
 ---@type fun(request: stet.GrepRequest, callback?: stet.Callback): stet.Result
 M.grep = command('grep')
 
+---@type fun(request: stet.RefsRequest, callback?: stet.Callback): stet.Result
+M.refs = command('refs')
+
 ---@type fun(request?: stet.LsRequest, callback?: stet.Callback): stet.Result
 M.ls = command('ls')
 
@@ -132,6 +149,20 @@ M.resolve = command('resolve')
 
 ---@type fun(request: stet.EditRequest, callback?: stet.Callback): stet.Result
 M.edit = command('edit')
+
+--- Renames one definition and its uses, in the whole project.
+---@param request stet.RenameRequest
+---@param callback? stet.Callback
+---@return stet.Result
+function M.rename(request, callback)
+  local edit, rest = { op = 'renameSymbol' }, {}
+  for key, value in pairs(request) do
+    local part = vim.list_contains({ 'path', 'old', 'new', 'also', 'only' }, key) and edit or rest
+    part[key] = value
+  end
+  rest.edits = { edit }
+  return M.edit(rest, callback)
+end
 
 ---@type fun(request: stet.ViRequest, callback?: stet.Callback): stet.Result
 M.vi = command('vi')

@@ -52,7 +52,7 @@ function M.is_safe()
   local mode = api.nvim_get_mode().mode
   if vim.fn.getcmdwintype() ~= '' then
     return false
-  elseif mode == 't' or mode == 'nt' or M.blocking_calls > 0 then
+  elseif mode == 't' or mode == 'nt' or (M.blocking_calls > 0 and vim.fn.getcmdtype() == '') then
     return true
   end
   local is_known = mode == 'n' or M.selecting() ~= nil or (M.is_inserting() and not is_blockwise_insert())

@@ -46,9 +46,9 @@ end
 
 --- Opens the hunk's new lines for editing. Each `:write` hands them on.
 ---@param hunk stet.ReviewHunk
+---@param review integer The review's buffer.
 ---@param done fun(text: string)
----@return integer buf
-local function amend(hunk, done)
+local function amend(hunk, review, done)
   local lines = {}
   for _, row in ipairs(hunk.rows) do
     lines[#lines + 1] = row.sign == '+' and row.text or nil
@@ -73,12 +73,13 @@ local function amend(hunk, done)
       local text = table.concat(api.nvim_buf_get_lines(buf, 0, -1, true), '\n')
       vim.bo[buf].modified = false
       vim.schedule(function()
-        panel.close(buf)
+        if api.nvim_buf_is_loaded(review) then
+          panel.close(buf)
+        end
         done(text == '' and '' or text .. '\n')
       end)
     end,
   })
-  return buf
 end
 
 --- Opens the review without taking the cursor, so that typing under way can't answer it.
@@ -141,7 +142,7 @@ function M.open(request, done)
     if not hunks[index].amendable then
       return vim.notify('stet: this can only be accepted or rejected')
     end
-    amend(hunks[index], function(text)
+    amend(hunks[index], buf, function(text)
       decide(index, { accepted = true, text = text })
     end)
   end

@@ -12,6 +12,8 @@ use crate::place::Place;
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct DataEdit {
+    /// Only `renameSymbol` can do without one.
+    #[serde(default)]
     pub path: String,
     pub blob: Option<String>,
     #[serde(default)]
@@ -120,7 +122,10 @@ impl DataEdit {
             Op::MoveFile => SectionKind::Move { to: needed(&self.to, "to")?.clone() },
             _ => SectionKind::Edit,
         };
-        let directives = self.action()?.map(|action| Directive { line, action }).into_iter().collect();
+        let (kind, directives) = match self.action()? {
+            Some(Action::RenameSymbol(rename)) if self.path.is_empty() => (SectionKind::Rename(rename), Vec::new()),
+            action => (kind, action.map(|action| Directive { line, action }).into_iter().collect()),
+        };
         Ok(Section { line, file, kind, directives, incomplete: false })
     }
 

@@ -69,6 +69,12 @@ impl Command {
                     roots_meant.push(root.clone());
                 }
                 drop(gutter);
+                roots_meant.dedup();
+                if roots_meant.len() > 1 {
+                    return Err(Error::refused(
+                        "those changes are in different roots; take them back a root at a time",
+                    ));
+                }
                 let gone = || Error::new(ErrorKind::NotFound, "that change is no longer there");
                 let root = roots_meant.pop().filter(|_| !files.is_empty()).ok_or_else(gone)?;
                 let outcome = roots.workspace(Some(root), false)?.revert(call, files)?;

@@ -7,10 +7,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_core::Text;
 use stet_core::endings::Endings;
-use stet_workspace::bridge::Pulse;
+use stet_workspace::bridge::{Editor, Pulse};
 use stet_workspace::editors::{HunkKind, Proposal, ProposedHunk, Verdict};
 
 use super::client::{Client, Silence};
+use super::extension;
 use super::hunks::{Layout, free_lines};
 use super::positions::{LoneCr, Positions};
 
@@ -33,6 +34,15 @@ struct Remark {
 
 pub fn ask(client: &Client, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
     static LAST_ID: AtomicU64 = AtomicU64::new(0);
+    // An editor that is not answering must not pass for a person who takes their time.
+    let open = client.open_paths();
+    if client.is_silent.load(Ordering::Relaxed) || !files.iter().any(|file| open.contains(&file.path)) {
+        let silent = |silence| match silence {
+            Silence::GaveUp => format!("{} reviews edits here, and is not answering; ask the user", client.name()),
+            Silence::Failed(failure) => failure,
+        };
+        extension::fetch(client, &[], pulse).map_err(silent)?;
+    }
     let id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
     let document =
         |file: &Proposal| json!({ "uri": client.uri_of(&file.path), "text": file.text, "hunks": hunks(file) });
