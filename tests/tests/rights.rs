@@ -6,7 +6,7 @@ use std::os::unix::fs::symlink;
 use serde_json::json;
 use stet_tests::{Machine, Run, binary};
 
-const SECRET: &str = "def hidden():\n    return shared('made-up-secret')\n";
+const SECRET: &str = "from app import shared\ndef hidden():\n    return shared('made-up-secret')\n";
 const OPEN: &str = "def shared(text):\n    return text\n";
 
 /// A command in the shell of the agent that `variable` marks.
@@ -40,6 +40,9 @@ fn no_route_leads_to_a_denied_file() {
             ("read private/keys.py", String::new()),
             ("read private/keys.py:hidden", String::new()),
             ("read link.py", String::new()),
+            ("read ./private//./keys.py", String::new()),
+            ("read private/../linked/keys.py", String::new()),
+            ("refs private/keys.py:hidden", String::new()),
             ("read linked/keys.py", String::new()),
             ("read --root private keys.py", String::new()),
             ("read --root .. project/private/keys.py", String::new()),
@@ -65,8 +68,16 @@ fn no_route_leads_to_a_denied_file() {
             let Run { status, stdout, .. } = claude(&machine, words, &input);
             assert!(status == 1 && stdout.contains(file) && !stdout.contains("-secret"), "{words} {input}:\n{stdout}");
         }
-        let searches =
-            ["grep made --hidden", "grep -l made", "outline .", "read .", "ls --hidden", "read hidden", "read keys.py"];
+        let searches = [
+            "grep made --hidden",
+            "grep -l made",
+            "outline .",
+            "read .",
+            "ls --hidden",
+            "read hidden",
+            "read keys.py",
+            "refs shared",
+        ];
         let searches = searches.map(|words| (words, ""));
         let scripts = ["@@@ **/*.py\n@@ s/made/x/", "@@@ rename shared common", "@@@ rename hidden seen"];
         for (words, input) in searches.into_iter().chain(scripts.map(|script| ("edit --dry-run", script))) {

@@ -4,6 +4,7 @@
 //! folder sheds none of them.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
@@ -31,7 +32,7 @@ pub struct Policy {
     store: Option<PathBuf>,
     top: OnceLock<Top>,
     protected: OnceLock<Vec<Rule>>,
-    folders: RwLock<HashMap<PathBuf, Arc<Folder>>>,
+    folders: RwLock<HashMap<OsString, Arc<Folder>>>,
 }
 
 /// What holds in every folder.
@@ -94,7 +95,7 @@ impl Policy {
     }
 
     fn folder(&self, path: &Path) -> Arc<Folder> {
-        if let Some(known) = self.folders.read().unwrap_or_else(PoisonError::into_inner).get(path) {
+        if let Some(known) = self.folders.read().unwrap_or_else(PoisonError::into_inner).get(path.as_os_str()) {
             return known.clone();
         }
         let top = self.top.get_or_init(|| self.top());
@@ -110,7 +111,7 @@ impl Policy {
         }
         let rules = if own.is_empty() { parent.rules.clone() } else { Arc::new([&parent.rules[..], &own].concat()) };
         let folder = Arc::new(Folder { rules, stopped });
-        self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned(), folder.clone());
+        self.folders.write().unwrap_or_else(PoisonError::into_inner).insert(path.into(), folder.clone());
         folder
     }
 
@@ -142,7 +143,7 @@ impl Policy {
         let (mut rules, ignore_files) = load(&self.agent, &starts);
         rules.extend(self.store.clone().map(|store| {
             let origin = Origin::new("store", "stet's own rules", Path::new(""), Access::Read);
-            Rule::new(&origin, Pattern::Under(files::resolved(store)), Verdict::Deny, "the store")
+            Rule::new(&origin, Pattern::under(&files::resolved(store)), Verdict::Deny, "the store")
         }));
         Top {
             rules: Arc::new(rules),

@@ -36,7 +36,7 @@ pub(crate) fn rules(root: &Path, hosts: &[&Host]) -> Vec<Rule> {
             let scripts = hook_scripts(&path, root);
             let rule = |path: PathBuf| {
                 let written = path.strip_prefix(root).unwrap_or(&path).display().to_string();
-                Rule::new(&linked, Pattern::Under(files::resolved(path)), Verdict::Deny, written)
+                Rule::new(&linked, Pattern::under(&files::resolved(path)), Verdict::Deny, written)
             };
             rules.extend([path].into_iter().chain(scripts).map(rule));
         }

@@ -40,6 +40,8 @@ pub(crate) struct Origin {
     pub place: String,
     /// What patterns start from. Empty for anywhere.
     pub base: PathBuf,
+    /// The same, as text.
+    start: String,
     pub access: Access,
 }
 
@@ -60,7 +62,7 @@ pub(crate) enum Pattern {
     /// On a file's whole path, where `*` crosses folders.
     Wildcard(String),
     /// Every file at or under a path.
-    Under(PathBuf),
+    Under(String),
     /// On a built-in tool's arguments, as JSON.
     Arguments(regex::Regex),
 }
@@ -71,11 +73,22 @@ const NOT_A_SLASH: &str = "\0";
 
 impl Origin {
     pub fn new(list: impl Into<Cow<'static, str>>, place: impl ToString, base: &Path, access: Access) -> Arc<Self> {
-        Arc::new(Self { list: list.into(), place: place.to_string(), base: base.to_owned(), access })
+        Arc::new(Self {
+            list: list.into(),
+            place: place.to_string(),
+            base: base.to_owned(),
+            start: as_start(base),
+            access,
+        })
     }
 }
 
 impl Pattern {
+    /// An empty path is above all others.
+    pub fn under(path: &Path) -> Self {
+        Self::Under(as_start(path))
+    }
+
     pub fn wildcard(pattern: &str) -> Self {
         let mut glob = escape(&folded(pattern).replace(['/', '\\'], NOT_A_SLASH), "[]{}!");
         while glob.contains("**") {
@@ -111,31 +124,35 @@ impl Rule {
     pub fn rooted(origin: &Origin, top: PathBuf, glob: &str, verdict: Verdict) -> Option<Self> {
         let literal = &glob[..glob.find(['*', '?', '[', '\\']).unwrap_or(glob.len())];
         let (folders, rest) = glob.split_at(literal.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1));
-        let origin = Arc::new(Origin { base: resolved(top.join(folders)), ..origin.clone() });
+        let origin = Origin::new(origin.list.clone(), &origin.place, &resolved(top.join(folders)), origin.access);
         Self::gitignore(&origin, &format!("/{rest}"), verdict)
     }
 
     /// Stands for settings that can't be parsed: what they deny is unknown.
     pub fn broken(file: &Path, why: &str) -> Self {
         let origin = Origin::new("broken", file.display(), Path::new(""), Access::Read);
-        let rule = Self::new(&origin, Pattern::Under(PathBuf::new()), Verdict::Deny, why);
+        let rule = Self::new(&origin, Pattern::under(Path::new("")), Verdict::Deny, why);
         Self { hint: Some("those settings can't be parsed: ask the user to mend them"), ..rule }
     }
 
-    fn matches(&self, path: &Path, name: &str, is_folder: bool) -> bool {
-        let inside = || path.strip_prefix(&self.origin.base).ok().filter(|rest| !rest.as_os_str().is_empty());
+    /// `text` is the path, folded and with slashes, and `name` its last part.
+    fn matches(&self, path: &Path, text: &str, name: &str, is_folder: bool) -> bool {
+        let Some(rest) = text.strip_prefix(&self.origin.start) else { return false };
         match &self.pattern {
             Pattern::Glob { only_folders: true, .. } if !is_folder => false,
-            Pattern::Glob { glob, is_anchored: false, .. } => fast_glob::glob_match(glob, name) && inside().is_some(),
-            Pattern::Glob { glob, .. } => inside().is_some_and(|rest| fast_glob::glob_match(glob, &*slashed(rest))),
+            Pattern::Glob { glob, is_anchored, .. } => {
+                fast_glob::glob_match(glob, if *is_anchored { rest } else { name })
+            }
             _ if is_folder => false,
-            Pattern::Wildcard(glob) => inside().is_some_and(|rest| {
-                [rest, path].iter().any(|it| fast_glob::glob_match(glob, slashed(it).replace('/', NOT_A_SLASH)))
-            }),
-            Pattern::Under(top) => path.starts_with(top),
-            Pattern::Arguments(regex) => inside().into_iter().chain([path]).any(|spelling| {
-                regex.is_match(&serde_json::json!({"file_path": spelling.to_string_lossy()}).to_string())
-            }),
+            Pattern::Wildcard(glob) => {
+                [rest, text].iter().any(|it| fast_glob::glob_match(glob, it.replace('/', NOT_A_SLASH)))
+            }
+            Pattern::Under(top) => text.starts_with(top) || top.strip_suffix('/') == Some(text),
+            Pattern::Arguments(regex) => {
+                path.strip_prefix(&self.origin.base).into_iter().chain([path]).any(|spelling| {
+                    regex.is_match(&serde_json::json!({"file_path": spelling.to_string_lossy()}).to_string())
+                })
+            }
         }
     }
 
@@ -153,11 +170,11 @@ impl Rule {
 
 /// The rule that stops this access to a path, leaving aside the folders above it. A denial comes before a question.
 pub(crate) fn stopping<'a>(rules: &'a [Rule], path: &Path, is_folder: bool, access: Access) -> Option<&'a Rule> {
-    let name = path.file_name()?.to_string_lossy();
-    let name = folded(&name);
+    let text = slashed(path);
+    let name = text.rsplit('/').next().filter(|name| !name.is_empty())?;
     let mut deciding: Vec<&Rule> = Vec::new();
     for rule in rules.iter().rev().filter(|rule| rule.origin.access == access) {
-        if rule.matches(path, &name, is_folder) && deciding.iter().all(|it| it.origin.list != rule.origin.list) {
+        if rule.matches(path, &text, name, is_folder) && deciding.iter().all(|it| it.origin.list != rule.origin.list) {
             deciding.push(rule);
         }
     }
@@ -177,6 +194,12 @@ fn escape(glob: &str, special: &str) -> String {
 
 fn folded(text: &str) -> Cow<'_, str> {
     if FOLDS_CASE { text.to_lowercase().into() } else { text.into() }
+}
+
+/// What the text of every path under a folder starts with.
+fn as_start(folder: &Path) -> String {
+    let text = slashed(&PathBuf::from_iter(folder.components())).into_owned();
+    if text.is_empty() || text.ends_with('/') { text } else { text + "/" }
 }
 
 fn slashed(path: &Path) -> Cow<'_, str> {
@@ -231,7 +254,7 @@ mod tests {
     fn a_wildcard_crosses_folders_and_all_else_is_text() {
         let origin = Origin::new("", "", Path::new("/p"), Access::Read);
         let matches = |pattern, path| {
-            Rule::new(&origin, Pattern::wildcard(pattern), Verdict::Deny, "").matches(Path::new(path), "", false)
+            Rule::new(&origin, Pattern::wildcard(pattern), Verdict::Deny, "").matches(Path::new(path), path, "", false)
         };
         assert!(matches("*.env", "/p/a/b/.env") && matches("a/**", "/p/a/b/c") && matches("/p/?", "/p/a"));
         assert!(matches("[id]/{a}*", "/p/[id]/{a}.ts") && !matches("[id]*", "/p/i") && !matches("!a", "/p/b"));

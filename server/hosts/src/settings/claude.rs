@@ -67,7 +67,7 @@ fn in_file(file: &Path, top: &Path, starts: &[PathBuf], agent: &Agent) -> Vec<Ru
                 rules.extend(found.map(|rule| Rule { written: written.to_owned(), ..rule }));
             } else if !agent.hosts.is_empty() && !strings(&settings["permissions"]["allow"]).any(|it| it == own_tool) {
                 // People also turn a built-in tool off to make an agent use stet's, which they then allow by name.
-                let rule = Rule::new(&origin(top), Pattern::Under(PathBuf::new()), verdict, written);
+                let rule = Rule::new(&origin(top), Pattern::under(Path::new("")), verdict, written);
                 let hint = "ask the user: allowing `mcp__stet__read` or `mcp__stet__edit` in that file exempts stet";
                 rules.push(Rule { hint: Some(hint), ..rule });
             }

@@ -82,7 +82,7 @@ fn rules(mut entries: Vec<(PathBuf, &str)>, place: &str, limits_writes: bool) ->
             rules.extend(rule.map(|rule| Rule { written, ..rule }));
             continue;
         }
-        let under = Pattern::Under(resolved(path));
+        let under = Pattern::under(&resolved(path));
         let write = if access == "write" { Verdict::Allow } else { Verdict::Ask };
         rules.extend(limits_writes.then(|| Rule::new(&writes, under.clone(), write, &written)));
         rules.push(Rule::new(&reads, under, read, written));

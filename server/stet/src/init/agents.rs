@@ -140,8 +140,9 @@ pub static AGENTS: [Agent; 11] = [
         // searched for, and has them called from JavaScript, where a script's backslashes and `${` change their meaning.
         server: shapes(
             &["mcp_servers"],
-            r#"{"command": "PROGRAM", "args": ["mcp"], "env_vars": ["STET_HOME", "STET_STORE_MIB", "XDG_STATE_HOME"],
-                "omit_tools_from": ["deferred", "code_mode"]}"#,
+            r#"{"command": "PROGRAM", "args": ["mcp"], "omit_tools_from": ["deferred", "code_mode"],
+                "env_vars": ["XDG_STATE_HOME", "STET_HOME", "STET_STORE_MIB", "STET_ERRORS", "STET_SERVERS",
+                             "STET_SERVER_IDLE", "STET_SERVER_WAIT", "STET_TRUST"]}"#,
             &[BARE],
         ),
         hooks: &[shapes(
