@@ -126,3 +126,44 @@ fn many_processes_edit_and_append_at_once() {
     let expected = ["own", "added by"].iter().flat_map(|words| (1..=32).map(move |number| format!("{words} {number}")));
     assert_eq!(lines, expected.collect::<Vec<_>>());
 }
+
+#[test]
+fn places_are_carried_exactly_through_logged_edits() {
+    // By the texts alone, any of the three `x` could be the one that went, or the new one.
+    for (first, expected) in [("@@ delete 1\n", "x\ny\n"), ("@@ after 1\nx\n", "x\nx\nx\ny\n")] {
+        let project = Project::with(&[("a.txt", "x\nx\nx\n")]);
+        let header = project.header("a.txt");
+        project.edit(&format!("{header}\n{first}")).ok();
+        project.edit(&format!("{header}\n@@ 3\ny\n")).ok();
+        assert_eq!(project.text("a.txt"), expected);
+    }
+}
+
+#[test]
+fn only_what_someone_else_changed_after_them_is_matched() {
+    let project = Project::with(&[("a.txt", "x\nx\nx\n")]);
+    let header = project.header("a.txt");
+    project.edit(&format!("{header}\n@@ delete 3\n")).ok();
+    project.write("a.txt", "x\nx\nend\n");
+    project.edit(&format!("{header}\n@@ 1\ny\n")).ok();
+    assert_eq!(project.text("a.txt"), "y\nx\nend\n");
+}
+
+#[test]
+fn an_edit_and_its_undo_keep_to_their_line_when_its_block_is_wrapped() {
+    let before = "def f(a):\n    if a:\n        close()\n    work(a)\n    close()\n";
+    let wrapped = "def f(a):\n    with lock:\n        if a:\n            close()\n        work(a)\n        close()\n";
+    let retyped = format!("@@ 2-5\n{}", &wrapped["def f(a):\n".len()..]);
+    for wrap in [retyped.as_str(), "@@ before 2\n    with lock:\n@@ indent 2-5 +4\n"] {
+        for scripts in [[wrap, "@@ 3 s/close/abort/\n"], ["@@ 3 s/close/abort/\n", wrap]] {
+            let project = Project::with(&[("a.py", before)]);
+            let header = project.header("a.py");
+            scripts.iter().for_each(|script| drop(project.edit(&format!("{header}\n{script}")).ok()));
+            let both = wrapped.replacen("close", "abort", 1);
+            assert_eq!(project.text("a.py"), both);
+            project.run(&["undo", "1"]).ok();
+            let left = if scripts[0] == wrap { before.replacen("close", "abort", 1) } else { wrapped.to_owned() };
+            assert_eq!(project.text("a.py"), left);
+        }
+    }
+}

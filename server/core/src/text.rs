@@ -80,6 +80,11 @@ impl Text {
         self.starts[lines.first - 1]..self.starts[lines.last]
     }
 
+    /// The same for a range of lines whose end is excluded, and which may be empty.
+    pub fn bytes_of(&self, lines: &Range<usize>) -> Range<usize> {
+        self.line_start(lines.start)..self.line_start(lines.end)
+    }
+
     /// The lines that `range` touches; for an empty range, the line it is on.
     pub fn lines_of(&self, range: &Range<usize>) -> Lines {
         Lines { first: self.line_of(range.start), last: self.line_of(range.end.saturating_sub(1).max(range.start)) }

@@ -7,13 +7,17 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
+use stet_core::merge::KeptLines;
 
 use crate::Workspace;
 use crate::error::{Context, Result};
+use crate::live::View;
 use crate::store::{self, Store, Subfolder};
 
 /// Past this size a log loses its older half.
 const LOG_BYTES: u64 = 8 << 20;
+/// A merge looks this far back in the log, which is some hundreds of edits.
+const RECENT_BYTES: u64 = 128 << 10;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -54,6 +58,9 @@ pub struct FileRecord {
     pub mode: Option<u32>,
     pub added: usize,
     pub removed: usize,
+    /// The lines that the edit left in place, unless there are too many runs of them to log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<KeptLines>,
 }
 
 /// A script that was refused.
@@ -67,7 +74,6 @@ pub struct RefusalRecord {
 impl Workspace {
     /// This root's edits, oldest first. Damaged lines are passed over.
     pub fn log(&self) -> Result<Vec<Record>> {
-        self.settle()?;
         Ok(self.records())
     }
 
@@ -79,6 +85,29 @@ impl Workspace {
         let mut records: Vec<Record> = self.entries(&self.log_file());
         records.sort_by_key(|record| record.id);
         records
+    }
+
+    /// The lines of `base` that the logged edits since have kept, and the text that those gave, if it is not `live`.
+    pub(crate) fn edits_since(&self, base: &View, live: &View) -> Option<(KeptLines, Option<View>)> {
+        let tails: Vec<_> =
+            self.store.everywhere(&self.log_file()).filter_map(|log| tail(&log, RECENT_BYTES)).collect();
+        let mut records: Vec<Record> = tails.iter().flat_map(|(bytes, _)| parse_lines(bytes)).collect();
+        records.sort_by_key(|record| record.id);
+        let path = self.root.name(&base.location.path);
+        let files: Vec<_> = records.iter().flat_map(|record| &record.files).filter(|file| file.path == path).collect();
+        let is = |blob: &Option<String>, view: &View| {
+            blob.as_ref().is_some_and(|blob| view.document.blob().starts_with(blob))
+        };
+        let mut edits = files[files.iter().rposition(|file| is(&file.before, base))?..].iter();
+        let mut last = edits.next()?;
+        let mut kept = last.kept.clone()?;
+        for next in edits {
+            let Some(more) = next.kept.as_ref().filter(|_| next.before == last.after) else { break };
+            (kept, last) = (kept.then(more), next);
+        }
+        let until =
+            if is(&last.after, live) { None } else { Some(self.stored(&base.location, last.after.as_ref()?).ok()?.0) };
+        Some((kept, until))
     }
 
     /// A sandboxed process has its own part of the log, and all parts share one count.
@@ -133,10 +162,7 @@ fn last_id(log: &Path) -> u64 {
         id: u64,
     }
     let last_within = |window: u64| -> Option<Result<u64, u64>> {
-        let mut file = File::open(log).ok()?;
-        let start = file.metadata().ok()?.len().saturating_sub(window);
-        let mut tail = Vec::new();
-        file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut tail)).ok()?;
+        let (tail, start) = tail(log, window)?;
         Some(parse_lines::<Numbered>(&tail).next_back().map(|last| last.id).ok_or(start))
     };
     let mut window = 4096;
@@ -147,6 +173,15 @@ fn last_id(log: &Path) -> u64 {
             Some(Err(_)) => window *= 16,
         }
     }
+}
+
+/// The last bytes of a log, and where they start.
+fn tail(log: &Path, length: u64) -> Option<(Vec<u8>, u64)> {
+    let mut file = File::open(log).ok()?;
+    let start = file.metadata().ok()?.len().saturating_sub(length);
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut bytes)).ok()?;
+    Some((bytes, start))
 }
 
 pub(crate) fn append(store: &Store, log: &Path, entry: &impl Serialize) -> Result<()> {

@@ -6,16 +6,19 @@ mod conflicts;
 mod dealt;
 mod formatted;
 mod moved;
+mod real;
 mod speed;
 mod trial;
 
+use std::cell::LazyCell;
 use std::process::ExitCode;
 
 use stet_tests::{corpus, report};
 
 fn main() -> ExitCode {
-    let changes = corpus::changes();
+    let changes = LazyCell::new(corpus::changes);
     report::run_sections(&[
+        ("real", &real::run),
         ("dealt", &|| dealt::between_two(&changes)),
         ("twice", &|| dealt::sent_twice(&changes)),
         ("formatted", &|| formatted::run(&changes)),

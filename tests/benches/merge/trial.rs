@@ -38,18 +38,22 @@ pub struct Case<'a> {
 }
 
 impl Case<'_> {
-    fn by_stet(&self) -> Result<String, String> {
+    pub fn by_stet(&self) -> Result<String, String> {
         let live = source(self.change, self.live);
-        let merged =
-            merge(&source(self.change, self.base), self.edit, &live).map_err(|conflicts| format!("{conflicts:?}"))?;
+        let base = source(self.change, self.base);
+        let merged = merge(&base, self.edit, &live).map_err(|conflicts| format!("{conflicts:?}"))?;
         let result = live.edited(&merged.edit);
-        match live.broken_by(&merged.edit, &result) {
+        // An edit that breaks its own snapshot is refused with no merge at all, unless it is forced.
+        match live
+            .broken_by(&merged.edit, &result)
+            .filter(|_| base.broken_by(self.edit, &base.edited(self.edit)).is_none())
+        {
             Some(error) => Err(format!("{error:?} in:\n{}", result.text().as_str())),
             None => Ok(result.text().as_str().to_owned()),
         }
     }
 
-    fn by_git(&self) -> Option<String> {
+    pub fn by_git(&self) -> Option<String> {
         let scratch = TempDir::new().unwrap();
         self.write(scratch.path());
         let mut git = Command::new("git");
@@ -57,10 +61,11 @@ impl Case<'_> {
         Some(Run::of(git, "")).filter(|run| run.status == 0).map(|run| run.stdout)
     }
 
-    fn write(&self, folder: &Path) {
+    pub fn write(&self, folder: &Path) {
         for (name, text) in [("base", self.base), ("live", self.live), ("ours", &self.edit.apply(self.base))] {
             fs::write(folder.join(name), text).unwrap();
         }
+        fs::write(folder.join("origin"), format!("{} {}\n", self.change.origin, self.change.path)).unwrap();
     }
 }
 

@@ -1,57 +1,104 @@
-//! Git's three-way merge, for a region that both sides touched: lines that one retyped and the other changed.
-//!
-//! The script's range says nothing of where the real changes lie among retyped lines, so git works that out too,
-//! and its answer must be the same. It has none for changes on adjacent lines.
-
-use std::ops::Range;
+//! Git's three-way merge, which is the first to be tried: where it is clean and passes the check, people expect its result.
 
 use git2::MergeFileInput;
 
-use super::change::{self, Change, slice};
-use super::settle::Outcome;
+use super::changes::Change;
+use super::land::Context;
+use super::outcome::Landing;
 use super::sides::Sides;
-use super::{Landing, Why};
-use crate::text::Text;
+use crate::diff::line_hunks;
+use crate::edit::{Edit, Replacement};
 
-pub fn confirm(sides: &Sides, outcomes: &mut [Outcome]) {
-    let origin = |outcome: &Outcome| &sides.changes[outcome.changes.start].origin;
-    for parts in outcomes.chunk_by_mut(|a, b| origin(a) == origin(b)).filter(|parts| parts.len() > 1) {
-        let changes = &sides.changes[parts[0].changes.start..parts[parts.len() - 1].changes.end];
-        let lines = changes[0].lines.start..changes[changes.len() - 1].lines.end;
-        let by_line =
-            |part: &Outcome| part.result.as_ref().ok().filter(|landing| landing.step.is_none()).map(Landing::as_change);
-        let landed: Option<Vec<Change>> = parts.iter().map(by_line).collect();
-        let Some(landed) = landed.filter(|_| sides.map.aligned.carry(&lines).is_none()) else { continue };
-        let region = sides.map.aligned.zones.around(&lines);
-        let (Some(ours), Some(merged)) =
-            (applied(sides.map.base, &region.old, changes), applied(sides.map.live, &region.new, &landed))
-        else {
-            continue;
-        };
-        let by_git = merge_file(slice(sides.map.base, &region.old), &ours, slice(sides.map.live, &region.new));
-        if by_git.is_some_and(|by_git| by_git != merged.as_bytes()) {
-            parts.iter_mut().for_each(|part| part.result = Err(Why::LookAlike));
-        }
+/// Git's merge takes more than linear time, so it is not tried on a longer text.
+const MOST_LINES: usize = 20_000;
+
+/// Our changes as a line diff sees them, and where git puts each. `None` if git finds a conflict, or puts a change
+/// where the matching says that it does not belong.
+pub fn landings(context: &Context) -> Option<(Vec<Change>, Vec<Landing>)> {
+    let Sides { base, ours, live, .. } = context.sides;
+    if [base, ours, live].iter().any(|version| version.text.line_count() > MOST_LINES) {
+        return None;
     }
-}
-
-/// `lines` with `changes` made, if they lie within them and in order.
-fn applied(text: &Text, lines: &Range<usize>, changes: &[Change]) -> Option<String> {
-    let bytes = change::bytes(text, lines);
-    let (mut result, mut done) = (String::new(), bytes.start);
-    for replacement in changes.iter().map(|change| change.on(text)) {
-        result.extend([text.as_str().get(done..replacement.range.start)?, &replacement.text]);
-        done = replacement.range.end;
-    }
-    Some(result + text.as_str().get(done..bytes.end)?)
-}
-
-fn merge_file(base: &str, ours: &str, theirs: &str) -> Option<Vec<u8>> {
-    let [base, ours, theirs] = [base, ours, theirs].map(|text| {
+    let [old, new, now] = [base, ours, live].map(|version| {
         let mut input = MergeFileInput::new();
-        input.content(text.as_bytes());
+        input.content(version.text.as_str().as_bytes());
         input
     });
-    let result = git2::merge_file(&base, &ours, &theirs, None).ok()?;
-    result.is_automergeable().then(|| result.content().to_vec())
+    let merged = git2::merge_file(&old, &new, &now, None).ok().filter(|merged| merged.is_automergeable())?;
+    let [own, theirs] = [ours, live].map(|version| line_hunks(base.text.as_str(), version.text.as_str()));
+    let changes: Vec<Change> =
+        own.into_iter().map(|hunk| Change::of_lines(base, ours, hunk.before, hunk.after)).collect();
+    let (has_blocks, mut landings) = (context.sides.are_balanced(), Vec::new());
+    for (index, change) in changes.iter().enumerate() {
+        let lines = &change.old_lines;
+        let next = theirs.partition_point(|hunk| hunk.before.end <= lines.start && hunk.before.start < lines.end);
+        // Git merges a change that both sides made. But to git, lines that moved were deleted.
+        if theirs.get(next).is_some_and(|hunk| hunk.before.start < lines.end || hunk.before == *lines) {
+            if change.new.is_empty() && !context.already.lacks(change.old.clone()) {
+                return None;
+            }
+            continue;
+        }
+        let start = next
+            .checked_sub(1)
+            .map_or(lines.start, |last| theirs[last].after.end + lines.start - theirs[last].before.end);
+        let place = start..start + lines.len();
+        if has_blocks && !context.agrees_with(change, live.tokens_on(&place)) {
+            return None;
+        }
+        let text = ours.text[ours.text.bytes_of(&change.new_lines)].to_owned();
+        landings.push(Landing { change: index, ..Landing::new(live.text.bytes_of(&place), text, change.new.clone()) });
+    }
+    let edit =
+        Edit::new(landings.iter().map(|each| Replacement::new(each.bytes.clone(), each.text.as_str())).collect())
+            .ok()?;
+    (edit.apply(live.text.as_str()).as_bytes() == merged.content()).then_some((changes, landings))
+}
+
+impl Context<'_> {
+    /// Whether the live tokens `place` may be those of `change`, or its point, and it may be made there as it stands.
+    fn agrees_with(&self, change: &Change, place: std::ops::Range<usize>) -> bool {
+        let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let is_in_place = if change.old.is_empty() {
+            // One neighbour must be where git has it, if either is known. A blank line belongs to nothing.
+            let neighbours =
+                [(change.old.start.wrapping_sub(1), place.start.wrapping_sub(1)), (change.old.end, place.end)];
+            let neighbours = neighbours.into_iter().filter(|&(old, _)| old < base.tokens.len());
+            let is_beside = |(old, now): (usize, usize)| {
+                base_to_live.new_token(old).is_some_and(|at| {
+                    (at.min(now)..=at.max(now)).all(|each| each == at || base_to_live.old_token(each).is_none())
+                })
+            };
+            let is_lost =
+                |(old, _): (usize, usize)| base_to_live.new_token(old).is_none() && !base_to_live.is_doubtful(old);
+            change.new.is_empty() || neighbours.clone().any(is_beside) || neighbours.clone().all(is_lost)
+        } else {
+            base.words(change.old.clone()).all(|at| base_to_live.new_token(at).is_none_or(|now| place.contains(&now)))
+                && !change.old.clone().all(|at| base_to_live.is_doubtful(at))
+        };
+
+        let is_removed = |&node: &usize| {
+            base_to_ours.new_node(node).is_none() || base_to_ours.has_moved(base.nodes[node].tokens.start)
+        };
+        let is_added = |&node: &usize| {
+            base_to_ours.old_node(node).is_none_or(|old| base_to_ours.has_moved(base.nodes[old].tokens.start))
+        };
+        let added: Vec<usize> = ours.nodes_in(change.new.clone()).into_iter().filter(is_added).collect();
+        // New lines would not get the margin that the other side gave the lines round them.
+        let beside =
+            [change.old.start, change.old.start.wrapping_sub(1)].into_iter().filter(|&at| at < base.tokens.len());
+        let is_shifted =
+            |old: usize| base_to_live.new_token(old).is_some_and(|now| base.margin(old) != live.margin(now));
+        is_in_place
+            && (added.is_empty()
+                || !change.old.is_empty()
+                || beside.clone().next().is_none()
+                || !beside.clone().all(is_shifted))
+            && self.shared_nodes(&added, &change.old).is_ok_and(|shared| shared.is_empty())
+            && base
+                .nodes_in(change.old.clone())
+                .into_iter()
+                .filter(is_removed)
+                .all(|node| self.check_removal(base.code(node)).is_ok())
+    }
 }

@@ -1,54 +1,37 @@
 //! The three-way merge: an edit made on a snapshot, carried onto the live text.
 //!
-//! `change` turns the edit into changes to whole lines, `map` aligns the two texts, and `repeat` sets aside what is
-//! already there. `settle` takes each other change through the steps: `lines` first, and then, in a `region` that
-//! `layout` or `moved` has found, `words`, `commas` and `lists`. `homes` has the last word on each landing.
+//! `version` reads each text as tokens and statements, and `matching` says what became of each. Unless `git`
+//! gives a sound result, `changes` cuts our edit into its smallest parts, `already` sets aside those that are there,
+//! and `land` places the rest. `verify` checks every result.
 //!
-//! "Ours" is the edit and "theirs" whatever else has changed since the snapshot, which is the "base".
+//! The "base" is the snapshot, "ours" the base with the edit made, and "theirs" whatever else has changed since.
 
-pub(crate) mod align;
-mod change;
-mod commas;
-mod doubling;
-mod doubts;
-mod exits;
-mod fit;
+mod already;
+mod changes;
 mod git;
-mod growth;
-mod homes;
-mod layout;
-mod lines;
-mod lists;
+mod history;
+mod land;
 mod locate;
-mod map;
-mod moved;
-mod names;
-mod nesting;
-mod paths;
-mod pieces;
-mod proof;
-mod region;
-mod repeat;
-mod settle;
-mod shape;
+mod matching;
+mod outcome;
 mod sides;
-mod survivors;
-mod tokens;
-mod words;
+mod verify;
+mod version;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use stet_grammars::Sections;
-
-use self::change::Change;
-use self::homes::Homes;
-pub use self::locate::locate;
-use self::map::LineMap;
+use self::changes::{Change, Hunk};
+pub use self::history::KeptLines;
+use self::land::Context;
+pub use self::locate::{Locator, locate};
+pub use self::outcome::Step;
+use self::outcome::{Landing, Reason};
 use self::sides::Sides;
+use self::version::Version;
 use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;
-use crate::text::{Lines, Text};
+use crate::text::Lines;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Merged {
@@ -62,15 +45,6 @@ pub struct Merged {
     pub finer: Vec<(Step, Vec<usize>)>,
 }
 
-/// A way to merge where whole lines conflict.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
-    Layout,
-    Moved,
-    Words,
-    Lists,
-}
-
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Conflict {
     /// Indexes of the replacements that cannot land.
@@ -81,151 +55,200 @@ pub struct Conflict {
     pub reason: String,
 }
 
-/// Live lines, counted from 0, and the text to put in their place.
-#[derive(Debug, Clone, PartialEq, Eq)]
-struct Landing {
-    lines: Range<usize>,
-    text: String,
-    step: Option<Step>,
+/// Logged edits that led from the snapshot towards the live text.
+pub struct History<'a> {
+    /// The lines of the snapshot that they kept.
+    pub kept: KeptLines,
+    /// The text that they gave.
+    pub until: &'a Source,
 }
 
-impl Landing {
-    /// The level of its first live line or, for an insert, of its first new one.
-    fn level(&self, live: &Text) -> Option<usize> {
-        shape::first_level(change::slice(live, &self.lines)).or_else(|| shape::first_level(&self.text))
-    }
-
-    fn as_change(&self) -> Change {
-        Change { lines: self.lines.clone(), text: self.text.clone(), origin: 0..0 }
-    }
-}
-
-/// Why a change cannot land.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-enum Why {
-    #[error("changed since")]
-    Changed,
-    /// Lines were added at the end or the head of a block that is to be deleted or indented.
-    #[error("added to since")]
-    Grown,
-    #[error("deleted since")]
-    Deleted,
-    #[error("moved and changed since")]
-    Moved,
-    #[error("among look-alike lines that changed since")]
-    LookAlike,
-    /// The same, but the block round the lines may still tell them apart.
-    #[error("among look-alike lines that changed since")]
-    Unsure,
-    #[error("where rival lines were added since")]
-    Rival,
-    #[error("changed since, so that a line would follow a `return` or the like and never run")]
-    CutOff,
-    #[error("where `{0}` was defined differently since")]
-    Defined(String),
-}
+/// The index of each change that cannot land, and why.
+type Faults = Vec<(usize, Reason)>;
 
 /// Carries `edit`, made on `base`, onto `live`, or lists every conflict.
 pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Conflict>> {
-    if base.text() == live.text() {
+    merge_after(base, edit, live, None)
+}
+
+/// The same, where `history` tells exactly how some of the live text came about.
+pub fn merge_after(
+    base: &Source,
+    edit: &Edit,
+    live: &Source,
+    history: Option<History>,
+) -> Result<Merged, Vec<Conflict>> {
+    if base.text() == live.text() || edit.is_empty() {
         let origins = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
-    let whole = change::whole_lines(edit, base.text());
-    let changes: Vec<Change> = whole.iter().flat_map(|change| change.parts(base.text())).collect();
-    let mut already_there = vec![false; edit.replacements().len()];
-    changes.iter().for_each(|change| already_there[change.origin.clone()].fill(true));
-    let landings = carry(base, changes, live, 0)?;
+    // Parsed first, so that our text can reuse the tree.
+    let old = Version::of(base);
+    let edited = base.edited(edit);
+    let (new, now) = (Version::of(&edited), Version::of(live));
+    let by_them = history.map(|history| kept_until(history, &now));
+    let sides = Sides::new([&old, &new, &now], &KeptLines::through(edit, base.text()), by_them.as_ref());
+    let context = Context::new(&sides);
+    let changes = changes::between(&old, &new, &sides.base_to_ours);
+    // A line diff cannot tell which of two equal lines we remove.
+    let is_certain =
+        |hunk: Hunk| context.check_removal(hunk.old.clone()) != Err(Reason::LookAlike) || context.already.has(&hunk);
+    if changes.iter().flat_map(Change::hunks).all(is_certain)
+        && let Some((changes, landings)) = git::landings(&context)
+        && let Ok(landings) = verified(&context, &changes, landings)
+    {
+        return Ok(merged(edit, &origins(edit, &sides, &changes), landings));
+    }
+    let origins = origins(edit, &sides, &changes);
+    match by_structure(&context, &changes) {
+        Ok(landings) => Ok(merged(edit, &origins, landings)),
+        Err(faults) => Err(conflicts(&sides, &changes, &origins, faults)),
+    }
+}
 
-    let origins = landings.iter().map(|(origin, _)| origin.start).collect();
-    let mut finer: BTreeMap<Step, Vec<usize>> = BTreeMap::new();
-    let mut replacements = Vec::new();
-    for (origin, landing) in landings {
-        already_there[origin.clone()].fill(false);
-        if let Some(step) = landing.step {
-            finer.entry(step).or_default().extend(origin);
+/// Only what changed after the logged edits is matched.
+fn kept_until(history: History, live: &Version) -> KeptLines {
+    if history.until.text() == live.text {
+        return history.kept;
+    }
+    let last = Version::of(history.until);
+    let matching = matching::between(&last, live, None);
+    let firsts = (0..last.tokens.len()).filter(|&at| last.starts_line(at) && !matching.has_moved(at));
+    history
+        .kept
+        .then(&KeptLines::from_pairs(firsts.filter_map(|at| Some((last.line(at), live.line(matching.new_token(at)?))))))
+}
+
+fn by_structure(context: &Context, changes: &[Change]) -> Result<Vec<Landing>, Faults> {
+    let (mut landings, mut faults) = (Vec::new(), Vec::new());
+    for (index, change) in changes.iter().enumerate() {
+        match context.land(change) {
+            Ok(more) => landings.extend(more.into_iter().map(|landing| Landing { change: index, ..landing })),
+            Err(reason) => faults.push((index, reason)),
         }
-        replacements.push(Replacement::new(change::bytes(live.text(), &landing.lines), landing.text));
     }
-    for indexes in finer.values_mut() {
-        indexes.sort_unstable();
-        indexes.dedup();
+    let shifts = context.shifts(changes).unwrap_or_else(|fault| {
+        faults.push(fault);
+        Vec::new()
+    });
+    if !faults.is_empty() {
+        return Err(faults);
     }
-    Ok(Merged {
-        edit: Edit::from_sorted(replacements),
-        origins,
-        already_there: (0..already_there.len()).filter(|&index| already_there[index]).collect(),
-        finer: finer.into_iter().collect(),
+    verified(context, changes, with_lesser(landings.clone(), shifts.clone())).or_else(|faults| {
+        // Statements that read differently in the live layout are retyped in ours.
+        let retyped = faults.iter().map(|(index, reason)| {
+            Some(Landing { change: *index, ..context.retype(&changes[*index]).filter(|_| *reason == Reason::Misread)? })
+        });
+        let Some(mut retyped) = retyped.collect::<Option<Vec<_>>>() else { return Err(faults) };
+        retyped.sort_by_key(|landing| (landing.bytes.start, std::cmp::Reverse(landing.bytes.end)));
+        retyped.dedup_by(|inner, outer| inner.bytes.end <= outer.bytes.end);
+        let is_retyped = |landing: &Landing| {
+            let change = &changes[landing.change].new;
+            retyped.iter().any(|each| {
+                each.tokens[0].start <= change.start
+                    && change.end <= each.tokens[0].end
+                    && landing.bytes.start <= each.bytes.end
+                    && each.bytes.start <= landing.bytes.end
+            })
+        };
+        landings.retain(|landing| !is_retyped(landing));
+        landings.extend(retyped);
+        verified(context, changes, with_lesser(landings, shifts))
     })
 }
 
-/// How often to look for what is already there. One round's finds may lay bare their neighbours for the next.
-const REPEAT_ROUNDS: usize = 3;
+/// `landings` in order, with those of `shifts` that are not on a line that they replace.
+fn with_lesser(mut landings: Vec<Landing>, mut shifts: Vec<Landing>) -> Vec<Landing> {
+    landings.sort_by_key(|landing| (landing.bytes.start, landing.bytes.end));
+    shifts.retain(|shift| {
+        let next = landings.get(landings.partition_point(|landing| landing.bytes.end <= shift.bytes.start));
+        next.is_none_or(|next| {
+            next.bytes.start >= shift.bytes.end
+                && (next.bytes.start > shift.bytes.start || !next.text.is_empty() && !next.text.ends_with('\n'))
+        })
+    });
+    // New lines go before a line's margin, and new tokens after it.
+    let (lines, tokens): (Vec<_>, Vec<_>) = landings.into_iter().partition(|landing| landing.text.ends_with('\n'));
+    let mut all = [lines, shifts, tokens].concat();
+    all.sort_by_key(|landing| (landing.bytes.start, landing.bytes.end));
+    all
+}
 
-/// The landings that change something, sorted, each with the replacements that it comes from.
-/// Changes that are already there become part of the snapshot, so that they don't count as someone else's.
-fn carry(
-    base: &Source,
-    changes: Vec<Change>,
-    live: &Source,
-    round: usize,
-) -> Result<Vec<(Range<usize>, Landing)>, Vec<Conflict>> {
-    if changes.is_empty() {
-        return Ok(Vec::new());
+fn verified(context: &Context, changes: &[Change], mut landings: Vec<Landing>) -> Result<Vec<Landing>, Faults> {
+    let live = context.sides.live;
+    landings.retain(|landing| live.text[landing.bytes.clone()] != landing.text);
+    let overlaps = landings.windows(2).filter(|pair| pair[0].bytes.end > pair[1].bytes.start);
+    let mut faults: Faults = overlaps.map(|pair| (pair[1].change, Reason::Misread)).collect();
+    if faults.is_empty() && !landings.is_empty() {
+        faults = verify::faults(context, changes, &landings, &Version::of(&live.source.edited(&edit_of(&landings))));
     }
-    let map = LineMap::new(base.text(), live.text());
-    let homes = Homes::new(&map, base.language());
-    let confirmed = |found: Vec<bool>| {
-        let found: Vec<bool> = (0..changes.len()).map(|index| found[index] && !homes.lacks(&changes, index)).collect();
-        found.contains(&true).then_some(found)
-    };
-    let in_place = (round == 0).then(|| confirmed(repeat::in_place(&map, &changes))).flatten();
-    let among_others = || (round < REPEAT_ROUNDS).then(|| confirmed(repeat::among_others(&map, &changes))).flatten();
-    if let Some(found) = in_place.or_else(among_others) {
-        let base = base.edited(&change::edit_of(repeat::made(&changes, &found), base.text()));
-        return carry(&base, repeat::remaining(&changes, &found), live, round + 1);
-    }
-    let changes = change::joined(changes, base.text());
-    let sides = Sides::new(live, &map, &changes);
-    let (mut landings, mut conflicts) = (Vec::new(), Vec::new());
-    for outcome in settle::settle(&sides) {
-        let (first, last) = (&changes[outcome.changes.start], &changes[outcome.changes.end - 1]);
-        let origin = first.origin.start..last.origin.end;
-        match outcome.result.and_then(|landing| vetted(&homes, &sides, &outcome.changes, landing)) {
-            Ok(landing) => landings.extend(landing.map(|landing| (origin, landing))),
-            Err(why) => {
-                let lines =
-                    outcome.shown.unwrap_or_else(|| map.aligned.zones.around(&(first.lines.start..last.lines.end)).new);
-                let live = live
-                    .text()
-                    .around(Lines { first: lines.start + 1, last: lines.end }, usize::from(lines.is_empty()));
-                conflicts.push(Conflict { replacements: origin.collect(), live, reason: why.to_string() });
-            }
+    if faults.is_empty() { Ok(landings) } else { Err(faults) }
+}
+
+fn edit_of(landings: &[Landing]) -> Edit {
+    Edit::from_sorted(landings.iter().map(|each| Replacement::new(each.bytes.clone(), each.text.as_str())).collect())
+}
+
+/// For each change, the indexes of the replacements that it comes from: those on its lines, or else the nearest.
+fn origins(edit: &Edit, sides: &Sides, changes: &[Change]) -> Vec<Range<usize>> {
+    let inverse = edit.inverse(sides.base.text.as_str());
+    let within = |edit: &Edit, bytes: Range<usize>| {
+        let all = edit.replacements();
+        let start = all.partition_point(|each| {
+            each.range.end <= bytes.start && (each.range.start < bytes.start || bytes.is_empty())
+        });
+        start..if bytes.is_empty() {
+            start
+        } else {
+            all.partition_point(|each| each.range.start < bytes.end).max(start)
         }
-    }
-    landings.sort_by_key(|(_, landing)| (landing.lines.start, landing.lines.end));
-    if conflicts.is_empty() { Ok(landings) } else { Err(gathered(conflicts)) }
+    };
+    let origin = |change: &Change| {
+        let old = within(edit, sides.base.text.bytes_of(&change.old_lines));
+        let new = within(&inverse, sides.ours.text.bytes_of(&change.new_lines));
+        match (old.is_empty(), new.is_empty()) {
+            (true, true) => {
+                old.start.min(edit.replacements().len() - 1)..(old.start + 1).min(edit.replacements().len())
+            }
+            (true, false) => new,
+            (false, true) => old,
+            (false, false) => old.start.max(new.start).min(old.end.min(new.end) - 1)..old.end.min(new.end),
+        }
+    };
+    changes.iter().map(origin).collect()
 }
 
-/// The landing of the changes in `group`, if it passes the last checks. `None` if they are already there.
-fn vetted(homes: &Homes, sides: &Sides, group: &Range<usize>, landing: Landing) -> Result<Option<Landing>, Why> {
-    let first = &sides.changes[group.start];
-    let landing = if group.len() == 1 { homes.kept_in_section(first, landing) } else { landing };
-    homes.check(first, &landing)?;
-    if landing.text == change::slice(sides.map.live, &landing.lines) {
-        let is_lacking = |index: usize| sides.changes[index].text.is_empty() && homes.lacks(sides.changes, index);
-        return if group.clone().any(is_lacking) { Err(Why::LookAlike) } else { Ok(None) };
+fn merged(edit: &Edit, origins: &[Range<usize>], landings: Vec<Landing>) -> Merged {
+    let mut already_there: BTreeSet<usize> = origins.iter().cloned().flatten().collect();
+    let mut finer: BTreeMap<Step, BTreeSet<usize>> = BTreeMap::new();
+    for same in landings.chunk_by(|one, next| (one.change, one.step) == (next.change, next.step)) {
+        let origin = origins[same[0].change].clone();
+        origin.clone().for_each(|index| _ = already_there.remove(&index));
+        same[0].step.into_iter().for_each(|step| finer.entry(step).or_default().extend(origin.clone()));
     }
-    let is_code = sides.live.language().is_some_and(|language| language.sections == Sections::None);
-    if is_code && exits::cuts_off(sides.map, &sides.changes[group.clone()], &landing) {
-        return Err(Why::CutOff);
+    Merged {
+        edit: edit_of(&landings),
+        origins: landings.iter().map(|landing| origins[landing.change].start).collect(),
+        already_there: if landings.is_empty() {
+            (0..edit.replacements().len()).collect()
+        } else {
+            already_there.into_iter().collect()
+        },
+        finer: finer.into_iter().map(|(step, indexes)| (step, indexes.into_iter().collect())).collect(),
     }
-    Ok(Some(landing))
 }
 
-/// Sorts conflicts, and makes one of those that share a replacement or their live lines.
-fn gathered(mut conflicts: Vec<Conflict>) -> Vec<Conflict> {
-    conflicts.sort_by_key(|conflict| conflict.replacements.first().copied());
+/// One conflict for the faults that share a replacement or their live lines.
+fn conflicts(sides: &Sides, changes: &[Change], origins: &[Range<usize>], mut faults: Faults) -> Vec<Conflict> {
+    faults.sort_by_key(|fault| origins[fault.0].start);
+    let conflict = |(index, reason): (usize, Reason)| {
+        let place = sides.place_of(changes[index].old.clone());
+        let lines =
+            Lines { first: sides.live.line(place.start), last: sides.live.line(place.end.max(place.start + 1) - 1) };
+        let live = sides.live.text.around(lines, usize::from(place.is_empty()));
+        Conflict { replacements: origins[index].clone().collect(), live, reason: reason.to_string() }
+    };
+    let mut conflicts: Vec<Conflict> = faults.into_iter().map(conflict).collect();
     conflicts.dedup_by(|next, kept| {
         let last = kept.replacements.last().copied();
         let joins =

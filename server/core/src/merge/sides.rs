@@ -1,75 +1,105 @@
-//! The three texts of a merge. The two that only the finer steps read are made when first asked for.
+//! The three versions of a merge, and how each relates to the others.
 
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::align::Span;
-use super::change::{self, Change, slice};
-use super::map::LineMap;
-use super::tokens::Tokens;
-use super::{shape, survivors};
-use crate::edit::{Edit, Replacement};
-use crate::syntax::Source;
+use super::history::KeptLines;
+use super::matching::{self, Matching};
+use super::outcome::Reason;
+use super::version::{Kind, Version};
 
 pub struct Sides<'a> {
-    pub live: &'a Source,
-    pub map: &'a LineMap<'a>,
-    pub changes: &'a [Change],
-    base: OnceCell<Source>,
-    /// For each change, whether it deletes lines that are now nowhere.
-    gone: OnceCell<Vec<bool>>,
-    /// The snapshot with all the changes made, and the lines that each has there.
-    edited: OnceCell<(Source, Vec<Range<usize>>)>,
+    pub base: &'a Version<'a>,
+    pub ours: &'a Version<'a>,
+    pub live: &'a Version<'a>,
+    pub base_to_ours: Matching,
+    pub base_to_live: Matching,
+    ours_to_live: OnceCell<Matching>,
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(live: &'a Source, map: &'a LineMap<'a>, changes: &'a [Change]) -> Self {
-        Self { live, map, changes, base: OnceCell::new(), gone: OnceCell::new(), edited: OnceCell::new() }
+    pub fn new([base, ours, live]: [&'a Version<'a>; 3], by_us: &KeptLines, by_them: Option<&KeptLines>) -> Self {
+        let (base_to_ours, base_to_live) =
+            (matching::between(base, ours, Some(by_us)).in_order(), matching::between(base, live, by_them));
+        Self { base, ours, live, base_to_ours, base_to_live, ours_to_live: OnceCell::new() }
     }
 
-    /// The snapshot, made from the live source so that only what differs is parsed again.
-    pub fn base(&self) -> &Source {
-        self.base.get_or_init(|| {
-            let undone = |zone: &Span| {
-                Replacement::new(change::bytes(self.map.live, &zone.new), slice(self.map.base, &zone.old))
-            };
-            self.live.tree();
-            self.live.edited(&Edit::from_sorted(self.map.aligned.zones.0.iter().map(undone).collect()))
-        })
+    /// This shows what both sides did alike.
+    pub fn ours_to_live(&self) -> &Matching {
+        self.ours_to_live.get_or_init(|| matching::between(self.ours, self.live, None))
     }
 
-    /// Whether the lines that `group` deletes have not just gone elsewhere.
-    pub fn deletes_are_gone(&self, group: &Range<usize>) -> bool {
-        let gone = self.gone.get_or_init(|| {
-            let mut gone: Vec<bool> = self.changes.iter().map(|change| change.text.is_empty()).collect();
-            survivors::drop_moved_deletes(self.map, self.changes, &mut gone);
-            gone
-        });
-        group.clone().all(|index| gone[index] || !self.changes[index].text.is_empty())
+    /// Whether neither side has left a bracket open, so that the blocks of all three texts can be compared.
+    pub fn are_balanced(&self) -> bool {
+        [self.ours, self.live].map(Version::unmatched) == [self.base.unmatched(); 2]
     }
 
-    /// What `group` makes of the snapshot's `lines`.
-    pub fn edited_tokens(&self, group: &Range<usize>, lines: &Range<usize>) -> Tokens<'_> {
-        let edited =
-            || (self.base().edited(&change::edit_of(self.changes, self.map.base)), change::new_lines(self.changes));
-        let (source, placed) = self.edited.get_or_init(edited);
-        let (first, last) = (group.start, group.end - 1);
-        let start = placed[first].start - (self.changes[first].lines.start - lines.start);
-        Tokens::of(source, &(start..placed[last].end + (lines.end - self.changes[last].lines.end)))
+    /// Where a token of our text that both sides kept is in the live text.
+    pub fn live_token(&self, ours: usize) -> Option<usize> {
+        self.base_to_live.new_token(self.base_to_ours.old_token(ours)?)
     }
 
-    /// The changes in `region`, if its live lines read as they make them, however they are paired.
-    pub fn made_in(&self, region: &Span) -> Option<Range<usize>> {
-        let group = self.changes.partition_point(|change| change.lines.start < region.old.start)
-            ..self.changes.partition_point(|change| change.lines.end <= region.old.end);
-        // A change that lies partly in the region leaves it with no edge in the edited text.
-        let enters = self.changes[..group.start].last().is_some_and(|change| change.lines.end > region.old.start);
-        if enters || self.changes.get(group.end).is_some_and(|change| change.lines.start < region.old.end) {
-            return None;
+    pub fn live_node(&self, ours: usize) -> Option<usize> {
+        self.base_to_live.new_node(self.base_to_ours.old_node(ours)?)
+    }
+
+    /// Whether the other side added a live token, and we did not.
+    pub fn is_only_theirs(&self, live: usize) -> bool {
+        self.base_to_live.is_added(live) && self.ours_to_live().is_added(live)
+    }
+
+    /// Why tokens of the snapshot are not in the live text as they were.
+    pub fn what_became_of(&self, old: Range<usize>) -> Reason {
+        let theirs = &self.base_to_live;
+        let old =
+            if old.is_empty() { old.start.saturating_sub(1)..self.base.tokens.len().min(old.end + 1) } else { old };
+        let is_replaced = || self.place_of(old.clone()).any(|at| theirs.is_added(at));
+        if old.clone().any(|at| theirs.is_doubtful(at)) {
+            Reason::LookAlike
+        } else if old.clone().any(|at| theirs.has_moved(at)) {
+            Reason::Moved
+        } else if old.clone().all(|at| theirs.new_token(at).is_none()) && !is_replaced() {
+            Reason::Deleted
+        } else {
+            Reason::Changed
         }
-        let changes = self.changes.get(group.clone()).filter(|changes| changes.len() > 1)?;
-        let is_made = changes.iter().all(|change| !shape::reads_alike(&change.text, change.old(self.map.base)))
-            && self.edited_tokens(&group, &region.old).all_keys().eq(Tokens::of(self.live, &region.new).all_keys());
-        (is_made && self.deletes_are_gone(&group)).then_some(group)
     }
+
+    /// The live tokens between the nearest neighbours of `old` that are still there, or else beside one of them.
+    pub fn place_of(&self, old: Range<usize>) -> Range<usize> {
+        let theirs = &self.base_to_live;
+        let start = (0..old.start).rev().find_map(|at| theirs.new_token(at)).map_or(0, |at| at + 1);
+        let end =
+            (old.end..self.base.tokens.len()).find_map(|at| theirs.new_token(at)).unwrap_or(self.live.tokens.len());
+        let is_inside =
+            |&at: &usize| at < self.live.tokens.len() && theirs.old_token(at).is_none_or(|from| old.contains(&from));
+        let forward = start..(start..).find(|at| !is_inside(at)).unwrap_or(start);
+        let backward = (0..end).rfind(|at| !is_inside(at)).map_or(0, |at| at + 1)..end;
+        if backward.len() > forward.len() { backward } else { forward }
+    }
+}
+
+/// Whether the tokens `old`, which are now `new`, have the neighbours that they had. A neighbour on another line, or in
+/// another item of a list, may differ.
+pub fn has_same_edges(
+    matching: &Matching,
+    (before, old): (&Version, &Range<usize>),
+    (after, new): (&Version, &Range<usize>),
+) -> bool {
+    let is_kept = |old: usize, new: usize| matching.new_token(old) == Some(new);
+    let starts = |version: &Version, at: usize| {
+        version.starts_line(at) || version.is(at - 1, Kind::Comma) || version.is(at, Kind::Comma)
+    };
+    let ends = |version: &Version, at: usize| {
+        version.starts_line(at) || version.is(at, Kind::Comma) || version.is(at - 1, Kind::Comma)
+    };
+    // A bracket is the edge of an item too, unless it is new.
+    let is_bracket = |at: usize, kind: Kind| after.is(at, kind) && !matching.is_added(at);
+    let is_start_same = (starts(before, old.start) || before.is(old.start - 1, Kind::Open))
+        && (starts(after, new.start) || is_bracket(new.start - 1, Kind::Open))
+        || is_kept(old.start.wrapping_sub(1), new.start.wrapping_sub(1));
+    is_start_same
+        && ((ends(before, old.end) || before.is(old.end, Kind::Close))
+            && (ends(after, new.end) || is_bracket(new.end, Kind::Close))
+            || is_kept(old.end, new.end))
 }

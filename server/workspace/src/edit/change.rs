@@ -2,7 +2,7 @@
 
 use stet_core::draft::Compiled;
 use stet_core::endings::Endings;
-use stet_core::merge::Step;
+use stet_core::merge::{KeptLines, Step};
 use stet_core::{Edit, Hunk, Lines, Text};
 
 use super::Effect;
@@ -10,6 +10,9 @@ use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
 use crate::live::View;
 use crate::paths::Root;
+
+/// The log has the exact lines of an edit with no more replacements than this.
+const MOST_LOGGED_REPLACEMENTS: usize = 1_000;
 
 #[derive(Debug, Clone, Default)]
 pub struct Change {
@@ -117,6 +120,11 @@ impl Record {
             after,
             added: change.hunks.iter().map(|hunk| hunk.after.len()).sum(),
             removed: change.hunks.iter().map(|hunk| hunk.before.len()).sum(),
+            kept: change
+                .before
+                .as_ref()
+                .filter(|_| change.after.is_some() && change.edit.replacements().len() <= MOST_LOGGED_REPLACEMENTS)
+                .map(|before| KeptLines::through(&change.edit, before.text())),
         });
     }
 }

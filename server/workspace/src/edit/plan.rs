@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use stet_core::draft::Compiled;
+use stet_core::merge::History;
 use stet_core::place::Problem;
 use stet_core::{Document, Edit, Hunk, Lines, Replacement, Source, Text, limits, merge, words};
 
@@ -151,7 +152,7 @@ impl Workspace {
         guard: Guard,
         change: &mut Change,
     ) -> Result<(), Vec<Fault>> {
-        let merged = merge_parts(intent, live, change)?;
+        let merged = merge_parts(self, intent, live, change)?;
         let clashes =
             if guard == Guard::Always { renames::clashes(&intent.renames, &merged, live) } else { Vec::new() };
         if !clashes.is_empty() {
@@ -279,7 +280,12 @@ fn check_unchanged(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
 }
 
 /// One edit on the live text, with the script line behind each replacement.
-fn merge_parts(intent: &Intent, live: &View, change: &mut Change) -> Result<Compiled, Vec<Fault>> {
+fn merge_parts(
+    workspace: &Workspace,
+    intent: &Intent,
+    live: &View,
+    change: &mut Change,
+) -> Result<Compiled, Vec<Fault>> {
     let mut landed: Vec<(usize, Replacement)> = Vec::new();
     let mut faults = Vec::new();
     for Part { base, compiled, .. } in &intent.parts {
@@ -288,7 +294,13 @@ fn merge_parts(intent: &Intent, live: &View, change: &mut Change) -> Result<Comp
             Lines::union(indexes.iter().filter_map(|&index| Some(Lines::one(*compiled.origins.get(index)?))))
         };
         let by_cells = base.document.merge_cells(&compiled.edit, &live.document);
-        match by_cells.unwrap_or_else(|| merge::merge(base.source(), &compiled.edit, live.source())) {
+        let by_lines = || {
+            let (kept, until) =
+                (base.text() != live.text()).then(|| workspace.edits_since(base, live)).flatten().unzip();
+            let until = until.as_ref().and_then(Option::as_ref).unwrap_or(live).source();
+            merge::merge_after(base.source(), &compiled.edit, live.source(), kept.map(|kept| History { kept, until }))
+        };
+        match by_cells.unwrap_or_else(by_lines) {
             Ok(merged) => {
                 if !merged.already_there.is_empty() {
                     change.notes.push(already_there(merged.edit.is_empty(), &lines_of(&merged.already_there)));

@@ -5,8 +5,9 @@ mod series;
 use std::fs;
 
 use serde::Deserialize;
-use stet_core::Edit;
+
 use stet_core::draft::Compiled;
+use stet_core::merge::KeptLines;
 
 use self::series::Series;
 use crate::Workspace;
@@ -111,7 +112,7 @@ impl Workspace {
         if let Some(after) = after {
             let edit = before
                 .as_ref()
-                .map(|before| Edit::between(after.text().as_str(), before.text().as_str()))
+                .map(|before| file.kept.as_ref().unwrap_or(&KeptLines::default()).inverse(before.text(), after.text()))
                 .unwrap_or_default();
             let compiled = Compiled::from_line(0, edit, Vec::new());
             intent.parts.push(Part { base: after, seen: Vec::new(), compiled });

@@ -2,7 +2,7 @@ use super::*;
 
 #[track_caller]
 fn cut_off(extension: &str, marked: &str, live: &str) {
-    assert_eq!(refused(extension, marked, live)[0].reason, Why::CutOff.to_string());
+    assert_eq!(refused(extension, marked, live)[0].reason, Reason::Unreachable.to_string());
 }
 
 #[test]

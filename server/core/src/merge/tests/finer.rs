@@ -63,7 +63,7 @@ fn lines_are_retyped_where_the_new_layout_would_change_their_meaning() {
         &[Layout],
     );
     check("py", "x = «f⇒»(a)\n", "x = f(\n    a,\n)\n", "x = (a)\n", &[Layout]);
-    check("py", "f(\n    a,«⇒  # why»\n    b,\n)\n", "f(a, b)\n", "f(a,  # why\n    b)\n", &[Layout]);
+    check("py", "f(\n    a,«⇒  # why»\n    b,\n)\n", "f(a, b)\n", "f(\n    a,  # why\n    b,\n)\n", &[Layout]);
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn an_indent_takes_in_what_others_did_to_the_block() {
         "if x:\n    a()\n    new()\n    b()\n",
         &[Words],
     );
-    check("py", marked, "a()\nb(1)\nc()\n", "if x:\n    a()\n    b(1)\nc()\n", &[Words]);
+    check("py", marked, "a()\nb(1)\nc()\n", "if x:\n    a()\n    b(1)\nc()\n", &[]);
     refused("py", "«a()\n⇒if x:\n    a()\n»", "if y:\n    a()\n");
 }
 

@@ -3,7 +3,8 @@ use super::*;
 #[test]
 fn an_entry_does_not_outlive_its_section() {
     refused("toml", "[a]\nx=1\n\n[b]\ny=2\n«⇒z=3\n»\n[c]\nw=1\n", "[a]\nx=1\n\n[c]\nw=1\n");
-    refused("ini", "[a]\nx=1\n\n[b]\ny=2\n«⇒z=3\n»\n[c]\nw=1\n\n", "[a]\nx=1\n\n[c]\nw=1\n\n[b]\ny=2\n\n");
+    let moved = "[a]\nx=1\n\n[c]\nw=1\n\n[b]\ny=2\n\n";
+    lands("ini", "[a]\nx=1\n\n[b]\ny=2\n«⇒z=3\n»\n[c]\nw=1\n\n", moved, &moved.replace("y=2", "y=2\nz=3"));
     refused("md", "# A\n- x\n\n# B\n- y\n«⇒- z\n»\n# C\n- w\n", "# A\n- x\n\n# C\n- w\n");
 }
 
@@ -33,14 +34,13 @@ fn an_edit_never_lands_in_a_twin_of_its_block() {
     );
     let alpha = "def alpha():\n    load()\n    check()\n    save()\n    close()\n\n";
     let marked = format!("{alpha}def beta():\n«    load()\n⇒    ours()\n»    check()\n    close()\n\n");
-    refused(
-        "py",
-        &marked,
-        &format!("{alpha}def new():\n    load()\n    check()\n    close()\n\ndef beta():\n    load()\n    close()\n\n"),
-    );
+    let live =
+        format!("{alpha}def new():\n    load()\n    check()\n    close()\n\ndef beta():\n    load()\n    close()\n\n");
+    lands("py", &marked, &live, &live.replace("beta():\n    load", "beta():\n    ours"));
     let entries = "load=1\ncheck=1\nsave=1\n";
     let marked = format!("[a]\n{entries}close=1\n\n[b]\n{entries}close=«1⇒2»\n\n");
-    refused("ini", &marked, &format!("[b]\nload=1\nsave=1\nclose=1\n\n[a]\n{entries}close=1\n\n"));
+    let live = format!("[b]\nload=1\nsave=1\nclose=1\n\n[a]\n{entries}close=1\n\n");
+    lands("ini", &marked, &live, &live.replacen("close=1", "close=2", 1));
 }
 
 #[test]

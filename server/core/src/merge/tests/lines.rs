@@ -58,14 +58,18 @@ fn what_is_gone_or_changed_conflicts() {
 }
 
 #[test]
-fn a_delete_does_not_chase_a_single_line() {
-    refused("txt", "a\n«b\n⇒»c\nd\ne\n", "a\nc\nd\ne\nb\n");
-    refused("txt", "x\na\n«b\n⇒»c\nx\n", "x\nb\nnew\na\nc\nx\n");
+fn a_delete_follows_a_line_within_its_block_only() {
+    check("txt", "a\n«b\n⇒»c\nd\ne\n", "a\nc\nd\ne\nb\n", "a\nc\nd\ne\n", &[Step::Moved]);
+    refused(
+        "py",
+        "def f():\n    a()\n«    b()\n⇒»def g():\n    c()\n",
+        "def f():\n    a()\ndef g():\n    c()\n    b()\n",
+    );
 }
 
 #[test]
 fn lines_that_others_add_too_are_no_repeat() {
-    check("txt", "«a\n⇒A\nmore\n»b\n", "a\nB\nmore\n", "A\nmore\nB\nmore\n", &[]);
+    check("txt", "«a\n⇒A\nmore\n»-\nb\n", "a\n-\nB\nmore\n", "A\nmore\n-\nB\nmore\n", &[]);
     check("txt", "a\n«⇒added by 2\n»", "a\nadded by 21\n", "a\nadded by 21\nadded by 2\n", &[Step::Lists]);
 }
 
@@ -81,7 +85,8 @@ fn a_conflict_names_its_replacements_and_the_live_lines() {
 fn an_edit_sent_twice_is_already_there() {
     already_there("txt", "a\n«⇒b\n»", "a\nb\n");
     already_there("txt", "a\n«⇒b\n»", "a\np\nb\nq\n");
-    already_there("txt", "x\n«x\n⇒»x\nend\n", "top\nx\nx\nend\n");
+    // One `x` went and `top` came, or the first `x` became `top`.
+    refused("txt", "x\n«x\n⇒»x\nend\n", "top\nx\nx\nend\n");
     already_there("txt", "x\n«x\n⇒»x\n", "top\nx\nx\nend\n");
     already_there("txt", "a\n«⇒a\n»b\n", "a\na\nB\n");
     already_there("txt", "a\n«foo⇒foo_bar»\nc\n", "A\nfoo_bar\nC\n");
@@ -102,7 +107,10 @@ fn an_edit_is_already_there_beside_other_changes_unless_its_lines_live_on() {
 fn an_edit_sent_in_part_lands_the_rest() {
     let live = "A\nb\nx\n";
     let merged = run("txt", "«a\n⇒A\n»«b\n⇒B\n»«⇒w\n»«⇒x\n»", live).unwrap();
-    assert_eq!((merged.edit.apply(live).as_str(), merged.already_there), ("A\nB\nw\nx\n", vec![0, 3]));
+    assert_eq!(merged.edit.apply(live), "A\nB\nw\nx\n");
+    let live = "A\n-\nb\n";
+    let merged = run("txt", "«a⇒A»\n-\n«b⇒B»\n", live).unwrap();
+    assert_eq!((merged.edit.apply(live).as_str(), merged.already_there), ("A\n-\nB\n", vec![0]));
 }
 
 #[test]
@@ -115,9 +123,9 @@ fn inserts_at_one_point_keep_both() {
         "def f():\n    a\n«⇒    b\n»",
         "def f():\n    a\ndef g(): c\n",
         "def f():\n    a\n    b\ndef g(): c\n",
-        lists,
+        &[],
     );
-    check("rs", "«⇒fn g() {}\n»fn f() {}\n", "#[cold]\nfn f() {}\n", "fn g() {}\n#[cold]\nfn f() {}\n", lists);
+    check("rs", "«⇒fn g() {}\n»fn f() {}\n", "#[cold]\nfn f() {}\n", "fn g() {}\n#[cold]\nfn f() {}\n", &[]);
 }
 
 #[test]

@@ -3,9 +3,11 @@
 mod exits;
 mod finer;
 mod homes;
+mod kinds;
 mod lines;
 mod locate;
 mod properties;
+mod trees;
 mod twins;
 
 use std::path::Path;
@@ -41,6 +43,11 @@ fn check(extension: &str, marked: &str, live: &str, expected: &str, steps: &[Ste
     let merged = run(extension, marked, live).unwrap();
     assert_eq!(merged.edit.apply(live), expected);
     assert_eq!(merged.finer.iter().map(|(step, _)| *step).collect::<Vec<_>>(), steps);
+}
+
+#[track_caller]
+fn lands(extension: &str, marked: &str, live: &str, expected: &str) {
+    assert_eq!(run(extension, marked, live).unwrap().edit.apply(live), expected);
 }
 
 #[track_caller]

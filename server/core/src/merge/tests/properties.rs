@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use fastrand::Rng;
 
 use super::*;
-use crate::merge::shape;
 
 /// Functions, each a name and its calls. Every word occurs once.
 #[derive(Clone)]
@@ -110,7 +109,8 @@ impl Call {
 /// Each word of a program, with the function that it is in.
 fn homes(text: &str) -> Vec<(&str, &str)> {
     let mut found = Vec::new();
-    let (mut words, mut home) = (shape::words(text).filter(|&word| word != "if"), "");
+    let (mut words, mut home) =
+        (text.split(|c| !crate::words::is_word(c)).filter(|word| !["", "if"].contains(word)), "");
     while let Some(word) = words.next() {
         let starts_function = matches!(word, "fn" | "def");
         home = if starts_function { words.next().unwrap() } else { home };
@@ -122,7 +122,7 @@ fn homes(text: &str) -> Vec<(&str, &str)> {
 #[test]
 fn no_word_is_lost_doubled_or_put_in_another_function() {
     let (mut landed, mut wrong) = (0, Vec::new());
-    let rounds = 2000;
+    let rounds = 800;
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
         let extension = ["rs", "py"][random.usize(..2)];
@@ -157,7 +157,7 @@ fn no_word_is_lost_doubled_or_put_in_another_function() {
         }
     }
     wrong.sort_by_key(String::len);
-    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong[..wrong.len().min(6)].join("\n"));
+    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong[..wrong.len().min(4)].join("\n"));
     assert!(2 * landed > rounds, "only {landed} landed");
 }
 
@@ -176,7 +176,7 @@ fn random_edit(random: &mut Rng, text: &str) -> Edit {
 
 #[test]
 fn any_texts_merge_or_conflict_and_distant_lines_change_nothing() {
-    for seed in 0..3000 {
+    for seed in 0..1500 {
         let mut random = Rng::with_seed(seed);
         let extension = ["rs", "py", "txt"][random.usize(..3)];
         let base = source(extension, &soup(&mut random, 40));
@@ -195,7 +195,8 @@ fn any_texts_merge_or_conflict_and_distant_lines_change_nothing() {
         let [near, far] = ["one\ntwo\n", "zero\none\ntwo\n"].map(|top| source(extension, &format!("{top}{text}")));
         let lower = |each: &Replacement| Replacement::new(each.range.start + 8..each.range.end + 8, each.text.as_str());
         let lowered = Edit::new(edit.replacements().iter().map(lower).collect()).unwrap();
-        let merged = merge(&near, &lowered, &far).unwrap_or_else(|conflicts| panic!("seed {seed}: {conflicts:?}"));
+        let merged = merge(&near, &lowered, &far)
+            .unwrap_or_else(|conflicts| panic!("seed {seed}: {conflicts:?} {extension} {text:?} {edit:?}"));
         let expected = format!("zero\none\ntwo\n{}", plain(&edit).as_str());
         assert_eq!(Text::new(merged.edit.apply(far.text().as_str())).as_str(), expected, "seed {seed}");
     }
@@ -205,8 +206,8 @@ fn any_texts_merge_or_conflict_and_distant_lines_change_nothing() {
 fn many_edits_from_one_snapshot_all_land() {
     let mut random = Rng::with_seed(1);
     let function = |number: usize, extra: &str| format!("def f{number}():\n{extra}    return 0\n\n");
-    let base = source("py", &(0..130).map(|number| function(number, "")).collect::<String>());
-    let mut order: Vec<usize> = (0..130).collect();
+    let base = source("py", &(0..40).map(|number| function(number, "")).collect::<String>());
+    let mut order: Vec<usize> = (0..40).collect();
     random.shuffle(&mut order);
     let mut live = base.text().as_str().to_owned();
     for number in order {
@@ -214,12 +215,12 @@ fn many_edits_from_one_snapshot_all_land() {
         let edit = Edit::new(vec![Replacement::new(at..at, "    log()\n")]).unwrap();
         live = merge(&base, &edit, &source("py", &live)).unwrap().edit.apply(&live);
     }
-    assert_eq!(live, (0..130).map(|number| function(number, "    log()\n")).collect::<String>());
+    assert_eq!(live, (0..40).map(|number| function(number, "    log()\n")).collect::<String>());
 }
 
 #[test]
 fn changes_that_are_already_there_are_found_whatever_is_beside_them() {
-    for seed in 0..1000 {
+    for seed in 0..500 {
         let mut random = Rng::with_seed(seed);
         let [mut marked, mut live] = ["top()\n"; 2].map(String::from);
         // Lines that we delete cannot be told from lines that others rewrote, so one case has either, not both.

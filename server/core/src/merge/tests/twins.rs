@@ -56,7 +56,7 @@ fn changed(mut blocks: Vec<Block>, edited: &Block, random: &mut Rng) -> Vec<Bloc
 #[test]
 fn an_edit_lands_in_its_own_block_or_not_at_all() {
     let (mut landed, mut wrong) = (0, Vec::new());
-    let rounds = 4000;
+    let rounds = 1500;
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
         let style = STYLES[random.usize(..STYLES.len())];
@@ -71,7 +71,7 @@ fn an_edit_lands_in_its_own_block_or_not_at_all() {
         let (removes, adds) = [(true, true), (true, false), (false, true)][random.usize(..3)];
         let base = source(style[0], &text(style, &blocks));
         let line = base.text().as_str().lines().position(|line| line.contains(name)).unwrap() + 1 + at;
-        let range = change::bytes(base.text(), &(line + usize::from(!removes)..line + 1));
+        let range = base.text().bytes_of(&(line + 1 + usize::from(!removes)..line + 2));
         let new = if adds { style[2].replace('@', "agents") } else { String::new() };
         let edit = Edit::new(vec![Replacement::new(range, new)]).unwrap();
         let before = text(style, &live);

@@ -1,0 +1,198 @@
+//! The one place that decides whether the live text already has something that we add, or lacks what we remove.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::changes::Hunk;
+use super::matching::similarity::Bag;
+use super::sides::{Sides, has_same_edges};
+use super::version::{Kind, Version};
+
+/// A word that is new in more places than this says nothing of where a line went.
+const MOST_PLACES: usize = 16;
+
+const BASE: usize = 0;
+const OURS: usize = 1;
+const LIVE: usize = 2;
+
+pub struct Already<'a> {
+    sides: &'a Sides<'a>,
+    kept: OnceCell<[Vec<(u32, u32)>; 3]>,
+    /// The live tokens that only the other side added, by id.
+    their_words: OnceCell<FxHashMap<u64, Vec<usize>>>,
+}
+
+/// Where the live text has tokens that we add.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Found {
+    Here(Range<usize>),
+    /// In the same block, but past other code.
+    Elsewhere(Range<usize>),
+}
+
+impl<'a> Already<'a> {
+    pub fn new(sides: &'a Sides<'a>) -> Self {
+        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new() }
+    }
+
+    pub fn has(&self, hunk: &Hunk) -> bool {
+        let Sides { base, ours, .. } = self.sides;
+        let (old, new) = (without_commas(base, &hunk.old), without_commas(ours, &hunk.new));
+        if new.is_empty() {
+            return self.lacks(old.clone()) && self.is_closed_up(&old, hunk.new.start);
+        }
+        if !base.words(old.clone()).all(|at| self.is_gone(at, &new)) {
+            return false;
+        }
+        let nodes = ours.whole_nodes(&new);
+        let is_here = |&node: &usize| match self.find_node(node) {
+            Some(Found::Here(_)) => true,
+            Some(Found::Elsewhere(_)) => ours.is_declaration(node),
+            None => false,
+        };
+        match nodes {
+            Some(nodes) => nodes.iter().all(is_here),
+            None => matches!(self.find(new), Some(Found::Here(_))),
+        }
+    }
+
+    /// Where the other side added the same statement, whole, as one that we add.
+    pub fn find_node(&self, node: usize) -> Option<Found> {
+        let Sides { ours, live, .. } = self.sides;
+        let place = self.sides.ours_to_live().new_run(ours.code(node))?;
+        let partner = live.nodes_in(place.clone()).into_iter().next()?;
+        let is_sibling =
+            self.sides.ours_to_live().new_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent);
+        (live.hashes[partner] == ours.hashes[node])
+            .then(|| self.find(ours.code(node)))?
+            .filter(|found| is_sibling || matches!(found, Found::Here(_)))
+    }
+
+    /// Where the other side added the same run of tokens as one that we add.
+    pub fn find(&self, new: Range<usize>) -> Option<Found> {
+        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let shared = self.sides.ours_to_live();
+        let place = shared.new_run(new.clone()).filter(|place| has_same_edges(shared, (ours, &new), (live, place)))?;
+        let origins: Vec<usize> = live.words(place.clone()).filter_map(|at| base_to_live.old_token(at)).collect();
+        // What we copy is not there at all, and what we move is there only if they moved it too.
+        let is_copy = origins.iter().any(|&old| base_to_ours.new_token(old).is_some() && !base_to_ours.has_moved(old));
+        let is_unmoved = origins.len() == live.words(place.clone()).count()
+            && self.is_same_place((BASE, origins[0]), (LIVE, place.start));
+        match self.is_same_place((OURS, new.start), (LIVE, place.start)) {
+            _ if is_copy || is_unmoved => None,
+            true => Some(Found::Here(place)),
+            false => origins.is_empty().then_some(Found::Elsewhere(place)),
+        }
+    }
+
+    /// Whether tokens of two versions have the same kept token before them, or the same after them.
+    fn is_same_place(&self, one: (usize, usize), other: (usize, usize)) -> bool {
+        let kept = self.kept.get_or_init(|| self.kept_tokens());
+        let [one, other] = [one, other].map(|(version, at)| {
+            let next = kept[version].partition_point(|each| (each.0 as usize) < at);
+            [next.wrapping_sub(1), next].map(|index| kept[version].get(index).map(|each| each.1))
+        });
+        one[0] == other[0] || one[1] == other[1]
+    }
+
+    /// The tokens that both sides kept and we did not move, in each version, with their index in the snapshot.
+    fn kept_tokens(&self) -> [Vec<(u32, u32)>; 3] {
+        let Sides { base, base_to_ours, base_to_live, .. } = self.sides;
+        let kept = (0..base.tokens.len()).filter(|&at| !base_to_ours.has_moved(at) && !base.is(at, Kind::Comma));
+        let places: Vec<_> =
+            kept.filter_map(|at| Some([at, base_to_ours.new_token(at)?, base_to_live.new_token(at)?])).collect();
+        [BASE, OURS, LIVE].map(|version| {
+            let mut tokens: Vec<_> = places.iter().map(|place| (place[version] as u32, place[BASE] as u32)).collect();
+            tokens.sort_unstable();
+            tokens
+        })
+    }
+
+    /// Whether a token that we remove is gone, or lives on only in `replacement`, or where both sides moved it.
+    fn is_gone(&self, old: usize, replacement: &Range<usize>) -> bool {
+        let Sides { base_to_ours, base_to_live, .. } = self.sides;
+        let Some(live) = base_to_live.new_token(old) else { return true };
+        self.sides.ours_to_live().old_token(live).is_some_and(|ours| {
+            let is_added = base_to_ours.old_token(ours).is_none_or(|from| base_to_ours.has_moved(from));
+            replacement.contains(&ours)
+                || is_added
+                    && self.is_same_place((OURS, ours), (LIVE, live))
+                    && !self.is_same_place((BASE, old), (LIVE, live))
+        })
+    }
+
+    /// Whether tokens that we delete are gone, and not just rewritten as part of another line:
+    /// `import b` is still there in `import a, b`.
+    pub fn lacks(&self, old: Range<usize>) -> bool {
+        let Sides { base, live, base_to_ours, base_to_live, .. } = self.sides;
+        // What we move and they deleted would come back.
+        let comes_back = |at: usize| {
+            base_to_ours.has_moved(at)
+                && base_to_live.new_token(at).is_none()
+                && base_to_ours.new_token(at).is_some_and(|new| self.sides.ours_to_live().new_token(new).is_none())
+        };
+        if !base.words(old.clone()).all(|at| self.is_gone(at, &(0..0)) && !comes_back(at)) {
+            return false;
+        }
+        let their_words = self.their_words.get_or_init(|| {
+            let mut places: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+            let added = (0..live.tokens.len()).filter(|&at| live.tokens[at].is_word() && self.sides.is_only_theirs(at));
+            added.for_each(|at| places.entry(live.tokens[at].id).or_default().push(at));
+            places
+        });
+        let lives_on = |node: usize| {
+            let line = Bag::of(base, base.head(node));
+            let names = base.head(node).filter(|&at| base.is(at, Kind::Name) || base.is(at, Kind::String));
+            let places = names
+                .filter_map(|at| their_words.get(&base.tokens[at].id))
+                .filter(|places| places.len() <= MOST_PLACES);
+            places.flatten().any(|&at| {
+                let statement = live.statement(live.owner(at));
+                let whole = if statement == live.owner(at) { live.head(statement) } else { live.code(statement) };
+                Bag::of(live, whole).common(&line) == line.len()
+            })
+        };
+        let nodes = base.nodes_in(old).into_iter().flat_map(|node| std::iter::once(node).chain(base.descendants(node)));
+        !nodes.filter(|&node| !base.is_comment(node)).any(lives_on)
+    }
+
+    /// Whether nothing stands where `old` was, which is before our token `new`: a new line there may be its rewrite.
+    fn is_closed_up(&self, old: &Range<usize>, new: usize) -> bool {
+        let Sides { base, ours, live, base_to_live, .. } = self.sides;
+        let shared = self.sides.ours_to_live();
+        let left =
+            (0..new).rfind(|&at| !ours.is(at, Kind::Comma)).map_or(Some(0), |at| Some(shared.new_token(at)? + 1));
+        let right = (new..ours.tokens.len())
+            .find(|&at| !ours.is(at, Kind::Comma))
+            .map_or(Some(live.tokens.len()), |at| shared.new_token(at));
+        if left
+            .zip(right)
+            .is_some_and(|(left, right)| left <= right && (left..right).all(|at| live.is(at, Kind::Comma)))
+        {
+            return true;
+        }
+        let is_whole = base.whole_nodes(old).is_some()
+            || base.starts_line(old.start) && (base.starts_line(old.end) || base.is(old.end, Kind::Comma));
+        let is_item = base.is(old.start.wrapping_sub(1), Kind::Comma) || base.is(old.end, Kind::Comma);
+        (is_whole || is_item) && !old.clone().any(|at| base_to_live.is_doubtful(at)) && self.is_all_ours(old)
+    }
+
+    /// Whether every new statement where `old` was is one that we add too.
+    pub fn is_all_ours(&self, old: &Range<usize>) -> bool {
+        let Sides { base, live, base_to_live, .. } = self.sides;
+        let is_inline = base.whole_nodes(old).is_none() && !base.starts_line(old.start);
+        !self.sides.place_of(old.clone()).any(|at| {
+            live.tokens[at].is_word()
+                && self.sides.is_only_theirs(at)
+                && (is_inline || base_to_live.old_node(live.owner(at)).is_none())
+        })
+    }
+}
+
+/// `tokens` without a comma at either end, unless that is all there is.
+pub fn without_commas(version: &Version, tokens: &Range<usize>) -> Range<usize> {
+    let tokens = version.without_comma(tokens.clone());
+    tokens.start + usize::from(tokens.len() > 1 && version.is(tokens.start, Kind::Comma))..tokens.end
+}

@@ -1,0 +1,199 @@
+//! What every step of the matching shares: the two versions, and the ways to pair tokens.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::pairs::Matching;
+use crate::diff::align;
+use crate::merge::history::KeptLines;
+use crate::merge::version::{Kind, Version, hash};
+
+pub struct Matcher<'a> {
+    pub versions: [&'a Version<'a>; 2],
+    pub found: Matching,
+    /// Running sums of a number for each line that an edit is known to have kept, so that it equals only itself.
+    identities: [Vec<u64>; 2],
+    /// How many symbols have each name.
+    pub names: FxHashMap<u64, [usize; 2]>,
+}
+
+impl<'a> Matcher<'a> {
+    pub fn new(versions: [&'a Version<'a>; 2], kept: Option<&KeptLines>) -> Self {
+        let found = Matching::empty(versions.map(|each| each.tokens.len()), versions.map(|each| each.nodes.len()));
+        let names = counts(versions.map(|each| each.nodes.iter().filter_map(|node| Some(node.name.as_ref()?.1))));
+        Self { versions, found, identities: kept.map(|kept| identities(versions, kept)).unwrap_or_default(), names }
+    }
+
+    fn identity(&self, side: usize, tokens: &Range<usize>) -> u64 {
+        let sums = &self.identities[side];
+        sums.get(tokens.end).map_or(0, |end| end.wrapping_sub(sums[tokens.start]))
+    }
+
+    pub fn run_hash(&self, side: usize, tokens: &Range<usize>) -> u64 {
+        self.versions[side].hash(tokens.clone()) ^ self.identity(side, tokens)
+    }
+
+    pub fn node_hash(&self, side: usize, node: usize) -> u64 {
+        self.versions[side].hashes[node] ^ self.identity(side, &self.versions[side].code(node))
+    }
+
+    pub fn signature(&self, side: usize, node: usize) -> Option<u64> {
+        Some(self.versions[side].signature(node)? ^ self.identity(side, &self.versions[side].head(node)))
+    }
+
+    /// Pairs two nodes token by token, if they are the same code.
+    pub fn pair_if_equal(&mut self, old: usize, new: usize) -> bool {
+        let [before, after] = self.versions;
+        let (from, to) = (before.code(old), after.code(new));
+        if self.node_hash(0, old) != self.node_hash(1, new) || !before.ids(from.clone()).eq(after.ids(to.clone())) {
+            return false;
+        }
+        from.clone().zip(to.clone()).for_each(|(old, new)| self.found.link(old, new));
+        // Layout may differ, and with it the trees.
+        for inner in before.descendants(old) {
+            let code = before.code(inner);
+            let place = code.start - from.start + to.start..code.end - from.start + to.start;
+            let mut candidates = after.ancestors(after.owner(place.start)).take_while(|&node| node != new);
+            if let Some(partner) = candidates.find(|&node| after.code(node) == place) {
+                self.found.link_nodes(inner, partner);
+            }
+        }
+        true
+    }
+
+    /// A word among look-alikes stays unpaired. Which of two commas is the new one makes no difference.
+    pub fn align_tokens(&mut self, old: Range<usize>, new: Range<usize>) {
+        let ids = [(0, &old), (1, &new)].map(|(side, tokens)| {
+            let this = &*self;
+            tokens.clone().map(move |at| this.versions[side].tokens[at].id ^ this.identity(side, &(at..at + 1)))
+        });
+        let [one, other] = places(ids);
+        for (at, (one, other)) in old.zip(one.into_iter().zip(other)) {
+            match one {
+                Some(place) if one == other || !self.versions[0].tokens[at].is_word() => {
+                    self.found.link(at, new.start + place)
+                }
+                _ => self.found.doubtful[0][at] = one.or(other).is_some(),
+            }
+        }
+    }
+
+    /// A kept line that the blocks gave no partner, because the edit split its block or changed its name, is still itself.
+    pub fn pair_kept_lines(&mut self, kept: &KeptLines) {
+        let [before, after] = self.versions;
+        for (old, new) in kept_tokens(self.versions, kept) {
+            if old.clone().all(|at| self.found.new_token(at).is_none())
+                && new.clone().all(|at| self.found.old_token(at).is_none())
+            {
+                let nodes = (before.owner(old.start), after.owner(new.start));
+                if before.head(nodes.0).start == old.start
+                    && after.head(nodes.1).start == new.start
+                    && self.found.new_node(nodes.0).or(self.found.old_node(nodes.1)).is_none()
+                {
+                    self.found.link_nodes(nodes.0, nodes.1);
+                }
+                self.align_tokens(old, new);
+            }
+        }
+    }
+
+    /// A closing bracket goes with its opening one: in `f(a)` → `f(g(a))` it is the last.
+    pub fn pair_brackets(&mut self) {
+        let [before, after] = self.versions;
+        let mut wanted = Vec::new();
+        for (at, token) in before.tokens.iter().enumerate().filter(|(_, token)| token.kind == Kind::Close) {
+            let opener = token.mate().and_then(|opener| self.found.new_token(opener));
+            let closer = opener.filter(|&opener| after.is(opener, Kind::Open)).and_then(|at| after.tokens[at].mate());
+            // A bracket with no mate is being typed, and says nothing.
+            let is_unbalanced = opener.is_some() && closer.is_none();
+            if self.found.new_token(at) != closer && !is_unbalanced {
+                self.found.unlink(at);
+                wanted.extend(closer.map(|closer| (at, closer)));
+            }
+        }
+        for (old, new) in wanted {
+            if self.found.old_token(new).is_none() && before.tokens[old].id == after.tokens[new].id {
+                self.found.link(old, new);
+            }
+        }
+    }
+}
+
+/// How often each side has each id.
+pub fn counts(sides: [impl Iterator<Item = u64>; 2]) -> FxHashMap<u64, [usize; 2]> {
+    let mut counts: FxHashMap<u64, [usize; 2]> = FxHashMap::default();
+    for (side, ids) in sides.into_iter().enumerate() {
+        ids.for_each(|id| counts.entry(id).or_default()[side] += 1);
+    }
+    counts
+}
+
+/// The indexes on both sides of each id that each side has once, in the old order.
+pub fn unique_pairs(sides: [impl Iterator<Item = (usize, u64)>; 2]) -> Vec<(usize, usize)> {
+    let mut seen: FxHashMap<u64, [(usize, usize); 2]> = FxHashMap::default();
+    for (side, ids) in sides.into_iter().enumerate() {
+        for (at, id) in ids {
+            let seen = &mut seen.entry(id).or_default()[side];
+            *seen = (seen.0 + 1, at);
+        }
+    }
+    let unique = seen.into_values().filter(|[old, new]| old.0 == 1 && new.0 == 1);
+    let mut pairs: Vec<_> = unique.map(|[old, new]| (old.1, new.1)).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+/// [`align::places`] for ids of any size.
+pub fn places(sides: [impl Iterator<Item = u64>; 2]) -> [Vec<Option<usize>>; 2] {
+    let mut numbers: FxHashMap<u64, u32> = FxHashMap::default();
+    let [old, new] = sides.map(|ids| {
+        let number = |id| {
+            let next = numbers.len() as u32;
+            *numbers.entry(id).or_insert(next)
+        };
+        ids.map(number).collect::<Vec<_>>()
+    });
+    align::places(&old, &new)
+}
+
+fn identities([before, after]: [&Version; 2], kept: &KeptLines) -> [Vec<u64>; 2] {
+    let mut sums = [vec![0_u64; before.tokens.len() + 1], vec![0; after.tokens.len() + 1]];
+    let block = |version: &Version, token: usize| {
+        let owner = version.owner(token);
+        let block = if version.nodes[owner].children.is_empty() { version.nodes[owner].parent } else { owner };
+        version.nodes[block].name.as_ref().map_or_else(|| version.hash(version.head(block)), |name| name.1)
+    };
+    for (old, new) in
+        kept_tokens([before, after], kept).filter(|(old, new)| before.ids(old.clone()).eq(after.ids(new.clone())))
+    {
+        // An edit that came from a line diff may have "kept" a `}` or a twin line from another block.
+        if before.margin(old.start) != after.margin(new.start) || block(before, old.start) == block(after, new.start) {
+            (sums[0][old.start + 1], sums[1][new.start + 1]) =
+                (hash(old.start.to_string()), hash(old.start.to_string()));
+        }
+    }
+    for sums in &mut sums {
+        (1..sums.len()).for_each(|at| sums[at] = sums[at].wrapping_add(sums[at - 1]));
+    }
+    sums
+}
+
+/// The tokens of each kept line, if it has any.
+fn kept_tokens<'a>(
+    versions: [&'a Version; 2],
+    kept: &'a KeptLines,
+) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let mut next = [0, 0];
+    kept.pairs().take(versions[0].text.line_count()).filter_map(move |(old_line, new_line)| {
+        let [old, new] = [(0, old_line), (1, new_line)].map(|(side, line)| {
+            let version = versions[side];
+            let count =
+                |from: usize, line| version.tokens[from..].iter().take_while(|token| token.line() < line).count();
+            let start = next[side] + count(next[side], line);
+            next[side] = start + count(start, line + 1);
+            version.without_comma(start..next[side])
+        });
+        (!old.is_empty() && !new.is_empty()).then_some((old, new))
+    })
+}

@@ -1,0 +1,356 @@
+//! The one check of a merged text, whichever way its changes landed.
+//!
+//! What we added reads as we wrote it and is in its own block. What they added is still in its own. And the text has
+//! no fault that neither side has: a name defined twice, or a statement behind a `return`.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
+
+use super::changes::Change;
+use super::land::Context;
+use super::outcome::{Landing, Reason, Step};
+use super::sides::Sides;
+use super::version::{Kind, Position, ROOT, Token, Version, hash};
+
+struct Check<'a, 'b> {
+    context: &'a Context<'b>,
+    result: &'a Version<'a>,
+    landings: &'a [Landing],
+    /// The bytes of each landing in the result.
+    places: Vec<Range<usize>>,
+}
+
+/// The changes that spoil `result`, which is the live text with the sorted `landings` made.
+pub fn faults(context: &Context, changes: &[Change], landings: &[Landing], result: &Version) -> Vec<(usize, Reason)> {
+    let (mut old_end, mut new_end) = (0, 0);
+    let places = landings.iter().map(|landing| {
+        let start = new_end + (landing.bytes.start - old_end);
+        (old_end, new_end) = (landing.bytes.end, start + landing.text.len());
+        start..new_end
+    });
+    let check = Check { context, result, landings, places: places.collect() };
+    let (has_blocks, mut faults) = (context.sides.are_balanced(), Vec::new());
+    for (index, landing) in landings.iter().enumerate() {
+        let change = &changes[landing.change];
+        let is_first = index == 0 || landings[index - 1].change != landing.change;
+        if !check.reads_the_same(index) || is_first && !check.is_our_statement(landing, change) {
+            faults.push((landing.change, Reason::Misread));
+        } else if has_blocks && !(check.is_in_our_block(index, change) && check.leaves_their_block(index)) {
+            faults.push((landing.change, Reason::Rival));
+        }
+    }
+    if has_blocks {
+        faults.extend(check.displaced().chain(check.new_defects()));
+    }
+    faults
+}
+
+impl Check<'_, '_> {
+    fn sides(&self) -> &Sides<'_> {
+        self.context.sides
+    }
+
+    /// Where a live offset is in the result, if no landing replaces it. Text inserted there goes before it.
+    fn forward(&self, offset: usize) -> Option<usize> {
+        let count = self.landings.partition_point(|landing| landing.bytes.end <= offset);
+        let is_replaced = self.landings.get(count).is_some_and(|next| next.bytes.start <= offset);
+        (!is_replaced).then(|| {
+            count.checked_sub(1).map_or(offset, |last| self.places[last].end + offset - self.landings[last].bytes.end)
+        })
+    }
+
+    /// Where an offset of the result is in the live text. One within a landing gives the start of what that replaced.
+    fn backward(&self, offset: usize) -> usize {
+        let count = self.places.partition_point(|place| place.end <= offset);
+        match (self.places.get(count), count.checked_sub(1)) {
+            (Some(place), _) if place.start <= offset => self.landings[count].bytes.start,
+            (_, Some(last)) => self.landings[last].bytes.end + offset - self.places[last].end,
+            _ => offset,
+        }
+    }
+
+    fn tokens_of(&self, index: usize) -> Range<usize> {
+        self.result.token_from(self.places[index].start)..self.result.token_from(self.places[index].end)
+    }
+
+    /// No code has become part of a comment or a string, or the other way round, and no two words have run together.
+    fn reads_the_same(&self, index: usize) -> bool {
+        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides();
+        let landing = &self.landings[index];
+        let reading = |token: &Token| (token.is_comment, token.kind == Kind::String);
+        let words = |tokens: &[Token]| tokens.iter().filter(|token| token.is_word()).map(reading).collect::<Vec<_>>();
+        let written: Vec<_> = landing.tokens.iter().flat_map(|run| words(&ours.tokens[run.clone()])).collect();
+        let neighbours =
+            [live.token_from(landing.bytes.start).checked_sub(1), Some(live.token_from(landing.bytes.end))];
+        let is_meant = |&at: &usize| {
+            at < live.tokens.len() && base_to_live.old_token(at).is_none_or(|old| base_to_ours.new_token(old).is_some())
+        };
+        let is_intact = |token: &Token| {
+            let Some(start) = self.forward(token.bytes().start).filter(|_| token.is_word()) else { return true };
+            let found = self.result.tokens.get(self.result.token_from(start));
+            found.is_some_and(|found| {
+                found.bytes() == (start..start + token.bytes().len()) && reading(found) == reading(token)
+            })
+        };
+        written == words(&self.result.tokens[self.tokens_of(index)])
+            && neighbours.into_iter().flatten().filter(is_meant).all(|at| is_intact(&live.tokens[at]))
+    }
+
+    /// Where the other side only changed a statement's layout, the merged statement is the same code as ours.
+    fn is_our_statement(&self, landing: &Landing, change: &Change) -> bool {
+        let Sides { ours, live, .. } = self.sides();
+        let is_spliced = landing.step == Some(Step::Layout)
+            && !(live.text.is_line_start(landing.bytes.start) && live.text.is_line_start(landing.bytes.end));
+        let Some([_, new, now]) = is_spliced.then(|| self.context.untouched_statement(change)).flatten() else {
+            return true;
+        };
+        let offset = live.tokens[now.start].bytes().start;
+        let first = self.landings.partition_point(|landing| landing.bytes.start < offset);
+        let offset = first
+            .checked_sub(1)
+            .map_or(offset, |last| self.places[last].end + offset.saturating_sub(self.landings[last].bytes.end));
+        let start = self.result.token_from(offset);
+        let reading = |token: &Token| {
+            (token.id, ours.spacing == Spacing::Indented && token.position == Position::First && !token.is_comment)
+        };
+        self.result
+            .tokens
+            .get(start..start + new.len())
+            .is_some_and(|merged| merged.iter().map(reading).eq(ours.tokens[new].iter().map(reading)))
+    }
+
+    /// The innermost live block round a node of the result, of those that `counts` accepts and whose head is unchanged.
+    fn live_block(&self, node: usize, counts: impl Fn(usize) -> bool) -> usize {
+        let live = self.sides().live;
+        let as_live = |node: usize| {
+            let head = self.result.head(node);
+            let found = live.owner(live.token_from(self.backward(self.result.tokens.get(head.start)?.bytes().start)));
+            (node != ROOT && self.result.ids(head).eq(live.ids(live.head(found))) && counts(found)).then_some(found)
+        };
+        self.result.ancestors(node).skip(1).find_map(as_live).unwrap_or(ROOT)
+    }
+
+    /// Whether a live block has a head that we leave as the snapshot has it.
+    fn is_landmark(&self, block: usize) -> bool {
+        let Sides { base, ours, base_to_ours, base_to_live, .. } = self.sides();
+        let old = base_to_live.old_node(block);
+        old.zip(old.and_then(|old| base_to_ours.new_node(old))).is_some_and(|(old, new)| {
+            base.has_body(old)
+                && ours.has_body(new)
+                && self.sides().live.has_body(block)
+                && base.ids(base.head(old)).eq(ours.ids(ours.head(new)))
+        })
+    }
+
+    /// New lines are in the block that we wrote them in, and removed ones came from it, unless they were seen to move.
+    fn is_in_our_block(&self, index: usize, change: &Change) -> bool {
+        let Sides { base, ours, live, base_to_live, .. } = self.sides();
+        let landing = &self.landings[index];
+        let removed = live.token_from(landing.bytes.start)..live.token_from(landing.bytes.end);
+        if removed.clone().any(|at| base_to_live.old_token(at).is_some_and(|old| change.old.contains(&old))) {
+            return true;
+        }
+        let landmark = |blocks: &mut dyn Iterator<Item = usize>| {
+            Iterator::find(&mut &mut *blocks, |&block| self.is_landmark(block)).unwrap_or(ROOT)
+        };
+        if !removed.is_empty() && !change.old.is_empty() {
+            let wanted = landmark(
+                &mut base.ancestors(base.owner(change.old.start)).filter_map(|node| base_to_live.new_node(node)),
+            );
+            let is_new_symbol = |node: usize| live.nodes[node].name.is_some() && base_to_live.old_node(node).is_none();
+            let mut around = live.ancestors(live.owner(removed.start));
+            let is_anothers =
+                removed.clone().any(|at| live.tokens[at].is_word() && base_to_live.old_token(at).is_some());
+            let is_beside = |old: usize, now: usize| base_to_live.new_token(old) == Some(now);
+            let has_neighbour = is_beside(change.old.start.wrapping_sub(1), removed.start.wrapping_sub(1))
+                || is_beside(change.old.end, removed.end);
+            return !is_anothers
+                && (has_neighbour
+                    || around.find(|&block| self.is_landmark(block) || is_new_symbol(block)).unwrap_or(ROOT)
+                        == wanted);
+        }
+        let new = landing.tokens.first().and_then(|run| ours.nodes_in(run.clone()).into_iter().next());
+        let (Some(new), Some(&merged)) = (new, self.result.nodes_in(self.tokens_of(index)).first()) else {
+            return true;
+        };
+        landmark(&mut ours.ancestors(new).skip(1).filter_map(|node| self.sides().live_node(node)))
+            == self.live_block(merged, |block| self.is_landmark(block))
+    }
+
+    /// A line of theirs that follows a landing has not become part of a block that the landing opens.
+    fn leaves_their_block(&self, index: usize) -> bool {
+        let Sides { live, base_to_live, .. } = self.sides();
+        let landing = &self.landings[index];
+        let next = live.token_from(landing.bytes.end);
+        let node = live.owner(next);
+        let is_their_line = node != ROOT
+            && live.nodes[node].tokens.start == next
+            && base_to_live.old_node(node).is_none()
+            && base_to_live.is_added(next);
+        let is_next_landing = self.landings.get(index + 1).is_some_and(|later| later.bytes.start <= live.gap(next).end);
+        if !is_their_line
+            || is_next_landing
+            || self.tokens_of(index).is_empty() && landing.text.is_empty() == landing.bytes.is_empty()
+            || live.tokens[next].is_comment
+        {
+            return true;
+        }
+        let Some(offset) = self.forward(live.tokens[next].bytes().start) else { return true };
+        let merged = self.result.owner(self.result.token_from(offset));
+        let (parent, old_parent) = (self.result.nodes[merged].parent, live.nodes[node].parent);
+        let is_shift = self.tokens_of(index).is_empty() && live.token_from(landing.bytes.start) == next;
+        let head_is_replaced = old_parent != ROOT && live.bytes(&live.head(old_parent)).end > landing.bytes.start;
+        let is_adopted =
+            parent != ROOT && self.tokens_of(index).contains(&self.result.head(parent).start) && !head_is_replaced;
+        let wanted = live.ancestors(node).skip(1).find(|&block| self.is_landmark(block)).unwrap_or(ROOT);
+        is_shift || !is_adopted && wanted == self.live_block(merged, |block| self.is_landmark(block))
+    }
+
+    /// The statements that they changed must be in the block that we have them in.
+    fn displaced(&self) -> impl Iterator<Item = (usize, Reason)> {
+        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides();
+        let mut changed: Vec<usize> = (0..live.tokens.len())
+            .filter(|&at| base_to_live.is_added(at) && live.tokens[at].is_word() && !live.tokens[at].is_comment)
+            .collect();
+        changed.dedup_by_key(|at| live.owner(*at));
+        changed.into_iter().filter_map(move |at| {
+            let (old, offset) = (base_to_live.old_node(live.owner(at))?, self.forward(live.tokens[at].bytes().start)?);
+            let new = base_to_ours
+                .new_node(old)
+                .filter(|_| old != ROOT && live.statement(live.owner(at)) == live.owner(at))?;
+            let parents =
+                [base_to_live.new_node(self.sides().base.nodes[old].parent), Some(live.nodes[live.owner(at)].parent)];
+            let wanted = ours
+                .ancestors(new)
+                .skip(1)
+                .filter_map(|node| self.sides().live_node(node))
+                .find(|&block| self.is_landmark(block));
+            let found =
+                self.live_block(self.result.owner(self.result.token_from(offset)), |block| self.is_landmark(block));
+            let nearest = self
+                .landings
+                .partition_point(|landing| landing.bytes.end <= live.tokens[at].bytes().start)
+                .saturating_sub(1);
+            (parents[0] == parents[1] && wanted.unwrap_or(ROOT) != found)
+                .then(|| (self.landings[nearest].change, Reason::Changed))
+        })
+    }
+
+    /// Each kind of defect may be there as often as the two sides together have it, and no more.
+    fn new_defects(&self) -> Vec<(usize, Reason)> {
+        let Sides { base, ours, live, .. } = self.sides();
+        let found = defects(self.result);
+        if found.is_empty() || self.landings.is_empty() {
+            return Vec::new();
+        }
+        let mut counts: FxHashMap<u64, [usize; 4]> = FxHashMap::default();
+        for (side, defects) in [&defects(base), &defects(ours), &defects(live), &found].into_iter().enumerate() {
+            defects.iter().for_each(|defect| counts.entry(defect.id).or_default()[side] += 1);
+        }
+        let is_new = |defect: &&Defect| {
+            let [base, ours, live, merged] = counts[&defect.id];
+            merged > live + ours.saturating_sub(base)
+        };
+        let blame = |defect: &Defect| {
+            let distance = |index: usize| {
+                let from = |node: usize| {
+                    let (bytes, place) = (self.result.bytes(&self.result.nodes[node].tokens), &self.places[index]);
+                    bytes
+                        .start
+                        .saturating_sub(place.end - place.len().min(1))
+                        .max(place.start.saturating_sub(bytes.end))
+                };
+                defect.nodes.map(from).into_iter().min()
+            };
+            let near = defect.nodes.map(|node| {
+                self.places
+                    .partition_point(|place| place.end <= self.result.bytes(&self.result.nodes[node].tokens).start)
+            });
+            let candidates = near.into_iter().flat_map(|at| [at.saturating_sub(1), at.min(self.places.len() - 1)]);
+            let index = candidates.min_by_key(|&index| distance(index)).unwrap_or(0);
+            let reason = defect
+                .name
+                .clone()
+                .map_or(Reason::Unreachable, |name| Reason::Defined(self.result.text[name].to_owned()));
+            (distance(index), (self.landings[index].change, reason))
+        };
+        let mut blamed: Vec<_> = found.iter().filter(is_new).map(blame).collect();
+        // The others of a kind were there before.
+        let nearest = blamed.iter().map(|each| each.0).min();
+        blamed.retain(|each| Some(each.0) == nearest);
+        blamed.into_iter().map(|each| each.1).collect()
+    }
+}
+
+/// Two siblings that define one name, or a statement and the exit before it.
+struct Defect {
+    id: u64,
+    nodes: [usize; 2],
+    name: Option<Range<usize>>,
+}
+
+fn defects(version: &Version) -> Vec<Defect> {
+    let exits = version.source.language().map_or(&[][..], |language| language.exits);
+    let is_exit = |node: usize| {
+        let code = version.code(node);
+        // Ruby's `return if done`, and the shell's `exit || true`, may go on.
+        let has_condition = version.spacing == Spacing::Literal
+            && code
+                .clone()
+                .skip(1)
+                .any(|at| version.is(at, Kind::Keyword) || version.spelling(at).starts_with(['&', '|']));
+        let is_assigned = version.key(code.clone()).is_some_and(|key| key.len() == 1);
+        exits.contains(&version.spelling(code.start))
+            && version.statement(node) == node
+            && !has_condition
+            && !is_assigned
+    };
+    let mut found = Vec::new();
+    let mut defined: FxHashMap<u64, usize> = FxHashMap::default();
+    for block in version.nodes.iter().filter(|block| block.children.len() > 1) {
+        let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
+        for pair in statements.windows(2).filter(|pair| is_exit(pair[0]) && version.nodes[pair[1]].name.is_none()) {
+            // Another branch of the same statement starts afresh.
+            if version.tokens[version.nodes[pair[0]].tokens.end..version.nodes[pair[1]].tokens.start]
+                .iter()
+                .all(|token| token.is_comment)
+            {
+                found.push(Defect { id: 0, nodes: [pair[0], pair[1]], name: None });
+            }
+        }
+        defined.clear();
+        for &node in &statements {
+            let key = version.key(version.code(node)).filter(|key| {
+                version.is_item(node)
+                    || !version.has_body(node)
+                        && (version.words(key.clone()).count() > 1 || version.source.language().is_none())
+            });
+            let (ids, name) = match (&version.nodes[node].name, key) {
+                // A type has any number of `impl A`, but one `impl B for A`.
+                (Some(_), _)
+                    if version.nodes[node].extends
+                        && version.head(node).filter(|&at| version.is(at, Kind::Keyword)).count() < 2 =>
+                {
+                    continue;
+                }
+                // Overloads share a name, but not a head.
+                (Some((name, id)), _) => (vec![*id, hash((id, version.hash(version.head(node))))], name.clone()),
+                (None, Some(key)) => (vec![version.hash(key.clone())], version.bytes(&key)),
+                (None, None) if version.is_declaration(node) => {
+                    (vec![version.hashes[node]], version.bytes(&version.head(node)))
+                }
+                (None, None) => continue,
+            };
+            for id in ids {
+                found.extend(defined.insert(id, node).map(|first| Defect {
+                    id,
+                    nodes: [first, node],
+                    name: Some(name.clone()),
+                }));
+            }
+        }
+    }
+    found
+}

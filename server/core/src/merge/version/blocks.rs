@@ -1,0 +1,243 @@
+//! A text as a tree of statements. Symbols shape it where there are any, and brackets and indentation elsewhere.
+//!
+//! A wrapped statement has its later lines as children, so it is one node however a formatter breaks it.
+
+use std::ops::Range;
+
+use stet_grammars::Spacing;
+
+use super::tokens::{Kind, Position, Token, hash};
+use crate::indent::columns;
+use crate::syntax::{Source, Symbol, SymbolKind};
+use crate::text::Text;
+
+/// Deeper lines are siblings, which bounds every recursion.
+const MAX_DEPTH: usize = 48;
+
+/// The node of the whole text. The others follow it in the text's order, each before its children.
+pub const ROOT: usize = 0;
+
+#[derive(Debug, Default)]
+pub struct Node {
+    pub tokens: Range<usize>,
+    pub parent: usize,
+    pub children: Vec<usize>,
+    pub depth: usize,
+    /// The bytes of its name, and an id for the name, if it is a symbol or a section.
+    pub name: Option<(Range<usize>, u64)>,
+    /// Whether it only adds to a type that is defined elsewhere.
+    pub extends: bool,
+    /// Whether it is a function, or is inside one.
+    pub is_local: bool,
+}
+
+/// A symbol, in tokens.
+struct Definition {
+    span: Range<usize>,
+    head: Range<usize>,
+    name: Option<(Range<usize>, u64)>,
+    is_function: bool,
+    extends: bool,
+}
+
+/// A node that later lines may join.
+struct Open {
+    node: usize,
+    width: usize,
+    /// Lines that start before this token are inside it, whatever their indentation.
+    holds: usize,
+    /// No line from this token on is inside it.
+    limit: usize,
+    head: Range<usize>,
+    /// Whether indentation alone makes a line its child. It does not under a comment, or an `#if` at the margin.
+    nests: bool,
+    /// How many of its children come before the last line of its own.
+    closed: usize,
+    /// Children that are part of its head, if a body follows.
+    wrapped_head: Option<usize>,
+}
+
+struct Builder<'a> {
+    text: &'a Text,
+    tokens: &'a [Token],
+    spacing: Spacing,
+    nodes: Vec<Node>,
+    open: Vec<Open>,
+}
+
+pub fn of(source: &Source, tokens: &[Token], spacing: Spacing) -> Vec<Node> {
+    let text = source.text();
+    let mut builder = Builder { text, tokens, spacing, nodes: vec![Node::default()], open: Vec::new() };
+    builder.nodes[ROOT].tokens = 0..tokens.len();
+    let rows = builder.rows();
+    let definitions = if source.language().is_some() { symbols(source, tokens) } else { builder.sections(&rows) };
+    let mut definitions = definitions.into_iter().peekable();
+    for (row, width) in rows {
+        while definitions.next_if(|each| each.span.start < row.start).is_some() {}
+        builder.add(row.clone(), width, definitions.next_if(|each| each.span.start == row.start));
+    }
+    builder.nodes
+}
+
+fn symbols(source: &Source, tokens: &[Token]) -> Vec<Definition> {
+    let within = |bytes: &Range<usize>| {
+        let at = |offset: usize| tokens.partition_point(|token| token.bytes().start < offset);
+        at(bytes.start)..at(bytes.end)
+    };
+    let definition = |symbol: &Symbol| {
+        let id = if symbol.extends {
+            hash(tokens[within(&symbol.head)].iter().map(|token| token.id).collect::<Vec<_>>())
+        } else {
+            // A Go method's receiver is part of its path, and no block round it says so.
+            hash(
+                &symbol.path
+                    [if symbol.depth == 0 && symbol.kind == SymbolKind::Method { 0 } else { symbol.path.len() - 1 }..],
+            )
+        };
+        Definition {
+            span: within(&symbol.span),
+            head: within(&symbol.head),
+            // An element of a list is named by its index, which says nothing of what it is.
+            name: (!symbol.name.is_empty()).then(|| (symbol.name.clone(), id)),
+            extends: symbol.extends,
+            is_function: matches!(symbol.kind, SymbolKind::Function | SymbolKind::Method),
+        }
+    };
+    let mut found: Vec<_> = source.symbols().iter().filter(|symbol| !symbol.path.is_empty()).map(definition).collect();
+    found.sort_by_key(|each| each.span.start);
+    found
+}
+
+impl Builder<'_> {
+    /// The tokens of each line, with the lines that only go on from it, and its indentation.
+    fn rows(&self) -> Vec<(Range<usize>, usize)> {
+        let mut rows: Vec<(Range<usize>, usize)> = Vec::new();
+        for (at, token) in self.tokens.iter().enumerate() {
+            match rows.last_mut() {
+                Some((row, _)) if self.goes_on(token, row) => row.end = at + 1,
+                _ => rows.push((at..at + 1, columns(self.text.line(token.line())))),
+            }
+        }
+        // A comment at the margin does not end the block that it is in.
+        let mut next_width = 0;
+        for (row, width) in rows.iter_mut().rev() {
+            if self.tokens[row.start].is_comment {
+                *width = next_width.max(*width);
+            } else {
+                next_width = *width;
+            }
+        }
+        rows
+    }
+
+    /// A line goes on inside a string, and inside brackets that have an item on their first line: `f(a,` / `b)`.
+    fn goes_on(&self, token: &Token, row: &Range<usize>) -> bool {
+        let hangs = |opener: usize| {
+            let next = &self.tokens[opener + 1];
+            !self.text[self.tokens[opener].bytes()].ends_with('{') && !next.starts_line() && !next.is_comment
+        };
+        matches!(token.position, Position::Later | Position::Verbatim)
+            || token.opener().is_some_and(|opener| opener >= row.start && hangs(opener))
+    }
+
+    /// In plain text, `[name]` starts a section that runs to the next.
+    fn sections(&self, rows: &[(Range<usize>, usize)]) -> Vec<Definition> {
+        let mut found: Vec<Definition> = Vec::new();
+        for (row, _) in rows {
+            let bytes = self.tokens[row.start].bytes().start..self.tokens[row.end - 1].bytes().end;
+            let line = &self.text[bytes.clone()];
+            if line.starts_with('[') && line.find(']') == Some(line.len() - 1) && self.text.is_line_start(bytes.start) {
+                found.iter_mut().rev().take(1).for_each(|last| last.span.end = row.start);
+                let (span, name) = (row.start..self.tokens.len(), Some((bytes, hash(line))));
+                found.push(Definition { span, head: row.clone(), name, is_function: false, extends: false });
+            }
+        }
+        found
+    }
+
+    fn add(&mut self, row: Range<usize>, width: usize, definition: Option<Definition>) {
+        while self.open.last().is_some_and(|top| !self.is_inside(top, &row, width)) {
+            self.open.pop();
+        }
+        if let Some(definition) = definition {
+            self.start(&row, width);
+            let (top, node) = (self.open.len() - 1, self.nodes.len() - 1);
+            let (top, node) = (&mut self.open[top], &mut self.nodes[node]);
+            top.limit = top.limit.min(definition.span.end);
+            (top.holds, top.head) = (top.limit, definition.head);
+            node.extends = definition.extends;
+            (node.name, node.is_local) = (definition.name, node.is_local || definition.is_function);
+        }
+        match self.open.last() {
+            Some(top) if top.head.start < row.end && row.start < top.head.end || self.closes(top, &row, width) => {}
+            _ => self.start(&row, width),
+        }
+        let first = self.line_of(&row);
+        let ends = self.tokens[row.clone()].iter().filter_map(Token::mate).max().map_or(0, |last| last + 1);
+        let ends_head = first.starts_with([')', ']', '{', '>']);
+        if let Some(top) = self.open.last_mut() {
+            let children = self.nodes[top.node].children.len();
+            top.wrapped_head =
+                ends_head.then(|| top.wrapped_head.unwrap_or(top.closed)).filter(|&from| from < children);
+            (top.holds, top.closed) = (top.holds.max(ends), children);
+        }
+        self.open.iter().for_each(|each| self.nodes[each.node].tokens.end = row.end);
+    }
+
+    fn start(&mut self, row: &Range<usize>, width: usize) {
+        self.open.truncate(MAX_DEPTH);
+        // `def f(` / `a,` / `):` is all head, now that a body follows.
+        if let Some((node, from)) = self.open.last_mut().and_then(|top| Some((top.node, top.wrapped_head.take()?))) {
+            let first = self.nodes[node].children[from];
+            self.nodes[node].children.truncate(from);
+            self.nodes.truncate(first);
+            self.open.iter_mut().rev().take(1).for_each(|top| top.closed = from);
+        }
+        let (top, node, first) = (self.open.last(), self.nodes.len(), &self.tokens[row.start]);
+        let parent = top.map_or(ROOT, |top| top.node);
+        let is_outdented = first.opener().is_some() && top.is_some_and(|top| width <= top.width);
+        let (limit, nests) = (top.map_or(usize::MAX, |top| top.limit), !first.is_comment && !is_outdented);
+        let (depth, is_local) = (self.open.len() + 1, self.nodes[parent].is_local);
+        self.nodes[parent].children.push(node);
+        self.nodes.push(Node { tokens: row.clone(), parent, depth, is_local, ..Node::default() });
+        self.open.push(Open { node, width, holds: 0, limit, head: 0..0, nests, closed: 0, wrapped_head: None });
+    }
+
+    fn is_inside(&self, top: &Open, row: &Range<usize>, width: usize) -> bool {
+        let first = &self.tokens[row.start];
+        let closes_outer = first.kind == Kind::Close && first.mate() < Some(self.nodes[top.node].tokens.start);
+        // A symbol's span leaves out the comments at the end of its body.
+        if row.start >= top.limit {
+            return first.is_comment && top.nests && columns(self.text.line(first.line())) > top.width;
+        }
+        row.start < top.holds || !closes_outer && top.nests && (width > top.width || self.closes(top, row, width))
+    }
+
+    /// Whether `row` is a later line of the open node itself, such as `} else {`, `</div>` or `end`.
+    fn closes(&self, top: &Open, row: &Range<usize>, width: usize) -> bool {
+        let (node, tokens, line) = (&self.nodes[top.node], &self.tokens[row.clone()], self.line_of(row));
+        if tokens[0].kind == Kind::Close {
+            return tokens[0].mate() >= Some(node.tokens.start);
+        }
+        if width != top.width || tokens[0].is_comment || row.start == node.tokens.start {
+            return false;
+        }
+        let follows_children = node.children.len() > top.closed;
+        let is_end_word = self.spacing != Spacing::Indented
+            && matches!(tokens, [first, rest @ ..] if first.kind == Kind::Keyword
+                && rest.iter().all(|each| matches!(each.kind, Kind::Close | Kind::Comma)));
+        let last = &self.tokens[row.start - 1];
+        let opens_body =
+            line.trim_ascii_end() == "{" && (last.is_word() || self.text[last.bytes()].ends_with([')', '>']));
+        opens_body
+            || follows_children
+                && (is_end_word
+                    || line.starts_with([')', ']', '}', '>'])
+                    || line.starts_with("</")
+                    || line.starts_with("/>"))
+    }
+
+    fn line_of(&self, row: &Range<usize>) -> &str {
+        self.text.line(self.tokens[row.start].line()).trim_ascii_start()
+    }
+}

@@ -1,0 +1,279 @@
+//! One text as the merge sees it: its tokens, and the tree of its statements.
+
+mod blocks;
+mod layout;
+mod tokens;
+
+use std::hash::Hasher;
+use std::ops::Range;
+
+use rustc_hash::FxHasher;
+use stet_grammars::Spacing;
+
+pub use self::blocks::{Node, ROOT};
+pub use self::tokens::{Kind, Position, Token, hash};
+use crate::syntax::Source;
+use crate::text::{Text, indentation};
+
+/// A key is no longer than this: `const a: Map<K, V> =`.
+const MOST_KEY_TOKENS: usize = 16;
+
+pub struct Version<'a> {
+    pub source: &'a Source,
+    pub text: &'a Text,
+    pub spacing: Spacing,
+    pub tokens: Vec<Token>,
+    pub nodes: Vec<Node>,
+    /// For each node, an id that is the same for the same code.
+    pub hashes: Vec<u64>,
+    /// For each token, the innermost node round it.
+    owners: Vec<u32>,
+}
+
+impl<'a> Version<'a> {
+    pub fn of(source: &'a Source) -> Self {
+        let (spacing, tokens) = (tokens::spacing(source), tokens::of(source));
+        let nodes = blocks::of(source, &tokens, spacing);
+        let mut owners = vec![0; tokens.len()];
+        nodes.iter().enumerate().for_each(|(index, node)| owners[node.tokens.clone()].fill(index as u32));
+        let mut this = Self { source, text: source.text(), spacing, tokens, nodes, hashes: Vec::new(), owners };
+        this.hashes = this.node_hashes();
+        this
+    }
+
+    /// Where indentation has meaning, the shape of the tree is part of the code.
+    fn node_hashes(&self) -> Vec<u64> {
+        let (mut hashes, mut shapes) = (vec![0; self.nodes.len()], vec![0; self.nodes.len()]);
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            for &child in node.children.iter().filter(|_| self.spacing != Spacing::Free) {
+                let start = self.nodes[child].tokens.start;
+                if self.tokens[start].position == Position::First && !self.is_comment(child) {
+                    shapes[index] = hash((shapes[index], start - node.tokens.start + 1, shapes[child]));
+                }
+            }
+            hashes[index] = self.hash(self.code(index)) ^ shapes[index];
+        }
+        hashes
+    }
+
+    pub fn hash(&self, tokens: Range<usize>) -> u64 {
+        let mut hasher = FxHasher::default();
+        self.ids(tokens).for_each(|id| hasher.write_u64(id));
+        hasher.finish()
+    }
+
+    pub fn ids(&self, tokens: Range<usize>) -> impl Iterator<Item = u64> {
+        self.tokens[tokens].iter().map(|token| token.id)
+    }
+
+    /// The indexes of the names, numbers and strings among `tokens`, or of them all if there is none.
+    pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
+        let has_words = self.tokens[tokens.clone()].iter().any(Token::is_word);
+        tokens.filter(move |&at| !has_words || self.tokens[at].is_word())
+    }
+
+    pub fn spelling(&self, token: usize) -> &'a str {
+        self.tokens.get(token).map_or("", |token| &self.text[token.bytes()])
+    }
+
+    pub fn is(&self, token: usize, kind: Kind) -> bool {
+        self.tokens.get(token).is_some_and(|token| token.kind == kind)
+    }
+
+    pub fn bytes(&self, tokens: &Range<usize>) -> Range<usize> {
+        self.tokens[tokens.start].bytes().start..self.tokens[tokens.end - 1].bytes().end
+    }
+
+    /// The layout before a token, or after the last.
+    pub fn gap(&self, token: usize) -> Range<usize> {
+        let start = token.checked_sub(1).map_or(0, |before| self.tokens[before].bytes().end);
+        start..self.tokens.get(token).map_or(self.text.len(), |token| token.bytes().start)
+    }
+
+    /// The first token that starts at `offset` or later.
+    pub fn token_from(&self, offset: usize) -> usize {
+        self.tokens.partition_point(|token| token.bytes().start < offset)
+    }
+
+    pub fn tokens_on(&self, lines: &Range<usize>) -> Range<usize> {
+        let bytes = self.text.bytes_of(lines);
+        self.token_from(bytes.start)..self.token_from(bytes.end)
+    }
+
+    /// The line of a token. Past the last token, that is one past the last line.
+    pub fn line(&self, token: usize) -> usize {
+        self.tokens.get(token).map_or(self.text.line_count() + 1, Token::line)
+    }
+
+    /// The lines between a token and the one before it.
+    pub fn lines_before(&self, token: usize) -> Range<usize> {
+        let start = token.checked_sub(1).map_or(1, |before| self.line(before) + 1);
+        start..self.line(token).max(start)
+    }
+
+    pub fn starts_line(&self, token: usize) -> bool {
+        self.tokens.get(token).is_none_or(Token::starts_line)
+    }
+
+    pub fn margin(&self, token: usize) -> &'a str {
+        indentation(self.text.line(self.line(token)))
+    }
+
+    /// What is left of the line after the token before `token`.
+    pub fn tail_before(&self, token: usize) -> &'a str {
+        self.text[self.gap(token).start..self.text.len()].split('\n').next().unwrap_or_default()
+    }
+
+    /// Whether a comma, needed or not, comes just before `token`.
+    pub fn follows_comma(&self, token: usize) -> bool {
+        let code = (0..token.min(self.tokens.len())).rfind(|&at| !self.tokens[at].is_comment);
+        code.is_some_and(|last| self.is(last, Kind::Comma) || self.text[self.gap(last + 1)].contains(','))
+    }
+
+    pub fn without_comma(&self, tokens: Range<usize>) -> Range<usize> {
+        tokens.start..tokens.end - usize::from(tokens.len() > 1 && self.is(tokens.end - 1, Kind::Comma))
+    }
+
+    /// A node's tokens without the comma after it, which comes and goes with its place in a list.
+    pub fn code(&self, node: usize) -> Range<usize> {
+        self.without_comma(self.nodes[node].tokens.clone())
+    }
+
+    /// The runs of a node's tokens that are in none of its children.
+    pub fn own(&self, node: usize) -> impl Iterator<Item = Range<usize>> {
+        let (code, children) = (self.code(node), self.nodes[node].children.iter().map(|&at| &self.nodes[at].tokens));
+        let starts = std::iter::once(code.start).chain(children.clone().map(|child| child.end));
+        let ends = children.map(|child| child.start).chain([code.end]);
+        starts.zip(ends).map(|(start, end)| start..end).filter(|run| !run.is_empty())
+    }
+
+    pub fn head(&self, node: usize) -> Range<usize> {
+        self.own(node).next().unwrap_or(self.nodes[node].tokens.start..self.nodes[node].tokens.start)
+    }
+
+    /// What tells a block from its siblings: its head, or its first line with a word, as for `{` / `"id": 1,`.
+    pub fn signature(&self, node: usize) -> Option<u64> {
+        let (head, &first) = (self.head(node), self.nodes[node].children.first()?);
+        let has_words = self.tokens[head.clone()].iter().any(Token::is_word);
+        Some(!self.hash(if has_words { head } else { self.without_comma(self.head(first)) }))
+    }
+
+    /// What `tokens` give a value to: the `x` of `x = 1`, or the `"k"` of `"k": 1`.
+    pub fn key(&self, tokens: Range<usize>) -> Option<Range<usize>> {
+        let first = self.tokens.get(tokens.start).filter(|first| first.is_word() && !first.is_comment)?;
+        let is_code =
+            self.source.language().is_some_and(|language| language.is_code() || self.spacing == Spacing::Free);
+        let is_prose = self.source.language().is_some() && !is_code;
+        let assigns = |&at: &usize| match self.spelling(at) {
+            "=" | ":=" | "=>" => !is_prose,
+            ":" => is_code && self.gap(at).is_empty(),
+            _ => false,
+        };
+        let mut candidates =
+            tokens.clone().take(MOST_KEY_TOKENS).filter(|&at| self.tokens[at].opener() == first.opener());
+        candidates.find(assigns).map(|end| tokens.start..end)
+    }
+
+    pub fn owner(&self, token: usize) -> usize {
+        self.owners.get(token).map_or(ROOT, |&node| node as usize)
+    }
+
+    /// `node` and the nodes round it, from the inside out.
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| (node != ROOT).then(|| self.nodes[node].parent))
+    }
+
+    pub fn descendants(&self, node: usize) -> impl Iterator<Item = usize> {
+        (node + 1..self.nodes.len()).take_while(move |&at| self.nodes[at].depth > self.nodes[node].depth)
+    }
+
+    /// The innermost node that has both `token` and the one before it.
+    pub fn spanning(&self, token: usize) -> usize {
+        self.ancestors(self.owner(token)).find(|&node| self.nodes[node].tokens.start < token).unwrap_or(ROOT)
+    }
+
+    /// The outermost nodes that lie wholly within `tokens`.
+    pub fn nodes_in(&self, tokens: Range<usize>) -> Vec<usize> {
+        let (mut found, mut at) = (Vec::new(), tokens.start);
+        while at < tokens.end {
+            let is_within = |&node: &usize| {
+                node != ROOT && self.nodes[node].tokens.start == at && self.code(node).end <= tokens.end
+            };
+            let outermost = self.ancestors(self.owner(at)).take_while(is_within).last();
+            at = outermost.map_or(at + 1, |node| self.nodes[node].tokens.end);
+            found.extend(outermost);
+        }
+        found
+    }
+
+    /// The nodes that make up `tokens`, unless some token is in none of them.
+    pub fn whole_nodes(&self, tokens: &Range<usize>) -> Option<Vec<usize>> {
+        let nodes = self.nodes_in(tokens.clone());
+        let covered: usize = nodes.iter().map(|&node| self.nodes[node].tokens.len()).sum();
+        let last = &self.nodes[*nodes.last()?].tokens;
+        (covered - last.end.saturating_sub(tokens.end) == tokens.len()).then_some(nodes)
+    }
+
+    /// The statement that `node` is, or is a wrapped line of.
+    pub fn statement(&self, node: usize) -> usize {
+        let is_wrapped = |node: usize| {
+            let (first, parent) = (&self.tokens[self.nodes[node].tokens.start], self.nodes[node].parent);
+            match (self.spacing, first.opener().filter(|&opener| opener >= self.nodes[parent].tokens.start)) {
+                _ if parent == ROOT || first.is_comment || self.nodes[node].name.is_some() => false,
+                (Spacing::Indented, _) => first.position == Position::Wrapped,
+                (_, Some(opener)) => !self.spelling(opener).ends_with('{'),
+                (Spacing::Free, None) => {
+                    first.kind == Kind::Mark
+                        && self.head(parent).start < self.nodes[node].tokens.start
+                        && self.spelling(self.nodes[node].tokens.start) != "<"
+                }
+                (Spacing::Literal, None) => false,
+            }
+        };
+        self.ancestors(node).find(|&node| node == ROOT || !is_wrapped(node)).unwrap_or(ROOT)
+    }
+
+    /// Whether a node is a comment, and not a symbol that starts with one.
+    pub fn is_comment(&self, node: usize) -> bool {
+        self.nodes[node].name.is_none()
+            && self.tokens[self.nodes[node].tokens.clone()].iter().all(|token| token.is_comment)
+    }
+
+    /// Whether a node has statements of its own after its head.
+    pub fn has_body(&self, node: usize) -> bool {
+        self.nodes[node]
+            .children
+            .last()
+            .is_some_and(|&last| self.statement(last) == last && self.nodes[last].tokens.start >= self.head(node).end)
+    }
+
+    /// Whether a node is an item of a list with commas.
+    pub fn is_item(&self, node: usize) -> bool {
+        let tokens = &self.nodes[node].tokens;
+        self.tokens[tokens.start].opener().is_some()
+            && !self.is_comment(node)
+            && (self.follows_comma(tokens.end) || self.follows_comma(tokens.start))
+    }
+
+    /// Whether a node means the same wherever it stands among its siblings, and once is enough: a symbol, or a plain
+    /// statement of a file or a type that starts with a keyword, as `import a` and `#include <a>` do.
+    pub fn is_declaration(&self, node: usize) -> bool {
+        let (this, first) = (&self.nodes[node], self.nodes[node].tokens.start);
+        let is_directive = self.spelling(first).starts_with('#')
+            && self.is(this.tokens.end - 1, Kind::String)
+            && !self.is_comment(node);
+        let is_member = this.parent == ROOT || self.nodes[this.parent].name.is_some() && !this.is_local;
+        let is_plain = this.tokens.len() > 1 && !self.has_body(node) && self.key(self.code(node)).is_none();
+        this.name.is_some() || is_member && is_plain && (self.is(first, Kind::Keyword) || is_directive)
+    }
+
+    /// How many brackets have no mate.
+    pub fn unmatched(&self) -> usize {
+        let is_bracket = |&(at, token): &(usize, &Token)| {
+            token.kind == Kind::Mark
+                && !token.is_comment
+                && matches!(self.spelling(at), "(" | ")" | "[" | "]" | "{" | "}")
+        };
+        if self.spacing == Spacing::Literal { 0 } else { self.tokens.iter().enumerate().filter(is_bracket).count() }
+    }
+}
