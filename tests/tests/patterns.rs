@@ -81,6 +81,23 @@ fn rewrite_keeps_the_layout_of_a_list() {
 }
 
 #[test]
+fn three_dollars_stand_for_any_number_of_items_anywhere_in_a_list() {
+    let file = "f(a, t=1, c=2)\nf(t=3)\nf(a, b, t=4)\nf(t=5, c=6)\n";
+    check("a.py", file, "@@ rewrite f($$$A, t=$T, $$$B) => f($$$A, w=$T, $$$B)\n", &file.replace('t', "w"));
+    check("a.py", "f(a, b, c)\nf(a)\n", "@@ rewrite f($$$A, $B) => g($B, $$$A)\n", "g(c, a, b)\ng(a)\n");
+    check("a.py", "f(a, b)\nf(a)\n", "@@ rewrite f($A, $$$B) => g($A, 1, $$$B)\n", "g(a, 1, b)\ng(a, 1)\n");
+}
+
+#[test]
+fn rewrite_keeps_the_line_breaks_of_a_chain_or_a_block() {
+    let file = "fn f() {\n    x\n        .iter()\n        .map(g)\n        .flatten();\n}\n";
+    let expected = file.replace("map(g)\n        .flatten()", "flat_map(g)");
+    check("a.rs", file, "@@ rewrite $I.map($F).flatten() => $I.flat_map($F)\n", &expected);
+    let file = "if a:\n    b()\n    c()\n";
+    check("a.py", file, "@@ rewrite if $C: $$$B => while $C: $$$B\n", &file.replace("if", "while"));
+}
+
+#[test]
 fn rewrite_keeps_what_an_operand_means() {
     check("a.py", "half(a + b)\nhalf(c)\n", "@@ rewrite half($X) => $X / 2\n", "(a + b) / 2\nc / 2\n");
     check(

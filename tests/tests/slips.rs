@@ -22,6 +22,7 @@ fn a_diffs_marks_are_refused_but_a_patch_or_a_bullet_is_text() {
     refuse("a.js", FUNCTION, "@@ 2\n-  a();\n+  a(2);\n", "diff's mark");
     refuse("a.js", FUNCTION, "@@ after 2\n+  z();\n", "diff's mark");
     refuse("a.cfg", "k=1\n", "@@ 1\n-k=1\n+k=2\n", "diff's mark");
+    refuse("a.md", "old\n", "@@ 1\n- old\n+ new\n", "diff's mark");
     check("a.md", "apples\npears\n", "@@ 1-2\n- apples\n+ pears\n", "- apples\n+ pears\n");
     check("a.txt", "5\n", "@@ 1\n-5\n", "-5\n");
     check("a.patch", " k=1\n", "@@ 1\n-k=1\n+k=2\n", "-k=1\n+k=2\n");

@@ -131,7 +131,10 @@ impl Typed<'_> {
             self.near(usize::from(self.range.is_empty())).map(str::trim).collect();
         let removed = lines.iter().copied().find(|line| {
             let rest = line.strip_prefix('-').unwrap_or("");
-            let is_bullet = !self.is_code() && rest.starts_with(' ') && !rest.starts_with("  ");
+            let is_bullet = !self.is_code()
+                && rest.starts_with(' ')
+                && !rest.starts_with("  ")
+                && added.is_none_or(|added| old.contains(added[1..].trim()));
             let is_sign = added.is_none() && !(self.is_code() && rest.starts_with([' ', '\t']));
             !rest.trim().is_empty() && old.contains(rest.trim()) && !is_bullet && !is_sign
         });

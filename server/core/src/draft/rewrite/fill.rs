@@ -116,17 +116,22 @@ impl Filler<'_> {
         for (index, piece) in template.iter().enumerate() {
             match *piece {
                 Piece::Variable { name, many } => {
-                    let Some(capture) = site.captures.iter().find(|capture| capture.name == name) else { continue };
-                    if capture.range.is_empty() {
+                    let Some(capture) = site.captures.iter().find(|each| each.name == name && !each.range.is_empty())
+                    else {
                         drops_comma = !self.drop_comma();
                         continue;
-                    }
+                    };
+                    self.keep_break_before(capture, site);
                     let is_alone = template.len() == 3 && template[0] == Piece::Code("") && template[2] == template[0];
                     let may_split = capture.is_operation && !many && !is_alone && quote.is_none();
                     self.operand(may_split, |filler| filler.captured(&capture.range, depth))?;
                     last = Some((capture, self.text().len()));
                 }
+                Piece::Item(_) => {}
                 Piece::Code(mut code) => {
+                    if let Some((capture, _)) = last.filter(|(_, end)| *end == self.out.change.text.len()) {
+                        self.keep_break_after(capture, site, code);
+                    }
                     if std::mem::take(&mut drops_comma) {
                         code = code.strip_prefix(',').map_or(code, str::trim_start);
                     }
@@ -174,6 +179,33 @@ impl Filler<'_> {
         self.allowance.spend(written)
     }
 
+    /// A block that started on the line after its colon still does.
+    fn keep_break_before(&mut self, capture: &Capture, site: &Site) {
+        let (text, written) = (self.source.text(), self.text().trim_end_matches(' ').len());
+        let before = &text[site.range.start..capture.range.start];
+        let starts_a_line = before.trim_end_matches([' ', '\t']).ends_with('\n');
+        if starts_a_line && before.trim_end().ends_with(':') && self.text()[..written].ends_with(':') {
+            let gap = self.line_break(site.range.start, capture.range.start);
+            self.text().replace_range(written.., &gap);
+        }
+    }
+
+    /// A call of a chain that had a line of its own still has.
+    fn keep_break_after(&mut self, capture: &Capture, site: &Site, code: &str) {
+        let after = &self.source.text()[capture.range.end..site.range.end];
+        if code.starts_with('.') && after.starts_with('\n') && after.trim_start().starts_with('.') {
+            let dot = site.range.end - after.trim_start().len();
+            let gap = self.line_break(capture.range.end, dot);
+            self.text().push_str(&gap);
+        }
+    }
+
+    /// A new line that is indented from the current one as the line at `inner` is from that at `outer`.
+    fn line_break(&self, outer: usize, inner: usize) -> String {
+        let [outer, inner] = [outer, inner].map(|at| self.source.text().margin_at(at));
+        format!("\n{}{}", self.current_margin(), inner.strip_prefix(outer).unwrap_or(""))
+    }
+
     /// Takes back the comma before a list that turned out empty, if there is one.
     fn drop_comma(&mut self) -> bool {
         let kept = self.text().trim_end().strip_suffix(',').map(str::len);
@@ -206,16 +238,14 @@ impl Filler<'_> {
                 && is_call(&text[0..old.start]) == is_call(&self.out.change.text);
             (is_like && inside.trim_start_matches(' ').starts_with('\n')).then_some((old, inside))
         })?;
-        let (from, to) = (text.margin_at(old.start), self.current_margin());
-        let moved = |margin: &str| format!("\n{to}{}", margin.strip_prefix(from).unwrap_or(margin));
-        let first = moved(text.margin_at(old.end - 1 - inside.trim_start().len()));
+        let first = self.line_break(old.start, old.end - 1 - inside.trim_start().len());
         let has_last_comma = inside.trim_end().ends_with(',');
         let is_one_line = !inside.trim().contains('\n') && (!has_last_comma || inside.matches(',').count() > 1);
         let closes_alone = text.before_on_line(old.end - 1).trim().is_empty();
         Some(Layout {
             between: if is_one_line { " ".to_owned() } else { first.clone() },
             first,
-            last: if closes_alone { moved(text.margin_at(old.end - 1)) } else { String::new() },
+            last: if closes_alone { self.line_break(old.start, old.end - 1) } else { String::new() },
             has_last_comma,
         })
     }
@@ -258,7 +288,7 @@ fn own_variables<'a>(code: &'a str, later: &[Piece<'a>]) -> Option<Vec<&'a str>>
     let (mut names, mut depth) = (Vec::new(), 0);
     for piece in [Piece::Code(code)].iter().chain(later) {
         match *piece {
-            Piece::Variable { name, .. } => names.extend((depth == 0).then_some(name)),
+            Piece::Variable { name, .. } | Piece::Item(name) => names.extend((depth == 0).then_some(name)),
             Piece::Code(code) => {
                 for each in code.chars() {
                     match each {
@@ -285,7 +315,7 @@ fn has_operator(template: &[Piece], site: &Site) -> bool {
     let (mut depth, mut found) = (0, false);
     for piece in template {
         match *piece {
-            Piece::Variable { name, .. } => {
+            Piece::Variable { name, .. } | Piece::Item(name) => {
                 found |= depth == 0 && site.captures.iter().any(|capture| capture.name == name && capture.is_operation);
             }
             Piece::Code(code) if code.contains(['\n', ';']) => return false,

@@ -1,6 +1,7 @@
 //! `rewrite`: ast-grep finds the code, and the template is filled in here, in the file's own layout.
 
 mod fill;
+mod lists;
 mod search;
 
 use std::ops::Range;
@@ -26,6 +27,8 @@ enum Piece<'a> {
         name: &'a str,
         many: bool,
     },
+    /// One item of a `$$$X` that is spelled out.
+    Item(&'a str),
 }
 
 fn pieces(code: &str) -> Vec<Piece<'_>> {
@@ -54,7 +57,7 @@ const PHP_GLOBALS: [&str; 9] =
 pub fn may_match(rewrite: &Rewrite, text: &Text) -> bool {
     pieces(&rewrite.pattern).iter().all(|piece| match piece {
         Piece::Code(code) => code.split(|each| !is_word(each)).all(|word| text.as_str().contains(word)),
-        Piece::Variable { .. } => true,
+        _ => true,
     })
 }
 
@@ -141,8 +144,8 @@ fn with_its_lines(text: &Text, change: Replacement) -> Replacement {
 fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range<usize>]) -> Option<String> {
     let (text, root) = (source.text(), source.tree()?.root_node());
     let start = pattern.iter().find_map(|piece| match piece {
-        Piece::Code(code) => code.find('(').map(|at| &code[..=at]),
-        Piece::Variable { .. } => None,
+        Piece::Code(code) => code.find('(').map(|at| &code[..at]),
+        _ => None,
     })?;
     let name = start.split(|each| !is_word(each)).find(|word| !word.is_empty())?;
     let name_at = start.find(name)?;
@@ -154,7 +157,9 @@ fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range
         let is_defined = leaf.and_then(|leaf| leaf.parent()).is_some_and(|parent| {
             parent.child_by_field_name("name") == leaf && parent.child_by_field_name("parameters").is_some()
         });
+        let is_call = ["(", "?.(", "<", "::<"].iter().any(|mark| text.as_str()[at + start.len()..].starts_with(mark));
         leaf.is_some()
+            && is_call
             && !is_defined
             && matched.binary_search(&word.start).is_err()
             && scopes.iter().any(|scope| scope.contains(at))
@@ -164,5 +169,5 @@ fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range
     let listed: Vec<String> = lines.iter().take(MOST_LISTED).map(Lines::to_string).collect();
     let more = if lines.len() > MOST_LISTED { ",…" } else { "" };
     let start = words::glimpse(start, 40);
-    (!lines.is_empty()).then(|| format!("`{start}` did not match at old line {}{more}", listed.join(",")))
+    (!lines.is_empty()).then(|| format!("`{start}(` did not match at old line {}{more}", listed.join(",")))
 }

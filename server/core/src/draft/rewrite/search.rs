@@ -9,7 +9,7 @@ use ast_grep_core::{AstGrep, NodeMatch, Pattern, PatternError};
 use stet_grammars::Language;
 use tree_sitter::Node;
 
-use super::Piece;
+use super::{Piece, lists};
 use crate::draft::pattern::Allowance;
 use crate::place::Problem;
 use crate::syntax::Source;
@@ -142,13 +142,25 @@ pub fn sites<'a>(source: &Source, pattern: &[Piece<'a>], allowance: &mut Allowan
         return Err(format!("the file {why}, so use `s` with the flag r").into());
     };
     let grammar = Grammar((language.grammar)());
-    let readings = readings(language, &grammar, pattern)?;
+    let forms = lists::forms(pattern);
+    let mut all = Vec::new();
+    for (index, form) in forms.iter().enumerate() {
+        match readings(language, &grammar, form) {
+            Ok(readings) => all.extend(readings.into_iter().map(|(kind, reading)| (kind, reading, form))),
+            Err(problem) if index == 0 => return Err(problem),
+            Err(_) => {}
+        }
+    }
+    // Another form must be the same kind of node: `($$$A, $B)` is a tuple, and `($B)` is not.
+    let kinds: Vec<u16> =
+        all.iter().filter(|(.., form)| std::ptr::eq(*form, &forms[0])).map(|(kind, ..)| *kind).collect();
     let root = AstGrep::doc(StrDoc { src: source.text().as_str().to_owned(), lang: grammar, tree: tree.clone() });
     let mut sites: Vec<Site> = Vec::new();
     for node in root.root().dfs() {
-        for (_, reading) in readings.iter().filter(|(kind, _)| *kind == node.kind_id()) {
+        let readings = if kinds.contains(&node.kind_id()) { &all[..] } else { &[] };
+        for (_, reading, form) in readings.iter().filter(|(kind, ..)| *kind == node.kind_id()) {
             allowance.spend(0)?;
-            let site = reading.match_node(node.clone()).and_then(|found| site(source.text().as_str(), pattern, &found));
+            let site = reading.match_node(node.clone()).and_then(|found| site(source.text().as_str(), form, &found));
             sites.extend(site.filter(|site| sites.last().is_none_or(|last| last.range != site.range)));
         }
     }
@@ -165,6 +177,7 @@ fn readings(language: &Language, grammar: &Grammar, pattern: &[Piece]) -> Result
     let spell = |(index, piece): (usize, &Piece)| match *piece {
         Piece::Code(code) => code.to_owned(),
         Piece::Variable { name, many } => format!("{}{}", if many { MANY } else { ONE }, key(name, index)),
+        Piece::Item(_) => format!("{ONE}{}", key("", index)),
     };
     let code: String = pattern.iter().enumerate().map(spell).collect();
     let read = |&(before, after): &Frame, is_strict: bool| {
@@ -202,7 +215,7 @@ fn readings(language: &Language, grammar: &Grammar, pattern: &[Piece]) -> Result
 fn site<'a>(text: &str, pattern: &[Piece<'a>], found: &NodeMatch<Doc>) -> Option<Site<'a>> {
     let whole = found.get_inner_node();
     let mut reader = Reader { text, whole, at: whole.start_byte(), words: Vec::new(), has_comment: false };
-    let mut captured = Vec::new();
+    let mut captured: Vec<Capture> = Vec::new();
     for (index, piece) in pattern.iter().enumerate() {
         match *piece {
             Piece::Code(code) => reader.expect(code)?,
@@ -213,6 +226,14 @@ fn site<'a>(text: &str, pattern: &[Piece<'a>], found: &NodeMatch<Doc>) -> Option
                 let capture = capture(name, &nodes, whole, reader.at);
                 reader.pass(&capture.range)?;
                 captured.push(capture);
+            }
+            Piece::Item(name) => {
+                let item = found.get_env().get_match(&key("", index))?.get_inner_node();
+                reader.pass(&item.byte_range())?;
+                match captured.last_mut().filter(|_| index > 1 && pattern[index - 2] == *piece) {
+                    Some(list) => list.range.end = item.end_byte(),
+                    None => captured.push(capture(name, &[item], whole, reader.at)),
+                }
             }
         }
     }
