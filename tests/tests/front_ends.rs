@@ -26,6 +26,7 @@ fn steps(blob: &str) -> Vec<(String, String, Value)> {
         step("grep one -iw --hidden", "", json!({"pattern": "one", "ignore_case": true, "word": true, "hidden": true})),
         step("grep one( -F -B 1 -g *.py", "", json!({"pattern": "one(", "fixed": true, "before": 1, "glob": "*.py"})),
         step("grep one docs -l", "", json!({"pattern": "one", "paths": ["docs"], "filesOnly": true})),
+        step("refs one", "", json!({"symbol": "one"})),
         step("edit --dry-run", &edit, json!({"script": edit, "dry_run": true})),
         step("edit", &edit, json!({"script": edit})),
         step("edit", broken, json!({"script": broken})),
@@ -48,38 +49,45 @@ fn steps(blob: &str) -> Vec<(String, String, Value)> {
 }
 
 /// The log's times and authors differ.
-fn without_stamps(operation: &str, text: &str) -> String {
-    let row = |row: &str| {
-        Vec::from_iter(
-            row.split(" (by ")
-                .next()
-                .unwrap()
-                .split(' ')
-                .filter(|word| !word.starts_with("20") && word.find(':') != Some(2)),
-        )
-        .join(" ")
-    };
-    if operation == "log" { text.lines().map(row).collect() } else { text.to_owned() }
+fn unstamped(text: &str) -> Vec<&str> {
+    let is_time =
+        |word: &str| word.starts_with("20") && word.len() == 10 || word.find(':') == Some(2) && word.len() == 5;
+    let rows = text.lines().filter_map(|row| row.split(" (by ").next());
+    rows.flat_map(|row| row.split(' ')).filter(|word| !is_time(word)).collect()
+}
+
+/// An LSP result has more fields than the command line prints, and a read's one file at its top.
+fn holds(result: &Value, printed: &Value) -> bool {
+    match printed {
+        Value::Object(fields) => fields.iter().all(|(key, field)| match key.as_str() {
+            "time" | "caller" => result[key].is_string(),
+            "files" if result[key].is_null() => holds(&json!([result]), field),
+            _ => holds(&result[key], field),
+        }),
+        Value::Array(items) => result
+            .as_array()
+            .is_some_and(|own| own.len() == items.len() && own.iter().zip(items).all(|(a, b)| holds(a, b))),
+        _ => result == printed,
+    }
 }
 
 #[test]
 fn all_three_agree() {
-    let projects = [(); 3].map(|()| Project::with(&FILES));
+    let projects = [(); 4].map(|()| Project::with(&FILES));
     let (mut mcp, mut lsp) = (McpClient::start(&projects[1]), Lsp::start(&projects[2]));
     let (mut covered, mut failures) = (BTreeSet::new(), 0);
     for (line, stdin, arguments) in steps(&stet_core::document::blob_id(APP.as_bytes())[..7]) {
         let words: Vec<&str> = line.split(' ').collect();
         let operation = words[0];
-        let run = projects[0].pipe(&words, stdin);
+        let run = projects[0].pipe(&words, &stdin);
         let tool = mcp.call(operation, arguments.clone());
+        assert_eq!((tool.is_error, unstamped(&tool.text)), (run.status != 0, unstamped(&run.stdout)), "{line}");
+
+        let printed = projects[3].pipe(&[&words[..], &["--json"]].concat(), &stdin).json();
         let result = lsp.command(&format!("stet.{operation}"), arguments);
-        let replies = [
-            (run.status == 0, &*run.stdout),
-            (!tool.is_error, &tool.text),
-            (result["ok"] == true, result["text"].as_str().unwrap()),
-        ];
-        let [shell, rest @ ..] = replies.map(|(ok, text)| (ok, without_stamps(operation, text)));
-        assert_eq!(rest, [shell.clone(), shell], "{line}");
+        assert_eq!(printed["ok"], run.status == 0, "{line}");
+        assert!(holds(&result, &printed), "{line}:\n{printed}\n{result}");
+
         let texts = |project: &Project| {
             Vec::from_iter(corpus::files(&project.root()).iter().map(|file| std::fs::read(file).unwrap()))
         };

@@ -56,7 +56,12 @@ impl Workspace {
         dry_run: bool,
         record: Record,
     ) -> Result<Outcome> {
-        let mut receipt = Receipt { undoes: record.undoes, script_bytes: record.script_bytes, ..Receipt::default() };
+        let mut receipt = Receipt {
+            undoes: record.undoes,
+            also_undoes: record.also_undoes.len(),
+            script_bytes: record.script_bytes,
+            ..Receipt::default()
+        };
         if dry_run || !faults.is_empty() {
             let (changes, more) = self.plan_within_rights(&intents, guard)?;
             faults.extend(more);

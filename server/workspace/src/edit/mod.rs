@@ -72,6 +72,8 @@ pub struct Receipt {
     /// What `undo` calls this edit; `None` if nothing was written.
     pub id: Option<u64>,
     pub undoes: Option<u64>,
+    /// How many later edits it took back with that one.
+    pub also_undoes: usize,
     pub changes: Vec<Change>,
     /// About no one file.
     pub notes: Vec<String>,
@@ -172,7 +174,6 @@ impl Workspace {
                 "the script is empty; start it with the `@@@ PATH BLOB` line of a read".to_owned(),
             ));
         }
-        self.settle()?;
         let Gathered { intents, faults, notes, known, remains } = self.gather(script, options.force, stdin)?;
         let guard = if options.force { Guard::FinerMerges } else { Guard::Always };
         let mut outcome =
