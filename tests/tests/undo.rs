@@ -102,7 +102,7 @@ fn since_takes_back_one_callers_edits_as_one_and_keeps_the_rest() {
         [&|| as_agent(&project, "ann", &["undo", "--since", "2"], ""), &|| project.run(&["undo", "--since", "2"])]
             as [&dyn Fn() -> Run; 2]
     {
-        undo().ok();
+        undo().ok().says("undid edit 2 and 2 after it");
         assert_eq!(names(), ["a", "b", "c"]);
         assert_eq!(["a", "b", "c"].map(|path| project.text(path)), ["1\n2\nthree\n4\nkept\n", "b\r\n", "c\n"]);
         let log = project.run(&["log", "--json"]).json();

@@ -28,7 +28,6 @@ pub(crate) struct Tree<'a> {
 impl Workspace {
     /// Notes which files have each of at most 64 `words`.
     pub(crate) fn tree(&self, words: &[&str]) -> Result<Tree<'_>> {
-        self.settle()?;
         let top = self.top();
         let open = self.open_under(std::slice::from_ref(&top.path))?;
         let matcher =

@@ -47,6 +47,9 @@ pub fn applied(page: &mut Page, receipt: &Receipt) {
     receipt.remains.iter().for_each(|remains| super::refs::remains(page, remains));
 
     let mut last = match (receipt.undoes, receipt.id) {
+        (Some(first), _) if receipt.also_undoes > 0 => {
+            format!("undid edit {first} and {} after it", receipt.also_undoes)
+        }
         (Some(undone), _) => format!("undid edit {undone}"),
         (None, Some(id)) => format!("done: edit {id}"),
         (None, None) if receipt.changes.iter().any(Change::is_something) => {
