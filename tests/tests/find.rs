@@ -47,6 +47,7 @@ fn a_name_or_a_tail_is_found_anywhere() {
     project.run(&["read", "fail"]).says("in Context\n5\t").says("in Type\n2\t");
     project.run(&["outline", "Context"]).ok().says("8-9 def invoke");
     project.run(&["grep", "return", "types.py"]).ok().says("3\t");
+    project.run(&["grep", "next", "app/lib/parse.rs"]).ok().says("@@@ lib/parse.rs");
 }
 
 #[test]

@@ -34,10 +34,12 @@ fn ranges_programs_and_an_unlimited_budget_get_every_line() {
 }
 
 #[test]
-fn a_folded_line_is_not_seen() {
+fn a_fold_can_be_edited_whole_but_its_lines_are_not_seen() {
     let project = Project::with(&[("a.py", &long_file(30))]);
     let header = project.run(&["read", "a.py"]).ok().header();
     project.edit(&format!("{header}\n@@ delete 20\n")).refused().says("never shown");
+    project.edit(&format!("{header}\n@@ delete 1-4\n@@ 33-52\n        pass\n")).ok();
+    assert!(project.text("a.py").starts_with("import os") && project.text("a.py").contains("item):\n        pass\n\n"));
 }
 
 #[test]

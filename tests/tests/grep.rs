@@ -69,7 +69,12 @@ fn labels_add_little_to_scattered_matches() {
     let run = project.run(&["grep", "emit"]).ok();
     let lines: usize = run.stdout.lines().filter(|line| line.contains('\t')).map(str::len).sum();
     assert!(run.stdout.len() < lines * 3 / 2, "{}", run.stdout);
-    assert_eq!(project.run(&["grep", "emit", "--json"]).json()["files"][0]["symbols"].as_array().unwrap().len(), 40);
+    project.write("b.py", "class Bus:\n    def emit(self):\n        pass\n");
+    project.run(&["grep", "emit"]).ok().says("in Bus.emit 2-3\n");
+    assert_eq!(
+        project.run(&["grep", "emit", "a.py", "--json"]).json()["files"][0]["symbols"].as_array().unwrap().len(),
+        40
+    );
 }
 
 #[test]

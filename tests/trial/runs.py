@@ -14,7 +14,7 @@ from catalog import TASKS
 HERE = Path(__file__).resolve().parent
 
 PROMPT = """\
-You are a coding agent, working on a git checkout of {package}.
+You are a coding agent, working on a git checkout of {package}. Its top folder holds: {listing}
 
 You reach the project only through one command, which runs a bash script in the project's root:
 
@@ -115,6 +115,7 @@ def prepare(name: str, setup: str, stet: str | None, into: Path) -> str:
     (folder / "run.json").write_text(json.dumps(about))
     prompt = PROMPT.format(
         package=TASKS[name].package,
+        listing=" ".join(sorted(path.name + "/" * path.is_dir() for path in (folder / "project").glob("[!.]*"))),
         call=folder / "call",
         tools=SETUPS[setup].format(guide=guide),
         task=(HERE / "tasks" / name / "task.md").read_text(),

@@ -2,9 +2,9 @@
 
 use serde_json::json;
 use stet_core::syntax::Surrounding;
-use stet_core::{Lines, words};
+use stet_core::{Lines, guess, words};
 use stet_workspace::View;
-use stet_workspace::grep::{FileHits, Found, Matches};
+use stet_workspace::grep::{FileHits, Found, Hit, Matches};
 
 use super::page::{LONG_LINE, Page};
 use super::read;
@@ -14,13 +14,14 @@ const LAST_LINES_BYTES: usize = 600;
 const FLOOD_BYTES: usize = 4_000;
 const FLOOD_FILES: usize = 30;
 
-/// How the symbol round a match is named.
+/// How the symbol round a match is named. A match of a symbol's own name has it in full, but for `None`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Labels {
     /// `in Cart.add 8-9`
     Full,
     /// `in add`
     Short,
+    Definitions,
     None,
 }
 
@@ -82,13 +83,31 @@ fn size(page: &Page, FileHits { view, hits, .. }: &FileHits) -> usize {
 /// The fullest labels that add little to `size` bytes of matches. A few always may, and programs get them all.
 fn labels(page: &Page, matches: &Matches, size: usize) -> Labels {
     let cost = |labels: Labels| -> usize {
-        let runs = matches.loaded.iter().flat_map(|each| each.hits.chunk_by(|one, next| one.within == next.within));
-        runs.filter_map(|run| run[0].within.as_ref()).map(|symbol| label(symbol, labels).len() + 1).sum()
+        let in_file = |FileHits { view, hits, .. }: &FileHits| -> usize {
+            let firsts = hits.chunk_by(|one, next| one.within == next.within).map(|run| &run[0]);
+            firsts.filter_map(|hit| Some(label(hit.within.as_ref()?, labels.of(view, hit)?).len() + 1)).sum()
+        };
+        matches.loaded.iter().map(in_file).sum()
     };
     match () {
         _ if page.is_json() || cost(Labels::Full) <= (size / 4).max(200) => Labels::Full,
-        _ if cost(Labels::Short) <= size / 3 => Labels::Short,
+        _ if cost(Labels::Short) <= size / 4 => Labels::Short,
+        _ if cost(Labels::Definitions) <= size / 3 => Labels::Definitions,
         _ => Labels::None,
+    }
+}
+
+impl Labels {
+    /// The label that one match gets, if any.
+    fn of(self, view: &View, hit: &Hit) -> Option<Self> {
+        let matched = view.text().line(hit.number).get(hit.matched.clone()).unwrap_or_default();
+        let own_name = hit.within.as_ref().and_then(|symbol| symbol.selector.split('#').next()?.rsplit('.').next());
+        match self {
+            Self::None => None,
+            _ if guess::words(matched).any(|word| Some(&matched[word]) == own_name) => Some(Self::Full),
+            Self::Definitions => None,
+            labels => Some(labels),
+        }
     }
 }
 
@@ -114,7 +133,10 @@ fn file(page: &mut Page, FileHits { view, hits, .. }: &FileHits, labels: Labels)
             // The hit that this line is shown for: the one before it, as far as that one's lines go.
             let hit = &hits[next_hit.min(hits.len() - 1)];
             let is_own = number == hit.number || (number > reached && number < hit.number);
-            if is_own && hit.within != *introduced && labels != Labels::None {
+            if is_own
+                && hit.within != *introduced
+                && let Some(labels) = labels.of(view, hit)
+            {
                 if !introduce(page, view, hit.within.as_ref(), labels) {
                     return Some(hit.number);
                 }

@@ -53,9 +53,14 @@ impl Workspace {
         self.root.location(self.root().to_owned())
     }
 
-    /// The one file that `path` is the tail of.
+    /// The one file that `path` is the tail of, or else whose whole path is the tail of `path`.
     pub(crate) fn by_tail(&self, path: &str) -> Option<Location> {
-        match with_tail(&self.files_under(&self.top(), false), path).as_slice() {
+        let files = self.files_under(&self.top(), false);
+        let mut found = with_tail(&files, path);
+        if found.is_empty() {
+            found.extend(files.iter().filter(|file| file.name.contains('/') && Path::new(path).ends_with(&file.name)));
+        }
+        match found.as_slice() {
             [only] => Some((*only).clone()),
             _ => None,
         }

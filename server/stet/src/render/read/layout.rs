@@ -110,7 +110,9 @@ impl Fitter<'_> {
         let candidates = fold::candidates(self.view.source());
         SHOWN_BODIES.into_iter().find_map(|longest| {
             let folds = fold::within(&candidates, self.part.run.lines, longest);
-            let limit = if longest == usize::MAX { share.min(FOLD_BYTES) } else { share };
+            // Whoever names a class likely wants its bodies, so they stay for as long as they fit.
+            let limit =
+                if longest == usize::MAX && self.part.extent == Extent::File { share.min(FOLD_BYTES) } else { share };
             self.cost(layout, &folds, limit).map(|cost| (folds, cost))
         })
     }
