@@ -72,6 +72,7 @@ fn text_that_was_never_shown_is_not_removed() {
     let header = project.run(&["read", "f:1-20"]).header();
     let open_end = project.edit(&format!("{header}\n@@ 15-\nx\n")).refused().says("980 lines never shown");
     project.edit(&retry(&open_end, "")).refused();
+    project.edit(&format!("{header}\n@@ vi\n:15,$d\n")).refused().says("never shown");
     project.run(&["grep", "^line (100|130)$"]).ok();
     let middle = project.edit(&format!("{header}\n@@ delete 100-130\n")).refused().says("29 lines").says("line 115");
     project.edit(&retry(&middle, "")).ok();
@@ -108,6 +109,13 @@ fn what_was_written_since_a_blob_is_found_or_shown() {
     project.write("a.py", format!("{expected}def theirs():\n    pass\n"));
     let run = project.edit(&format!("{old}\n@@ delete theirs\n")).refused().says("7\tdef theirs():");
     project.edit(&format!("{}\n@@ delete theirs\n", run.header())).ok();
+}
+
+#[test]
+fn a_line_may_be_changed_twice_by_its_old_number() {
+    let (project, old, _) = after_an_insert();
+    project.edit(&format!("{old}\n@@ 3 s/check/verify/\n")).ok();
+    project.edit(&format!("{old}\n@@ 3 s/verify/assert_ok/\n")).ok().says("4\t    assert_ok(size)");
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The guards on a directive that is well formed: unseen lines, numbers of another version, slips and repeats.
 
-use stet_core::draft::checks::{bytes, numbers, repeats, slips::Typed, unseen};
-use stet_core::place::{Place, Problem};
+use stet_core::draft::checks::{bytes, repeats, slips::Typed, unseen};
+use stet_core::place::{Line, Place, Problem};
 use stet_core::script::{Action, Directive, Piece, Section, SectionKind};
-use stet_core::{Lines, Replacement, Source, Text, fold, words};
+use stet_core::{Edit, Lines, Replacement, Source, Text, fold, words};
 
 use super::gather::{Base, Gatherer, Handle, Step};
 use super::{Fault, Override};
@@ -160,9 +160,10 @@ impl Gatherer<'_> {
         let view = self.bases[home.index].view.clone();
         let lines = view.text().lines_of(&change.range);
         let others = self.other_versions(home);
-        let belongs = |other: &&View| numbers::belongs_to_other(view.text(), other.text(), lines, &change.text);
-        let Some(other) = others.iter().find(belongs) else { return Ok(()) };
-        Err(self.two_versions(line, &view, other, lines, "its text fits"))
+        let Some(other) = others.iter().find(|other| other.versions.means_other(lines, &change.text)) else {
+            return Ok(());
+        };
+        Err(self.two_versions(line, &view, &other.view, lines, "its text fits"))
     }
 
     /// The fault of numbers that may be `other`'s. It shows them in both texts.
@@ -183,6 +184,16 @@ impl Gatherer<'_> {
         self.faults.push(Fault { line, ..*showing(view) });
         showing(other)
     }
+}
+
+/// The ranges that a vi script deletes from a numbered line to another or to the end, as `:15,$d` does.
+pub(super) fn numbered_removals(text: &Text, edit: &Edit, numbered: &[usize]) -> Vec<Place> {
+    let removals = edit.replacements().iter().filter(|each| each.text.len() < each.range.len() / 2);
+    let is_numbered = |number: usize| numbered.binary_search(&number).is_ok();
+    let lines = removals.map(|each| text.lines_of(&each.range)).filter(|lines| {
+        lines.count() > 1 && is_numbered(lines.first) && (is_numbered(lines.last) || lines.last == text.line_count())
+    });
+    lines.map(|lines| Place::Lines { first: Line::Number(lines.first), last: Line::Number(lines.last) }).collect()
 }
 
 pub(super) fn check_repeat<'c>(view: &View, changes: impl Iterator<Item = &'c Replacement> + Clone) -> Step {

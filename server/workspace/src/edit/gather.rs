@@ -1,9 +1,7 @@
 //! From a script's sections to an intent for each file: loads the snapshots, and drafts each directive.
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use stet_core::document::Reading;
@@ -12,9 +10,10 @@ use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
 
-use super::checks::Access;
+use super::checks::{self, Access};
 use super::remains::Pending;
 use super::renames::Rename;
+use super::versions::Others;
 use super::{Fault, FileOp, Intent, Part};
 use crate::Workspace;
 use crate::error::Result;
@@ -29,9 +28,7 @@ pub(super) struct Base {
     pub view: View,
     /// `None` for the live text, whose lines were never numbered for the caller.
     pub seen: Option<Vec<Lines>>,
-    /// The live text if it differs, and the other texts that the caller knows. Each is loaded when a guard needs it.
-    pub later: OnceCell<Option<View>>,
-    pub others: OnceCell<Rc<[View]>>,
+    pub others: Others,
     pub draft: Draft,
     /// Whether a section or a move is about it. If not, it is only copied from.
     pub is_edited: bool,
@@ -156,11 +153,11 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn directive(&mut self, mut home: Handle, directive: &Directive) -> Step {
+    fn directive(&mut self, home: Handle, directive: &Directive) -> Step {
         if let Err(fault) = self.draft(home, directive) {
             self.bases[home.index].draft.withdraw(directive.line);
-            home = self.fall_forward(home, directive, fault)?;
-            self.draft(home, directive)?;
+            let (later, directive) = self.fall_forward(home, directive, fault)?;
+            return self.draft(later, &directive).and_then(|()| self.check_changes(later, &directive));
         }
         self.check_changes(home, directive)
     }
@@ -242,6 +239,11 @@ impl Gatherer<'_> {
         let (run, lasting) = self.workspace.run_vi(&view, script, !home.is_unnamed, self.stdin)?;
         let numbered = run.numbered_lines.iter().filter(|&&number| (2..=view.text().line_count()).contains(&number));
         let places: Vec<Place> = numbered.map(|&number| Place::line(number)).collect();
+        self.check_seen(
+            home,
+            &checks::numbered_removals(view.text(), &run.edit, &run.numbered_lines),
+            Access::Removes,
+        )?;
         self.with(home, &places, Access::Refers, |draft| draft.adopt(line, &run.edit, run.notes))?;
         self.edit_base(home.index, line).vi = Some(lasting);
         Ok(())
@@ -325,8 +327,8 @@ impl Gatherer<'_> {
             view.document.reading(),
         );
         *self.by_text.entry(key).or_insert_with(|| {
-            let (draft, later, others) = (Draft::new(view.source().clone()), OnceCell::new(), OnceCell::new());
-            self.bases.push(Base { draft, view, seen, later, others, is_edited: false });
+            let (draft, others) = (Draft::new(view.source().clone()), Others::default());
+            self.bases.push(Base { draft, view, seen, others, is_edited: false });
             self.bases.len() - 1
         })
     }

@@ -9,8 +9,9 @@ use super::Change;
 
 const MOST_NAMES: usize = 3;
 const MOST_USES: usize = 3;
-/// Each name costs a pass over the file.
+/// Each name costs a pass over the file, and may cost a parse.
 const MOST_CANDIDATES: usize = 200;
+const MOST_BYTES: usize = 2 << 20;
 const EXPORTS: [&str; 5] = ["export default ", "export ", "pub ", "pub(crate) ", "public "];
 const DEFINING: [&str; 14] = [
     "def",
@@ -40,7 +41,7 @@ pub fn note(change: &mut Change) {
         let listed: Vec<String> = markers.iter().take(6).map(usize::to_string).collect();
         change.notes.push(format!("conflict markers are left at {}", listed.join(",")));
     }
-    if !after.source().language().is_some_and(|language| language.is_code()) {
+    if after.text().len() > MOST_BYTES || !after.source().language().is_some_and(|language| language.is_code()) {
         return;
     }
     let unexported = change.hunks.iter().flat_map(|hunk| unexported(before.text(), after.text(), hunk));

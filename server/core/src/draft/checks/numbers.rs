@@ -1,9 +1,14 @@
 //! Line numbers from another version of the file than the one that the header names.
 
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
 
 use crate::diff;
-use crate::text::{Lines, Text, indentation};
+use crate::edit::Hunk;
+use crate::syntax::Source;
+use crate::text::{Lines, indentation};
 use crate::words::is_word;
 
 /// How much better new text must fit the other version. A perfect fit scores 1.7.
@@ -13,28 +18,68 @@ const RETYPED: f64 = 0.5;
 /// How much of each end of a long text is compared.
 const COMPARED_BYTES: usize = 4_000;
 
-/// Whether `new`, sent for `lines` of `named`, is plainly a new version of the same numbers in `other`.
-///
-/// ```text
-/// named        other              @@ 2
-/// 1 a = f(x)   1 import os        a = f(x, y)      is meant for other's line 2
-/// 2 return a   2 a = f(x)
-/// ```
-pub fn belongs_to_other(named: &Text, other: &Text, lines: Lines, new: &str) -> bool {
-    if lines.last > other.line_count() {
-        return false;
-    }
-    let (own, theirs) = (&named[named.span(lines)], &other[other.span(lines)]);
-    fit(new, theirs) - fit(new, own) > MARGIN
-        && (named.as_str().contains(theirs) || !is_repeated_change(new, own, theirs))
-        && is_renumbered(named, other, lines)
+/// The version of a file that a script names, and another that its sender could have taken numbers from.
+pub struct Versions {
+    named: Arc<Source>,
+    other: Arc<Source>,
+    hunks: OnceCell<Vec<Hunk>>,
 }
 
-/// The opposite: `new` is plainly a retyping of `lines` of `named`, and of no other code that has those numbers in `other`.
-pub fn belongs_to_named(named: &Text, other: &Text, lines: Lines, new: &str) -> bool {
-    let own = &named[named.span(lines)];
-    let theirs = (lines.last <= other.line_count()).then(|| &other[other.span(lines)]).filter(|theirs| *theirs != own);
-    likeness(new, own) >= RETYPED && theirs.is_none_or(|theirs| fit(new, own) - fit(new, theirs) > MARGIN)
+impl Versions {
+    pub fn new(named: Arc<Source>, other: Arc<Source>) -> Self {
+        Self { named, other, hunks: OnceCell::new() }
+    }
+
+    /// From the named version to the other.
+    pub fn hunks(&self) -> &[Hunk] {
+        self.hunks.get_or_init(|| diff::line_hunks(self.named.text().as_str(), self.other.text().as_str()))
+    }
+
+    /// Whether `new`, sent for `lines`, is plainly a retyping of the other version's lines of those numbers.
+    ///
+    /// ```text
+    /// named        other              @@ 2
+    /// 1 a = f(x)   1 import os        a = f(x, y)      is meant for other's line 2
+    /// 2 return a   2 a = f(x)
+    /// ```
+    pub fn means_other(&self, lines: Lines, new: &str) -> bool {
+        let (own, Some(theirs)) = self.texts(lines) else { return false };
+        let is_written_since = || {
+            let later = &self.hunks()[self.hunks().partition_point(|hunk| hunk.after.end <= lines.first)..];
+            later.iter().take_while(|hunk| hunk.after.start <= lines.last).any(|hunk| !hunk.after.is_empty())
+        };
+        fit(new, theirs) - fit(new, own) > MARGIN
+            && self.is_renumbered(lines)
+            && !(is_written_since() && is_repeated_change(new, own, theirs))
+    }
+
+    /// The opposite: it is plainly a retyping of the named version's lines, and not of the other's.
+    pub fn means_named(&self, lines: Lines, new: &str) -> bool {
+        let (own, theirs) = self.texts(lines);
+        likeness(new, own) >= RETYPED && theirs.is_none_or(|theirs| fit(new, own) - fit(new, theirs) > MARGIN)
+    }
+
+    /// Whether `lines` are at other numbers in the other version. Lines that were only rewritten in place are not.
+    pub fn is_renumbered(&self, lines: Lines) -> bool {
+        [lines.first, lines.last].into_iter().any(|number| !self.in_other(number).contains(&number))
+    }
+
+    /// Where a line is in the other version: one line, or all that took the place of it and its changed neighbours.
+    pub fn in_other(&self, number: usize) -> Range<usize> {
+        let hunks = self.hunks();
+        match hunks[..hunks.partition_point(|hunk| hunk.before.start <= number)].last() {
+            Some(hunk) if hunk.before.contains(&number) => hunk.after.clone(),
+            Some(hunk) => hunk.after.end + (number - hunk.before.end)..hunk.after.end + (number - hunk.before.end) + 1,
+            None => number..number + 1,
+        }
+    }
+
+    /// The lines in the named version, and in the other if it has other text at those numbers.
+    fn texts(&self, lines: Lines) -> (&str, Option<&str>) {
+        let (named, other) = (self.named.text(), self.other.text());
+        let own = &named[named.span(lines)];
+        (own, (lines.last <= other.line_count()).then(|| &other[other.span(lines)]).filter(|theirs| *theirs != own))
+    }
 }
 
 /// `theirs` was written since. New text is like it too if the same change is being made to one line after another,
@@ -54,18 +99,6 @@ fn is_repeated_change(new: &str, own: &str, theirs: &str) -> bool {
     new == theirs || (kept > 0 && only(&their_words, &own_words) <= 2 * kept)
 }
 
-/// Whether `lines` of `named` are at other numbers in `other`. Lines that were only rewritten in place are not.
-pub fn is_renumbered(named: &Text, other: &Text, lines: Lines) -> bool {
-    let hunks = diff::line_hunks(named.as_str(), other.as_str());
-    let has_moved = |number: usize| {
-        let Some(hunk) = hunks[..hunks.partition_point(|hunk| hunk.before.start <= number)].last() else {
-            return false;
-        };
-        if hunk.before.contains(&number) { !hunk.after.contains(&number) } else { hunk.before.end != hunk.after.end }
-    };
-    has_moved(lines.first) || has_moved(lines.last)
-}
-
 /// How well `new` would stand in for `old`: by its letters, above all those of its first line, and by its shape.
 pub fn fit(new: &str, old: &str) -> f64 {
     type Test = fn(&str, &str) -> f64;
@@ -80,9 +113,7 @@ pub fn fit(new: &str, old: &str) -> f64 {
     }
     fn first_word(text: &str) -> &str {
         let line = first(text).trim_start();
-        line.split_inclusive(|each| !is_word(each))
-            .next()
-            .map_or("", |word| word.strip_suffix(|each| !is_word(each)).filter(|word| !word.is_empty()).unwrap_or(word))
+        &line[..line.ceil_char_boundary(line.find(|each| !is_word(each)).unwrap_or(line.len()).max(1).min(line.len()))]
     }
     fn opened(text: &str) -> isize {
         text.bytes().map(|byte| isize::from(b"([{".contains(&byte)) - isize::from(b")]}".contains(&byte))).sum()

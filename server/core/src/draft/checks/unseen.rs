@@ -1,9 +1,9 @@
 //! Which lines of a numbered place the caller must have seen, and has not.
 
+use crate::fold;
 use crate::place::{Line, Place};
 use crate::syntax::Source;
 use crate::text::{Lines, Text};
-use crate::{diff, fold};
 
 /// A range may lose this many lines unseen between ends that were shown, as a call's arguments are between two matches.
 const SHORT_MIDDLE: usize = 8;
@@ -15,16 +15,6 @@ pub fn is_seen(text: &Text, seen: &[Lines], number: usize) -> bool {
     text.is_empty()
         || seen.get(next).is_some_and(|run| run.first <= number || all_blank(number, run.first - 1))
         || next.checked_sub(1).is_some_and(|index| all_blank(seen[index].last + 1, number))
-}
-
-/// Where the `seen` lines of one version are in another, if they are unchanged there.
-pub fn renumbered(from: &Text, seen: &[Lines], to: &Text) -> Vec<Lines> {
-    let hunks = diff::line_hunks(from.as_str(), to.as_str());
-    let moved = |number: usize| match hunks[..hunks.partition_point(|hunk| hunk.before.start <= number)].last() {
-        Some(hunk) => number.checked_sub(hunk.before.end).map(|past| hunk.after.end + past),
-        None => Some(number),
-    };
-    Lines::union(seen.iter().flat_map(|run| run.numbers()).filter_map(moved).map(Lines::one))
 }
 
 /// The first end of `place` that was not seen. The last line is an end only of a place that loses its text.
