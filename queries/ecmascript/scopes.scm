@@ -3,10 +3,10 @@
   (#set! imports ecmascript)
   (#set! constructor constructor)
   (#set! is "assigned-fields builtins-construct")
-  (#set! builtins "String Number Boolean Symbol Map WeakMap ReadonlyMap Date RegExp Error TypeError RangeError URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
+  (#set! builtins "String Number Boolean Symbol Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
   (#set! containers "Array ReadonlyArray Set ReadonlySet WeakSet Iterable Promise PromiseLike")
   (#set! wrappers "Partial Required Readonly NonNullable Pick Omit")
-  (#set! opaque "Object Function Reflect"))
+  (#set! opaque "Error TypeError RangeError Object Function Reflect"))
 
 [(identifier) (property_identifier) (private_property_identifier)] @name
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand

@@ -17,3 +17,17 @@
 ((assignment_expression left: (member_expression object: (this) property: (_) @define) right: (_) @value) @pattern
   (#set! kind field) (#set! is instance))
 (assignment_expression left: (identifier) @assign right: (_) @value) @pattern
+
+; A callback gets an element.
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (identifier) @given))])) @call
+  (#any-of? @method "map" "flatMap" "forEach" "some" "every" "findIndex" "then"))
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (identifier) @given))])) @call
+  (#any-of? @method "filter") (#set! gives same))
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (identifier) @given))])) @call
+  (#any-of? @method "find") (#set! gives element))

@@ -3,10 +3,10 @@
   (#set! members body)
   (#set! constructor __init__)
   (#set! is "keywords assigned-fields builtins-construct")
-  (#set! builtins "str int float bool bytes bytearray complex range dict Dict Mapping MutableMapping defaultdict OrderedDict tuple Tuple len repr open Exception BaseException ValueError TypeError KeyError OSError RuntimeError AttributeError LookupError Warning UserWarning DeprecationWarning")
+  (#set! builtins "str int float bool bytes bytearray complex range dict Dict Mapping MutableMapping defaultdict OrderedDict tuple Tuple len repr open")
   (#set! containers "list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence Iterable Iterator Collection Generator sorted reversed")
   (#set! wrappers "Optional type Type Final ClassVar Annotated Required NotRequired InitVar")
-  (#set! opaque "Any object Self abs all any callable compile dir enumerate eval exec filter format getattr hasattr hash help id input isinstance iter map max min next pow print property round setattr slice sum vars zip"))
+  (#set! opaque "Any object Self Exception BaseException ValueError TypeError KeyError OSError RuntimeError AttributeError LookupError Warning UserWarning DeprecationWarning abs all any callable compile dir enumerate eval exec filter format getattr hasattr hash help id input isinstance iter map max min next pow print property round setattr slice sum vars zip"))
 
 ((identifier) @name (#any-of? @name "self") (#set! receiver instance))
 ((identifier) @name (#any-of? @name "cls") (#set! receiver class))

@@ -73,6 +73,15 @@
   (#any-of? @pointer "Box" "Rc" "Arc") (#any-of? @method "new" "clone"))
 ((call_expression function: (field_expression value: (_) @container field: (_) @method) @callee) @call
   (#any-of? @method "unwrap" "expect" "unwrap_or" "unwrap_or_default" "unwrap_or_else") (#set! expects method) (#set! gives element))
+((call_expression
+  function: (field_expression value: (_) @each field: (_) @method) @callee
+  arguments: (arguments . (closure_expression parameters: (closure_parameters . (identifier) @given)))) @call
+  (#any-of? @method "map" "filter_map" "flat_map" "find_map" "and_then" "any" "all" "for_each" "position" "is_some_and" "retain" "sort_by_key")
+  (#set! expects method))
+((call_expression
+  function: (field_expression value: (_) @each @container field: (_) @method) @callee
+  arguments: (arguments . (closure_expression parameters: (closure_parameters . (identifier) @given)))) @call
+  (#any-of? @method "filter" "find") (#set! expects method) (#set! gives same))
 ((call_expression function: (field_expression value: (_) @container field: (_) @method) @callee) @call
   (#any-of? @method "iter" "iter_mut" "into_iter" "as_ref" "as_mut" "as_slice" "take" "rev" "skip" "filter" "find" "next" "first" "last" "pop" "cloned" "copied" "ok" "ok_or" "ok_or_else" "map_err" "drain")
   (#set! expects method) (#set! gives same))

@@ -67,3 +67,17 @@
 (literal_type (string . (string_fragment) @key .)) @entry
 ((predefined_type) @builtin (#any-of? @builtin "string" "number" "boolean" "symbol"))
 ((predefined_type) @nothing (#any-of? @nothing "void" "never"))
+
+; A callback gets an element.
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @given)))])) @call
+  (#any-of? @method "map" "flatMap" "forEach" "some" "every" "findIndex" "then"))
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @given)))])) @call
+  (#any-of? @method "filter") (#set! gives same))
+((call_expression
+  function: (member_expression object: (_) @each @container property: (_) @method) @callee
+  arguments: (arguments . [(arrow_function parameter: (_) @given) (arrow_function parameters: (formal_parameters . (required_parameter pattern: (identifier) @given)))])) @call
+  (#any-of? @method "find") (#set! gives element))

@@ -124,12 +124,13 @@ impl Workspace {
             None => Error::refused(why),
         })?;
         self.call.control.check()?;
-        let owner = target.path.iter().rev().nth(1).filter(|_| is_thorough);
-        let relatives = owner.map(|owner| self.tree(&[owner])).transpose()?.map_or_else(Vec::new, |second| {
-            let paths = second.having(0).into_iter().map(|file| &second.paths()[file]);
-            paths.filter_map(|path| tree.paths().binary_search(path).ok()).collect()
-        });
-        let mut survey = Survey::of(project, target, &relatives);
+        let mut survey = Survey::of(project, target.clone(), &[]);
+        let has_namesakes = survey.those(Verdict::Other).any(|site| site.is_definition);
+        if let Some(owner) = target.path.iter().rev().nth(1).filter(|_| is_thorough && has_namesakes) {
+            let second = self.tree(&[owner])?;
+            let relatives = second.having(0).into_iter().filter_map(|file| tree.find(second.location(file)));
+            survey = Survey::of(project, target, &Vec::from_iter(relatives));
+        }
         let is_code =
             |file: &&FileId| stet_core::detect_language(&tree.location(**file).path, "").is_some_and(|it| it.is_code());
         let unread = project.candidates.iter().filter(is_code).filter_map(|&file| tree.try_view(file).err());

@@ -9,7 +9,7 @@ use stet_tests::lsp::{Lsp, uri};
 use crate::Member;
 use crate::packages::{Package, with_servers};
 
-/// How many of the lines with true uses are among its references, and how many are not.
+/// How many of the lines with true uses its own rename changes, and how many it leaves.
 pub fn coverage(
     package: &Package,
     project: &Project,
@@ -42,14 +42,17 @@ pub fn coverage(
         server.notify("textDocument/didOpen", json!({ "textDocument": opened }));
         let position = json!({ "line": member.line - 1, "character": member.column });
         let params =
-            json!({ "textDocument": document, "position": position, "context": { "includeDeclaration": true } });
-        let references = ask(&mut server, "textDocument/references", params);
+            json!({ "textDocument": document, "position": position, "newName": format!("{}_renamed", member.name) });
+        let answer = ask(&mut server, "textDocument/rename", params);
+        let by_uri = answer["changes"].as_object().into_iter().flatten().map(|(uri, edits)| (uri.as_str(), edits));
+        let listed = answer["documentChanges"].as_array().into_iter().flatten();
+        let listed = listed.filter_map(|change| Some((change["textDocument"]["uri"].as_str()?, &change["edits"])));
+        let files: Vec<(&str, &Value)> = by_uri.chain(listed).collect();
         let is_found = |(file, line): &&(String, usize)| {
-            let mut references = references.as_array().into_iter().flatten();
-            references.any(|it| {
-                it["uri"].as_str().unwrap().ends_with(&format!("/{file}")) && it["range"]["start"]["line"] == line - 1
-            })
+            let own = files.iter().filter(|(uri, _)| uri.ends_with(&format!("/{file}")));
+            own.flat_map(|(_, edits)| edits.as_array().unwrap()).any(|edit| edit["range"]["start"]["line"] == line - 1)
         };
+        eprintln!("{}: {} of {}", member.symbol, truth.iter().filter(is_found).count(), truth.len());
         (found, all) = (found + truth.iter().filter(is_found).count(), all + truth.len());
         server.notify("textDocument/didClose", json!({ "textDocument": document }));
     }

@@ -75,5 +75,6 @@ pub fn with_servers(command: &mut Command) -> &mut Command {
             std::env::var_os(variable).unwrap_or_else(|| std::env::home_dir().unwrap().join(folder).into()),
         );
     }
+    command.env("RUST_SRC_PATH", tools().join("language-servers/rust/library"));
     command.env("PATH", std::env::join_paths(folders).unwrap())
 }

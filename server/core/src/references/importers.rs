@@ -12,6 +12,7 @@ pub fn module_name(path: &str) -> &str {
 
 /// The offsets in each candidate at which the project's name means the module that `file` is.
 pub fn importers(project: &Project, file: FileId) -> Vec<(FileId, Vec<usize>)> {
+    project.focus(file);
     project.prepare(project.candidates);
     let resolver = Resolver::new(project);
     let is_it = |value: &Value| match value {

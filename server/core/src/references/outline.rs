@@ -21,8 +21,7 @@ impl<'a> Outline<'a> {
     pub fn new(project: &'a Project<'a>, target: &'a Target) -> Self {
         let unindexed =
             project.candidates.iter().copied().filter(|&file| file == target.file || project.index(file).is_none());
-        let code =
-            |file: FileId| project.source(file).filter(|it| it.language().is_some_and(|language| language.is_code()));
+        let code = |file: FileId| project.source(file).filter(|_| project.is_in_focus(file));
         let files: Vec<FileId> = unindexed.filter(|&file| code(file).is_some()).collect();
         project.files.for_each(&files, &|file| _ = code(file).map(|source| source.symbols().len()));
         let definitions = files.into_iter().flat_map(|file| {

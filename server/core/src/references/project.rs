@@ -3,9 +3,12 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::index::Index;
+use super::index::{Index, lists};
 use super::indexer;
 use crate::syntax::Source;
+
+/// Languages whose code can name each other's symbols.
+const KIN: [&str; 3] = ["c cpp objc", "javascript typescript tsx vue svelte astro html", "java kotlin scala groovy"];
 
 /// A position in [`Files::paths`].
 pub type FileId = usize;
@@ -28,6 +31,8 @@ pub struct Project<'a> {
     pub name: &'a str,
     /// The files that have it.
     pub candidates: &'a [FileId],
+    /// The language of the symbol, once it is known. Files of unrelated ones are not parsed.
+    language: OnceLock<&'static str>,
     units: Vec<OnceLock<Option<Box<Unit>>>>,
 }
 
@@ -38,7 +43,13 @@ struct Unit {
 
 impl<'a> Project<'a> {
     pub fn new(files: &'a dyn Files, name: &'a str, candidates: &'a [FileId]) -> Self {
-        Self { files, name, candidates, units: files.paths().iter().map(|_| OnceLock::new()).collect() }
+        Self {
+            files,
+            name,
+            candidates,
+            language: OnceLock::new(),
+            units: files.paths().iter().map(|_| OnceLock::new()).collect(),
+        }
     }
 
     fn unit(&self, file: FileId) -> Option<&Unit> {
@@ -55,8 +66,22 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn index(&self, file: FileId) -> Option<&Index> {
-        let Unit { source, index } = self.unit(file)?;
+        let Unit { source, index } = self.unit(file).filter(|_| self.is_in_focus(file))?;
         index.get_or_init(|| indexer::index(source, self.name, &words(source.text().as_str(), self.name))).as_ref()
+    }
+
+    fn language_of(&self, file: FileId) -> Option<&'static str> {
+        Some(self.source(file)?.language()?.name)
+    }
+
+    /// Says where the symbol is defined.
+    pub(super) fn focus(&self, file: FileId) {
+        self.language.get_or_init(|| self.language_of(file).unwrap_or_default());
+    }
+
+    pub(super) fn is_in_focus(&self, file: FileId) -> bool {
+        let are_kin = |one, other| one == other || KIN.iter().any(|kin| lists(kin, one) && lists(kin, other));
+        self.language_of(file).is_some_and(|own| self.language.get().is_none_or(|&wanted| are_kin(own, wanted)))
     }
 
     pub(super) fn prepare(&self, files: &[FileId]) {

@@ -29,6 +29,7 @@ impl<Id> In<Id> {
 
 pub type Definition = In<BindingId>;
 pub type Type = In<ScopeId>;
+pub type Extensions = HashMap<Type, Vec<Type>>;
 
 /// One thing that an expression may be. An expression has a list of them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -69,7 +70,7 @@ pub struct Resolver<'a> {
     active: RefCell<Vec<In<usize>>>,
     active_wildcards: RefCell<Vec<(In<ScopeId>, String)>>,
     /// For each file, its `impl` blocks and Go methods by the type that they extend.
-    pub(super) extensions: RefCell<HashMap<FileId, Rc<HashMap<Type, Vec<Type>>>>>,
+    pub(super) extensions: RefCell<HashMap<FileId, Rc<Extensions>>>,
     pub(super) all_extensions: RefCell<HashMap<Type, Rc<Vec<Type>>>>,
 }
 

@@ -11,9 +11,6 @@ use super::receiver::{KEYS, receiver};
 use super::resolver::{Definition, In, Meaning, Resolver, Value};
 use super::target::Target;
 
-/// Languages whose code can name each other's symbols.
-const KIN: [&str; 3] = ["c cpp objc", "javascript typescript tsx vue svelte astro html", "java kotlin scala groovy"];
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Verdict {
     Sure,
@@ -59,19 +56,18 @@ impl Survey {
     /// `relatives` are more files in which a class may inherit the symbol together with a namesake.
     pub fn of(project: &Project, target: Target, relatives: &[FileId]) -> Self {
         let files: Vec<FileId> = project.candidates.iter().chain(relatives).copied().collect();
+        project.focus(target.file);
         project.prepare(&files);
         let resolver = Resolver::new(project);
         let mut judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
-        let language = project.source(target.file).and_then(|source| source.language()).map_or("", |it| it.name);
         let (mut sites, outline) = (Vec::new(), OnceCell::new());
         if let Some(judge) = &mut judge {
             judge.doubt_alternatives();
         }
         for &file in project.candidates {
             let Some(source) = project.source(file) else { continue };
-            let is_kin = source.language().is_some_and(|other| are_kin(language, other.name));
             let mut found = match (&judge, project.index(file)) {
-                _ if !is_kin => Vec::new(),
+                _ if !project.is_in_focus(file) => Vec::new(),
                 (Some(judge), Some(index)) => index.uses.iter().map(|each| judge.site(file, each)).collect(),
                 _ => outline.get_or_init(|| Outline::new(project, &target)).sites(file, source),
             };
@@ -122,10 +118,6 @@ impl Site {
             is_bound: false,
         }
     }
-}
-
-fn are_kin(one: &str, other: &str) -> bool {
-    one == other || KIN.iter().any(|kin| [one, other].iter().all(|name| super::index::lists(kin, name)))
 }
 
 struct Judge<'a> {

@@ -50,7 +50,12 @@ impl<'a> Wanted<'a> {
 
     /// The one symbol of `files` that this names. The error lists the choices.
     pub fn find(&self, project: &Project, files: &[FileId]) -> Result<Target, String> {
-        project.prepare(project.candidates);
+        let may_define = |&file: &FileId| {
+            let has = |outer: &&str| project.path(file).contains(outer) || project.text(file).contains(outer);
+            self.path[..self.path.len() - 1].iter().all(has)
+        };
+        project.files.for_each(files, &|file| _ = may_define(&file).then(|| project.index(file)));
+        let files: &[FileId] = &Vec::from_iter(files.iter().copied().filter(may_define));
         let mut ranked: Vec<(u8, Target)> = files.iter().flat_map(|&file| self.in_index(project, file)).collect();
         if ranked.iter().all(|(rank, _)| *rank == LOCAL) {
             project.files.for_each(files, &|file| _ = project.source(file).map(|source| source.symbols().len()));
@@ -65,10 +70,13 @@ impl<'a> Wanted<'a> {
         if let Some(picked) = self.nth.and_then(|nth| found.get(nth.checked_sub(1)?)) {
             return Ok(picked.clone());
         }
+        project.focus(first.file);
+        project.prepare(project.candidates);
         let resolver = Resolver::new(project);
         let family = first.definition(project).filter(|_| found.len() > 1);
         let family = family.map(|first| Family::of(&resolver, first, project.candidates).sure);
         let is_same = |other: &Target| match (&family, other.definition(project)) {
+            _ if !project.is_in_focus(other.file) => false,
             (Some(family), Some(other)) => family.contains(&other),
             _ => other.path == first.path && stem(project.path(other.file)) == stem(project.path(first.file)),
         };

@@ -1,11 +1,11 @@
 //! What an expression is, as far as annotations, constructors and `self` tell.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::index::{Expr, ExprId, Imports, Kind, Kinds, ScopeId, ScopeKind, lists};
 use super::project::{FileId, folder_of};
-use super::resolver::{Definition, In, Meaning, Resolver, Type, Value};
+use super::resolver::{Definition, Extensions, In, Meaning, Resolver, Type, Value};
 
 /// Python's bases that bring no members.
 const MARKERS: &str = "object Generic Protocol ABC";
@@ -303,14 +303,14 @@ impl Resolver<'_> {
         self.all_extensions.borrow_mut().entry(of).or_insert(Rc::new(blocks)).clone()
     }
 
-    fn extensions_in(&self, file: FileId) -> Rc<HashMap<Type, Vec<Type>>> {
+    fn extensions_in(&self, file: FileId) -> Rc<Extensions> {
         if let Some(known) = self.extensions.borrow().get(&file) {
             return known.clone();
         }
         // Finding an owner may lead back here.
         self.extensions.borrow_mut().insert(file, Rc::default());
         let partial = self.all_extensions.take();
-        let mut found: HashMap<Type, Vec<Type>> = HashMap::new();
+        let mut found = Extensions::new();
         let scopes = self.project.index(file).map_or(&[][..], |index| &index.scopes);
         for (id, _) in scopes.iter().enumerate().filter(|(_, scope)| scope.owner.is_some()) {
             for owner in self.apart(|| self.extended(In { file, id })) {

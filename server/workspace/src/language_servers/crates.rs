@@ -72,7 +72,12 @@ pub fn describe(
     // With this set, rustup ignores a `rust-toolchain.toml`, which can name a folder of programs.
     let sysroot = sysroot(programs, deadline);
     command.env("RUSTUP_TOOLCHAIN", sysroot.as_deref().unwrap_or("stable"));
-    settings["linkedProjects"] = json!([{ "crates": crates, "sysroot": sysroot }]);
+    let installed = sysroot.as_ref().map(|sysroot| format!("{sysroot}/lib/rustlib/src/rust/library"));
+    let library = std::env::var("RUST_SRC_PATH")
+        .ok()
+        .or(installed)
+        .filter(|path| programs.allows(Path::new(path)) && Path::new(path).is_dir());
+    settings["linkedProjects"] = json!([{ "crates": crates, "sysroot": sysroot, "sysroot_src": library }]);
     Some(())
 }
 

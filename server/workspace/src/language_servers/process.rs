@@ -33,7 +33,7 @@ impl Programs {
         self.forbidden.is_none()
     }
 
-    fn allows(&self, path: &Path) -> bool {
+    pub fn allows(&self, path: &Path) -> bool {
         let is_inside =
             |project| path.starts_with(project) || dunce::canonicalize(path).is_ok_and(|it| it.starts_with(project));
         path.is_absolute() && !self.forbidden.as_ref().is_some_and(is_inside)

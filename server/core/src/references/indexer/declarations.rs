@@ -197,6 +197,7 @@ impl<'a> Indexer<'a> {
                     Some(_) if mark.subject != UNKNOWN => mark.subject,
                     Some("instance") => self.add(Expr::This(context.scope)),
                     Some(_) => self.add(Expr::OwnType(context.scope)),
+                    None if mark.subject == UNKNOWN && key.is_none() => mark.given,
                     None => key.unwrap_or(mark.subject),
                 };
                 if declaration.is("property") {

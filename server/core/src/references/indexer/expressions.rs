@@ -87,6 +87,7 @@ impl<'a> Indexer<'a> {
             let function = self.index.enclosing(context.scope, ScopeKind::Function);
             self.mark(part).subject = function.map_or(UNKNOWN, |function| self.index.scopes[function].returns);
         }
+        found.all("given").for_each(|parameter| self.mark(parameter).given = subject);
         found.all("typed").for_each(|part| self.mark(part).in_type = Some(true));
         found.all("text").for_each(|part| self.mark(part).in_type = Some(false));
         found.all("skip").for_each(|part| self.pass_over(part));

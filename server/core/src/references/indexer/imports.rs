@@ -53,10 +53,10 @@ impl<'a> Indexer<'a> {
                 let value = self.item(item, from);
                 let end = self.range(item).end;
                 let name = match self.spelling(item) {
-                    "self" => self.index.last_name(value).unwrap_or_default(),
-                    path => path.rsplit(|each| !is_word(each) && each != '$').next().unwrap_or_default(),
+                    "self" => self.index.last_name(value).unwrap_or_default().to_owned(),
+                    path => path.rsplit(|each| !is_word(each) && each != '$').next().unwrap_or_default().to_owned(),
                 };
-                self.bind(&name.to_owned(), declaration.binding(end..end, value));
+                self.bind(&name, declaration.binding(end..end, value));
             }
         }
         if let Some(source) = found.get("source").filter(|_| found.setting("alias") == Some("last")) {

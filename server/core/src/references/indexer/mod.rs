@@ -49,6 +49,8 @@ struct Mark<'a> {
     in_type: Option<bool>,
     /// The value that a pattern here takes apart, or that a literal here has to be.
     subject: ExprId,
+    /// What a callback's parameter is given, if it has no type.
+    given: ExprId,
     kinds: Option<Kinds>,
     flags: &'a str,
     /// It is dealt with.
