@@ -26,12 +26,30 @@ pub struct Language {
     pub guard: Guard,
     /// The query for what the grammar accepts and the language does not.
     pub broken: &'static str,
-    /// Regular expressions, one a line, for what the language accepts and the grammar does not.
-    pub misread: &'static str,
+    /// The query for code in other languages.
+    pub embedded: &'static str,
+    /// Regular expressions, one a line, for what a preprocessor or a template engine takes out before it is parsed.
+    pub masks: &'static str,
     /// A regular expression for comments, literals and preprocessor lines: the places where brackets don't count.
     pub inert: Option<&'static str>,
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
+    /// The words that close blocks. The guard tries whether one more or one fewer cures an error.
+    pub closers: &'static [&'static str],
+    /// The marks that end a statement or an item. The guard tries those too.
+    pub terminators: &'static str,
+    /// The elements that need no end tag, in lower case.
+    pub void_tags: &'static [&'static str],
+    /// Whether `#if` may cut across brackets.
+    pub preprocessed: bool,
+    /// Whether its files are often the input of a template engine.
+    pub templated: bool,
+    /// Whether names that differ only in case are the same.
+    pub ignores_case: bool,
+    /// Whether `$name` in its scripts is a use of `name`, as with the stores of Svelte.
+    pub has_stores: bool,
+    /// Whether lines show where statements end, so that those far from an edit can be left out of a parse.
+    pub excerpts: bool,
     /// Whether each top-level statement reads the same without those before it.
     pub divisible: bool,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
@@ -50,7 +68,9 @@ pub struct Language {
 impl Language {
     /// Whether it has identifiers, as prose and data do not.
     pub fn is_code(&self) -> bool {
-        matches!(self.backend, Backend::Python | Backend::Rust) || self.tokens.contains("@identifier")
+        matches!(self.backend, Backend::Python | Backend::Rust | Backend::Stylesheet { .. })
+            || self.tokens.contains("@identifier")
+            || !self.embedded.is_empty()
     }
 }
 
@@ -93,6 +113,21 @@ pub enum Backend {
     Python,
     /// rust-analyzer's parser.
     Rust,
+    /// oxc.
+    JavaScript {
+        types: bool,
+        jsx: bool,
+    },
+    /// `jsonc-parser`. With `comments` come commas after last members.
+    Json {
+        comments: bool,
+    },
+    /// stet's own reader of CSS and its dialects.
+    Stylesheet {
+        line_comments: bool,
+    },
+    /// `toml_edit`, for errors only.
+    Toml,
 }
 
 /// What the syntax guard takes as proof that a text is broken, beside the `broken` query.
@@ -100,12 +135,14 @@ pub enum Backend {
 pub enum Guard {
     /// Nothing: every text is valid.
     Off,
-    /// An error in the tree.
+    /// An error in the tree that comes with broken nesting, or that one closer or terminator cures.
     Grammar,
-    /// An error in the tree, or a repeated key.
+    /// Any error in the tree, or a repeated key.
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
+    /// Only an unmatched tag.
+    Tags,
     /// Any error that the language's own parser finds.
     Exact,
 }
@@ -121,7 +158,27 @@ pub fn detect(path: &Path, first_line: &str) -> Option<&'static Language> {
         let program = interpreter(first_line)?;
         LANGUAGES.iter().find(|language| language.interpreters.contains(&program))
     };
-    by_name().or_else(by_extension).or_else(by_shebang)
+    // `Dockerfile.dev`
+    let by_stem = || {
+        let stem = path.file_stem()?.to_str()?;
+        LANGUAGES
+            .iter()
+            .find(|language| language.file_names.contains(&stem))
+            .filter(|language| language.name == "dockerfile")
+    };
+    by_name().or_else(by_extension).or_else(by_shebang).or_else(by_stem)
+}
+
+/// The language of this name.
+pub fn named(name: &str) -> Option<&'static Language> {
+    LANGUAGES.iter().find(|language| language.name == name)
+}
+
+/// Whether a file is source code in a language that has no row.
+pub fn is_unknown_source(path: &Path) -> bool {
+    const EXTENSIONS: &str = "ada adb asm astro bat clj cljs cmd coffee cr d el elm erl f f90 fish fs fsx gd gleam glsl gradle \
+        groovy hlsl hrl hs jl json5 lisp m ml mli mm nim nu odin pas pl pm pyx rkt sass scm styl sv tcl v vb vhd vim wgsl zsh";
+    path.extension().is_some_and(|own| EXTENSIONS.split(' ').any(|extension| own == extension))
 }
 
 fn is_named(path: &Path, pattern: &str) -> bool {
@@ -163,6 +220,9 @@ mod tests {
     #[test]
     fn a_well_known_name_wins() {
         check("app/Gemfile", "", Some("ruby"));
+        check("docker/Dockerfile.dev", "", Some("dockerfile"));
+        check("Dockerfile.md", "", Some("markdown"));
+        check("CMakeLists.txt", "", Some("cmake"));
         check("Cargo.lock", "", Some("toml"));
         check("package.json", "", Some("json"));
         check("tsconfig.build.json", "", Some("jsonc"));
@@ -183,7 +243,7 @@ mod tests {
     #[test]
     fn tree_sitter_accepts_every_query() {
         let faults = LANGUAGES.iter().flat_map(|language| {
-            let queries = [language.symbols, language.tokens, language.scopes, language.broken];
+            let queries = [language.symbols, language.tokens, language.scopes, language.broken, language.embedded];
             let faults =
                 queries.into_iter().filter_map(|query| tree_sitter::Query::new(&(language.grammar)(), query).err());
             faults.map(|fault| format!("{}: {fault}\n", language.name))

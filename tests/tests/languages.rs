@@ -25,6 +25,16 @@ const SYMBOLS: &[(&str, &str, &str)] = &[
     ("sample.json", "scripts.build", "4\t    \"build\": \"make\","),
     ("sample.toml", "package.name", "5\tname = \"stet\" # trailing"),
     ("sample.yaml", "jobs.build.steps.1.run", "8\t        run: |"),
+    ("Sample.kt", "Shape.area", "16\t    @Deprecated(\"old\")"),
+    ("Sample.swift", "Shape.draw", "34\t    func draw() {"),
+    ("sample.ex", "App.Shape.area", "7\t  # The area."),
+    ("sample.ps1", "Get-Area", "3\t# The area."),
+    ("sample.html", "menu", "13\t    <!-- The menu. -->"),
+    ("sample.scss", ".card", "14\t.card {"),
+    ("sample.sql", "users.old", "4\t  old text DEFAULT 'old'"),
+    ("sample.tf", "aws_instance.web", "6\tresource \"aws_instance\" \"web\" {"),
+    ("sample.xml", "target.build", "4\t  <!-- The targets. -->"),
+    ("Makefile", "build", "12\t# Builds it."),
 ];
 
 fn with_fixture(name: &str) -> Project {
@@ -120,4 +130,115 @@ fn a_rust_rename_reaches_into_macros_and_tells_their_variables_apart() {
     let project = Project::with(&[("a.rs", "macro_rules! m { ($x:expr) => { n!(x, $x, A::default()) } }\n")]);
     project.edit("@@@ a.rs\n@@ rename x a\n@@ rename $x $b\n@@ rename default new\n").ok();
     assert_eq!(project.text("a.rs"), "macro_rules! m { ($b:expr) => { n!(a, $b, A::new()) } }\n");
+}
+
+#[test]
+fn a_member_takes_in_what_annotates_it() {
+    check(
+        "f.cs",
+        "class E\n{\n#if X\n    [Obsolete]\n#endif\n    void M() {}\n\n    void N() {}\n}\n",
+        "@@ delete M\n",
+        Ok("class E\n{\n    void N() {}\n}\n"),
+    );
+    check(
+        "f.cs",
+        "class E\n{\n#if X\n    [Obsolete]\n#endif\n    void M() {}\n\n    void N() {}\n}\n",
+        "@@ replace M\nvoid M() { G(); }\n",
+        Ok("class E\n{\n#if X\n    [Obsolete]\n#endif\n    void M() { G(); }\n\n    void N() {}\n}\n"),
+    );
+    check(
+        "f.h",
+        "class A {\n  UPROPERTY(EditAnywhere)\n  int life;\n\n  int seed;\n};\n",
+        "@@ delete life\n",
+        Ok("class A {\n  int seed;\n};\n"),
+    );
+    check(
+        "f.h",
+        "class A {\n  UPROPERTY(EditAnywhere)\n  int life;\n\n  int seed;\n};\n",
+        "@@ replace life\nUPROPERTY(Transient)\nint life;\n",
+        Ok("class A {\n  UPROPERTY(Transient)\n  int life;\n\n  int seed;\n};\n"),
+    );
+}
+
+#[test]
+fn a_rename_leaves_the_words_of_markup_alone() {
+    check(
+        "f.tsx",
+        "export function Chat() {\n  return <p>Docs & Chat</p>;\n}\n",
+        "@@ rename Chat Talk\n",
+        Ok("export function Talk() {\n  return <p>Docs & Chat</p>;\n}\n"),
+    );
+    check(
+        "f.tsx",
+        "const label = 1;\nconst a = <label>{label}</label>;\n",
+        "@@ rename label text\n",
+        Ok("const text = 1;\nconst a = <label>{text}</label>;\n"),
+    );
+    let vue = "<script setup>\nconst on = 1;\n</script>\n<template><p class=\"on big\">on {{ on }}</p></template>\n<style>.on, .big {}</style>\n";
+    check("f.vue", vue, "@@ rename on lit\n", Ok(&vue.replace("const on", "const lit").replace("{{ on", "{{ lit")));
+    check("f.vue", vue, "@@ rename big wide\n", Ok(&vue.replace("big", "wide")));
+}
+
+#[test]
+fn a_span_ends_where_its_definition_does() {
+    check(
+        "f.ts",
+        "interface Item {\n  id: number\n  in_stock: boolean\n}\n",
+        "@@ after Item\nconst z = 1\n",
+        Ok("interface Item {\n  id: number\n  in_stock: boolean\n}\nconst z = 1\n"),
+    );
+    check(
+        "f.ts",
+        "const m = 1, n = 2;\n[1].map(f);\n",
+        "@@ replace n\nn = 3\n",
+        Ok("const m = 1, n = 3;\n[1].map(f);\n"),
+    );
+    check("f.md", "# A\n   ```\nx\n   ```\n\n# B\n", "@@ replace A:body\nnew\n", Ok("# A\nnew\n\n# B\n"));
+    check("f.md", "# A\n\n## B ##\nb\n", "@@ delete B\n", Ok("# A\n"));
+    check(
+        "f.vue",
+        "<script setup>\nfunction go() {}\nfunction stop() {}\n</script>\n",
+        "@@ delete go\n",
+        Ok("<script setup>\nfunction stop() {}\n</script>\n"),
+    );
+    check("f.ts", "const m = 1, n = 2;\n", "@@ delete n\n", Ok("const m = 1;\n"));
+}
+
+#[test]
+fn what_a_grammar_misreads_or_accepts_is_still_guarded() {
+    check("f.tsx", "const a = <p>Q&A</p>;\nconst n = 1;\n", "@@ 2\nconst n = 1 +;\n", Err("no longer parse"));
+    check("a.css", "a {\n  color: red;\n}\np {\n  margin: 0;\n}\n", "@@ delete 3\n", Err("no longer parse"));
+    check("a.py", "A = 1\n", "@@ after 1\ndef f():\n    def g():\n        nonlocal q\n", Err("no longer parse"));
+}
+
+#[test]
+fn a_symbol_with_no_clear_end_is_refused() {
+    check(
+        "c.py",
+        "def f(\n<<<<<<< HEAD\n    w: int = 100,\n=======\n    w: int = 80,\n>>>>>>> A\n) -> int:\n    x = w + 1\n    return x\n\n\ndef g():\n    return 2\n",
+        "@@ replace f\ndef f(w: int = 90) -> int:\n    return w\n",
+        Err("not clear where `f` ends"),
+    );
+    check("f.js", "function f() {\n  a();\n  }\n  b();\n}\n", "@@ delete f\n", Err("not clear where `f` ends"));
+    check("f.rs", "fn f() {\n    a();\n\nfn g() {}\n", "@@ delete f\n", Err("not clear where `f` ends"));
+    check("f.md", "# A\na\n<<<<<<< HEAD\nb\n=======\nc\n>>>>>>> d\n", "@@ delete A\n", Err("merge conflict"));
+}
+
+#[test]
+fn a_symbol_with_an_error_inside_may_be_mended() {
+    check("f.rs", "fn f() {\n    let = ;\n}\n", "@@ replace f\nfn f() {}\n", Ok("fn f() {}\n"));
+    let torn = "function f() {\n<<<<<<< HEAD\n  a();\n=======\n  b();\n>>>>>>> c\n}\n";
+    check("f.js", torn, "@@ replace f\nfunction f() {}\n", Ok("function f() {}\n"));
+}
+
+#[test]
+fn the_receipt_says_what_was_not_checked() {
+    for (path, before, note) in [
+        ("f.hs", "a = 1\n", "not checked: stet does not know its language"),
+        ("f.py", "print 'a'\n", "not checked: it did not parse before, and fails at line 1"),
+        ("f.go", "package p\n", "check line 2 ("),
+    ] {
+        let project = Project::with(&[(path, before)]);
+        project.edit(&format!("{}\n@@ after 1\nvar b = = 2\n", project.header(path))).ok().says(note);
+    }
 }

@@ -125,6 +125,12 @@ impl Place {
             }
             Self::Symbol { name, nth, part } => {
                 let symbol = lookup::find(source, name, *nth)?;
+                if let Some((why, lines)) = source.unreliable(symbol) {
+                    return Err(Problem::showing(
+                        format!("it is not clear where `{name}` ends, since {why}; use line numbers"),
+                        [lines],
+                    ));
+                }
                 let no_body = || Problem::showing(format!("`{name}` has no body"), [text.lines_of(&symbol.head)]);
                 let exact = match part {
                     Part::Whole => symbol.span.clone(),

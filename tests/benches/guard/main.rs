@@ -1,8 +1,9 @@
 //! The syntax guard on real code: it must let real changes through, and stop slips.
 
+use stet_core::syntax::{TokenKind, Verdict};
 use stet_core::text::indentation;
-use stet_core::{Edit, Lines, Replacement, Source};
-use stet_tests::corpus::languages::{ask_cpython, changes, extensions, latest, source};
+use stet_core::{Edit, Lines, Replacement, Source, Text};
+use stet_tests::corpus::languages::{ask_cpython, by_language, latest, source};
 use stet_tests::report::{grouped, head, row, run_sections};
 
 /// Each gives what a line, with its newline, becomes.
@@ -46,63 +47,75 @@ fn some_lines(source: &Source, random: &mut fastrand::Rng, wanted: impl Fn(&str)
     random.choose_multiple((1..=text.line_count()).filter(|&number| wanted(text.line(number).trim())), SLIPS_PER_FILE)
 }
 
+/// Whether a line only closes a block or an element that has to be closed.
+fn closes(source: &Source, number: usize) -> bool {
+    let (text, language) = (source.text(), source.language().unwrap());
+    let (line, start) = (text.line(number).trim(), text.line_start(number) + indentation(text.line(number)).len());
+    let tag = line.strip_prefix("</").and_then(|rest| rest.strip_suffix('>')).filter(|name| !name.contains(['<', ' ']));
+    let is_closer = matches!(line.trim_end_matches([';', ',', ')']), "}" | "]" | "end" | "fi" | "done" | "endif")
+        || language.closers.contains(&line)
+        || tag.is_some_and(|name| !language.void_tags.contains(&name));
+    let token = || source.tokens().get(source.tokens().partition_point(|token| token.range().end <= start));
+    is_closer
+        && token().is_some_and(|token| {
+            matches!(token.kind, TokenKind::Punctuation | TokenKind::Keyword | TokenKind::Identifier)
+        })
+}
+
 fn languages() {
-    head(
-        1,
-        &[
-            "Files",
-            "Real changes",
-            "Refused",
-            "Files typed whole",
-            "Refused",
-            "Closing lines lost or doubled",
-            "Refused",
-        ],
-    );
+    let columns = "Files|Real changes|Refused|Doubted|Files typed whole|Refused|Closing lines lost or doubled|Refused";
+    head(1, &columns.split('|').collect::<Vec<_>>());
     let (mut random, mut wrongly_refused) = (fastrand::Rng::with_seed(1), 0);
-    let is_refused = |path: &str, before: &str, after: &str| {
+    let judge = |origin: &str, path: &str, before: &str, after: &str| {
         let (before, after) = (source(path, before), source(path, after));
-        let refusal = refusal(&before, &Edit::between(before.text().as_str(), after.text().as_str()));
-        refusal.inspect(|refusal| eprintln!("refused: {path}, {refusal}")).is_some()
+        let verdict = before.check(&Edit::between(before.text().as_str(), after.text().as_str()), &after);
+        if let Verdict::Broken(error) = &verdict {
+            let line = after.text().line_of(error.offset).min(after.text().line_count());
+            eprintln!("refused: {origin} {path}:{line}, {}: {:.80}", error.message, after.text().line(line).trim());
+        }
+        verdict
     };
-    for extension in extensions() {
-        let (changes, files) = (changes(extension), latest(extension));
-        let refused = changes.iter().filter(|change| is_refused(&change.path, &change.before, &change.after)).count();
-        let refused_whole = files.iter().filter(|(path, text)| is_refused(path, "", text)).count();
+    let refusals = |verdicts: &[Verdict]| verdicts.iter().filter(|each| matches!(each, Verdict::Broken(_))).count();
+    for (title, sample) in by_language() {
+        let changes: Vec<_> =
+            sample.changes.iter().map(|each| judge(&each.origin, &each.path, &each.before, &each.after)).collect();
+        let doubted = changes.iter().filter(|each| matches!(each, Verdict::Doubtful(_))).count();
+        let wholes: Vec<_> = sample.files.iter().map(|(path, text)| judge("whole", path, "", text)).collect();
         let (mut slips, mut stopped) = (0, 0);
-        // These three have no closing lines; a brace there is in a string or in prose.
-        for (path, text) in files.iter().filter(|_| !["py", "md", "yml"].contains(&extension)) {
+        for (path, text) in &sample.files {
             let source = source(path, text);
-            let closes =
-                |line: &str| matches!(line.trim_end_matches([';', ',', ')']), "}" | "]" | "end" | "fi" | "done");
-            for number in some_lines(&source, &mut random, closes) {
-                for new in [String::new(), format!("{}\n", source.text().line(number)).repeat(2)] {
+            let closing = (1..=source.text().line_count()).filter(|&number| closes(&source, number));
+            for number in random.choose_multiple(closing, SLIPS_PER_FILE) {
+                for (slip, new) in
+                    [("lost", String::new()), ("doubled", format!("{}\n", source.text().line(number)).repeat(2))]
+                {
                     slips += 1;
                     if refuses_slip(&source, number, &new) {
                         stopped += 1;
                     } else {
-                        eprintln!(
-                            "let through: {path}, line {number} {}",
-                            if new.is_empty() { "lost" } else { "doubled" }
-                        );
+                        eprintln!("let through: {path}:{number} {slip}: {}", source.text().line(number).trim());
                     }
                 }
             }
         }
-        let figures = [changes.len(), refused, files.len(), refused_whole, slips, stopped].map(grouped);
-        row(std::iter::once(format!("`.{extension}`")).chain(figures));
-        wrongly_refused += refused + refused_whole;
+        let figures = [changes.len(), refusals(&changes), doubted, wholes.len(), refusals(&wholes), slips, stopped];
+        row(std::iter::once(title).chain(figures.map(grouped)));
+        wrongly_refused += refusals(&changes) + refusals(&wholes);
     }
     assert_eq!(wrongly_refused, 0, "the guard refused real code");
 }
 
 /// The guard parses only what is near an edit. This is what that loses, against parsing the whole file.
 fn excerpts() {
-    head(1, &["Files", "Slips that a whole parse finds", "Refused"]);
+    head(1, &["Files", "Slips that a whole parse finds", "Refused or doubted"]);
     let mut random = fastrand::Rng::with_seed(1);
-    let parses = |source: &Source| source.tree().is_some_and(|tree| !tree.root_node().has_error());
+    let is_noticed = |before: &Source, edit: &Edit| before.check(edit, &before.edited(edit)) != Verdict::Sound;
+    // A text that is typed whole has no line that an excerpt could leave out.
+    let parses = |source: &Source| {
+        !is_noticed(&Source::new(Text::new(""), source.language()), &Edit::between("", source.text().as_str()))
+    };
     for extension in ["rs", "ts", "js", "tsx", "go", "java", "cs", "php", "rb", "lua", "json"] {
-        let (mut found, mut refused) = (0, 0);
+        let (mut found, mut noticed) = (0, 0);
         for (path, text) in latest(extension).iter().take(150) {
             let source = source(path, text);
             for (_, slip) in SLIPS[5..].iter().filter(|_| parses(&source)) {
@@ -110,8 +123,8 @@ fn excerpts() {
                     let edit = replacing(&source, number, &slip(source.text().line(number)));
                     if !parses(&source.edited(&edit)) {
                         found += 1;
-                        if refusal(&source, &edit).is_some() {
-                            refused += 1;
+                        if is_noticed(&source, &edit) {
+                            noticed += 1;
                         } else {
                             eprintln!("let through: {path}, line {number} as {:?}", edit.replacements()[0].text);
                         }
@@ -119,8 +132,8 @@ fn excerpts() {
                 }
             }
         }
-        row([format!("`.{extension}`"), grouped(found), grouped(refused)]);
-        assert!(refused * 100 >= found * 99, "excerpts hide over 1% of slips");
+        row([format!("`.{extension}`"), grouped(found), grouped(noticed)]);
+        assert!(noticed * 100 >= found * 99, "excerpts hide over 1% of slips");
     }
 }
 

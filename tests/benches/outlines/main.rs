@@ -6,7 +6,7 @@ use stet_core::place::Place;
 use stet_core::syntax::SymbolKind;
 use stet_core::{Edit, Source, lookup};
 use stet_tests::Project;
-use stet_tests::corpus::languages::{ask_cpython, extensions, latest, source};
+use stet_tests::corpus::languages::{ask_cpython, by_language, latest, source};
 use stet_tests::report::{grouped, head, row, run_sections};
 
 /// Of each language, for the checks that start a process for each file.
@@ -69,9 +69,9 @@ fn places() {
         &["Files", "How many", "Outline tokens", "Symbols", "Places: whole, head, body", "Unchanged by their own text"],
     );
     let mut all_good = true;
-    for extension in extensions() {
-        let all = latest(extension);
-        let files: Vec<_> = all.iter().step_by(all.len().div_ceil(MOST_FILES)).cloned().collect();
+    for (title, sample) in by_language() {
+        let all = sample.files;
+        let files: Vec<_> = all.iter().step_by(all.len().div_ceil(MOST_FILES).max(1)).cloned().collect();
         let (mut symbols, mut places, mut unchanged) = (0, 0, 0);
         for (path, text) in &files {
             let source = source(path, text);
@@ -82,14 +82,7 @@ fn places() {
             }
         }
         let share = format!("{:.1}%", outline_share(&files));
-        row([
-            format!("`.{extension}`"),
-            grouped(files.len()),
-            share,
-            grouped(symbols),
-            grouped(places),
-            grouped(unchanged),
-        ]);
+        row([title, grouped(files.len()), share, grouped(symbols), grouped(places), grouped(unchanged)]);
         all_good &= unchanged == places && symbols > 0;
     }
     assert!(all_good, "replacing a symbol with its own text changed a file, or was refused");
@@ -99,9 +92,9 @@ fn places() {
 fn excerpts() {
     head(1, &["Files", "Lines asked about", "Same symbol and lines as from the whole file"]);
     let (mut random, mut all_good) = (fastrand::Rng::with_seed(1), true);
-    for extension in extensions() {
+    for (title, sample) in by_language() {
         let (mut asked, mut same) = (0, 0);
-        for (path, text) in latest(extension) {
+        for (path, text) in sample.files {
             let whole = source(&path, &text);
             if !whole.language().is_some_and(|language| language.is_code()) || whole.symbols().is_empty() {
                 continue;
@@ -118,7 +111,7 @@ fn excerpts() {
             }
         }
         if asked > 0 {
-            row([format!("`.{extension}`"), grouped(asked), grouped(same)]);
+            row([title, grouped(asked), grouped(same)]);
         }
         all_good &= same == asked;
     }

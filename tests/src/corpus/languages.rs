@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use stet_core::{Source, Text, detect_language};
 
 use super::Registry::{self, Crates, Npm, PyPi};
+use super::clones::{self, Sample};
 use super::{Change, Releases, STANDARD, fetch, sources};
 use crate::Run;
 
@@ -50,6 +51,13 @@ pub fn extensions() -> Vec<&'static str> {
     let mut extensions: Vec<&str> = STANDARD.iter().chain(MORE).map(|releases| releases.extension).collect();
     extensions.dedup();
     extensions
+}
+
+/// A title and a sample for each language: from the clones that `STET_CLONES` names, or else from the packages.
+pub fn by_language() -> Vec<(String, Sample)> {
+    let packaged =
+        |extension| (format!("`.{extension}`"), Sample { files: latest(extension), changes: changes(extension) });
+    clones::samples().map_or_else(|| extensions().into_iter().map(packaged).collect(), Vec::from_iter)
 }
 
 fn packages(extension: &str) -> impl Iterator<Item = &'static Releases> {

@@ -1,5 +1,6 @@
 //! Real code and real changes: pinned packages, fetched at run time and compared release by release.
 
+mod clones;
 mod fetch;
 pub mod languages;
 mod sample;

@@ -84,6 +84,10 @@ fn opening_tag(text: &Text) -> &'static str {
 }
 
 fn body_margin(text: &Text, symbol: &Symbol) -> String {
+    // A section has no margin of its own, whatever its first line is.
+    if symbol.kind == SymbolKind::Heading {
+        return text.margin_at(symbol.head.start).to_owned();
+    }
     match symbol.body.as_ref().filter(|body| text.line_of(body.start) > text.lines_of(&symbol.head).last) {
         Some(body) => text.margin_at(body.start).to_owned(),
         None => format!("{}{}", text.margin_at(symbol.head.start), indent::unit(text)),
@@ -202,7 +206,9 @@ fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec
     let parts = [(keeps_docs, "doc comment"), (keeps_attributes, "attributes")];
     let parts: Vec<&str> = parts.into_iter().filter_map(|(kept, name)| kept.then_some(name)).collect();
     notes.push(format!("kept the {} of {}", parts.join(" and "), old.path.join(".")));
-    format!("{}{kept}{}", &new[..at], &new[at..])
+    // A condition round the attributes keeps its own margin.
+    let is_condition = kept.starts_with("#if") && &new[..at] == margin;
+    format!("{}{kept}{}", if is_condition { text.margin_at(old.span.start) } else { &new[..at] }, &new[at..])
 }
 
 /// The definition in new text that takes an old symbol's place.

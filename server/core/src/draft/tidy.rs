@@ -29,7 +29,9 @@ fn below(text: &Text, next: usize, width: usize) -> Margin {
 }
 
 fn margins(text: &Text, lines: Lines) -> (Margin, Margin) {
-    let width = columns(text.line(lines.first));
+    // A condition round its attributes keeps to no indentation.
+    let first = lines.numbers().find(|&number| !text.line(number).starts_with("#if")).unwrap_or(lines.first);
+    let width = columns(text.line(first));
     (above(text, lines.first, width), below(text, lines.last + 1, width))
 }
 
@@ -52,6 +54,13 @@ pub fn within_line(text: &Text, range: Range<usize>) -> Range<usize> {
     let (before, after) = (&text.as_str()[..range.start], &text.as_str()[range.end..]);
     let spaces_after = after.len() - after.trim_start_matches([' ', '\t']).len();
     match (text.is_line_start(range.start), text.is_line_start(range.end)) {
+        // The last of `let a = 1, b = 2;` takes the comma before it.
+        (_, false)
+            if after.starts_with(';')
+                && let Some(kept) = before.trim_end().strip_suffix(',') =>
+        {
+            kept.len()..range.end
+        }
         (true, true) => range,
         (false, true) => before.trim_end_matches([' ', '\t']).len()..range.end - 1,
         (true, false) => range.start + crate::text::indentation(&text[range.clone()]).len()..range.end + spaces_after,

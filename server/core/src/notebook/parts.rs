@@ -8,7 +8,7 @@ use regex::{Captures, Regex};
 use stet_grammars::Language;
 
 use super::markers::{self, Block, Kind};
-use crate::syntax::{Part, Source};
+use crate::syntax::{Part, PartRole, Source};
 use crate::text::{Text, indentation};
 
 /// Magics that run Python: the rest of their line, and as `%%time` the rest of their cell.
@@ -45,26 +45,23 @@ pub fn divide(text: &Text, kernel: Option<&'static Language>) -> Vec<Part> {
     let markdown = stet_grammars::detect(Path::new("cell.md"), "");
     let mut parts = Vec::new();
     for block in markers::blocks(text.as_str()).iter().filter(|block| !block.body.is_empty()) {
-        let mut add = |start: usize, code: &str, language, is_fragment| {
-            parts.push(Part {
-                start: block.marker.end + start,
-                source: Source::new(Text::new(code), language),
-                is_fragment,
-            });
+        let mut add = |start: usize, code: &str, language, role| {
+            parts.push(Part { start: block.marker.end + start, source: Source::new(Text::new(code), language), role });
         };
         match block.kind {
-            Kind::Markdown => add(0, block.body, markdown, false),
+            Kind::Markdown => add(0, block.body, markdown, PartRole::Program),
             Kind::Code if kernel.is_some_and(|language| language.name == "python") => {
                 let Some((code, magics)) = python(block) else { continue };
-                add(0, &code, kernel, false);
+                add(0, &code, kernel, PartRole::Program);
                 for magic in magics {
                     let found = FRAGMENT.captures_iter(&block.body[magic.clone()]);
                     for code in found.filter_map(|groups| groups.iter().skip(1).flatten().next()) {
-                        add(magic.start + code.start(), code.as_str(), kernel, true);
+                        add(magic.start + code.start(), code.as_str(), kernel, PartRole::Fragment);
                     }
                 }
             }
-            Kind::Code => add(0, &unescaped(block), kernel, !is_program(block.body, kernel)),
+            Kind::Code if is_program(block.body, kernel) => add(0, &unescaped(block), kernel, PartRole::Program),
+            Kind::Code => add(0, &unescaped(block), kernel, PartRole::Unguarded),
             Kind::Raw => {}
         }
     }

@@ -1,7 +1,9 @@
 //! What a text means in its language: tokens, symbols, identifiers, strings, and whether it parses.
 
 mod backends;
+mod embedded;
 mod excerpt;
+mod extent;
 mod guard;
 mod parsed;
 mod parts;
@@ -19,15 +21,16 @@ use stet_grammars::{Backend, Guard, Language};
 use tree_sitter::Tree;
 
 use crate::edit::Edit;
-use crate::text::Text;
+use crate::text::{Lines, Text};
 use backends::tree_sitter::rules::Rules;
 use backends::tree_sitter::{Concrete, parse};
-#[allow(unused_imports)]
 pub(crate) use backends::tree_sitter::{parse::walk, query::Match, query::Query};
-use parsed::Parsed;
+pub use extent::Unreliable;
+pub use guard::Verdict;
+use parsed::{Errors, Parsed};
 pub use parsed::{Token, TokenKind};
-use parts::Parts;
-pub use parts::{Divide, Part};
+pub use parts::{Divide, Part, Role as PartRole};
+pub use stet_grammars::is_unknown_source;
 pub use surroundings::Surrounding;
 
 /// The tree of a longer text costs more memory and time than a guess is worth.
@@ -40,11 +43,13 @@ pub struct Source {
     language: Option<&'static Language>,
     /// The tree of the source that this one was edited from, moved to fit this text.
     inherited: Option<Tree>,
-    /// If it has these, they are parsed and the whole is not.
-    parts: Option<Parts>,
+    /// If it has this, its parts are parsed and the whole is not.
+    divide: Option<Divide>,
+    parts: OnceLock<Vec<Part>>,
     /// What the language's own parser made of it, if it has one.
     exact: OnceLock<Result<Option<Box<dyn Parsed>>, Unparsed>>,
     concrete: OnceLock<Result<Concrete, Unparsed>>,
+    errors: OnceLock<Result<Errors, Unparsed>>,
     tokens: OnceLock<Vec<Token>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
     verbatim: OnceLock<Vec<Range<usize>>>,
@@ -123,7 +128,9 @@ impl Source {
             text,
             language,
             inherited: None,
-            parts: None,
+            divide: None,
+            parts: OnceLock::new(),
+            errors: OnceLock::new(),
             exact: OnceLock::new(),
             concrete: OnceLock::new(),
             tokens: OnceLock::new(),
@@ -134,7 +141,7 @@ impl Source {
 
     /// A text that is several programs. It has their symbols, identifiers and errors, but no tree and no tokens.
     pub fn divided(text: Text, language: Option<&'static Language>, divide: Divide) -> Self {
-        Self { parts: Some(Parts::new(divide)), ..Self::new(text, language) }
+        Self { divide: Some(divide), ..Self::new(text, language) }
     }
 
     /// The source after `edit`, which may reuse what is already parsed.
@@ -143,8 +150,7 @@ impl Source {
         let reusable = self.concrete_at_hand().map(|parsed| &parsed.tree);
         let reusable = reusable.filter(|tree| parse::is_clean(tree) && content.ends_with('\n'));
         let inherited = reusable.and_then(|tree| parse::moved(tree, &self.text, edit));
-        let parts = self.parts.as_ref().map(|parts| Parts::new(parts.divide));
-        Self { inherited, parts, ..Self::new(Text::new(content), self.language) }
+        Self { inherited, divide: self.divide, ..Self::new(Text::new(content), self.language) }
     }
 
     pub fn text(&self) -> &Text {
@@ -181,7 +187,7 @@ impl Source {
     pub fn tokens(&self) -> &[Token] {
         self.tokens.get_or_init(|| {
             let tokens = self.ask(|parsed| parsed.tokens(&self.text)).and_then(Result::ok);
-            tokens.map(|tokens| parsed::covering(self.text.as_str(), tokens)).unwrap_or_default()
+            tokens.map(|own| parsed::covering(self.text.as_str(), parts::tokens(self, own))).unwrap_or_default()
         })
     }
 
@@ -198,43 +204,43 @@ impl Source {
     /// Each identifier spelled `name`, in order.
     /// `None` if the language has no identifiers, or the text holds `name` but is [`Self::unparsed`].
     pub fn identifiers(&self, name: &str) -> Option<Vec<Range<usize>>> {
-        self.language.filter(|language| language.is_code())?;
-        if parsed::words(self.text.as_str(), name).is_empty() {
+        let language = self.language.filter(|language| language.is_code())?;
+        if parsed::words(self.text.as_str(), name, language.ignores_case).is_empty() {
             return Some(Vec::new());
         }
-        if self.parts.is_some() {
-            return parts::identifiers(self, name);
-        }
-        self.ask(|parsed| parsed.identifiers(&self.text, name))?.ok()
+        let own = self.ask(|parsed| parsed.identifiers(&self.text, name)).transpose().ok()?;
+        parts::identifiers(self, name, own.unwrap_or_default())
     }
 
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
     pub fn verbatim(&self) -> &[Range<usize>] {
         self.verbatim.get_or_init(|| {
-            if self.parts.is_some() {
-                return parts::verbatim(self);
-            }
-            let has_strings =
-                |language: &Language| language.backend != Backend::TreeSitter || language.tokens.contains("@string");
+            let has_strings = |language: &Language| {
+                !matches!(language.backend, Backend::TreeSitter | Backend::Json { .. })
+                    || language.tokens.contains("@string")
+            };
             let find = || self.ask(|parsed| parsed.verbatim(&self.text))?.ok();
-            self.language.is_some_and(has_strings).then(find).flatten().unwrap_or_default()
+            parts::verbatim(self, self.language.is_some_and(has_strings).then(find).flatten().unwrap_or_default())
         })
     }
 
-    /// The first error that `edit` brings into a source that had none. `after` is the edited source.
-    pub fn broken_by(&self, edit: &Edit, after: &Source) -> Option<SyntaxError> {
-        if after.parts.is_some() { parts::broken_by(self, after) } else { guard::broken_by(self, edit, after) }
+    /// What the syntax guard makes of `edit`. `after` is the edited source.
+    pub fn check(&self, edit: &Edit, after: &Source) -> Verdict {
+        guard::check(self, edit, after).or(|| parts::check(self, after))
     }
 
-    /// Why the guard passes every edit of this text, although its language has one. This parses nothing.
-    pub fn unguarded(&self) -> Option<Unparsed> {
-        let language = self.language.filter(|language| language.guard != Guard::Off)?;
-        backends::check_size(language, self.text.as_str()).err()
+    /// The first error that `edit` is sure to have brought in.
+    pub fn broken_by(&self, edit: &Edit, after: &Source) -> Option<SyntaxError> {
+        self.check(edit, after).broken()
+    }
+
+    /// Why one of its symbols may not end where its span does, and the lines that it may cover.
+    pub fn unreliable(&self, symbol: &Symbol) -> Option<(Unreliable, Lines)> {
+        extent::unreliable(self, symbol)
     }
 
     /// The query for scopes and what they bind, if the language has one.
-    #[allow(dead_code)]
     pub(crate) fn scopes_query(&self) -> Option<&'static Query> {
         self.language.filter(|language| !language.scopes.is_empty()).map(|language| Rules::of(language).scopes())
     }
@@ -247,11 +253,11 @@ impl Source {
 
     /// The language in which the whole text is parsed.
     fn whole_language(&self) -> Option<&'static Language> {
-        self.language.filter(|_| self.parts.is_none())
+        self.language.filter(|_| self.divide.is_none())
     }
 
     fn exact(&self) -> Result<Option<&dyn Parsed>, Unparsed> {
-        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, self.text.as_str()));
+        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, &self.text));
         self.exact.get_or_init(parse).as_ref().map(Option::as_deref).map_err(|&why| why)
     }
 
@@ -265,20 +271,40 @@ impl Source {
         self.concrete.get()?.as_ref().ok()
     }
 
-    /// The first error that the language's parser finds.
-    fn first_error(&self) -> Result<Option<SyntaxError>, Unparsed> {
-        self.ask(|parsed| Some(parsed.first_error(&self.text))).unwrap_or(Ok(None))
+    fn is_exact(&self) -> bool {
+        matches!(self.exact(), Ok(Some(_)))
     }
 
-    fn parsed_by_reuse(&self) -> Option<Tree> {
-        parse::parse(self.language?, self.text.as_str(), Some(self.inherited.as_ref()?)).ok()
+    fn parts(&self) -> &[Part] {
+        self.parts.get_or_init(|| {
+            self.divide.map_or_else(|| embedded::parts(self), |divide| divide(&self.text, self.language))
+        })
+    }
+
+    fn errors(&self) -> Result<&Errors, Unparsed> {
+        let find = || self.ask(|parsed| Some(parsed.errors(&self.text))).unwrap_or_else(|| Ok(Errors::default()));
+        self.errors.get_or_init(find).as_ref().map_err(|&why| why)
+    }
+
+    fn is_sound(&self) -> bool {
+        self.errors().is_ok_and(|errors| errors.first().is_none())
+    }
+
+    /// A language's own parser reports one error, and may have misread all that follows it.
+    fn has_error_within(&self, range: Range<usize>) -> bool {
+        let meets = |error: &tree_sitter::Node| error.start_byte() <= range.end && range.start <= error.end_byte();
+        match self.is_exact() {
+            true if self.errors().is_ok_and(|errors| errors.unparsable.is_some()) => true,
+            true if self.language.is_some_and(|own| own.backend != Backend::Toml) => false,
+            _ => self.sound_tree().is_none() && self.tree().is_some_and(|tree| parse::errors(tree).iter().any(meets)),
+        }
     }
 
     fn clean_tree(&self) -> Option<&Tree> {
         self.tree().filter(|tree| parse::is_clean(tree))
     }
 
-    /// A tree with no error and the text that it is of, which is this one but for what the grammar misreads.
+    /// A tree with no error and the text that it is of, which is this one but for what the language masks.
     pub(crate) fn sound_tree(&self) -> Option<(&str, &Tree)> {
         self.concrete()?.ok()?.sound(&self.text)
     }
@@ -289,14 +315,15 @@ impl Source {
     }
 
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {
-        if self.parts.is_some() {
-            return Some(self.symbols.get_or_init(|| Ok(parts::symbols(self))));
+        if self.divide.is_some() {
+            return Some(self.symbols.get_or_init(|| Ok(parts::symbols(self, Vec::new()))));
         }
         let language = self.language?;
         Some(self.symbols.get_or_init(|| {
             backends::check_size(language, self.text.as_str())?;
-            backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some())
-                .map_or_else(|| self.ask(|parsed| parsed.symbols(&self.text)).unwrap_or(Ok(Vec::new())), Ok)
+            let own = backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some())
+                .map_or_else(|| self.ask(|parsed| parsed.symbols(&self.text)).unwrap_or(Ok(Vec::new())), Ok)?;
+            Ok(parts::symbols(self, own))
         }))
     }
 }

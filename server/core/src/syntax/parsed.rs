@@ -10,7 +10,7 @@ use crate::words::is_word;
 /// Each method gets the text that was parsed. `None` means that the parser gave up on an error in it, and that
 /// tree-sitter, which reads on past errors, should be asked.
 pub trait Parsed: Debug + Send + Sync {
-    fn first_error(&self, text: &Text) -> Option<SyntaxError>;
+    fn errors(&self, text: &Text) -> Errors;
 
     /// In order. What they leave out counts as [`TokenKind::Text`].
     fn tokens(&self, text: &Text) -> Option<Vec<Token>>;
@@ -24,6 +24,26 @@ pub trait Parsed: Debug + Send + Sync {
     fn verbatim(&self, text: &Text) -> Option<Vec<Range<usize>>> {
         let strings = self.tokens(text)?.into_iter().filter(|token| token.kind == TokenKind::String);
         Some(strings.map(|string| string.range()).filter(|string| text[string.clone()].contains('\n')).collect())
+    }
+}
+
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+pub struct Errors {
+    /// The first place where the parser lost its way. What it makes of the rest proves little.
+    pub unparsable: Option<SyntaxError>,
+    /// What parses but is not allowed, such as `return` outside a function.
+    pub rejected: Vec<SyntaxError>,
+}
+
+impl Errors {
+    pub fn first(&self) -> Option<&SyntaxError> {
+        self.unparsable.as_ref().or(self.rejected.first())
+    }
+}
+
+impl From<Option<SyntaxError>> for Errors {
+    fn from(unparsable: Option<SyntaxError>) -> Self {
+        Self { unparsable, rejected: Vec::new() }
     }
 }
 
@@ -84,7 +104,10 @@ pub fn covering(text: &str, tokens: Vec<Token>) -> Vec<Token> {
 }
 
 /// Where `name` is in `text`, and not in the middle of a word. Only these need a parse to judge.
-pub fn words(text: &str, name: &str) -> Vec<Range<usize>> {
+pub fn words(text: &str, name: &str, ignores_case: bool) -> Vec<Range<usize>> {
+    if ignores_case {
+        return words(&text.to_ascii_lowercase(), &name.to_ascii_lowercase(), false);
+    }
     let all = memchr::memmem::find_iter(text.as_bytes(), name).map(|at| at..at + name.len());
     let starts_word = |at: usize| !name.starts_with(is_word) || !text[..at].ends_with(is_word);
     all.filter(|word| !word.is_empty() && starts_word(word.start) && !text[word.end..].starts_with(is_word)).collect()

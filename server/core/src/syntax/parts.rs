@@ -1,12 +1,13 @@
-//! A text that is several programs, each parsed alone, as the cells of a notebook are.
+//! The programs within a text, each parsed alone: the cells of a notebook, or the script and style of a page.
 
 use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use stet_grammars::Language;
+use stet_grammars::{Backend, Language};
 
-use super::{Source, Symbol, SyntaxError};
+use super::guard::{Verdict, steers_template};
+use super::parsed::Token;
+use super::{Source, Symbol};
 use crate::diff;
 use crate::edit::{Edit, Hunk};
 use crate::text::Text;
@@ -19,21 +20,23 @@ pub struct Part {
     pub start: usize,
     /// The bytes from `start` on. What its parser should not see may be overwritten, byte for byte.
     pub source: Source,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Program,
+    /// Code in a dialect that its parser does not know, as a REPL's is. It has all but a guard.
+    Unguarded,
     /// Code inside a line that is not code. It has identifiers, but no symbols and no guard.
-    pub is_fragment: bool,
+    Fragment,
 }
 
-#[derive(Debug)]
-pub(super) struct Parts {
-    pub divide: Divide,
-    found: OnceLock<Vec<Part>>,
-}
+/// With a `$`, these are Svelte's own words.
+const RUNES: &[&str] = &["state", "derived", "effect", "props", "bindable", "inspect", "host"];
 
-impl Parts {
-    pub fn new(divide: Divide) -> Self {
-        Self { divide, found: OnceLock::new() }
-    }
-}
+/// What a template engine fills in before the code is run.
+const TEMPLATE_MARKS: &[&str] = &["{{", "{%", "<%", "<?"];
 
 impl Part {
     fn placed(&self, range: &Range<usize>) -> Range<usize> {
@@ -53,17 +56,19 @@ impl Part {
     }
 }
 
-fn all(whole: &Source) -> &[Part] {
-    let Some(parts) = &whole.parts else { return &[] };
-    parts.found.get_or_init(|| (parts.divide)(whole.text(), whole.language()))
-}
-
 fn programs(whole: &Source) -> impl Iterator<Item = &Part> {
-    all(whole).iter().filter(|part| !part.is_fragment)
+    whole.parts().iter().filter(|part| part.role != Role::Fragment)
 }
 
-pub(super) fn symbols(whole: &Source) -> Vec<Symbol> {
-    let placed = |part: &Part, symbol: &Symbol| Symbol {
+/// The program that holds `offset`.
+pub(super) fn program_at(whole: &Source, offset: usize) -> Option<&Part> {
+    programs(whole).find(|part| (part.start..part.end()).contains(&offset))
+}
+
+/// Each of these adds what the parts have to what the whole has of its `own`.
+pub(super) fn symbols(whole: &Source, mut own: Vec<Symbol>) -> Vec<Symbol> {
+    let placed = |part: &Part, depth: usize, symbol: &Symbol| Symbol {
+        depth: depth + symbol.depth,
         // A definition wins its name over a heading.
         extends: symbol.extends || !part.is_code(),
         name: part.placed(&symbol.name),
@@ -75,40 +80,92 @@ pub(super) fn symbols(whole: &Source) -> Vec<Symbol> {
         separator: symbol.separator.as_ref().map(|separator| part.placed(separator)),
         ..symbol.clone()
     };
-    programs(whole).flat_map(|part| part.source.symbols().iter().map(move |symbol| placed(part, symbol))).collect()
-}
-
-pub(super) fn identifiers(whole: &Source, name: &str) -> Option<Vec<Range<usize>>> {
-    let mut found = Vec::new();
-    for part in all(whole).iter().filter(|part| part.is_code()) {
-        found.extend(part.source.identifiers(name)?.iter().map(|range| part.placed(range)));
+    let mut inner = Vec::new();
+    for part in programs(whole) {
+        let depth = own.iter().rfind(|outer| outer.span.contains(&part.start)).map_or(0, |outer| outer.depth + 1);
+        inner.extend(part.source.symbols().iter().map(|symbol| placed(part, depth, symbol)));
     }
-    found.retain(|range| whole.text().as_str().get(range.clone()) == Some(name));
-    found.sort_unstable_by_key(|range| range.start);
-    Some(found)
+    if !inner.is_empty() {
+        own.append(&mut inner);
+        own.sort_by_key(|symbol| symbol.span.start);
+    }
+    own
 }
 
-pub(super) fn verbatim(whole: &Source) -> Vec<Range<usize>> {
-    programs(whole).flat_map(|part| part.source.verbatim().iter().map(|range| part.placed(range))).collect()
+/// A name that a script uses is another thing than a class spelled the same, so styles count only where none does.
+pub(super) fn identifiers(whole: &Source, name: &str, mut own: Vec<Range<usize>>) -> Option<Vec<Range<usize>>> {
+    let store =
+        whole.language().filter(|language| language.has_stores && !RUNES.contains(&name)).map(|_| format!("${name}"));
+    for styles in [false, true] {
+        let is_style = |language: &Language| matches!(language.backend, Backend::Stylesheet { .. });
+        let is_wanted = |part: &&Part| part.is_code() && part.source.language().is_some_and(is_style) == styles;
+        for part in whole.parts().iter().filter(is_wanted) {
+            let reads = store.iter().filter(|_| !styles).filter_map(|store| part.source.identifiers(store)).flatten();
+            let found = part.source.identifiers(name)?.into_iter().chain(reads.map(|read| read.start + 1..read.end));
+            let found = found.map(|range| part.placed(&range));
+            own.extend(found.filter(|range| whole.text().as_str().get(range.clone()) == Some(name)));
+        }
+        if !own.is_empty() {
+            break;
+        }
+    }
+    own.sort_unstable_by_key(|range| range.start);
+    own.dedup();
+    Some(own)
+}
+
+pub(super) fn verbatim(whole: &Source, mut own: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    own.extend(programs(whole).flat_map(|part| part.source.verbatim().iter().map(|range| part.placed(range))));
+    own.sort_by_key(|range| range.start);
+    own
+}
+
+/// The whole takes a program for one string, which the program's tokens replace.
+pub(super) fn tokens(whole: &Source, mut own: Vec<Token>) -> Vec<Token> {
+    let parts: Vec<&Part> = programs(whole).filter(|part| !part.source.tokens().is_empty()).collect();
+    if !parts.is_empty() {
+        own.retain(|token| parts.binary_search_by_key(&token.range().start, |part| part.start).is_err());
+        for part in parts {
+            own.extend(part.source.tokens().iter().map(|token| Token::new(part.placed(&token.range()), token.kind)));
+        }
+        own.sort_by_key(|token| token.start);
+    }
+    own
 }
 
 /// Each changed part is judged against the parts that it came from, so one that was broken excuses no other.
-pub(super) fn broken_by(before: &Source, after: &Source) -> Option<SyntaxError> {
+pub(super) fn check(before: &Source, after: &Source) -> Verdict {
+    if after.parts().is_empty() {
+        return Verdict::Sound;
+    }
     let old: Vec<&Part> = programs(before).collect();
     let known: HashSet<_> = old.iter().map(|part| part.content()).collect();
     let hunks = diff::line_hunks(before.text().as_str(), after.text().as_str());
-    programs(after).filter(|part| !known.contains(&part.content())).find_map(|part| {
-        let lines = after.text().lines_of(&(part.start..part.end()));
+    let is_templated = after.language().is_some_and(|language| language.templated);
+    let judge = |part: &Part| {
+        let lines = after.text().lines_of(&(part.start..part.end().min(after.text().len())));
         let start = before.text().line_start(origin(&hunks, lines.first).start);
         let end = before.text().line_start(origin(&hunks, lines.last).end);
         let near = old[old.partition_point(|each| each.end() <= start)..].iter().take_while(|each| each.start < end);
-        let mut parents = near.filter(|each| each.content().0 == part.content().0).map(|each| &each.source);
+        let parents = near.filter(|each| each.content().0 == part.content().0).map(|each| &each.source);
         let new = &part.source;
-        let against = |old: &Source| old.broken_by(&Edit::between(old.text().as_str(), new.text().as_str()), new);
-        let error = against(parents.next().unwrap_or(&Source::new(Text::new(""), new.language())))?;
-        let offset = part.start + error.offset.min(new.text().len().saturating_sub(1));
-        parents.all(|parent| against(parent).is_some()).then_some(SyntaxError { offset, ..error })
-    })
+        let against = |old: &Source| {
+            let edit = Edit::between(old.text().as_str(), new.text().as_str());
+            match old.check(&edit, new) {
+                Verdict::Broken(error)
+                    if is_templated && steers_template(old.text(), &edit, new.text(), TEMPLATE_MARKS) =>
+                {
+                    Verdict::Doubtful(error)
+                }
+                verdict => verdict,
+            }
+        };
+        let mildest = parents.map(against).min_by_key(Verdict::gravity);
+        let verdict = mildest.unwrap_or_else(|| against(&Source::new(Text::new(""), new.language())));
+        verdict.map(|offset| part.start + offset.min(new.text().len().saturating_sub(1)))
+    };
+    let changed = programs(after).filter(|part| part.role == Role::Program && !known.contains(&part.content()));
+    changed.fold(Verdict::Sound, |verdict, part| verdict.or(|| judge(part)))
 }
 
 /// The old lines that a new line is, or took the place of.

@@ -50,14 +50,14 @@ fn innermost(source: &Source, offset: usize) -> Option<&Symbol> {
 /// `None` if an excerpt would save little, or if there is any doubt that the whole text would give the same.
 pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Option<Surrounding>>> {
     let text = source.text();
-    let language = source.whole_language().filter(|language| language.is_code())?;
+    let language = source.whole_language().filter(|language| language.is_code() && language.excerpts)?;
     if source.symbols.get().is_some() || text.len() > MAX_BYTES {
         return None;
     }
     let points: Vec<Range<usize>> = offsets.iter().map(|&offset| offset..offset + 1).collect();
     let Excerpt { text: short, touched, shifts, cuts } = Excerpt::with_comments(text, &points, language.spacing);
     let short = Source::new(short, Some(language));
-    if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || short.first_error() != Ok(None) {
+    if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || !short.is_sound() {
         return None;
     }
     let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
@@ -88,5 +88,5 @@ fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
         let before = text.before_on_line(other.start);
         *other != name && indentation(before).len() <= margin && !before.trim_start().starts_with("//")
     };
-    parsed::words(text.as_str(), &text[name.clone()]).iter().any(is_rival)
+    parsed::words(text.as_str(), &text[name.clone()], false).iter().any(is_rival)
 }

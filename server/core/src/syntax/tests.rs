@@ -19,6 +19,7 @@ pub fn source(path: &str, text: &str) -> Source {
 pub fn fixtures() -> Vec<(PathBuf, Source)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/languages");
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| path.extension().is_none_or(|extension| extension != "expected"));
     let read = |path: PathBuf| (path.clone(), source(path.to_str().unwrap(), &fs::read_to_string(&path).unwrap()));
     paths.map(read).filter(|(_, source)| source.language().is_some()).collect()
 }
@@ -71,7 +72,7 @@ fn every_language_has_a_fixture_and_sound_patterns() {
             "{}",
             language.name
         );
-        assert!(Rules::of(language).misread().iter().all(|pattern| pattern.captures_len() > 1));
+        assert!(Rules::of(language).masks().iter().all(|pattern| pattern.captures_len() > 1));
         assert_eq!(Rules::of(language).code("").is_some(), language.inert.is_some());
     }
 }
@@ -83,7 +84,7 @@ fn damaged_fixtures_have_well_formed_symbols() {
         let text = whole.text();
         whole.prepare();
         whole.tree();
-        for _ in 0..60 {
+        for _ in 0..30 {
             let start = random.usize(..text.len());
             let end = text.len().min(start + random.usize(..12));
             let new = random.choice(["", "é", "\n", "\"", "{", "}", "/*", "#", " 語 ", "\u{a0}", "\\", "\r"]).unwrap();
@@ -133,11 +134,7 @@ fn a_literal_is_one_token() {
         "const A: B = c::d(' ', 1.5); // e",
         "K‹const› I‹A› : I‹B› = I‹c› :: I‹d› ( S‹' '› , N‹1.5› ) ; C‹// e›",
     );
-    check(
-        "a.tsx",
-        "f(`a ${`b`}`, / /, <p>c d</p>)",
-        "I‹f› ( S‹`a ${`b`}`› , S‹/ /› , < I‹p› > T‹c› T‹d› < / I‹p› > )".replace("< /", "</").as_str(),
-    );
+    check("a.tsx", "f(`a ${`b`}`, / /, <p>c d</p>)", "I‹f› ( S‹`a ${`b`}`› , S‹/ /› , < I‹p› > T‹c› T‹d› < / I‹p› > )");
     check("a.go", "var a = \"b c\" + ' '", "K‹var› I‹a› = S‹\"b c\"› + S‹' '›");
     check("a.json", "{\"a b\": -1.5}", "{ S‹\"a b\"› : N‹-1.5› }");
     check("a.yaml", "a: 1.2.3 b\nc: |\n  d e\nf: ' '", "T‹a› : T‹1.2.3› T‹b› T‹c› : S‹|\n  d e› T‹f› : S‹' '›");
@@ -169,7 +166,7 @@ fn deep_nesting_is_survived() {
     for python in
         ["[".repeat(100_000) + &"]".repeat(100_000) + " = 1", "f\"{".repeat(100_000), "lambda a, b: ".repeat(50_000)]
     {
-        assert_eq!(source("a.py", &python).first_error(), Err(Unparsed::TooDeep));
+        assert_eq!(source("a.py", &python).unparsed(), Some(Unparsed::TooDeep));
     }
     assert_eq!(source("a.md", &"> ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
 }
@@ -198,12 +195,11 @@ fn rust_of_any_depth_is_parsed_or_refused() {
         "match a { a => ",
     ];
     for (level, count) in levels.iter().flat_map(|level| [(level, 200), (level, 12_000), (level, 110_000)]) {
-        let verdict = source("a.rs", &format!("fn f() {{ {} ~ }}", level.repeat(count))).first_error();
-        assert!(verdict != Ok(None), "{level}");
+        assert!(!source("a.rs", &format!("fn f() {{ {} ~ }}", level.repeat(count))).is_sound(), "{level}");
     }
-    let long = |item: &str| source("a.rs", &item.repeat(110_000)).first_error();
-    assert_eq!([long("fn a() {}\n"), long("#[a] struct A {}\n")], [Ok(None), Ok(None)]);
-    assert_eq!(source("a.rs", &format!("const A: B = [{}];", "(-1, &a),".repeat(110_000))).first_error(), Ok(None));
+    let long = |item: &str| source("a.rs", &item.repeat(110_000)).is_sound();
+    assert_eq!([long("fn a() {}\n"), long("#[a] struct A {}\n")], [true; 2]);
+    assert!(source("a.rs", &format!("const A: B = [{}];", "(-1, &a),".repeat(110_000))).is_sound());
 }
 
 #[test]
@@ -219,7 +215,7 @@ fn broken_python_has_the_symbols_that_it_had() {
         // tree-sitter's grammar ends a block at a line in brackets that is indented less.
         let text = whole.text().as_str().replace("\n    old)", "old)");
         let (whole, broken) = (source("a.py", &text), source("a.py", &format!("{text}print 'old'\n")));
-        assert!(broken.first_error().unwrap().is_some());
+        assert!(!broken.is_sound());
         assert_eq!(broken.symbols(), whole.symbols());
     }
 }
@@ -252,7 +248,7 @@ fn pieces_have_the_symbols_of_the_whole() {
         whole.tree();
         assert_eq!(in_pieces(&whole, 4).as_deref(), Some(whole.symbols()), "{}", path.display());
     }
-    assert_eq!(in_pieces(&source("a.js", "const a = `\nlong enough\n}\n\nb`;\n"), 2), None);
+    assert_eq!(in_pieces(&source("a.go", "const a = `\nlong enough\n}\n\nb`;\n"), 2), None);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use stet_core::draft::Compiled;
 use stet_core::merge::History;
 use stet_core::place::Problem;
+use stet_core::syntax::{Verdict, is_unknown_source};
 use stet_core::{Document, Edit, Hunk, Lines, Replacement, Source, Text, limits, merge, words};
 
 use super::renames::{self, Rename};
@@ -178,12 +179,17 @@ impl Workspace {
             return Err(intent.fault(limits::too_large("the result")));
         }
         if guard.applies(intent, change) {
-            if live.source().broken_by(&change.edit, document.source()).is_some() {
+            let verdict = live.source().check(&change.edit, document.source());
+            if matches!(verdict, Verdict::Broken(_)) {
                 return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
             }
-            change
-                .notes
-                .extend(document.source().unguarded().map(|why| format!("its syntax was not checked: it is {why}")));
+            change.notes.extend(verdict.note(document.text()));
+            if document.source().language().is_none()
+                && !change.edit.is_empty()
+                && is_unknown_source(&intent.location.path)
+            {
+                change.notes.push("its syntax was not checked: stet does not know its language".to_owned());
+            }
         }
         change.notes.extend(lost_outputs(&live.document, &document));
         change.hunks = change.edit.hunks(live.text(), document.text());
@@ -230,8 +236,7 @@ impl Workspace {
 /// A new file never parsed, so the guard lets it be; but its author will want to know.
 fn parse_warning(created: &Source) -> Option<String> {
     let nothing = Source::new(Text::new(""), created.language());
-    let error = nothing.broken_by(&Edit::between("", created.text().as_str()), created)?;
-    Some(format!("it does not parse at line {} ({})", created.text().line_of(error.offset), error.message))
+    nothing.check(&Edit::between("", created.text().as_str()), created).note(created.text())
 }
 
 /// Two new files cannot have one path, and neither can be the other's folder.

@@ -1,24 +1,36 @@
 //! The parsers. tree-sitter reads every language; a few have a parser of their own, which is exact and far quicker.
 
+mod javascript;
+mod json;
 mod python;
 mod rust;
+mod stylesheet;
+mod toml;
 pub mod tree_sitter;
 
 use stet_grammars::{Backend, Language};
 
 use super::Unparsed;
 use super::parsed::Parsed;
+use crate::text::Text;
 
 pub const MAX_BYTES: usize = 16 << 20;
 
-/// What the language's own parser makes of `text`, if it has one.
-pub fn exact(language: &Language, text: &str) -> Result<Option<Box<dyn Parsed>>, Unparsed> {
-    check_size(language, text)?;
-    Ok(Some(match language.backend {
-        Backend::TreeSitter => return Ok(None),
-        Backend::Python => Box::new(python::Module::parse(text)?),
-        Backend::Rust => Box::new(rust::Tree::of(text)?),
-    }))
+/// What the language's own parser makes of `text`, if it has one and that takes the text.
+pub fn exact(language: &Language, text: &Text) -> Result<Option<Box<dyn Parsed>>, Unparsed> {
+    fn boxed(parsed: impl Parsed + 'static) -> Box<dyn Parsed> {
+        Box::new(parsed)
+    }
+    check_size(language, text.as_str())?;
+    Ok(match language.backend {
+        Backend::TreeSitter => None,
+        Backend::Python => Some(boxed(python::Module::parse(text.as_str())?)),
+        Backend::Rust => Some(boxed(rust::Tree::of(text.as_str())?)),
+        Backend::JavaScript { types, jsx } => javascript::Script::parse(text, types, jsx).map(boxed),
+        Backend::Json { comments } => json::Value::parse(text.as_str(), comments).map(boxed),
+        Backend::Stylesheet { line_comments } => Some(boxed(stylesheet::Sheet::parse(text, line_comments))),
+        Backend::Toml => Some(boxed(toml::Document)),
+    })
 }
 
 pub fn check_size(language: &Language, text: &str) -> Result<(), Unparsed> {
@@ -29,4 +41,9 @@ pub fn check_size(language: &Language, text: &str) -> Result<(), Unparsed> {
         .max_lines
         .filter(|&limit| text.lines().nth(limit).is_some())
         .map_or(Ok(()), |limit| Err(Unparsed::TooLong(limit)))
+}
+
+/// Parsers have assertions that a mangled text can reach.
+fn without_panic<T>(work: impl FnOnce() -> T) -> Result<T, Unparsed> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|_| Unparsed::TooBroken)
 }

@@ -23,6 +23,8 @@ const PAIRS: &[(&str, &[&str])] = &[
     ("fi", &["if"]),
     ("esac", &["case"]),
     ("done", &["for", "while", "until", "select"]),
+    ("endif", &["ifeq", "ifneq", "ifdef", "ifndef"]),
+    ("endef", &["define"]),
 ];
 
 /// The first bracket with no partner. `None` too if the language has no pattern for its comments and literals.
@@ -116,8 +118,7 @@ fn brackets(
     let (mut inert_start, mut false_tests) = (0, HashSet::new());
     for code in code {
         let inert = text.get(inert_start..code.start).unwrap_or_default();
-        // Where words are brackets, `#` starts a comment.
-        let directive = inert.trim_start().strip_prefix('#').filter(|_| rules.language.brackets.is_none());
+        let directive = inert.trim_start().strip_prefix('#').filter(|_| rules.language.preprocessed);
         let directive = directive.unwrap_or_default().trim_start();
         let offset = code.start - inert.trim_start().len();
         if directive.starts_with("if") {

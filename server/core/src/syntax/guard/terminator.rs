@@ -24,7 +24,7 @@ pub fn missing(language: &Language, excerpt: &Excerpt, tree: &Tree) -> Option<Sy
         .around(lines, 1)?
         .numbers()
         .filter_map(|number| Some(text.line_start(number) + unfinished(text.line(number))?.len()));
-    let tries = ends.flat_map(|end| [(end, ';'), (end, ',')]);
+    let tries = ends.flat_map(|end| language.terminators.chars().map(move |mark| (end, mark)));
     let (at, mark) = tries.take(MAX_TRIES).find(|&(at, mark)| {
         let mended = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
         parse(language, &mended, None).is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())

@@ -1,4 +1,5 @@
 use crate::edit::Edit;
+use crate::syntax::Verdict;
 use crate::syntax::tests::{fixtures, source};
 
 /// `expected` is `LINE: message`, or nothing for an edit that passes.
@@ -63,11 +64,16 @@ fn the_error_points_at_the_slip() {
     check("a.rs", rust, &rust.replace("b();", "b(;"), "3: `(` is never closed");
     check("a.rs", rust, &rust.replace("b();", "let c = 1\n        b();"), "3: missing `;`");
     check("a.py", "def f():\n    a()\n    b()", "def f():\n    a()\n        b()", "3: Unexpected indentation");
-    check("a.py", "def f():\n    a()\n    return", "def f():\n    a()\nreturn", "3: `return` outside a function");
+    check(
+        "a.py",
+        "def f():\n    a()\n    return",
+        "def f():\n    a()\nreturn",
+        "3: `return` statement outside of a function",
+    );
     check("a.sh", "f() {\n  if a; then\n    b\n  fi\n}", "f() {\n  if a; then\n    b\n}", "2: `if` is never closed");
     check("a.json", "[\n  1\n]", "[\n  1\n  2\n]", "2: missing `,`");
     check("a.toml", "a = 1", "a = 1\na = 2", "2: the key `a` is repeated");
-    check("a.json", "{\n  \"a\": 1,\n  \"b\": 2\n}", "{\n  \"a\": 1,\n}", "2: cannot parse `,`");
+    check("a.json", "{\n  \"a\": 1,\n  \"b\": 2\n}", "{\n  \"a\": 1,\n}", "2: JSON has no comma after the last member");
 }
 
 #[test]
@@ -75,7 +81,8 @@ fn a_broken_text_may_be_edited() {
     check("a.rs", "fn f( {\n", "fn f( {\n}}\n", "");
     check("a.rs", "fn f() { let = ; }\n", "fn f() { let = ; }\nfn g() { + }\n", "");
     check("a.py", "print 'a'\n", "print 'a'\n  b\n", "");
-    check("a.py", "return\n", "return\nbreak\n", "");
+    check("a.py", "return\n", "return\nreturn\n", "");
+    check("a.py", "return\n", "return\nbreak\n", "2: `break` outside loop");
     check("a.yaml", "a: 1\na: 2\n", "a: 1\na: 2\na: 3\n", "");
 }
 
@@ -88,20 +95,38 @@ fn a_misread_text_is_still_guarded() {
     let cs = "class A {\n  void F() {\n#if A\n    a();\n#else\n    if (b) {\n      b();\n    }\n#endif\n  }\n}\n";
     check("a.cs", cs, &cs.replace("    }\n", ""), "6: `{` is never closed");
     check("a.json", "// a\n{\"a\": 1}", "// a\n// b\n{\"a\": 1}", "");
-    check("a.json", "// a\n{\"a\": 1}", "// a\n{\"a\": 1 \"b\": 2}", "2: cannot parse `\"a\": 1`");
+    check("a.json", "// a\n{\"a\": 1}", "// a\n{\"a\": 1 \"b\": 2}", "2: missing `,`");
 }
 
 #[test]
-fn a_prepared_text_that_is_misread_is_still_guarded() {
-    let before = source("a.ts", "interface A<out T> {\n  a: T;\n}\nconst b = 1;\n");
+fn a_prepared_text_that_is_masked_is_still_guarded() {
+    let before = source("a.cs", "#if B\nclass A : C {\n#else\nclass A : D {\n#endif\n  int e = 1;\n}\n");
     before.prepare();
-    assert!(before.sound_tree_at_hand().is_some_and(|(parsed, _)| !parsed.contains("out")));
+    assert!(before.sound_tree_at_hand().is_some_and(|(parsed, _)| !parsed.contains(": D")));
     let is_refused = |old: &str, new: &str| {
         let text = before.text().as_str();
         let edit = Edit::between(text, &text.replace(old, new)).minimal(text);
         before.broken_by(&edit, &before.edited(&edit)).is_some()
     };
-    assert_eq!([is_refused("= 1", "= 2"), is_refused("= 1", "= = 1"), is_refused("out", "ot")], [false, true, true]);
+    assert_eq!([is_refused("= 1", "= 2"), is_refused("= 1", "= (1")], [false, true]);
+}
+
+#[test]
+fn one_misread_line_does_not_switch_the_guard_off() {
+    let ruby = "class A\n  def b = raise \"no\"\n\n  def c\n    d\n  end\nend\n";
+    check("a.rb", ruby, &ruby.replace("    d\n", "    e\n"), "");
+    check("a.rb", ruby, &ruby.replace("  end\n", ""), "6: missing `end`");
+    check("a.rb", ruby, &format!("{ruby}end\n"), "8: this keyword has nothing to close");
+    let php = "<?php\nfunction a() {\n  (void) b();\n}\nfunction c() {\n  d();\n}\n";
+    check("a.php", php, &php.replace("d();\n}", "d();"), "7: a `{` is never closed");
+}
+
+#[test]
+fn what_may_be_new_syntax_is_only_mentioned() {
+    for (path, text) in cases(include_str!("../../../../../tests/fixtures/guard/doubtful.txt")) {
+        let verdict = source(path, "").check(&Edit::between("", text), &source(path, text));
+        assert!(matches!(verdict, Verdict::Doubtful(_)), "{verdict:?} for {text}");
+    }
 }
 
 #[test]

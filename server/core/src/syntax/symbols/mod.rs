@@ -1,5 +1,6 @@
 //! Finds a text's symbols. A parser says where each definition is, and the rest is the same for every language.
 
+pub mod names;
 mod parts;
 mod signature;
 mod trivia;
@@ -14,9 +15,6 @@ pub use trivia::{Role, has_blank_line};
 
 /// Symbols nested deeper than this have no name.
 pub const MAX_DEPTH: usize = 32;
-
-/// Longer names are cut, since every member's path repeats them.
-const MAX_NAME: usize = 200;
 
 /// A definition as a parser meets it, before the comments round it are known.
 pub struct Found {
@@ -39,15 +37,16 @@ pub struct Collector<'a> {
 
 impl Found {
     pub fn new(kind: SymbolKind, name: Range<usize>, item: Range<usize>, marks: Marks, text: &Text) -> Self {
-        Self {
-            path: vec![spelled(text.as_str(), &name)],
-            kind,
-            depth: 0,
-            extends: false,
-            name: Some(name),
-            item,
-            marks,
-        }
+        Self::named(kind, (vec![names::spelled(text.as_str(), &name)], name), item, marks)
+    }
+
+    pub fn named(kind: SymbolKind, (path, name): names::Name, item: Range<usize>, marks: Marks) -> Self {
+        Self { path, kind, depth: 0, extends: false, name: Some(name), item, marks }
+    }
+
+    /// An element of a list.
+    pub fn element(index: usize, item: Range<usize>, marks: Marks) -> Self {
+        Self { name: None, ..Self::named(SymbolKind::Key, (vec![index.to_string()], 0..0), item, marks) }
     }
 }
 
@@ -59,6 +58,9 @@ impl<'a> Collector<'a> {
     /// Puts `found` inside the symbol at index `parent`. Gives its own index, unless it is too deep to have a name.
     pub fn add(&mut self, parent: Option<usize>, mut found: Found) -> Option<usize> {
         let parent = parent.map(|index| &self.found[index]);
+        if found.kind == SymbolKind::Key && parent.is_some_and(|up| up.name.is_none() || up.kind == SymbolKind::Field) {
+            found.kind = SymbolKind::Field;
+        }
         let several_lines = self.text.lines_of(&found.item).count() > 1;
         found.kind = kind_in(found.kind, parent.map(|parent| parent.kind), found.path.last()?, several_lines);
         if let Some(parent) = parent {
@@ -79,12 +81,6 @@ impl<'a> Collector<'a> {
         self.trivia.settle(self.text);
         self.found.into_iter().map(|found| parts::symbol(found, self.text, &self.trivia)).collect()
     }
-}
-
-/// A name as a path has it.
-pub fn spelled(text: &str, name: &Range<usize>) -> String {
-    let name = &text[name.start..text.floor_char_boundary(name.end.min(name.start + MAX_NAME))];
-    if name.contains(char::is_whitespace) { name.split_whitespace().collect::<Vec<_>>().join(" ") } else { name.into() }
 }
 
 /// What a definition is, given where it stands. One-line members become fields, which outlines leave out.

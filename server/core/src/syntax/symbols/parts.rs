@@ -21,6 +21,10 @@ pub struct Marks {
 }
 
 impl Marks {
+    pub fn round(body: Range<usize>) -> Self {
+        Self { open: Some(body.start), close: Some(body.end), ..Self::default() }
+    }
+
     pub fn shares_body(&self, other: &Self) -> bool {
         self.close.is_some() && (self.open, self.close) == (other.open, other.close)
     }
@@ -32,7 +36,9 @@ pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {
     let preamble = trivia.preamble(&item, text);
     let next = content.len() - content[item.end..].trim_start_matches([' ', '\t']).len();
     let is_member = found.kind != SymbolKind::Heading;
-    if is_member && content[next..].starts_with(';') && !content[item.clone()].ends_with(';') {
+    // The `;` of `let a = 1, b = 2;` ends them all.
+    let is_one_of_several = content[..preamble.start].trim_end().ends_with(',');
+    if is_member && !is_one_of_several && content[next..].starts_with(';') && !content[item.clone()].ends_with(';') {
         item.end = next + 1;
     }
     let separator = (is_member && content[next..].starts_with(',')).then_some(next..next + 1);

@@ -1,177 +1,243 @@
-//! What CPython's compiler rejects although it parses: mostly statements that a slip has moved out of their block.
+//! What CPython's compiler rejects although it parses. The checks are Ruff's; this tells them what scope they are in.
 
-use std::collections::HashSet;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
 
-use ruff_python_ast::visitor::{Visitor, walk_expr, walk_pattern, walk_stmt};
-use ruff_python_ast::{Arguments, ExceptHandler, Expr, Parameters, Pattern, Stmt, visitor};
-use ruff_text_size::Ranged;
+use ruff_python_ast::visitor::{Visitor, walk_expr, walk_stmt};
+use ruff_python_ast::{Comprehension, ExceptHandler, Expr, Parameters, PythonVersion, Stmt, StmtFunctionDef};
+use ruff_python_parser::semantic_errors::{
+    LazyImportContext, SemanticSyntaxChecker, SemanticSyntaxContext, SemanticSyntaxError,
+};
+use ruff_text_size::{Ranged, TextRange};
 
-use super::MAX_DEPTH;
-use crate::syntax::{SyntaxError, Unparsed};
+use super::bindings::{bound_in, globals_in};
+use crate::syntax::SyntaxError;
 
-pub fn first_error(module: &[Stmt]) -> Result<Option<SyntaxError>, Unparsed> {
-    let mut compiler = Compiler::default();
-    let is_future = |statement: &Stmt| {
-        statement
-            .as_import_from_stmt()
-            .is_some_and(|import| import.level == 0 && import.module.as_deref() == Some("__future__"))
-    };
-    let docstring =
-        module.first().and_then(Stmt::as_expr_stmt).is_some_and(|first| first.value.is_string_literal_expr());
-    let mut late = module.iter().skip(usize::from(docstring)).skip_while(|statement| is_future(statement));
-    if let Some(import) = late.find(|statement| is_future(statement)) {
-        compiler.reject(import, "`from __future__` imports must come first");
+pub fn errors(module: &[Stmt], text: &str) -> Vec<SyntaxError> {
+    let has_globals = text.contains("global");
+    let context = Context { text, has_globals, scopes: Vec::new(), errors: RefCell::default() };
+    let mut compiler = Compiler { checker: SemanticSyntaxChecker::new(), context };
+    compiler.within(Kind::Module, module, |this| this.visit_body(module));
+    compiler.context.errors.into_inner()
+}
+
+#[derive(Clone, Copy)]
+enum Kind<'a> {
+    Module,
+    Class,
+    Function(&'a StmtFunctionDef),
+    Lambda(Option<&'a Parameters>),
+    Comprehension,
+    Generator,
+}
+
+struct Scope<'a> {
+    kind: Kind<'a>,
+    globals: HashMap<&'a str, TextRange>,
+    /// Only a `nonlocal` asks for these.
+    bound: OnceCell<HashSet<&'a str>>,
+    loops: usize,
+    tries: usize,
+}
+
+struct Context<'a> {
+    text: &'a str,
+    has_globals: bool,
+    scopes: Vec<Scope<'a>>,
+    errors: RefCell<Vec<SyntaxError>>,
+}
+
+struct Compiler<'a> {
+    checker: SemanticSyntaxChecker,
+    context: Context<'a>,
+}
+
+impl<'a> Compiler<'a> {
+    fn within(&mut self, kind: Kind<'a>, body: &'a [Stmt], visit: impl FnOnce(&mut Self)) {
+        let globals = if self.context.has_globals { globals_in(body) } else { HashMap::new() };
+        self.context.scopes.push(Scope { kind, globals, bound: OnceCell::new(), loops: 0, tries: 0 });
+        visit(self);
+        self.context.scopes.pop();
     }
-    compiler.visit_body(module);
-    if compiler.too_deep { Err(Unparsed::TooDeep) } else { Ok(compiler.error) }
-}
 
-#[derive(Default)]
-struct Compiler {
-    context: Context,
-    depth: usize,
-    too_deep: bool,
-    error: Option<SyntaxError>,
-}
-
-#[derive(Default, Clone, Copy)]
-struct Context {
-    in_function: bool,
-    in_class: bool,
-    may_await: bool,
-    in_loop: bool,
-    /// How many functions are round this point.
-    functions: usize,
-}
-
-impl Compiler {
-    fn reject(&mut self, at: &impl Ranged, message: &str) {
-        self.error.get_or_insert_with(|| SyntaxError::new(at.start().into(), message));
+    /// Runs `visit` with one of the scope's counts raised.
+    fn counting(&mut self, count: for<'s> fn(&'s mut Scope<'a>) -> &'s mut usize, visit: impl FnOnce(&mut Self)) {
+        let last = self.context.scopes.len() - 1;
+        *count(&mut self.context.scopes[last]) += 1;
+        visit(self);
+        *count(&mut self.context.scopes[last]) -= 1;
     }
 
-    fn deeper(&mut self, visit: impl FnOnce(&mut Self)) {
-        self.too_deep |= self.depth == MAX_DEPTH;
-        if !self.too_deep {
-            let outer = self.context;
-            self.depth += 1;
-            visit(self);
-            self.depth -= 1;
-            self.context = outer;
+    fn visit_loop(&mut self, head: &[&'a Expr], body: &'a [Stmt], otherwise: &'a [Stmt]) {
+        head.iter().for_each(|part| self.visit_expr(part));
+        self.counting(|scope| &mut scope.loops, |this| this.visit_body(body));
+        self.visit_body(otherwise);
+    }
+
+    /// Only the first iterable is evaluated outside.
+    fn visit_generators(&mut self, kind: Kind<'a>, generators: &'a [Comprehension], results: [Option<&'a Expr>; 2]) {
+        generators.iter().take(1).for_each(|first| self.visit_expr(&first.iter));
+        self.within(kind, &[], |this| {
+            generators.iter().skip(1).for_each(|later| this.visit_expr(&later.iter));
+            let clauses = generators.iter().flat_map(|each| std::iter::once(&each.target).chain(&each.ifs));
+            clauses.chain(results.into_iter().flatten()).for_each(|part| this.visit_expr(part));
+        });
+    }
+}
+
+impl<'a> Visitor<'a> for Compiler<'a> {
+    fn visit_stmt(&mut self, statement: &'a Stmt) {
+        self.checker.visit_stmt(statement, &self.context);
+        match statement {
+            Stmt::FunctionDef(function) => {
+                function.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+                self.visit_parameters(&function.parameters);
+                function.returns.iter().for_each(|returns| self.visit_expr(returns));
+                self.within(Kind::Function(function), &function.body, |this| this.visit_body(&function.body));
+            }
+            Stmt::ClassDef(class) => {
+                class.decorator_list.iter().for_each(|decorator| self.visit_decorator(decorator));
+                class.arguments.iter().for_each(|arguments| self.visit_arguments(arguments));
+                self.within(Kind::Class, &class.body, |this| this.visit_body(&class.body));
+            }
+            Stmt::For(each) => self.visit_loop(&[&each.target, &each.iter], &each.body, &each.orelse),
+            Stmt::While(each) => self.visit_loop(&[&each.test], &each.body, &each.orelse),
+            Stmt::Try(attempt) => {
+                // Ruff has this one as a lint.
+                let mut earlier = attempt.handlers.iter().rev().skip(1);
+                if let Some(bare) = earlier.find(|ExceptHandler::ExceptHandler(each)| each.type_.is_none()) {
+                    self.context
+                        .errors
+                        .get_mut()
+                        .push(SyntaxError::new(bare.start().into(), "a bare `except:` must be last"));
+                }
+                self.counting(|scope| &mut scope.tries, |this| walk_stmt(this, statement));
+            }
+            _ => walk_stmt(self, statement),
         }
     }
 
-    fn fault(&self, statement: &Stmt) -> Option<&'static str> {
-        let Context { in_function, in_class, may_await, in_loop, functions } = self.context;
-        Some(match statement {
-            Stmt::Return(_) if !in_function => "`return` outside a function",
-            Stmt::Break(_) if !in_loop => "`break` outside a loop",
-            Stmt::Continue(_) if !in_loop => "`continue` outside a loop",
-            Stmt::For(each) if each.is_async && !may_await => "`async for` outside an async function",
-            Stmt::With(with) if with.is_async && !may_await => "`async with` outside an async function",
-            Stmt::Nonlocal(nonlocal)
-                if functions <= usize::from(in_function) && nonlocal.names.iter().any(|name| name != "__class__") =>
-            {
-                "`nonlocal` with no enclosing function"
+    fn visit_expr(&mut self, expression: &'a Expr) {
+        self.checker.visit_expr(expression, &self.context);
+        match expression {
+            Expr::Lambda(lambda) => {
+                lambda.parameters.iter().for_each(|parameters| self.visit_parameters(parameters));
+                self.within(Kind::Lambda(lambda.parameters.as_deref()), &[], |this| this.visit_expr(&lambda.body));
             }
-            Stmt::ImportFrom(import)
-                if (in_function || in_class) && import.names.iter().any(|name| &name.name == "*") =>
-            {
-                "`import *` is only allowed at the top level"
+            Expr::Generator(each) => self.visit_generators(Kind::Generator, &each.generators, [Some(&each.elt), None]),
+            Expr::ListComp(each) => {
+                self.visit_generators(Kind::Comprehension, &each.generators, [Some(&each.elt), None])
             }
-            Stmt::Try(attempt)
-                if attempt
-                    .handlers
-                    .iter()
-                    .rev()
-                    .skip(1)
-                    .any(|ExceptHandler::ExceptHandler(each)| each.type_.is_none()) =>
-            {
-                "a bare `except:` must be last"
+            Expr::SetComp(each) => {
+                self.visit_generators(Kind::Comprehension, &each.generators, [Some(&each.elt), None])
             }
-            _ => return None,
+            Expr::DictComp(each) => {
+                self.visit_generators(Kind::Comprehension, &each.generators, [each.key.as_deref(), Some(&each.value)]);
+            }
+            _ => walk_expr(self, expression),
+        }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn scope(&self) -> &Scope<'a> {
+        &self.scopes[self.scopes.len() - 1]
+    }
+
+    /// The innermost scope of a kind that is not `passed`.
+    fn nearest(&self, passed: fn(&Kind) -> bool) -> Kind<'a> {
+        self.scopes.iter().map(|scope| scope.kind).rfind(|kind| !passed(kind)).unwrap_or(Kind::Module)
+    }
+
+    fn block(&self) -> Kind<'a> {
+        self.nearest(|kind| matches!(kind, Kind::Comprehension | Kind::Generator))
+    }
+}
+
+impl SemanticSyntaxContext for Context<'_> {
+    fn report_semantic_error(&self, error: SemanticSyntaxError) {
+        self.errors.borrow_mut().push(SyntaxError::new(error.range.start().into(), error.to_string()));
+    }
+
+    /// The version that allows the most.
+    fn python_version(&self) -> PythonVersion {
+        PythonVersion::PY313
+    }
+
+    fn future_annotations_or_stub(&self) -> bool {
+        false
+    }
+
+    fn in_notebook(&self) -> bool {
+        false
+    }
+
+    fn source(&self) -> &str {
+        self.text
+    }
+
+    fn lazy_import_context(&self) -> Option<LazyImportContext> {
+        match self.block() {
+            Kind::Function(_) => Some(LazyImportContext::Function),
+            Kind::Class => Some(LazyImportContext::Class),
+            _ => (self.scope().tries > 0).then_some(LazyImportContext::TryExceptBlocks),
+        }
+    }
+
+    fn global(&self, name: &str) -> Option<TextRange> {
+        self.scope().globals.get(name).copied()
+    }
+
+    fn has_nonlocal_binding(&self, name: &str) -> bool {
+        self.scopes.iter().rev().skip(1).any(|scope| match scope.kind {
+            Kind::Function(function) => scope.bound.get_or_init(|| bound_in(function)).contains(name),
+            Kind::Class => name == "__class__",
+            _ => false,
         })
     }
 
-    fn visit_loop(&mut self, body: &[Stmt], otherwise: &[Stmt]) {
-        self.visit_body(otherwise);
-        self.context.in_loop = true;
-        self.visit_body(body);
-    }
-
-    fn reject_repeats<'a>(&mut self, names: impl Iterator<Item = &'a ruff_python_ast::Identifier>, what: &str) {
-        let mut seen = HashSet::new();
-        if let Some(name) = names.into_iter().find(|name| !seen.insert(name.as_str())) {
-            self.reject(name, &format!("{what} `{name}` is repeated"));
+    fn is_bound_parameter(&self, name: &str) -> bool {
+        match self.scope().kind {
+            Kind::Function(function) => function.parameters.includes(name),
+            Kind::Lambda(Some(parameters)) => parameters.includes(name),
+            _ => false,
         }
     }
-}
 
-impl Visitor<'_> for Compiler {
-    fn visit_stmt(&mut self, statement: &Stmt) {
-        if let Some(message) = self.fault(statement) {
-            self.reject(statement, message);
-        }
-        self.deeper(|this| match statement {
-            Stmt::FunctionDef(function) => {
-                function.decorator_list.iter().for_each(|decorator| this.visit_decorator(decorator));
-                function.type_params.iter().for_each(|parameters| this.visit_type_params(parameters));
-                this.visit_parameters(&function.parameters);
-                function.returns.iter().for_each(|returns| this.visit_expr(returns));
-                let functions = this.context.functions + 1;
-                this.context =
-                    Context { in_function: true, may_await: function.is_async, functions, ..Context::default() };
-                this.visit_body(&function.body);
-            }
-            Stmt::ClassDef(class) => {
-                class.decorator_list.iter().for_each(|decorator| this.visit_decorator(decorator));
-                class.type_params.iter().for_each(|parameters| this.visit_type_params(parameters));
-                class.arguments.iter().for_each(|arguments| this.visit_arguments(arguments));
-                this.context = Context { in_class: true, functions: this.context.functions, ..Context::default() };
-                this.visit_body(&class.body);
-            }
-            Stmt::For(each) => {
-                this.visit_expr(&each.target);
-                this.visit_expr(&each.iter);
-                this.visit_loop(&each.body, &each.orelse);
-            }
-            Stmt::While(each) => {
-                this.visit_expr(&each.test);
-                this.visit_loop(&each.body, &each.orelse);
-            }
-            _ => walk_stmt(this, statement),
-        });
+    fn in_async_context(&self) -> bool {
+        matches!(self.block(), Kind::Function(function) if function.is_async)
     }
 
-    fn visit_expr(&mut self, expression: &Expr) {
-        self.deeper(|this| {
-            match expression {
-                Expr::Yield(_) | Expr::YieldFrom(_) if !this.context.in_function => {
-                    this.reject(expression, "`yield` outside a function");
-                }
-                Expr::Await(_) if !this.context.may_await => {
-                    this.reject(expression, "`await` outside an async function")
-                }
-                Expr::Lambda(_) => this.context.in_function = true,
-                Expr::Generator(_) => this.context.may_await = true,
-                _ => {}
-            }
-            walk_expr(this, expression);
-        });
+    fn in_await_allowed_context(&self) -> bool {
+        self.in_generator_context() || matches!(self.block(), Kind::Function(_) | Kind::Lambda(_))
     }
 
-    fn visit_pattern(&mut self, pattern: &Pattern) {
-        self.deeper(|this| walk_pattern(this, pattern));
+    fn in_yield_allowed_context(&self) -> bool {
+        self.in_function_scope()
     }
 
-    fn visit_parameters(&mut self, parameters: &Parameters) {
-        self.reject_repeats(parameters.iter().map(|parameter| parameter.name()), "the parameter");
-        visitor::walk_parameters(self, parameters);
+    /// Ruff asks this only of versions before 3.11.
+    fn in_sync_comprehension(&self) -> bool {
+        false
     }
 
-    fn visit_arguments(&mut self, arguments: &Arguments) {
-        if arguments.keywords.len() > 1 {
-            self.reject_repeats(arguments.keywords.iter().filter_map(|keyword| keyword.arg.as_ref()), "the keyword");
-        }
-        visitor::walk_arguments(self, arguments);
+    fn in_class_body_comprehension(&self) -> bool {
+        matches!(self.block(), Kind::Class)
+    }
+
+    fn in_module_scope(&self) -> bool {
+        matches!(self.scope().kind, Kind::Module)
+    }
+
+    fn in_function_scope(&self) -> bool {
+        matches!(self.scope().kind, Kind::Function(_) | Kind::Lambda(_))
+    }
+
+    fn in_generator_context(&self) -> bool {
+        matches!(self.nearest(|kind| matches!(kind, Kind::Comprehension)), Kind::Generator)
+    }
+
+    fn in_loop_context(&self) -> bool {
+        self.scope().loops > 0
     }
 }

@@ -1,5 +1,6 @@
 //! Python through Ruff's parser, which knows indentation as tree-sitter's grammar does not, and is far quicker.
 
+mod bindings;
 mod compiler;
 mod symbols;
 mod tokens;
@@ -12,7 +13,7 @@ use ruff_python_parser::lexer::lex;
 use ruff_python_parser::{Mode, parse_unchecked_source};
 use ruff_text_size::Ranged;
 
-use crate::syntax::parsed::{Parsed, Token};
+use crate::syntax::parsed::{Errors, Parsed, Token};
 use crate::syntax::{Symbol, SyntaxError, Unparsed};
 use crate::text::Text;
 
@@ -22,8 +23,6 @@ const MAX_DEPTH: usize = 1000;
 #[derive(Debug)]
 pub struct Module {
     parsed: ruff_python_parser::Parsed<ModModule>,
-    /// What the compiler has against it.
-    rejected: Option<SyntaxError>,
 }
 
 impl Module {
@@ -31,24 +30,18 @@ impl Module {
         if nests_too_deeply(text) {
             return Err(Unparsed::TooDeep);
         }
-        let parsed = parse_unchecked_source(text, PySourceType::Python);
-        match compiler::first_error(parsed.suite()) {
-            Ok(rejected) => Ok(Self { parsed, rejected }),
-            Err(too_deep) => {
-                // Freeing a tree recurses to its full depth, which could overflow the stack.
-                std::mem::forget(parsed);
-                Err(too_deep)
-            }
-        }
+        Ok(Self { parsed: parse_unchecked_source(text, PySourceType::Python) })
     }
 }
 
 impl Parsed for Module {
-    /// The first reason for which CPython would not compile it.
-    fn first_error(&self, text: &Text) -> Option<SyntaxError> {
-        let first = self.parsed.errors().iter().min_by_key(|error| error.location.start());
-        let first = first.map(|error| SyntaxError::new(error.location.start().into(), error.error.to_string()));
-        first.or_else(|| self.rejected.clone()).or_else(|| mixed_tabs(self.parsed.tokens(), text.as_str()))
+    fn errors(&self, text: &Text) -> Errors {
+        if let Some(first) = self.parsed.errors().iter().min_by_key(|error| error.location.start()) {
+            return Some(SyntaxError::new(first.location.start().into(), first.error.to_string())).into();
+        }
+        let mut rejected = compiler::errors(self.parsed.suite(), text.as_str());
+        rejected.extend(mixed_tabs(self.parsed.tokens(), text.as_str()));
+        Errors { unparsable: None, rejected }
     }
 
     fn tokens(&self, _: &Text) -> Option<Vec<Token>> {
@@ -65,20 +58,24 @@ impl Parsed for Module {
     }
 }
 
-/// Judges by the tokens, because parts of Ruff's parser recurse without a check.
+/// Judges by the tokens, because parts of Ruff's parser, every walk of its tree and freeing it recurse without a check.
 fn nests_too_deeply(text: &str) -> bool {
     let mut lexer = lex(text, Mode::Module);
-    // Each operator since the last comma may be a level. `outer` has the depth at each open bracket.
-    let (mut depth, mut outer) = (0, Vec::new());
-    while depth <= MAX_DEPTH {
+    // Each operator since the last comma may be a level. `outer` has the depth at each open bracket, and at each
+    // `lambda` whose parameters have not ended.
+    let (mut depth, mut blocks, mut outer) = (0, 0, Vec::new());
+    while depth + blocks <= MAX_DEPTH {
         match lexer.next_token() {
             TokenKind::EndOfFile => return false,
-            TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => {
+            TokenKind::Indent => blocks += 1,
+            TokenKind::Dedent => blocks = usize::saturating_sub(blocks, 1),
+            opener @ (TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace | TokenKind::Lambda) => {
                 depth += 1;
-                outer.push(depth);
+                outer.push((depth, opener));
             }
-            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = outer.pop().unwrap_or(depth),
-            TokenKind::Comma | TokenKind::Newline | TokenKind::Semi => depth = outer.last().copied().unwrap_or(0),
+            TokenKind::Colon if outer.pop_if(|open| open.1 == TokenKind::Lambda).is_some() => {}
+            TokenKind::Rpar | TokenKind::Rsqb | TokenKind::Rbrace => depth = outer.pop().map_or(depth, |open| open.0),
+            TokenKind::Comma | TokenKind::Newline | TokenKind::Semi => depth = outer.last().map_or(0, |open| open.0),
             kind => depth += usize::from(kind.is_operator() || kind.is_keyword()),
         }
     }

@@ -9,7 +9,8 @@ use std::ops::Range;
 use ra_ap_parser::SyntaxKind::{ERROR, FLOAT_NUMBER, IDENT, INT_NUMBER, LIFETIME_IDENT, SHEBANG, TOKEN_TREE};
 use ra_ap_parser::{Edition, LexedStr, Output, Step, StrStep, SyntaxKind, T, TopEntryPoint};
 
-use crate::syntax::parsed::{Parsed, Token, TokenKind};
+use super::without_panic;
+use crate::syntax::parsed::{Errors, Parsed, Token, TokenKind};
 use crate::syntax::{Symbol, SyntaxError, Unparsed};
 use crate::text::Text;
 pub use tree::Tree;
@@ -23,8 +24,8 @@ const STACK_PER_LEVEL: usize = 4 << 10;
 const MAX_LEVELS: usize = 100_000;
 
 impl Parsed for Tree {
-    fn first_error(&self, _: &Text) -> Option<SyntaxError> {
-        self.errors.first().cloned()
+    fn errors(&self, _: &Text) -> Errors {
+        self.errors.first().cloned().into()
     }
 
     fn tokens(&self, _: &Text) -> Option<Vec<Token>> {
@@ -127,11 +128,6 @@ impl<'a> Steps<'a> {
     fn replay(&self, mut visit: impl FnMut(StrStep)) -> Result<(), Unparsed> {
         without_panic(|| _ = self.tokens.intersperse_trivia(&self.steps, &mut visit))
     }
-}
-
-/// The parser has assertions that a mangled text can reach.
-fn without_panic<T>(work: impl FnOnce() -> T) -> Result<T, Unparsed> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|_| Unparsed::TooBroken)
 }
 
 /// A bound on the nesting: each bracket, operator or keyword since the statement or list item began may be a level.

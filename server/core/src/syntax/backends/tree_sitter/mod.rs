@@ -1,7 +1,7 @@
 //! Any language through its tree-sitter grammar, steered by the files in `queries/`.
 
 mod identifiers;
-pub mod misread;
+pub mod masks;
 mod names;
 pub mod parse;
 pub mod pieces;
@@ -15,9 +15,9 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use stet_grammars::{Guard, Language};
-use tree_sitter::{Node, Tree};
+use tree_sitter::Tree;
 
-use crate::syntax::parsed::{Parsed, Token};
+use crate::syntax::parsed::{Errors, Parsed, Token};
 use crate::syntax::{Symbol, SyntaxError, Unparsed};
 use crate::text::Text;
 use rules::Rules;
@@ -25,7 +25,7 @@ use rules::Rules;
 pub struct Concrete {
     rules: &'static Rules,
     pub tree: Tree,
-    /// If its only errors are what its grammar is known to misread: the text without those, and its tree.
+    /// If its only errors come from what the language masks: the text without those, and its tree.
     mended: OnceLock<Option<(String, Tree)>>,
 }
 
@@ -38,12 +38,12 @@ impl Concrete {
         Ok(Self { rules: Rules::of(language), tree, mended: OnceLock::new() })
     }
 
-    /// A tree with no error and the text that it is of, which is `text` but for what the grammar misreads.
+    /// A tree with no error and the text that it is of, which is `text` but for what is masked.
     pub fn sound<'a>(&'a self, text: &'a Text) -> Option<(&'a str, &'a Tree)> {
         if parse::is_clean(&self.tree) {
             return Some((text.as_str(), &self.tree));
         }
-        let mended = self.mended.get_or_init(|| misread::mended(self.rules, text, &self.tree));
+        let mended = self.mended.get_or_init(|| masks::mended(self.rules, text, &self.tree));
         mended.as_ref().map(|(respelled, tree)| (respelled.as_str(), tree))
     }
 
@@ -56,23 +56,22 @@ impl Concrete {
 /// The symbols of a text, where there is a better way to them than its own tree.
 pub fn symbols_without_tree(language: &'static Language, text: &Text, is_parsed: bool) -> Option<Vec<Symbol>> {
     let rules = Rules::of(language);
-    if language.guard == Guard::Brackets {
+    if language.preprocessed && language.guard == Guard::Brackets {
         // A macro can turn a class into a function with no error to show for it.
-        let respelled = misread::respelled(rules, text, |_| true)?;
+        let mut attributes = Vec::new();
+        let respelled = masks::with_attributes(rules, text, |_| true, &mut attributes)?;
         let tree = parse::parse(language, &respelled, None).ok()?;
-        return Some(symbols::symbols(&tree, &respelled, text, rules.symbols()));
+        return Some(symbols::symbols(&tree, &respelled, text, rules.symbols(), &attributes));
     }
     (language.divisible && !is_parsed).then(|| pieces::symbols(text, rules))?
 }
 
 impl Parsed for Concrete {
-    fn first_error(&self, _: &Text) -> Option<SyntaxError> {
-        let inner = |node: &Node<'_>| node.children(&mut node.walk()).position(|child| child.has_error());
-        let mut node = Some(self.tree.root_node()).filter(Node::has_error)?;
-        while let Some(child) = inner(&node).and_then(|index| node.child(index as u32)) {
-            node = child;
-        }
-        Some(SyntaxError::new(node.start_byte(), "this does not parse"))
+    fn errors(&self, _: &Text) -> Errors {
+        parse::errors(&self.tree)
+            .first()
+            .map(|error| SyntaxError::new(error.start_byte(), "this does not parse"))
+            .into()
     }
 
     fn tokens(&self, text: &Text) -> Option<Vec<Token>> {
@@ -81,7 +80,11 @@ impl Parsed for Concrete {
 
     fn symbols(&self, text: &Text) -> Option<Vec<Symbol>> {
         let (parsed, tree) = self.sound(text).unwrap_or((text.as_str(), &self.tree));
-        Some(symbols::symbols(tree, parsed, text, self.rules.symbols()))
+        let mut attributes = Vec::new();
+        if self.rules.language.preprocessed && text.as_str().contains("endif") {
+            masks::with_attributes(self.rules, text, |_| true, &mut attributes);
+        }
+        Some(symbols::symbols(tree, parsed, text, self.rules.symbols(), &attributes))
     }
 
     fn identifiers(&self, text: &Text, name: &str) -> Option<Vec<Range<usize>>> {

@@ -111,6 +111,19 @@ pub fn walk<'tree>(tree: &'tree Tree, mut visit: impl FnMut(Node<'tree>, &[Node<
     }
 }
 
+/// The outermost nodes that the parser could not read, or had to make up.
+pub fn errors(tree: &Tree) -> Vec<Node<'_>> {
+    let mut errors = Vec::new();
+    walk(tree, |node, _| {
+        // A made-up token that has no name is hidden, and shows only in its parent.
+        let hides_one = || node.has_error() && !node.children(&mut node.walk()).any(|child| child.has_error());
+        let is_error = node.is_error() || node.is_missing() || hides_one();
+        errors.extend(is_error.then_some(node));
+        node.has_error() && !is_error
+    });
+    errors
+}
+
 pub fn is_clean(tree: &Tree) -> bool {
     !tree.root_node().has_error()
 }

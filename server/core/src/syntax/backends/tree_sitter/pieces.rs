@@ -27,7 +27,7 @@ pub fn in_pieces(text: &Text, rules: &Rules, count: usize) -> Option<Vec<Symbol>
         let blanks = if start == 0 { String::new() } else { " ".repeat(start - 1) + "\n" };
         let piece = Text::new(blanks + &text[start..end]);
         let parsed = Concrete::parse(rules.language, piece.as_str(), None).ok()?;
-        parsed.sound(&piece).map(|(parsed, tree)| symbols::symbols(tree, parsed, text, rules.symbols()))
+        parsed.sound(&piece).map(|(parsed, tree)| symbols::symbols(tree, parsed, text, rules.symbols(), &[]))
     };
     let first_end = *starts.first()?;
     thread::scope(|scope| {

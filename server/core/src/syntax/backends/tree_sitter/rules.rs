@@ -15,9 +15,10 @@ pub struct Rules {
     tokens: OnceLock<Query>,
     broken: OnceLock<Query>,
     scopes: OnceLock<Query>,
+    embedded: OnceLock<Query>,
     inert: OnceLock<Option<Regex>>,
     brackets: OnceLock<Option<Regex>>,
-    misread: OnceLock<Vec<Regex>>,
+    masks: OnceLock<Vec<Regex>>,
 }
 
 impl Rules {
@@ -29,9 +30,10 @@ impl Rules {
             tokens: OnceLock::new(),
             broken: OnceLock::new(),
             scopes: OnceLock::new(),
+            embedded: OnceLock::new(),
             inert: OnceLock::new(),
             brackets: OnceLock::new(),
-            misread: OnceLock::new(),
+            masks: OnceLock::new(),
         };
         let all = ALL.get_or_init(|| LANGUAGES.iter().map(unread).collect());
         all.iter().find(|rules| rules.language.name == language.name).expect("every language is a row of the table")
@@ -47,6 +49,10 @@ impl Rules {
 
     pub fn broken(&self) -> &Query {
         self.broken.get_or_init(|| Query::new(self.language, self.language.broken))
+    }
+
+    pub fn embedded(&self) -> &Query {
+        self.embedded.get_or_init(|| Query::new(self.language, self.language.embedded))
     }
 
     pub fn scopes(&self) -> &Query {
@@ -73,9 +79,9 @@ impl Rules {
         }
     }
 
-    pub fn misread(&self) -> &[Regex] {
-        let patterns = self.language.misread.lines().filter(|line| !line.is_empty() && !line.starts_with("; "));
-        self.misread.get_or_init(|| patterns.map(regex).collect())
+    pub fn masks(&self) -> &[Regex] {
+        let patterns = self.language.masks.lines().filter(|line| !line.is_empty() && !line.starts_with("; "));
+        self.masks.get_or_init(|| patterns.map(regex).collect())
     }
 }
 

@@ -7,20 +7,23 @@ use tree_sitter::{Node, Tree};
 use super::names;
 use super::parse::{is_multiline, walk};
 use super::query::{Match, Query};
-use crate::syntax::ranges::trimmed;
+use crate::syntax::ranges::{first_meeting, trimmed};
 use crate::syntax::symbols::{Collector, Found, MAX_DEPTH, Marks, Role, has_blank_line};
 use crate::syntax::{Symbol, SymbolKind};
 use crate::text::Text;
 
-/// `parsed` is `text`, with any parts that were overwritten for the parser.
-pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query) -> Vec<Symbol> {
+/// `parsed` is `text`, with any parts that were overwritten for the parser, such as `attributes`.
+pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes: &[Range<usize>]) -> Vec<Symbol> {
     let mut finder =
         Finder { text, query, collector: Collector::new(text), scopes: Vec::new(), places: Vec::new(), fragment: None };
+    attributes.iter().for_each(|attribute| finder.collector.add_trivia(Role::Attribute, attribute.clone()));
     walk(tree, |node, ancestors| finder.visit(node, ancestors));
     for found in &mut finder.collector.found {
         // What was blanked out just before a definition, such as a macro, is part of it.
         let start = parsed[..found.item.start].trim_end_matches([' ', '\t']).len();
         found.item.start = trimmed(text.as_str(), start..found.item.end).start;
+        let straddling = first_meeting(attributes, &(found.item.start..found.item.start + 1));
+        found.item.start = straddling.map_or(found.item.start, |attribute| attribute.start);
     }
     finder.collector.finish()
 }
@@ -64,7 +67,11 @@ impl Finder<'_> {
             return false;
         }
         let height = ancestors.len();
-        while self.scopes.pop_if(|scope| scope.level.is_none() && scope.height >= height).is_some() {}
+        let has_ended = |scope: &mut Scope| {
+            scope.height >= height
+                || scope.symbol.is_some_and(|index| self.collector.found[index].item.end <= node.start_byte())
+        };
+        while self.scopes.pop_if(|scope| scope.level.is_none() && has_ended(scope)).is_some() {}
         let scope = self.scopes.last().copied().unwrap_or_default();
         let found = self.query.at(node, self.text.as_str());
         let role = found.as_ref().map_or("", Match::role);
@@ -100,6 +107,7 @@ impl Finder<'_> {
         let wrapped = self.places[..height].iter().rev().take_while(|place| place.role == "wrapper").count();
         let outside = ancestors.get(height - wrapped).copied().unwrap_or(node);
         let mut item = self.joined(outside)?;
+        item.end = found.get("last").map_or(item.end, |last| last.end_byte());
         let level = found.setting("level").and_then(|level| level.parse().ok());
         if level.is_some() {
             while let Some(ended) = self.scopes.pop_if(|scope| scope.level >= level) {
@@ -118,6 +126,11 @@ impl Finder<'_> {
             "element" => (vec![self.places[height].index.to_string()], None),
             _ => names::of(found, self.query, self.text.as_str()).map(|(names, range)| (names, Some(range)))?,
         };
+        let names = if declared == SymbolKind::Heading {
+            names.into_iter().map(without_closing_marks).collect()
+        } else {
+            names
+        };
         let marks = marks(found);
         if let Some(parent) = parent.filter(|parent| marks.shares_body(&parent.marks)) {
             // `typedef struct a {…} b` is one definition with two names.
@@ -129,9 +142,7 @@ impl Finder<'_> {
             return None;
         }
         let is_minor = scope.local && self.text.lines_of(&item).count() == 1 && found.setting("minor").is_some();
-        let in_element = declared == SymbolKind::Key
-            && parent.is_some_and(|parent| parent.name.is_none() || parent.kind == SymbolKind::Field);
-        let kind = if is_minor || in_element { SymbolKind::Field } else { declared };
+        let kind = if is_minor { SymbolKind::Field } else { declared };
         let extends = found.role() == "prototype" || found.setting("extends").is_some();
         let symbol =
             self.collector.add(scope.symbol, Found { path: names, kind, depth: 0, extends, name, item, marks })?;
@@ -157,6 +168,11 @@ impl Finder<'_> {
         self.fragment = (is_cut && is_words()).then(|| item.clone());
         self.fragment.is_none().then_some(item)
     }
+}
+
+/// `B` for the heading `## B ##`.
+fn without_closing_marks(title: String) -> String {
+    title.trim_end_matches('#').strip_suffix(' ').map(str::to_owned).unwrap_or(title)
 }
 
 fn kind_named(capture: &str) -> Option<SymbolKind> {

@@ -1,0 +1,177 @@
+//! Languages that are compiled.
+
+use super::{EXITS, PLAIN};
+use crate::{Backend, Guard, Language, Optional, Spacing};
+
+pub const RUST: Language = Language {
+    name: "rust",
+    exits: &["return", "break", "continue", "panic"],
+    optional: &[Optional::Parentheses, Optional::Braces],
+    extensions: &["rs"],
+    grammar: || tree_sitter_rust::LANGUAGE.into(),
+    scopes: queries!("rust/scopes.scm"),
+    backend: Backend::Rust,
+    guard: Guard::Exact,
+    inert: Some(concat!(
+        r####"\b[bc]?r(?:"[^"]*"|#"(?s:.*?)"#|##"(?s:.*?)"##|###+"(?s:.*?)"###+)|"####,
+        r#"//.*|/\*(?s:.*?)\*/|"(?:[^"\\]|\\(?s:.))*"|'(?:[^'\\][\x80-\xBF]*|\\.[^'\n]*)'"#
+    )),
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const GO: Language = Language {
+    name: "go",
+    exits: &["return", "break", "continue", "goto", "panic"],
+    optional: &[Optional::Semicolons],
+    divisible: true,
+    extensions: &["go"],
+    grammar: || tree_sitter_go::LANGUAGE.into(),
+    symbols: queries!("go/symbols.scm"),
+    tokens: queries!("go/tokens.scm"),
+    scopes: queries!("go/scopes.scm"),
+    broken: queries!("go/broken.scm"),
+    inert: like_c!("`[^`]*`"),
+    terminators: ",",
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const C: Language = Language {
+    name: "c",
+    exits: EXITS,
+    extensions: &["c"],
+    grammar: || tree_sitter_c::LANGUAGE.into(),
+    symbols: queries!("c/symbols.scm"),
+    tokens: queries!("c/tokens.scm"),
+    guard: Guard::Brackets,
+    inert: like_c!(
+        r#"^[ \t]*#(?:/\*(?s:.*?)\*/|//.*|"(?:[^"\\\n]|\\.)*"|\\(?s:.)|.)*"#,
+        r#"R"\((?s:.*?)\)"|R"[^ ()"\n]+\((?s:.*?)\)[^ ()"\n]+""#,
+        r"\b[0-9]\w*(?:'\w+)+"
+    ),
+    masks: queries!("c/masks.txt"),
+    terminators: ";,",
+    preprocessed: true,
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const CPP: Language = Language {
+    name: "cpp",
+    // A header may be either language, and this grammar reads both.
+    extensions: &[
+        "cpp", "cc", "cxx", "c++", "h", "hpp", "hh", "hxx", "h++", "ipp", "tpp", "inl", "cppm", "ino", "cu", "cuh",
+    ],
+    grammar: || tree_sitter_cpp::LANGUAGE.into(),
+    symbols: queries!("cpp/symbols.scm", "c/symbols.scm"),
+    tokens: queries!("cpp/tokens.scm", "c/tokens.scm"),
+    ..C
+};
+
+pub const JAVA: Language = Language {
+    name: "java",
+    exits: EXITS,
+    extensions: &["java"],
+    grammar: || tree_sitter_java::LANGUAGE.into(),
+    symbols: queries!("java/symbols.scm"),
+    tokens: queries!("java/tokens.scm"),
+    scopes: queries!("java/scopes.scm"),
+    broken: queries!("java/broken.scm"),
+    inert: like_c!(r#""""(?:[^\\]|\\(?s:.))*?""""#),
+    terminators: ";,",
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const CSHARP: Language = Language {
+    name: "csharp",
+    exits: EXITS,
+    extensions: &["cs", "csx"],
+    grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
+    symbols: queries!("csharp/symbols.scm"),
+    tokens: queries!("csharp/tokens.scm"),
+    inert: like_c!(r"^[ \t]*#.*", r#""""+(?s:.*?)"""+"#, r#"@\$?"(?:[^"]|"")*""#),
+    masks: queries!("csharp/masks.txt"),
+    terminators: ";,",
+    preprocessed: true,
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const KOTLIN: Language = Language {
+    name: "kotlin",
+    extensions: &["kt", "kts"],
+    grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
+    symbols: queries!("kotlin/symbols.scm"),
+    tokens: queries!("kotlin/tokens.scm"),
+    optional: &[Optional::Semicolons],
+    exits: EXITS,
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const SWIFT: Language = Language {
+    name: "swift",
+    extensions: &["swift"],
+    grammar: || tree_sitter_swift::LANGUAGE.into(),
+    symbols: queries!("swift/symbols.scm"),
+    tokens: queries!("swift/tokens.scm"),
+    interpreters: &["swift"],
+    optional: &[Optional::Semicolons],
+    exits: EXITS,
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const SCALA: Language = Language {
+    name: "scala",
+    extensions: &["scala", "sc", "sbt"],
+    grammar: || tree_sitter_scala::LANGUAGE.into(),
+    symbols: queries!("scala/symbols.scm"),
+    tokens: queries!("scala/tokens.scm"),
+    spacing: Spacing::Indented,
+    max_levels: Some(240),
+    exits: &["return", "throw"],
+    optional: &[Optional::Semicolons],
+    ..PLAIN
+};
+
+pub const DART: Language = Language {
+    name: "dart",
+    extensions: &["dart"],
+    grammar: || tree_sitter_dart::LANGUAGE.into(),
+    symbols: queries!("dart/symbols.scm"),
+    tokens: queries!("dart/tokens.scm"),
+    terminators: ";,",
+    quotes_alike: true,
+    excerpts: true,
+    exits: EXITS,
+    ..PLAIN
+};
+
+pub const ZIG: Language = Language {
+    name: "zig",
+    extensions: &["zig"],
+    grammar: || tree_sitter_zig::LANGUAGE.into(),
+    symbols: queries!("zig/symbols.scm"),
+    tokens: queries!("zig/tokens.scm"),
+    terminators: ";,",
+    excerpts: true,
+    exits: &["return", "break", "continue", "unreachable"],
+    ..PLAIN
+};
+
+pub const SOLIDITY: Language = Language {
+    name: "solidity",
+    extensions: &["sol"],
+    grammar: || tree_sitter_solidity::LANGUAGE.into(),
+    symbols: queries!("solidity/symbols.scm"),
+    tokens: queries!("solidity/tokens.scm"),
+    terminators: ";,",
+    inert: like_c!(),
+    excerpts: true,
+    quotes_alike: true,
+    exits: &["return", "revert", "break", "continue"],
+    ..PLAIN
+};

@@ -1,0 +1,117 @@
+//! The languages of the browser.
+
+use super::{EXITS, PLAIN};
+use crate::{Backend, Guard, Language, Optional};
+
+pub const JAVASCRIPT: Language = Language {
+    name: "javascript",
+    exits: EXITS,
+    optional: &[Optional::Semicolons, Optional::Parentheses],
+    quotes_alike: true,
+    extensions: &["js", "jsx", "mjs", "cjs"],
+    interpreters: &["node", "nodejs"],
+    grammar: || tree_sitter_javascript::LANGUAGE.into(),
+    symbols: queries!("javascript/symbols.scm", "ecmascript/symbols.scm"),
+    tokens: queries!("javascript/tokens.scm", "ecmascript/tokens.scm"),
+    scopes: queries!("javascript/scopes.scm", "ecmascript/scopes.scm"),
+    // The second is a regular expression, after a character that division can't follow.
+    inert: like_c!(
+        r"`(?:[^`\\]|\\(?s:.))*`",
+        r"\B/(?:[^/*\\\n\[ >]|\\.|\[(?:[^\]\\\n]|\\.)*\])(?:[^/\\\n\[]|\\.|\[(?:[^\]\\\n]|\\.)*\])*/"
+    ),
+    backend: Backend::JavaScript { types: false, jsx: true },
+    guard: Guard::Exact,
+    excerpts: true,
+    ..PLAIN
+};
+
+pub const TYPESCRIPT: Language = Language {
+    name: "typescript",
+    extensions: &["ts", "mts", "cts"],
+    interpreters: &["deno", "bun", "tsx", "ts-node"],
+    grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
+    symbols: queries!("typescript/symbols.scm", "ecmascript/symbols.scm"),
+    tokens: queries!("typescript/tokens.scm", "ecmascript/tokens.scm"),
+    scopes: queries!("typescript/scopes.scm", "ecmascript/scopes.scm"),
+    backend: Backend::JavaScript { types: true, jsx: false },
+    ..JAVASCRIPT
+};
+
+pub const TSX: Language = Language {
+    name: "tsx",
+    extensions: &["tsx"],
+    interpreters: &[],
+    grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
+    tokens: queries!("typescript/tokens.scm", "javascript/tokens.scm", "ecmascript/tokens.scm"),
+    scopes: queries!("typescript/scopes.scm", "ecmascript/scopes.scm"),
+    backend: Backend::JavaScript { types: true, jsx: true },
+    ..TYPESCRIPT
+};
+
+pub const HTML: Language = Language {
+    name: "html",
+    extensions: &["html", "htm"],
+    grammar: || tree_sitter_html::LANGUAGE.into(),
+    symbols: queries!("html/symbols.scm"),
+    tokens: queries!("html/tokens.scm"),
+    embedded: queries!("html/embedded.scm"),
+    guard: Guard::Tags,
+    broken: queries!("html/broken.scm"),
+    void_tags: &[
+        "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr",
+        // These may be left open.
+        "body", "caption", "colgroup", "dd", "dt", "head", "html", "li", "optgroup", "option", "p", "rp", "rt", "tbody",
+        "td", "tfoot", "th", "thead", "tr",
+    ],
+    templated: true,
+    quotes_alike: true,
+    ..PLAIN
+};
+
+pub const VUE: Language = Language {
+    name: "vue",
+    extensions: &["vue"],
+    grammar: || tree_sitter_vue_next::LANGUAGE.into(),
+    symbols: queries!("vue/symbols.scm", "html/symbols.scm"),
+    tokens: queries!("vue/tokens.scm", "html/tokens.scm"),
+    embedded: queries!("vue/embedded.scm", "html/embedded.scm"),
+    void_tags: HTML.void_tags.split_at(14).0,
+    templated: false,
+    optional: &[Optional::Semicolons, Optional::Parentheses],
+    exits: EXITS,
+    ..HTML
+};
+
+pub const SVELTE: Language = Language {
+    name: "svelte",
+    extensions: &["svelte"],
+    grammar: || tree_sitter_svelte_ng::LANGUAGE.into(),
+    symbols: queries!("svelte/symbols.scm", "html/symbols.scm"),
+    tokens: queries!("svelte/tokens.scm", "html/tokens.scm"),
+    embedded: queries!("svelte/embedded.scm", "html/embedded.scm"),
+    guard: Guard::Grammar,
+    has_stores: true,
+    closers: &["{/if}", "{/each}", "{/await}", "{/key}", "{/snippet}"],
+    ..VUE
+};
+
+pub const CSS: Language = Language {
+    name: "css",
+    extensions: &["css", "pcss"],
+    grammar: || tree_sitter_css::LANGUAGE.into(),
+    backend: Backend::Stylesheet { line_comments: false },
+    guard: Guard::Exact,
+    quotes_alike: true,
+    optional: &[Optional::Semicolons],
+    ..PLAIN
+};
+
+pub const SCSS: Language = Language {
+    name: "scss",
+    extensions: &["scss"],
+    grammar: tree_sitter_scss::language,
+    backend: Backend::Stylesheet { line_comments: true },
+    ..CSS
+};
+
+pub const LESS: Language = Language { name: "less", extensions: &["less"], ..SCSS };

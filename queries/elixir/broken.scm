@@ -1,0 +1,4 @@
+; The grammar takes a stray `end` for a name.
+([(source (identifier) @broken) (do_block (identifier) @broken) (body (identifier) @broken) (else_block (identifier) @broken)]
+  (#any-of? @broken "end")
+  (#set! message "this keyword has nothing to close"))

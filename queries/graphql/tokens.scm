@@ -1,0 +1,2 @@
+(name) @identifier
+(string_value) @literal

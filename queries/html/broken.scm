@@ -1,0 +1,1 @@
+(start_tag (tag_name) @opens)

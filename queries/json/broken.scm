@@ -1,1 +1,0 @@
-((comment) @broken (#set! message "JSON has no comments"))

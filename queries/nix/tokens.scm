@@ -1,0 +1,3 @@
+(identifier) @identifier
+(string_expression) @string
+[(indented_string_expression) (path_expression) (uri_expression)] @literal

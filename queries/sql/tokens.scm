@@ -1,0 +1,3 @@
+(identifier) @identifier
+(literal) @string
+(marginalia) @comment

@@ -1,2 +1,0 @@
-[(pair . (_) @unique) (table . (_) @unique)]
-(table_array_element . (_) @renews)

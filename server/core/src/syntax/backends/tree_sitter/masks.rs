@@ -1,0 +1,78 @@
+//! Overwrites what a preprocessor or a template engine would take out of a text, leaving all else in its place.
+
+use std::ops::Range;
+
+use tree_sitter::Tree;
+
+use super::parse::{errors, is_clean, moved, parse};
+use super::rules::Rules;
+use crate::edit::Edit;
+use crate::syntax::backends::MAX_BYTES;
+use crate::syntax::ranges::first_meeting;
+use crate::text::{Lines, Text};
+
+/// If the errors in `tree` all come from such things: the text without them, and its tree.
+pub fn mended(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)> {
+    if is_clean(tree) || rules.masks().is_empty() {
+        return None;
+    }
+    let parsed = |respelled: String| {
+        let old = moved(tree, text, &Edit::between(text.as_str(), &respelled));
+        let tree = parse(rules.language, &respelled, old.as_ref()).ok().filter(is_clean)?;
+        Some((respelled, tree))
+    };
+    // The patterns know nothing of strings, so one may spoil a good line; but an error may also be far from its cause.
+    let errors = error_lines(text, tree);
+    let near = respelled(rules, text, |range| first_meeting(&errors, range).is_some());
+    near.clone()
+        .and_then(parsed)
+        .or_else(|| respelled(rules, text, |_| true).filter(|all| Some(all) != near.as_ref()).and_then(parsed))
+}
+
+/// `text` with the `wanted` matches of the language's `masks.txt` overwritten. `None` if there are none.
+pub fn respelled(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
+    with_attributes(rules, text, wanted, &mut Vec::new())
+}
+
+/// The same. It adds to `attributes` the groups of that name.
+pub fn with_attributes(
+    rules: &Rules,
+    text: &Text,
+    wanted: impl Fn(&Range<usize>) -> bool,
+    attributes: &mut Vec<Range<usize>>,
+) -> Option<String> {
+    if text.len() > MAX_BYTES || rules.masks().is_empty() {
+        return None;
+    }
+    let mut bytes = text.as_str().as_bytes().to_vec();
+    for pattern in rules.masks() {
+        let mut groups = Vec::new();
+        for found in pattern.captures_iter(&bytes).filter(|found| wanted(&found.get_match().range())) {
+            let named = pattern.capture_names().zip(found.iter()).skip(1);
+            groups.extend(named.filter_map(|(name, group)| Some((name, group?.range()))));
+        }
+        attributes.extend(groups.iter().filter(|group| group.0 == Some("attribute")).map(|group| group.1.clone()));
+        groups.into_iter().for_each(|(name, range)| overwrite(&mut bytes[range], name));
+    }
+    String::from_utf8(bytes).ok().filter(|respelled| respelled != text.as_str())
+}
+
+/// A group with no name, or `attribute`, becomes blanks; one named `quoted` a string; and any other a word.
+fn overwrite(group: &mut [u8], name: Option<&str>) {
+    match (name, group) {
+        (None | Some("attribute"), group) => {
+            group.iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ')
+        }
+        (Some("quoted"), [open, inside @ .., close]) => {
+            (*open, *close) = (b'"', b'"');
+            inside.fill(b'x');
+        }
+        (_, group) => group.fill(b'x'),
+    }
+}
+
+/// The lines that have errors and their neighbours, as sorted ranges.
+fn error_lines(text: &Text, tree: &Tree) -> Vec<Range<usize>> {
+    let lines = errors(tree).into_iter().filter_map(|error| text.around(text.lines_of(&error.byte_range()), 1));
+    Lines::union(lines).into_iter().map(|lines| text.span(lines)).collect()
+}
