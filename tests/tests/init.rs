@@ -27,7 +27,7 @@ const SET_UPS: &[(&str, &[&str])] = &[
         "opencode --global",
         &["~/.config/opencode/opencode.json", "~/.config/opencode/AGENTS.md", "~/.config/opencode/plugins/stet.js"],
     ),
-    ("copilot-cli", &[".github/mcp.json", ".github/copilot-instructions.md", ".github/hooks/stet.cli.json"]),
+    ("copilot-cli", &[".mcp.json", ".github/copilot-instructions.md", ".github/hooks/stet.cli.json"]),
     ("copilot-cli --global", &["~/.copilot/mcp-config.json", "~/.copilot/copilot-instructions.md"]),
     ("zed", &[".zed/settings.json"]),
     ("zed --global", &["~/.config/zed/settings.json", "~/.config/zed/AGENTS.md"]),
@@ -184,6 +184,7 @@ fn a_new_file_never_hides_the_one_in_use() {
     check(".claude/CLAUDE.md", "claude", ".claude/CLAUDE.md");
     check("AGENTS.override.md", "codex", "AGENTS.override.md");
     check("CLAUDE.md", "opencode", "CLAUDE.md");
+    check(".github/mcp.json", "copilot-cli", ".github/mcp.json");
     check("opencode.jsonc", "opencode", "opencode.jsonc");
 }
 
@@ -384,4 +385,16 @@ fn a_config_outlives_the_cache_of_the_runner_that_wrote_it() {
     fs::remove_dir_all(machine.path("~/.npm")).unwrap();
     let program = machine.json(".mcp.json")["mcpServers"]["stet"]["command"].take();
     Run::of(machine.program(program.as_str().unwrap(), &["--version"]), "").ok();
+}
+
+#[test]
+fn a_server_entry_that_two_agents_read_stays_until_both_have_left() {
+    let machine = Machine::with(&[]);
+    for words in ["claude", "copilot-cli", "claude --remove"] {
+        init(&machine, words).ok();
+    }
+    assert!(machine.text(".mcp.json").contains("stet"));
+    assert!(!machine.run(&["doctor"]).ok().says("copilot-cli: server in .mcp.json").stdout.contains("claude"));
+    init(&machine, "copilot-cli --remove").ok();
+    assert!(machine.state().is_empty());
 }

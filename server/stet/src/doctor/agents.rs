@@ -49,7 +49,10 @@ fn set_up(agent: &Agent, scope: Scope, is_sandboxed: bool) -> Vec<Check> {
     let pieces = pieces(agent, scope);
     let states: Vec<_> = pieces.iter().map(state).collect();
     let is_a_trace = |(piece, state): (&Piece, &State)| {
-        piece.role != Role::Approval && !matches!(state, State::Absent | State::Hidden(_))
+        // Copilot CLI reads Claude Code's entry, which says nothing about its own set-up.
+        let is_borrowed = agent.name == "copilot-cli" && piece.file().ends_with(".mcp.json");
+        let is_its_own = piece.role != Role::Approval && !is_borrowed && !agent.shares(piece, scope);
+        is_its_own && !matches!(state, State::Absent | State::Hidden(_))
     };
     if !pieces.iter().zip(&states).any(is_a_trace) {
         return Vec::new();

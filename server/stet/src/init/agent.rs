@@ -9,6 +9,7 @@ use stet_hosts::{Host, files};
 use super::agents::{AGENTS, Agent, Approval, Files, Shapes};
 use super::block::Block;
 use super::entry::{Entry, Syntax};
+use super::files::File;
 use super::json::Slot;
 use super::piece::{Form, Piece, Role};
 use crate::guide;
@@ -101,6 +102,16 @@ impl Agent {
                 (!paths.any(has_it)).then(|| format!("set `{key}` to {value} in the server's entry"))
             }
         }
+    }
+
+    /// Whether another agent that is set up starts stet from the same entry.
+    pub fn shares(&self, piece: &Piece, scope: Scope) -> bool {
+        let uses_it = |other: &Agent| {
+            let is_set_up = |rules: Piece| File::read(rules.file()).is_ok_and(|file| rules.is_in(&file) == Ok(true));
+            other.server(scope, false).is_some_and(|it| it.file() == piece.file())
+                && other.rules(scope).is_some_and(is_set_up)
+        };
+        piece.role == Role::Server && AGENTS.iter().filter(|other| other.name != self.name).any(uses_it)
     }
 
     fn path(&self, template: &str, scope: Scope) -> PathBuf {

@@ -246,7 +246,8 @@ pub static AGENTS: [Agent; 11] = [
         name: "copilot-cli",
         signs: &[".github/mcp.json", ".github/copilot", "{user}/config.json", "$ copilot"],
         project: Files {
-            server: &[".github/mcp.json"],
+            // It reads only the first of these, which is Claude Code's too.
+            server: &[".mcp.json", ".github/mcp.json"],
             rules: &[".github/copilot-instructions.md"],
             hooks: ".github/hooks/stet.cli.json",
             next_step: "Restart Copilot CLI. It reads this config once you trust the folder.",
@@ -258,11 +259,7 @@ pub static AGENTS: [Agent; 11] = [
             hooks: "{user}/hooks/stet.cli.json",
             ..NO_FILES
         },
-        server: shapes(
-            &["mcpServers"],
-            r#"{"type": "stdio", "command": "PROGRAM", "args": ["mcp"], "tools": ["*"]}"#,
-            &[],
-        ),
+        server: shapes(&["mcpServers"], STDIO, &[]),
         hooks: &[shapes(
             &["hooks", "PreToolUse"],
             r#"{"type": "command", "matcher": "Edit", "command": "PROGRAM hook copilot-cli ; exit 0"}"#,

@@ -120,6 +120,8 @@ impl Plan {
             pieces.retain(|piece| {
                 (piece.role != Role::Hook || args.hooks) && (piece.role != Role::Approval || args.allow)
             });
+        } else if args.agent.is_some() {
+            pieces.retain(|piece| !agent.shares(piece, scope));
         }
         for piece in &pieces {
             let path = piece.file();
