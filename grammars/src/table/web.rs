@@ -13,7 +13,7 @@ pub const JAVASCRIPT: Language = Language {
     grammar: || tree_sitter_javascript::LANGUAGE.into(),
     symbols: queries!("javascript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("javascript/tokens.scm", "ecmascript/tokens.scm"),
-    scopes: queries!("javascript/scopes.scm", "ecmascript/scopes.scm"),
+    scopes: queries!("javascript/scopes.scm", "jsx/scopes.scm", "ecmascript/scopes.scm"),
     // The second is a regular expression, after a character that division can't follow.
     inert: like_c!(
         r"`(?:[^`\\]|\\(?s:.))*`",
@@ -43,7 +43,7 @@ pub const TSX: Language = Language {
     interpreters: &[],
     grammar: || tree_sitter_typescript::LANGUAGE_TSX.into(),
     tokens: queries!("typescript/tokens.scm", "javascript/tokens.scm", "ecmascript/tokens.scm"),
-    scopes: queries!("typescript/scopes.scm", "ecmascript/scopes.scm"),
+    scopes: queries!("typescript/scopes.scm", "jsx/scopes.scm", "ecmascript/scopes.scm"),
     backend: Backend::JavaScript { types: true, jsx: true },
     ..TYPESCRIPT
 };

@@ -24,9 +24,10 @@ impl Family {
     /// `files` are searched for classes that join two bases.
     pub fn of(resolver: &Resolver, target: Definition, files: &[FileId]) -> Self {
         let (index, binding) = (resolver.index(target.file), resolver.binding(target));
-        let (name, mut family) = (resolver.project.name, Self::default());
+        let (name, mut family) = (resolver.name(target), Self::default());
         let kinds = compatible(resolver, target);
-        if index.is_member(binding) {
+        let is_inherited = index.is_member(binding) && !name.starts_with('#');
+        if is_inherited {
             family.link_members(resolver, name, kinds, files, index.dialect.imports);
         } else if binding.kind == Kind::Parameter {
             family.link(parameters(resolver, target, files));
@@ -45,7 +46,7 @@ impl Family {
             family.link(twins.filter(is_twin).chain([target]).collect());
         }
         family.sure = family.component(target);
-        if index.is_member(binding) {
+        if is_inherited {
             family.look_outside(resolver);
             family.doubt_lookalikes(resolver, name, kinds, index.dialect.imports);
         }
@@ -107,7 +108,7 @@ impl Family {
             let inherits = || {
                 ancestry.types[1..]
                     .iter()
-                    .any(|&base| !resolver.own_members(base, resolver.project.name, Kinds::ALL).is_empty())
+                    .any(|&base| !resolver.own_members(base, resolver.name(member), Kinds::ALL).is_empty())
             };
             self.is_imposed |= resolver.bases(block).contains(&Err(false))
                 && (is_extension || (resolver.binding(member).overrides && !inherits()));
@@ -200,7 +201,8 @@ impl<'a> Shape<'a> {
 /// The kinds that can't share a name with `definition`: a Rust or Java field can, with a method.
 fn compatible(resolver: &Resolver, definition: Definition) -> Kinds {
     let kind = resolver.binding(definition).kind;
-    if !resolver.index(definition.file).dialect.has("namespaces") {
+    let (index, binding) = (resolver.index(definition.file), resolver.binding(definition));
+    if !index.dialect.has("namespaces") || (kind == Kind::Parameter && index.is_member(binding)) {
         return Kinds::ALL;
     }
     let spaces = ["function method constant", "type generic module", "field", "variable parameter", "macro"];

@@ -282,7 +282,14 @@ impl Index {
     /// The bindings of `name` in one scope that may be one of `kinds`.
     pub fn named(&self, scope: ScopeId, name: &str, kinds: Kinds) -> impl Iterator<Item = BindingId> {
         let all = self.scopes[scope].names.get(name).into_iter().flatten().copied();
-        all.filter(move |&id| self.bindings[id].kind == Kind::Import || kinds.has(self.bindings[id].kind))
+        all.filter(move |&id| match self.bindings[id].kind {
+            Kind::Import => true,
+            // A Java record's component is also its field and its accessor.
+            Kind::Parameter if self.scopes[scope].kind == ScopeKind::Type => {
+                kinds.has(Kind::Parameter) || kinds.has(Kind::Method)
+            }
+            kind => kinds.has(kind),
+        })
     }
 
     /// The bindings of `scope` that a bare name at offset `at` of the scope `from` can mean.
@@ -291,7 +298,8 @@ impl Index {
         let is_known = |binding: &Binding| match self.dialect.members {
             _ if binding.is_export => false,
             _ if !is_type || binding.kind == Kind::Generic => !binding.is_ordered || binding.end <= at,
-            Members::Nowhere => false,
+            // A TypeScript enum's members know each other.
+            Members::Nowhere => binding.kind == Kind::Constant && self.dialect.imports == Imports::Ecmascript,
             Members::Body => scope == from && binding.kind != Kind::Field && binding.end <= at,
             Members::Everywhere => true,
         };

@@ -28,11 +28,13 @@ pub enum Clash {
     Captures(usize),
     /// This use would come to mean another symbol of the new name.
     Hidden(usize),
+    /// The new name would not be one here, as a keyword is not.
+    Reserved(usize),
 }
 
 impl Clash {
     pub fn offset(self) -> usize {
-        let (Self::Defined(offset) | Self::Captures(offset) | Self::Hidden(offset)) = self;
+        let (Self::Defined(offset) | Self::Captures(offset) | Self::Hidden(offset) | Self::Reserved(offset)) = self;
         offset
     }
 
@@ -40,6 +42,7 @@ impl Clash {
         match self {
             Self::Defined(_) => format!("`{new}` is already defined here"),
             Self::Captures(_) => format!("this `{new}` would come to mean the renamed one"),
+            Self::Reserved(_) => format!("`{new}` can't be a name here"),
             Self::Hidden(_) => format!("here another `{new}` would hide the renamed one"),
         }
     }
@@ -131,7 +134,11 @@ impl Survey {
         let own = edits.get(&self.target.file)?;
         let start = own.names[own.replacements.iter().position(|each| each.range.end == self.target.name.end)?];
         let path = self.target.path.split_last()?.1.iter().cloned().chain([new.to_owned()]).collect();
-        let survey = Self::of(&after, Target { file: self.target.file, name: start..start + new.len(), path }, &[]);
+        let target = Target { file: self.target.file, name: start..start + new.len(), path };
+        if self.target.definition(project).is_some() && target.definition(&after).is_none() {
+            return (!new.starts_with("r#")).then_some((target.file, Clash::Reserved(self.target.name.start)));
+        }
+        let survey = Self::of(&after, target, &[]);
         let were_bound: HashSet<_> =
             self.sites.iter().filter(|site| site.is_bound).map(|site| (site.file, site.range.end)).collect();
         let unchanged = Renamed::default();

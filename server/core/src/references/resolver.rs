@@ -96,6 +96,14 @@ impl<'a> Resolver<'a> {
         &self.index(definition.file).bindings[definition.id]
     }
 
+    /// Its name, with the `#` of a private one.
+    pub fn name(&self, definition: Definition) -> &'a str {
+        let (text, name) = (self.project.text(definition.file), &self.binding(definition).name);
+        let is_private =
+            text[..name.start].ends_with('#') && self.index(definition.file).dialect.imports == Imports::Ecmascript;
+        &text[name.start - usize::from(is_private)..name.end]
+    }
+
     pub fn scope(&self, scope: In<ScopeId>) -> &'a Scope {
         &self.index(scope.file).scopes[scope.id]
     }

@@ -235,6 +235,8 @@ impl<'a> Judge<'a> {
         let (is_member, is_local) = (self.index.is_member(target), self.index.is_local(target));
         let kinds = match &self.resolver.index(expr.file).exprs[expr.id] {
             Expr::Name { kinds, .. } => *kinds,
+            Expr::Member { name, .. } if name != self.resolver.name(self.target) => return false,
+            Expr::Member { name, .. } if name.starts_with('#') && expr.file != self.target.file => return false,
             Expr::Member { kinds, .. } => kinds.and(dialect.reachable),
             _ => Kinds::ALL,
         };

@@ -24,6 +24,8 @@ pub struct Wanted<'a> {
     nth: Option<usize>,
     /// It ends in `()`, which tells a method from a field of its name.
     is_called: bool,
+    /// Its name has a `#`.
+    is_private: bool,
 }
 
 impl<'a> Wanted<'a> {
@@ -33,7 +35,8 @@ impl<'a> Wanted<'a> {
         let (symbol, nth) = numbered.unwrap_or((symbol, None));
         let (symbol, is_called) = symbol.strip_suffix("()").map_or((symbol, false), |symbol| (symbol, true));
         let path: Vec<&str> = symbol.split(['.', ':', '#', '\\']).filter(|name| !name.is_empty()).collect();
-        super::is_name(path.last()?).then_some(Self { path, nth, is_called })
+        let is_private = symbol.starts_with('#') || symbol.contains(".#");
+        super::is_name(path.last()?).then_some(Self { path, nth, is_called, is_private })
     }
 
     pub fn name(&self) -> &'a str {
@@ -45,7 +48,7 @@ impl<'a> Wanted<'a> {
         let outer = &self.path[..self.path.len() - 1];
         Wanted::parse(typed)
             .filter(|new| new.path[..new.path.len() - 1] == *outer && !outer.is_empty())
-            .map_or(typed, |new| new.name())
+            .map_or(typed.trim_start_matches('#'), |new| new.name())
     }
 
     /// The one symbol of `files` that this names. The error lists the choices.
@@ -57,7 +60,7 @@ impl<'a> Wanted<'a> {
         project.files.for_each(files, &|file| _ = may_define(&file).then(|| project.index(file)));
         let files: &[FileId] = &Vec::from_iter(files.iter().copied().filter(may_define));
         let mut ranked: Vec<(u8, Target)> = files.iter().flat_map(|&file| self.in_index(project, file)).collect();
-        if ranked.iter().all(|(rank, _)| *rank == LOCAL) {
+        if ranked.iter().all(|(rank, _)| *rank >= LOCAL) {
             project.files.for_each(files, &|file| _ = project.source(file).map(|source| source.symbols().len()));
             ranked.extend(files.iter().flat_map(|&file| self.in_outline(project, file)));
         }
@@ -108,8 +111,11 @@ impl<'a> Wanted<'a> {
             let rank = self.rank(project, &target)?;
             let is_nameless = index.is_member(binding) && index.scopes[binding.scope].name.is_empty();
             // `mod parse;` gives way to `fn parse`.
-            let is_lesser = binding.kind == Kind::Module || (self.is_called && binding.kind == Kind::Field);
-            Some((if index.is_local(binding) || is_nameless { LOCAL } else { 2 * rank + u8::from(is_lesser) }, target))
+            let is_lesser = binding.kind == Kind::Module
+                || (self.is_called && binding.kind == Kind::Field)
+                || self.is_private != project.text(file)[..each.range.start].ends_with('#');
+            let local = LOCAL + u8::from(index.scopes[binding.scope].name.is_empty());
+            Some((if index.is_local(binding) || is_nameless { local } else { 2 * rank + u8::from(is_lesser) }, target))
         });
         targets.collect()
     }

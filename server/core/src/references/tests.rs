@@ -115,6 +115,7 @@ fn a_name_that_is_taken_clashes() {
     assert!(matches!(renamed(subclass, "A.f", "g"), Err(Clash::Defined(_))));
     assert!(matches!(renamed("--- a.py\ndef f(): pass\nx = list()\n", "f", "list"), Err(Clash::Captures(18))));
     assert!(matches!(renamed("--- a.py\ndef f(): pass\ndef h(g): f()\n", "f", "g"), Err(Clash::Hidden(24))));
+    assert!(matches!(renamed("--- a.py\ndef f(): pass\n", "f", "class"), Err(Clash::Reserved(_))));
     let imported = "--- a.py\ndef f(): pass\n--- b.py\nfrom a import f\ndef g(): pass\ng()\n";
     assert!(renamed(imported, "f", "g").is_err());
     let unrelated = "--- a.py\nclass A:\n  def f(self): pass\nclass B:\n  def g(self): x.g()\n";

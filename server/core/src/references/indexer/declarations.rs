@@ -180,7 +180,7 @@ impl<'a> Indexer<'a> {
     pub(super) fn identifier(&mut self, node: Node, found: &Match, context: Context<'a>, mark: Mark) -> Option<()> {
         let whole = found.get("key").unwrap_or(node);
         let range = self.name_range(whole);
-        let name = self.text.get(range.clone())?;
+        let name = self.name_of(whole);
         let kinds = mark.kinds.or(found.setting("means").map(Kinds::named)).unwrap_or(Kinds::ALL);
         let key = (found.role() == "shorthand").then(|| self.member_of(mark.subject, name, kinds));
         let kinds = if key.is_some() { Kinds::ALL } else { kinds };

@@ -161,7 +161,7 @@ impl<'a> Indexer<'a> {
     /// Takes `node` for the name of a member of `of`, unless it is being defined.
     pub(super) fn key(&mut self, node: Node, of: ExprId, form: Form, kinds: Kinds) -> ExprId {
         let range = self.name_range(node);
-        let member = self.member_of(of, self.text.get(range.clone()).unwrap_or_default(), kinds);
+        let member = self.member_of(of, self.name_of(node), kinds);
         if self.mark(node).declares.is_none() {
             self.mark(node).is_done = true;
             self.record(range, member, form);

@@ -285,10 +285,30 @@ impl<'a> Indexer<'a> {
         };
         let (name, kinds) = (self.name.to_owned(), Kinds::ALL);
         let expr = match form {
-            Form::Member | Form::Key => self.add(Expr::Member { of: UNKNOWN, name, kinds }),
+            Form::Member => {
+                let of = self.token_head(before, scope).map_or(UNKNOWN, |head| self.add(head));
+                let kinds = if before.ends_with('.') {
+                    kinds
+                } else {
+                    Kinds::named("constant function method type module macro")
+                };
+                self.add(Expr::Member { of, name, kinds })
+            }
+            Form::Key => self.add(Expr::Member { of: UNKNOWN, name, kinds }),
             _ => self.add(Expr::Name { name, scope, at: range.start, kinds }),
         };
         self.record(range, expr, form);
+    }
+
+    /// The `Shape` of `Shape::`, if it starts its path.
+    fn token_head(&self, before: &str, scope: ScopeId) -> Option<Expr> {
+        let path = before.strip_suffix("::")?;
+        let rest = path.trim_end_matches(crate::words::is_word);
+        match &path[rest.len()..] {
+            _ if rest.ends_with([':', '$', '#']) => None,
+            "Self" => Some(Expr::OwnType(scope)),
+            name => Some(Expr::Name { name: name.to_owned(), scope, at: rest.len(), kinds: Kinds::named("type") }),
+        }
     }
 
     fn range(&self, node: Node) -> Range<usize> {
@@ -303,6 +323,11 @@ impl<'a> Indexer<'a> {
     fn name_range(&self, node: Node) -> Range<usize> {
         let range = self.range(node);
         self.spelling(node).find('#').map_or(range.start, |mark| range.start + mark + 1)..range.end
+    }
+
+    /// `#size` is not `size`, but `r#type` is `type`.
+    fn name_of(&self, node: Node) -> &'a str {
+        self.spelling(node).trim_start_matches("r#")
     }
 
     fn words_in(&self, range: Range<usize>) -> &'a [Range<usize>] {
