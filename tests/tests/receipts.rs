@@ -34,7 +34,15 @@ fn a_bulk_change_shows_each_kind_of_line_once_wherever_the_odd_one_is() {
         .says("2\t# fetch it")
         .says("3\tdb.fetch(2)")
         .says("399 files more too (798 matches)");
-    assert_eq!(run.stdout.matches("fetch").count(), 4, "{}", run.stdout);
+    assert_eq!(run.stdout.matches("fetch").count(), 5, "{}", run.stdout);
+}
+
+#[test]
+fn a_line_that_breaks_the_form_of_the_others_is_shown() {
+    let usual = "timeout = 30\n".repeat(20);
+    let run = receipt("a.cfg", &format!("{usual}port = 30\n{usual}timeout = 30 * n\n{usual}"), "@@ s/30/60/\n");
+    let lines = "62 matches\n1\ttimeout = 60\n21\tport = 60\n42\ttimeout = 60 * n\ndone";
+    run.says(lines);
 }
 
 #[test]

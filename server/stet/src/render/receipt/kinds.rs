@@ -1,15 +1,18 @@
 //! Which sites of a bulk change to show: one of each kind, the rarest first.
 
 use std::collections::HashMap;
+use std::hash::Hash;
 
 use stet_core::syntax::TokenKind;
 use stet_core::words::is_word;
-use stet_core::{Lines, Replacement};
+use stet_core::{Lines, Replacement, Text};
 use stet_workspace::edit::{Effect, Role};
 use stet_workspace::{Change, View};
 
 /// So few sites are all shown.
 const FEW_SITES: usize = 3;
+const MOST_VARIANTS: usize = 6;
+const NEAR_CHARACTERS: usize = 200;
 const MOST_BYTES: usize = 4_000;
 /// Of a longer site, only the start is shown.
 const SITE_LINES: usize = 6;
@@ -24,7 +27,7 @@ const DECLARING: [&str; 12] =
 /// x = load(a)    return load(b)      one kind
 /// preload(a)     db.load(a)    def load(a)    # load it      four more
 /// ```
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Kind<'a> {
     script_line: usize,
     extension: &'a str,
@@ -38,32 +41,84 @@ struct Kind<'a> {
     spans_lines: bool,
 }
 
+/// An effect, with its change's index and new text.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    index: usize,
+    text: &'a Text,
+    effect: &'a Effect,
+}
+
 /// For each change the effects to show, in order, and then how many kinds there was no room for.
 pub fn choose(changes: &[Change]) -> (Vec<Vec<&Effect>>, usize) {
     let sites = changes.iter().enumerate().flat_map(|(index, change)| {
-        change.effects.iter().filter(|effect| effect.role == Role::Matched).map(move |effect| (index, effect))
+        let matched = change.effects.iter().filter(|effect| effect.role == Role::Matched);
+        matched.filter_map(move |effect| Some((change.before.as_ref()?, change.after.as_ref()?, index, effect)))
     });
-    let mut firsts: Vec<(bool, usize, usize, &Effect)> = Vec::new();
-    let (are_few, mut kinds) = (sites.clone().count() <= FEW_SITES, HashMap::new());
-    for (index, effect) in sites {
-        let (Some(before), Some(after)) = (&changes[index].before, &changes[index].after) else { continue };
-        let kind = (!are_few).then(|| kind(before, after, effect));
-        let is_plain = kind.as_ref().is_none_or(|kind| kind.affixes == ("", "") && kind.quoted.is_none());
-        let slot = kind.map_or(firsts.len(), |kind| *kinds.entry(kind).or_insert(firsts.len()));
-        if slot == firsts.len() {
-            firsts.push((is_plain, 0, index, effect));
+    let mut firsts: Vec<(bool, usize, Site)> = Vec::new();
+    if sites.clone().count() <= FEW_SITES {
+        firsts.extend(sites.map(|(_, after, index, effect)| (true, 1, Site { index, text: after.text(), effect })));
+    } else {
+        let keyed = sites.map(|(before, after, index, effect)| {
+            (kind(before, after, effect), Site { index, text: after.text(), effect })
+        });
+        for (kind, alike) in grouped(keyed) {
+            let is_plain = kind.affixes == ("", "") && kind.quoted.is_none();
+            firsts.extend(variants(&alike).into_iter().map(|(count, site)| (is_plain, count, site)));
         }
-        firsts[slot].1 += 1;
     }
-    firsts.sort_by_key(|&(is_plain, count, ..)| (is_plain, count));
+    firsts.sort_by_key(|&(is_plain, count, _)| (is_plain, count));
     let (mut chosen, mut bytes, mut hidden) = (vec![Vec::new(); changes.len()], 0, 0);
-    for (.., index, effect) in firsts {
-        let text = changes[index].after.as_ref().map(View::text);
-        bytes += 8 + text.zip(shown_lines(effect)).map_or(0, |(text, lines)| text.span(lines).len().min(400));
+    for (.., Site { index, text, effect }) in firsts {
+        bytes += 8 + shown_lines(effect).map_or(0, |lines| text.span(lines).len().min(400));
         if bytes <= MOST_BYTES { chosen[index].push(effect) } else { hidden += 1 }
     }
     chosen.iter_mut().for_each(|effects| effects.sort_by_key(|effect| effect.range.start));
     (chosen, hidden)
+}
+
+/// The sites of each key, in the order of their first ones.
+fn grouped<'a, K: Hash + Eq + Clone>(keyed: impl Iterator<Item = (K, Site<'a>)>) -> Vec<(K, Vec<Site<'a>>)> {
+    let (mut groups, mut slots) = (Vec::new(), HashMap::new());
+    for (key, site) in keyed {
+        let slot = *slots.entry(key.clone()).or_insert_with(|| {
+            groups.push((key, Vec::new()));
+            groups.len() - 1
+        });
+        groups[slot].1.push(site);
+    }
+    groups
+}
+
+/// The sites to show of one kind, each with how many it stands for. Where its lines keep to a few forms, one that breaks
+/// the form is odd; where they are all different, none is.
+///
+/// ```text
+/// timeout = 60     twenty times
+/// port = 60        differs in the word before the match
+/// timeout = 60 * n     differs in its punctuation
+/// ```
+fn variants<'a>(alike: &[Site<'a>]) -> Vec<(usize, Site<'a>)> {
+    let word_before = |site: &Site| {
+        let left = site.text.before_on_line(site.effect.range.start);
+        let letters = left.chars().rev().take(NEAR_CHARACTERS).skip_while(|each| !each.is_alphabetic());
+        letters.take_while(|each| each.is_alphabetic()).collect()
+    };
+    let punctuation = |site: &Site| {
+        let line = shown_lines(site.effect).map_or("", |lines| site.text.line(lines.first));
+        line.chars().take(NEAR_CHARACTERS).filter(|&each| each.is_ascii_punctuation() && each != '_').collect()
+    };
+    let mut shown = vec![(alike.len(), alike[0])];
+    for form in [&word_before as &dyn Fn(&Site) -> String, &punctuation] {
+        let groups = grouped(alike.iter().map(|site| (form(site), *site)));
+        if groups.len() <= (alike.len() / 3).clamp(2, MOST_VARIANTS) {
+            let is_new = |first: &Site| !shown.iter().any(|(_, site)| std::ptr::eq(site.effect, first.effect));
+            let new: Vec<_> =
+                groups.iter().map(|(_, sites)| (sites.len(), sites[0])).filter(|(_, first)| is_new(first)).collect();
+            shown.extend(new);
+        }
+    }
+    shown
 }
 
 pub fn shown_lines(effect: &Effect) -> Option<Lines> {
