@@ -58,11 +58,14 @@ fn rewrite_takes_calls_statements_and_types_in_each_language() {
         ("A.java", "class A { void f() { m.old(a, 1); } }\n"),
         ("A.cs", "class A { void f() { m.old(a, 1); } }\n"),
         ("a.tsx", "const y = <b>{m.old(a, 1)}</b>;\n"),
+        ("a.dart", "void f() { m.old(a, 1); }\n"),
+        ("a.kt", "fun f() { m.old(a, 1) }\n"),
         ("a.rb", "m.old(a, 1)\n"),
         ("a.lua", "m.old(a, 1)\n"),
     ] {
         check(path, file, "@@ rewrite m.old($A, $B) => m.run($B, $A)\n", &file.replace("old(a, 1", "run(1, a"));
     }
+    check("a.tf", "x = list(a, 1)\n", "@@ rewrite list($$$A) => [$$$A]\n", "x = [a, 1]\n");
     check("a.php", "<?php old($_GET, $b);\n", "@@ rewrite old($_GET, $B) => run($B)\n", "<?php run($b);\n");
     check("a.rs", "type T = Vec<Rc<u8>>;\n", "@@ rewrite Rc<$T> => Arc<$T>\n", "type T = Vec<Arc<u8>>;\n");
     check("a.ts", "let a: Array<B>;\n", "@@ rewrite Array<$T> => $T[]\n", "let a: B[];\n");
@@ -145,14 +148,17 @@ fn one_directive_rewrites_thirty_five_calls_of_several_lines_in_six_files() {
             .map(|n| format!("def f{n}():\n    return {head}(\n        url({n}),\n        {tail},\n    )\n"))
             .collect()
     };
-    let (project, counts) = (Project::with(&[("notes.txt", "net.get(a, b)\n")]), [1, 4, 6, 7, 8, 9]);
+    let (project, counts) = (
+        Project::with(&[("notes.txt", "net.get(a, b)\n"), ("z.vue", "<script>net.get(a, b)</script>\n")]),
+        [1, 4, 6, 7, 8, 9],
+    );
     counts.iter().for_each(|&calls| project.write(&format!("m{calls}.py"), file(calls, "net.get", "30")));
     let run = project.edit("@@@ *\n@@ rewrite net.get($U, $T) => fetch($U, timeout=$T)\n").ok();
     let run = counts.iter().fold(run, |run, calls| {
         assert_eq!(project.text(&format!("m{calls}.py")), file(*calls, "fetch", "timeout=30"));
         run.says(&format!("\n{calls} match"))
     });
-    assert_eq!(run.says("no grammar for code, where `s` works: notes.txt").stdout.matches("fetch(").count(), 1);
+    assert_eq!(run.says("no grammar for code, where `s` works: notes.txt, z.vue").stdout.matches("fetch(").count(), 1);
 }
 
 #[test]

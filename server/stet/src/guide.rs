@@ -39,7 +39,7 @@ With new lines below (a new function brings its blank lines):
 @@ after PLACE,… (or before; after 0: top)
 Rather than retype:
 @@ delete PLACE,…
-@@ [PLACE,…] s/old/new/ (literal, any delimiter; flags: g twice on a line, w whole words, r regex with $1 and \\n)
+@@ [PLACE,…] s/old/new/ (literal, any delimiter; flags: g twice on a line, w whole words, r regex with $1 and \\n; no PLACE: whole file)
 @@ [PLACE,…] rewrite f($A, $$$REST) => g($$$REST, $A) (by syntax, across lines)
 @@ PLACE rename OLD NEW (a local)
 @@ indent PLACE +4
@@ -47,7 +47,7 @@ Rather than retype:
 @@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
 @@@ delete PATH BLOB
 With no read:
-@@@ PATH (the file as it is now: s, also by line, rewrite, inserts beside a symbol. Best for fixes after a test run)
+@@@ PATH (no blob: the file as it is now. Takes s, even by line, rewrite, and inserts beside a symbol. Best for fixes after a test run)
 @@@ GLOB (s, rewrite)
 @@@ rename SYMBOL NEW (it and its uses, project-wide)
 @@@ create PATH (lines below)

@@ -234,8 +234,10 @@ impl Job<'_> {
     }
 }
 
+/// Whether the file's own grammar is that of its code, as a page's or a notebook's is not.
 fn has_code(view: &View) -> bool {
-    view.source().language().is_some_and(|language| language.is_code()) && view.document.notebook().is_none()
+    let language = view.source().language();
+    language.is_some_and(|it| it.is_code() && it.embedded.is_empty()) && view.document.notebook().is_none()
 }
 
 /// Runs a vi script from the top of a file. A `:%s` or `:g` with no match is passed over, and so is the file if a search

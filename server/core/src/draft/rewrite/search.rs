@@ -26,7 +26,7 @@ type Frame = (&'static str, &'static str);
 fn frames(language: &Language) -> &'static [Frame] {
     match language.name {
         "go" => &[("func f() {\n", "\n}\n"), ("func f() { x = ", " }\n"), ("var x ", "\n")],
-        "c" | "cpp" => &[("void f() { x = ", "; }"), ("void f() { ", " }"), ("void f() { ", "; }")],
+        "c" | "cpp" | "dart" => &[("void f() { x = ", "; }"), ("void f() { ", " }"), ("void f() { ", "; }")],
         "java" | "csharp" => &[
             ("class A { void f() { x = ", "; } }"),
             ("class A { void f() { ", " } }"),
@@ -39,6 +39,7 @@ fn frames(language: &Language) -> &'static [Frame] {
         }
         "javascript" | "typescript" | "tsx" => &[("", ""), ("x = (", ")"), ("type A = ", ";")],
         "python" => &[("", "\n"), ("x: ", "\n")],
+        "hcl" => &[("x = ", "\n"), ("", "\n")],
         _ => &[("", "\n"), ("", ";\n")],
     }
 }
@@ -203,7 +204,11 @@ fn readings(language: &Language, grammar: &Grammar, pattern: &[Piece]) -> Result
             return Ok(readings);
         }
     }
-    Err(format!("the pattern is not one whole expression, statement or type in {}", language.name).into())
+    Err(format!(
+        "the pattern is not one whole expression, statement or type in {}; `s` with the flag r goes by text",
+        language.name
+    )
+    .into())
 }
 
 /// Checks a match against the pattern's text. ast-grep passes over tokens that the pattern lacks, and they would be lost.
