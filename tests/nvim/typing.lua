@@ -15,6 +15,9 @@ local ACTIONS = {
   { 'wgRxy', 'z<Esc>' },
   { 'Axy', '<BS>z<Esc>' },
   { 'o', 'opened<Esc>' },
+  { 'A x é', '<C-u>z<Esc>' },
+  { 'Axy', '<C-w>z<Esc>' },
+  { 'Ax y', '<C-w><C-v><C-w><Esc>' },
   { 'ciwxy', 'z<Esc>j0.' },
   { '3ix', 'y<Esc>' },
   { 'qqAx', 'y<Esc>qj@q' },
@@ -194,6 +197,17 @@ function cases.typing_goes_on_in_a_function_that_becomes_a_method_or_changes_fil
   t.equal(editor:eval("{ vim.fn.expand('%:t'), vim.fn.getline('.') }"), { 'b.py', '    b -= 1000' })
   editor:type('u')
   t.equal(editor:lines(), vim.split(t.disk('b.py'), '\n', { trimempty = true }))
+end
+
+function cases.erasing_stops_where_the_typing_began_after_its_line_has_shifted()
+  t.write('a.txt', 'one\ntwo\n')
+  local editor = t.editor('a.txt')
+  for _, key in ipairs({ '<C-u>', '<C-w>' }) do
+    editor:type('GAxy')
+    t.edit(t.header('a.txt') .. '@@ before 1\nnew\n')
+    editor:type(key .. '<Esc>')
+    t.equal(editor:eval("vim.fn.getline('$')"), 'two')
+  end
 end
 
 function cases.a_selection_that_a_move_splits_takes_in_nothing_new()

@@ -67,6 +67,7 @@ cases!(typing:
     keys_in_every_mode_do_the_same_while_an_agent_inserts_deletes_and_moves,
     the_cursor_marks_and_folds_follow_a_moved_function,
     typing_goes_on_in_a_function_that_becomes_a_method_or_changes_file,
+    erasing_stops_where_the_typing_began_after_its_line_has_shifted,
     a_selection_that_a_move_splits_takes_in_nothing_new,
     typing_at_the_end_of_an_unended_file_goes_with_its_line,
 );

@@ -1,6 +1,7 @@
 --- Keeps cursors, the selection, marks and folds with their text through an edit, wherever the text moves.
 local api = vim.api
 local folds = require('stet.folds')
+local insert = require('stet.insert')
 local mode = require('stet.mode')
 local notice = require('stet.notice')
 
@@ -163,9 +164,8 @@ function M.hold(buf, moves)
     for _, step in ipairs(steps) do
       step()
     end
-    -- Insert mode saves a line for undo only once, unless it is told that a new step has begun.
     if is_current and mode.is_inserting() then
-      api.nvim_feedkeys(vim.keycode('<C-g>u'), 'in', false)
+      insert.resume()
     end
   end
 end
