@@ -1,6 +1,6 @@
 //! Seeded renames of members that have namesakes, judged by each package's compiler or tests; and `refs` beside `grep`.
 //!
-//! `STET_RENAMES` sets the renames in each package, and `STET_PACKAGES` picks packages by name.
+//! `STET_RENAMES` sets the renames in each package, `STET_SEED` their choice, and `STET_PACKAGES` the packages.
 
 mod bare;
 mod judge;
@@ -19,7 +19,7 @@ use stet_tests::report::{head, row, run_sections};
 use judge::{Judge, Verdict};
 use packages::{PACKAGES, Package};
 
-const SEED: u64 = 17;
+const SEED: u64 = 18;
 const RENAMES: usize = 6;
 
 /// A file and a line, with the columns on it.
@@ -38,7 +38,7 @@ struct Tally {
     renames: usize,
     sure: usize,
     doubtful: usize,
-    /// True uses among the doubtful.
+    /// True uses among the doubtful, and among the strings that the receipt lists.
     doubted: usize,
     wrong: usize,
     missed: usize,
@@ -57,7 +57,7 @@ fn accuracy() {
         "Sure",
         "Wrong",
         "Doubtful",
-        "True uses left doubtful",
+        "True uses only listed",
         "Unlisted",
         "Other errors",
     ];
@@ -110,18 +110,25 @@ fn measure(package: &Package) -> ([Tally; 2], (usize, usize)) {
         for (client, tally) in clients.iter_mut().zip(&mut tallies) {
             let found = client.command("stet.refs", json!({ "symbol": member.symbol }));
             let script = format!("@@@ rename {} {new} only\n", member.symbol);
+            let receipt = client.command("stet.edit", json!({ "script": script }));
             // Such as a method of a trait from another package.
-            if found["ok"] != true || client.command("stet.edit", json!({ "script": script }))["applied"] != true {
+            if receipt["applied"] != true {
                 break;
             }
             let (sure, doubtful) = (sites(&found, true), sites(&found, false));
+            let mut listed = doubtful.clone();
+            for line in receipt["remains"][0]["lines"].as_array().into_iter().flatten() {
+                listed
+                    .entry((line["path"].as_str().unwrap().to_owned(), line["line"].as_u64().unwrap() as usize))
+                    .or_default();
+            }
             let is_same = |(known, verdict): &(Sites, Verdict)| {
-                *known == sure && verdict.doubted.iter().all(|at| doubtful.contains_key(at))
+                *known == sure && verdict.doubted.iter().all(|at| listed.contains_key(at))
             };
             let verdict = last
                 .take()
                 .filter(is_same)
-                .map_or_else(|| judge.verdict(&member.name, &new, &sure, &doubtful), |it| it.1);
+                .map_or_else(|| judge.verdict(&member.name, &new, &sure, &listed), |it| it.1);
             for (kind, errors) in
                 [("wrong", &verdict.wrong), ("unlisted", &verdict.missed), ("other", &verdict.indirect)]
             {
@@ -173,7 +180,7 @@ fn members(files: &[(String, String)]) -> Vec<Member> {
             }
         }
     }
-    let mut random = fastrand::Rng::with_seed(SEED);
+    let mut random = fastrand::Rng::with_seed(std::env::var("STET_SEED").map_or(SEED, |seed| seed.parse().unwrap()));
     let shared = by_name.into_values().filter(|all| all.iter().any(|(owner, _)| *owner != all[0].0));
     let mut members: Vec<Member> = shared.map(|mut all| all.swap_remove(random.usize(..all.len())).1).collect();
     random.shuffle(&mut members);

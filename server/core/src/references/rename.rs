@@ -53,7 +53,7 @@ impl Renamed {
     pub(super) fn push(&mut self, text: &str, name: Range<usize>, part: Part, new: &str) {
         let old = &text[name.clone()];
         let (start, spelled, within) = match part {
-            Part::Whole => (name.start, new.to_owned(), 0),
+            Part::Whole | Part::Both(_) => (name.start, new.to_owned(), 0),
             Part::Key(start) => (start, format!("{new}: {}", &text[start..name.end]), 0),
             Part::Value(start) => {
                 let before = format!("{old}: {}", &text[start..name.start]);
@@ -117,8 +117,13 @@ impl Survey {
     /// What renames the sure sites.
     pub fn edits(&self, project: &Project, new: &str) -> BTreeMap<FileId, Renamed> {
         let mut edits: BTreeMap<FileId, Renamed> = BTreeMap::new();
-        for site in self.those(Verdict::Sure) {
-            edits.entry(site.file).or_default().push(project.text(site.file), site.range.clone(), site.part, new);
+        for site in &self.sites {
+            let part = match (site.verdict, site.part) {
+                (Verdict::Sure, part) => part,
+                (_, Part::Both(start)) => Part::Value(start),
+                _ => continue,
+            };
+            edits.entry(site.file).or_default().push(project.text(site.file), site.range.clone(), part, new);
         }
         edits
     }

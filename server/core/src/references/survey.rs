@@ -28,6 +28,8 @@ pub struct Site {
     pub is_definition: bool,
     /// It names an argument.
     pub is_keyword: bool,
+    /// Syntax shows that it is sometimes the symbol and sometimes not.
+    pub is_mixed: bool,
     /// For a doubtful site, what `also` calls it: its receiver, or the type whose member it is.
     pub group: String,
     pub(super) part: Part,
@@ -41,6 +43,8 @@ pub(super) enum Part {
     Whole,
     Key(usize),
     Value(usize),
+    /// The value is the symbol, and the verdict is on the key.
+    Both(usize),
 }
 
 #[derive(Debug, Clone)]
@@ -113,6 +117,7 @@ impl Site {
             verdict,
             is_definition: false,
             is_keyword: false,
+            is_mixed: false,
             group: String::new(),
             part: Part::Whole,
             is_bound: false,
@@ -162,16 +167,25 @@ impl<'a> Judge<'a> {
         matches!(meaning, Meaning::Defined(definition) if self.family.sure.contains(definition))
     }
 
+    /// Whether it defines the symbol, and does not just import it.
+    fn is_own(&self, file: FileId, each: &Use) -> bool {
+        matches!(self.resolver.index(file).exprs[each.expr], Expr::Binding(id) if self.family.sure.contains(&In { file, id }))
+    }
+
     fn site(&self, file: FileId, each: &Use) -> Site {
         let is_definition = each.form == Form::Definition;
         let mut site = self.judged(In { file, id: each.expr }, each.range.clone(), each.form);
         (site.is_definition, site.is_keyword) = (is_definition, each.form == Form::Keyword);
         let Some((start, key)) = each.shorthand else { return site };
+        if !self.index.is_member(self.resolver.binding(self.target)) && self.is_own(file, each) {
+            return Site { part: Part::Value(start), ..site };
+        }
         let key =
             self.judged(In { file, id: key }, each.range.clone(), if is_definition { Form::Member } else { Form::Key });
         match (key.verdict, site.verdict) {
             (Verdict::Other, _) => Site { part: Part::Value(start), ..site },
             (_, Verdict::Other) => Site { part: Part::Key(start), ..key },
+            (Verdict::Doubtful, Verdict::Sure) => Site { part: Part::Both(start), ..key },
             (Verdict::Doubtful, _) => key,
             _ => site,
         }
@@ -203,7 +217,12 @@ impl<'a> Judge<'a> {
                 receiver => receiver,
             },
         };
-        Site { group, is_bound, ..Site::new(expr.file, range, verdict) }
+        Site {
+            group,
+            is_bound,
+            is_mixed: verdict == Verdict::Doubtful && meanings.iter().any(|each| self.is_ours(each)),
+            ..Site::new(expr.file, range, verdict)
+        }
     }
 
     fn verdict(&self, meaning: &Meaning, expr: In<ExprId>, form: Form) -> Verdict {

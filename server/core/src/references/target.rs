@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::family::Family;
 use super::index::{Expr, Form, Kind};
 use super::project::{FileId, Project, stem};
-use super::resolver::{Definition, In, Resolver};
+use super::resolver::{Definition, In, Meaning, Resolver};
 use crate::words;
 
 const MOST_LISTED: usize = 12;
@@ -60,7 +60,8 @@ impl<'a> Wanted<'a> {
         project.files.for_each(files, &|file| _ = may_define(&file).then(|| project.index(file)));
         let files: &[FileId] = &Vec::from_iter(files.iter().copied().filter(may_define));
         let mut ranked: Vec<(u8, Target)> = files.iter().flat_map(|&file| self.in_index(project, file)).collect();
-        if ranked.iter().all(|(rank, _)| *rank >= LOCAL) {
+        // `api.get` may be a literal's method as well as the `get` of `api.ts`.
+        if ranked.iter().all(|(rank, _)| *rank >= if self.path.len() > 1 { TAIL } else { LOCAL }) {
             project.files.for_each(files, &|file| _ = project.source(file).map(|source| source.symbols().len()));
             ranked.extend(files.iter().flat_map(|&file| self.in_outline(project, file)));
         }
@@ -68,6 +69,7 @@ impl<'a> Wanted<'a> {
         let mut found: Vec<Target> =
             ranked.into_iter().filter(|each| Some(each.0) == best).map(|each| each.1).collect();
         found.sort_by_key(|target| (target.file, target.name.start));
+        found.dedup_by_key(|target| (target.file, target.name.start));
         let spelled = self.path.join(".");
         let Some(first) = found.first() else { return Err(format!("no definition of `{spelled}`")) };
         if let Some(picked) = self.nth.and_then(|nth| found.get(nth.checked_sub(1)?)) {
@@ -115,7 +117,10 @@ impl<'a> Wanted<'a> {
                 || (self.is_called && binding.kind == Kind::Field)
                 || self.is_private != project.text(file)[..each.range.start].ends_with('#');
             let local = LOCAL + u8::from(index.scopes[binding.scope].name.is_empty());
-            Some((if index.is_local(binding) || is_nameless { local } else { 2 * rank + u8::from(is_lesser) }, target))
+            Some((
+                if index.is_local(binding) || is_nameless { local } else { TAIL * rank + u8::from(is_lesser) },
+                target,
+            ))
         });
         targets.collect()
     }
@@ -129,18 +134,27 @@ impl<'a> Wanted<'a> {
                 let name = symbol.name.end - project.name.len()..symbol.name.end;
                 Target { file, name, path: path.map(str::to_owned).collect() }
             });
-        targets.filter_map(|target| Some((2 * self.rank(project, &target)?, target))).collect()
+        targets.filter_map(|target| Some((TAIL * self.rank(project, &target)?, target))).collect()
     }
 }
 
+const TAIL: u8 = 2;
 const LOCAL: u8 = 4;
 
 impl Target {
     /// `None` in a language with no scopes, and for what only the outline calls a definition.
     pub(super) fn definition(&self, project: &Project) -> Option<Definition> {
         let index = project.index(self.file)?;
-        let own = index.uses.iter().find(|each| each.range == self.name && each.form == Form::Definition)?;
-        index.bound(own.expr).first().map(|&id| In { file: self.file, id })
+        let own = index.uses.iter().find(|each| each.range == self.name)?;
+        match own.form {
+            Form::Definition => index.bound(own.expr).first().map(|&id| In { file: self.file, id }),
+            // A literal's key stands for the member of the type that the literal has to be.
+            Form::Key => match Resolver::new(project).meaning(In { file: self.file, id: own.expr })[..] {
+                [Meaning::Defined(member)] => Some(member),
+                _ => None,
+            },
+            _ => None,
+        }
     }
 }
 

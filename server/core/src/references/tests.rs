@@ -104,6 +104,9 @@ fn a_shorthand_keeps_its_other_half() {
     let rust = "--- a.rs\nstruct A { x: u8 }\nfn f(x: u8) { let A { ref x } = A { x }; }\n";
     let expected = "struct A { y: u8 }\nfn f(x: u8) { let A { y: ref x } = A { y: x }; }\n";
     assert_eq!(renamed(rust, "A.x", "y").unwrap(), expected);
+    assert_eq!(renamed("--- a.ts\nconst { n } = f();\nn;\n", "n", "m").unwrap(), "const { n: m } = f();\nm;\n");
+    let property = "--- a.ts\nclass A { constructor(public n: number) { f({ n }); } }\n";
+    assert_eq!(renamed(property, "A.n", "m").unwrap(), "class A { constructor(public m: number) { f({ n: m }); } }\n");
     let common = "--- a.js\nfunction load() {}\nmodule.exports = { load };\n";
     assert_eq!(renamed(common, "load", "get").unwrap(), "function get() {}\nmodule.exports = { get };\n");
 }

@@ -226,6 +226,7 @@ fn mentions(tree: &Tree, survey: &Survey, old: &str) -> Pending {
     let ranks: Vec<Vec<&Site>> =
         if all.len() <= FEW_MENTIONS { vec![all.clone()] } else { (0..3).map(of_rank).collect() };
     let more = all.len() - ranks.iter().map(Vec::len).sum::<usize>();
+    let urgent = ranks[0].len();
     let in_order = |sites| {
         let mut files = by_file(tree, sites);
         files.sort_by_key(|uses| !uses.view.source().language().is_some_and(|language| language.is_code()));
@@ -233,5 +234,5 @@ fn mentions(tree: &Tree, survey: &Survey, old: &str) -> Pending {
     };
     let (heading, uses) =
         (format!("`{old}` remains in strings, comments or docs:"), ranks.into_iter().flat_map(in_order));
-    Pending { heading, word: old.to_owned(), uses: uses.collect(), more, ..Pending::default() }
+    Pending { heading, word: old.to_owned(), uses: uses.collect(), urgent, more, ..Pending::default() }
 }

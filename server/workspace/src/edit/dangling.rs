@@ -63,7 +63,15 @@ impl Gatherer<'_> {
             }
             let (heading, word) = (format!("these still use `{}`:", gone.word()), gone.word().to_owned());
             let starts_at_home = !gone.symbol.is_empty();
-            self.remains.push(Pending { heading, word, uses, are_dangling: true, starts_at_home, more: 0 });
+            self.remains.push(Pending {
+                heading,
+                word,
+                uses,
+                are_dangling: true,
+                starts_at_home,
+                urgent: usize::MAX,
+                more: 0,
+            });
             self.remains.extend(own);
         }
         self.update_importers(&tree, &moves);

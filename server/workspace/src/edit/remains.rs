@@ -7,6 +7,7 @@ use super::Change;
 use crate::refs::Uses;
 
 const MOST_LINES: usize = 10;
+const MOST_URGENT_LINES: usize = 40;
 
 /// Occurrences of a word that a receipt shows, ready to edit.
 #[derive(Debug)]
@@ -27,6 +28,8 @@ pub(super) struct Pending {
     pub are_dangling: bool,
     /// The first file is where a deleted symbol was. If that has it from elsewhere now, nothing dangles.
     pub starts_at_home: bool,
+    /// So many of the first may well be broken code, and get more room.
+    pub urgent: usize,
     /// How many more are not worth showing.
     pub more: usize,
 }
@@ -34,7 +37,7 @@ pub(super) struct Pending {
 impl Pending {
     pub fn after(self, changes: &[Change]) -> Option<Remains> {
         let mut remains = Remains { heading: self.heading.clone(), uses: Vec::new(), more: self.more };
-        let mut room = MOST_LINES;
+        let mut room = self.urgent.clamp(MOST_LINES, MOST_URGENT_LINES);
         for (position, uses) in self.uses.iter().enumerate() {
             let is_its =
                 |change: &&Change| change.before.as_ref().is_some_and(|it| it.location.path == uses.view.location.path);

@@ -18,8 +18,9 @@ impl Workspace {
     pub(crate) fn settle_doubts(&self, tree: &Tree, survey: &mut Survey) -> Option<String> {
         let language = tree.view(survey.target.file).source().language()?;
         let has_scopes = !language.scopes.is_empty();
-        // No use says whether two definitions have to keep one name.
-        let is_asked = |site: &Site| site.verdict == Verdict::Doubtful && !(has_scopes && site.is_definition);
+        // No use says whether two definitions have to keep one name, and of a union a server may give just one side.
+        let is_asked =
+            |site: &Site| site.verdict == Verdict::Doubtful && !site.is_mixed && !(has_scopes && site.is_definition);
         let mut asked: Vec<usize> = (0..survey.sites.len()).filter(|&at| is_asked(&survey.sites[at])).collect();
         asked.first()?;
         let mut answers = Vec::new();
