@@ -70,10 +70,10 @@ fn python_servers_settle_what_they_can_and_run_nothing_of_the_project() {
 fn typescript_settles_doubts_and_updates_importers() {
     let code = "export class A { run() {} }\nclass B { run() {} }\n[new A()].map((a) => \"😀\" + a.run());\n[new B()].map((b) => b.run());\n";
     let project =
-        Project::with(&[("a.ts", code), ("use.ts", "import { A } from \"./a\";\n"), ("tsconfig.json", "{}\n")]);
+        Project::with(&[("a.ts", code), ("use.ts", "\u{feff}import { A } from \"./a\";\n"), ("tsconfig.json", "{}\n")]);
     settles(&project, "tsc", "a.ts");
     let run = edit(&project, "tsc", "@@@ move a.ts lib/b.ts\n").ok();
-    assert_eq!(project.text("use.ts"), "import { A } from \"./lib/b\";\n");
+    assert_eq!(project.text("use.ts"), "\u{feff}import { A } from \"./lib/b\";\n");
     assert!(!run.stdout.contains("still"), "{}", run.stdout);
 }
 

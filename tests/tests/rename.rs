@@ -159,6 +159,10 @@ fn a_move_or_a_delete_lists_what_dangles() {
         .ok();
     assert!(!run.stdout.contains("still"), "{}", run.stdout);
 
+    let aliased = [("src/cart.ts", "export const a = 1;\n"), ("src/use.ts", "import { a } from '@app/cart';\n")];
+    let project = Project::with(&aliased);
+    project.edit(&project.header("src/cart.ts").replace("@@@", "@@@ delete")).ok().says("1\timport { a }");
+
     let project = Project::with(&files);
     project.edit(&format!("{}\n@@ delete rate\n", project.header("shop/tax.py"))).ok().says("3\tcart = tax.rate()");
     project.edit(&project.header("shop/tax.py").replace("@@@", "@@@ delete")).ok().says("2\tfrom shop import tax");

@@ -99,7 +99,7 @@ fn measure(package: &Package) -> ([Tally; 2], (usize, usize)) {
     let (original, judge) = (sources(&project.root(), package.extension), Judge::new(package, &project));
     let mut clients = ["off", package.server[0]].map(|server| {
         let mut command = project.command(&["lsp"]);
-        packages::with_servers(&mut command).env("STET_SERVERS", server).env("STET_SERVER_WAIT", "55");
+        packages::with_servers(&mut command).env("STET_SERVERS", server).env("STET_SERVER_WAIT", "40");
         Lsp::with(command, json!({ "rootUri": uri(&project.root()) }))
     });
     let count = std::env::var("STET_RENAMES").map_or(RENAMES, |count| count.parse().unwrap());

@@ -9,11 +9,12 @@ from typing import Any
 OLD, NEW = os.environ["OLD_NAME"], os.environ["NEW_NAME"]
 users: set[tuple[str, int]] = set()
 build_class = builtins.__build_class__
+root = os.getcwd()
 
 
 def note() -> None:
     frame = sys._getframe(2)
-    users.add((os.path.relpath(frame.f_code.co_filename), frame.f_lineno))
+    users.add((os.path.relpath(os.path.join(root, frame.f_code.co_filename), root), frame.f_lineno))
 
 
 class Alias:

@@ -1,6 +1,6 @@
 //! Where a file is named as a module, which its move or deletion leaves dangling.
 
-use super::index::{Imports, TOP};
+use super::index::{Expr, Imports, TOP};
 use super::project::{FileId, Project, file_name, folder_of, stem};
 use super::resolver::{In, Resolver, Value};
 
@@ -20,11 +20,14 @@ pub fn importers(project: &Project, file: FileId) -> Vec<(FileId, Vec<usize>)> {
         value => *value == Value::Scope(In { file, id: TOP }),
     };
     let in_file = |&file: &FileId| {
-        let uses = project
-            .index(file)?
-            .uses
-            .iter()
-            .filter(|each| resolver.value(In { file, id: each.expr }).iter().any(is_it));
+        let index = project.index(file)?;
+        let uses = index.uses.iter().filter(|each| {
+            let values = resolver.value(In { file, id: each.expr });
+            // An alias that stet can't follow, such as `@app/cart`, may well lead there.
+            let is_alias = matches!(&index.exprs[each.expr], Expr::Import { path, .. }
+                if !path.starts_with('.') && path.contains('/') && stem(file_name(path)) == project.name);
+            values.iter().any(is_it) || (is_alias && values == [Value::Unknown])
+        });
         Some((file, uses.map(|each| each.range.start).collect::<Vec<_>>())).filter(|(_, offsets)| !offsets.is_empty())
     };
     project.candidates.iter().filter(|&&other| other != file).filter_map(in_file).collect()
