@@ -8,6 +8,8 @@ use super::project::{FileId, Project, file_name, folder_of, folders_round, join,
 use super::resolver::{In, Value};
 
 const PYTHON_ENDINGS: [&str; 4] = [".py", ".pyi", "/__init__.py", "/__init__.pyi"];
+/// Standard modules whose names are also given to folders.
+const PYTHON_MODULES: &str = "typing types collections asyncio logging json csv html http email xml io os re";
 const SCRIPT_EXTENSIONS: [&str; 9] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "d.ts"];
 const NODE_MODULES: &str = "assert buffer child_process crypto events fs http https net os path process readline stream \
     url util zlib";
@@ -168,6 +170,9 @@ impl<'a> Modules<'a> {
         // A folder with no `__init__.py` counts only if nothing else has the name.
         let is_plain = |top: &&str| !self.files_of(Imports::Python, top, "").is_empty();
         let plain: Vec<&str> = all.iter().copied().filter(is_plain).collect();
+        if plain.is_empty() && lists(PYTHON_MODULES, name) {
+            return Value::Outside(name.to_owned());
+        }
         let tops = if plain.is_empty() { all } else { &plain };
         let in_folder = |folder| tops.iter().find(|top| folder_of(top) == folder);
         let mut installed = tops.iter().filter(|top| is_package(top) || file_name(folder_of(top)) == "src");
