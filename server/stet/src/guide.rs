@@ -7,7 +7,7 @@ pub const INSTRUCTIONS: &str = "Read and edit code with stet, in few calls: each
 
 pub const READ: &str = "Numbered lines under a `@@@ PATH BLOB` header. \
 Ask for all you need at once: symbols, found with no search (Parser.parse), paths or their tails, \
-PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line). Long files fold; ranges do not.";
+PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line). Long files fold; ranges do not. @selection is what the user has selected.";
 
 pub const OUTLINE: &str = "Symbols and their lines, ready to edit.";
 
