@@ -141,6 +141,8 @@ pub enum Guard {
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
+    /// An unmatched word of `brackets`, whatever the grammar says. For words that are sure to start their lines.
+    Directives,
     /// Only an unmatched tag.
     Tags,
     /// Any error that the language's own parser finds.

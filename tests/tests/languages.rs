@@ -83,6 +83,7 @@ fn rename_follows_interpolations_and_nothing_else() {
     rename("f.py", "a = f'a {a}'  # a\n", "b = f'a {b}'  # a\n");
     rename("f.ts", "const a = `a ${a}` + $a; // a\n", "const b = `a ${b}` + $a; // a\n");
     rename("f.rs", "fn a() { print!(\"a {a}\"); f(\"{a}\") }\n", "fn b() { print!(\"a {b}\"); f(\"{a}\") }\n");
+    rename("f.cs", "#if X\nF(a);\n#else\nG(a, \"a\");\n#endif\n", "#if X\nF(b);\n#else\nG(b, \"a\");\n#endif\n");
     rename("f.sh", "a=1; echo a \"$a\" '$a'\n", "b=1; echo a \"$b\" '$a'\n");
 }
 
@@ -241,4 +242,11 @@ fn the_receipt_says_what_was_not_checked() {
         let project = Project::with(&[(path, before)]);
         project.edit(&format!("{}\n@@ after 1\nvar b = = 2\n", project.header(path))).ok().says(note);
     }
+}
+
+#[test]
+fn a_value_on_its_line_stays_there() {
+    check("f.scss", "$a: #fff;\n", "@@ replace $a:body\n#000\n", Ok("$a: #000;\n"));
+    check("f.css", "a { b: c }\n", "@@ replace a:body\n--d: #000\n", Ok("a { --d: #000 }\n"));
+    check("f.js", "function f() { a }\n", "@@ replace f:body\nb // c\n", Ok("function f() {\n    b // c\n}\n"));
 }

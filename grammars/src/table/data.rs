@@ -118,6 +118,7 @@ pub const INI: Language = Language {
     grammar: || tree_sitter_ini::LANGUAGE.into(),
     symbols: queries!("ini/symbols.scm"),
     tokens: queries!("ini/tokens.scm"),
+    masks: queries!("ini/masks.txt"),
     file_names: &["setup.cfg", ".editorconfig", ".flake8", ".pylintrc", ".coveragerc"],
     guard: Guard::Off,
     sections: Sections::Bracketed,
@@ -200,9 +201,9 @@ pub const MAKE: Language = Language {
     tokens: queries!("make/tokens.scm"),
     file_names: &["Makefile", "makefile", "GNUmakefile"],
     interpreters: &["make"],
-    guard: Guard::Brackets,
+    guard: Guard::Directives,
     inert: Some(r"\\(?s:.)|#.*"),
-    brackets: Some(r"^ *(?:(?:override|export) +)*(ifeq|ifneq|ifdef|ifndef|endif|define|endef)(?:$|[ \t(])"),
+    brackets: Some(r"^[ \t]*(?:(?:override|export) +)*(ifeq|ifneq|ifdef|ifndef|endif|define|endef)(?:$|[ \t(])"),
     spacing: Spacing::Literal,
     ..PLAIN
 };
@@ -213,6 +214,7 @@ pub const CMAKE: Language = Language {
     grammar: || tree_sitter_cmake::LANGUAGE.into(),
     symbols: queries!("cmake/symbols.scm"),
     tokens: queries!("cmake/tokens.scm"),
+    broken: queries!("cmake/broken.scm"),
     file_names: &["CMakeLists.txt"],
     closers: &["endif()", "endforeach()", "endfunction()", "endmacro()", "endwhile()", "endblock()"],
     exits: &["return", "break", "continue"],

@@ -17,6 +17,10 @@ pub const PYTHON: Language = Language {
     scopes: queries!("python/scopes.scm"),
     backend: Backend::Python,
     guard: Guard::Exact,
+    inert: Some(concat!(
+        r#"#.*|"""(?:[^\\]|\\(?s:.))*?"""|'''(?:[^\\]|\\(?s:.))*?'''|"#,
+        r#""(?:[^"\\\n]|\\(?s:.))*"|'(?:[^'\\\n]|\\(?s:.))*'"#
+    )),
     max_levels: Some(240),
     excerpts: true,
     ..PLAIN
@@ -61,6 +65,7 @@ pub const LUA: Language = Language {
     grammar: || tree_sitter_lua::LANGUAGE.into(),
     symbols: queries!("lua/symbols.scm"),
     tokens: queries!("lua/tokens.scm"),
+    broken: queries!("lua/broken.scm"),
     closers: &["end"],
     terminators: ",",
     excerpts: true,

@@ -90,6 +90,7 @@ pub const SVELTE: Language = Language {
     tokens: queries!("svelte/tokens.scm", "html/tokens.scm"),
     embedded: queries!("svelte/embedded.scm", "html/embedded.scm"),
     guard: Guard::Grammar,
+    broken: queries!("svelte/broken.scm", "html/broken.scm"),
     has_stores: true,
     closers: &["{/if}", "{/each}", "{/await}", "{/key}", "{/snippet}"],
     ..VUE

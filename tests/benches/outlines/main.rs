@@ -66,23 +66,43 @@ fn outline_share(files: &[(String, String)]) -> f64 {
 fn places() {
     head(
         1,
-        &["Files", "How many", "Outline tokens", "Symbols", "Places: whole, head, body", "Unchanged by their own text"],
+        &[
+            "Files",
+            "How many",
+            "Outline tokens",
+            "Symbols",
+            "With no clear end",
+            "Places: whole, head, body",
+            "Unchanged by their own text",
+        ],
     );
     let mut all_good = true;
     for (title, sample) in by_language() {
         let all = sample.files;
         let files: Vec<_> = all.iter().step_by(all.len().div_ceil(MOST_FILES).max(1)).cloned().collect();
-        let (mut symbols, mut places, mut unchanged) = (0, 0, 0);
+        let (mut symbols, mut unclear, mut places, mut unchanged) = (0, 0, 0, 0);
         for (path, text) in &files {
             let source = source(path, text);
             symbols += source.symbols().len();
+            for symbol in source.symbols().iter().filter(|symbol| source.unreliable(symbol).is_some()) {
+                eprintln!("no clear end: {path}:{}", source.text().lines_of(&symbol.span));
+                unclear += 1;
+            }
             for directives in ["", ":head", ":body"].into_iter().flat_map(|part| retyping_scripts(&source, part)) {
                 places += directives.len();
                 unchanged += if changes_nothing(path, text, &directives) { directives.len() } else { 0 };
             }
         }
         let share = format!("{:.1}%", outline_share(&files));
-        row([title, grouped(files.len()), share, grouped(symbols), grouped(places), grouped(unchanged)]);
+        row([
+            title,
+            grouped(files.len()),
+            share,
+            grouped(symbols),
+            grouped(unclear),
+            grouped(places),
+            grouped(unchanged),
+        ]);
         all_good &= unchanged == places && symbols > 0;
     }
     assert!(all_good, "replacing a symbol with its own text changed a file, or was refused");
@@ -125,7 +145,9 @@ fn retyping_scripts(source: &Source, part: &str) -> Vec<Vec<String>> {
         open_ends.retain(|&end| end > symbol.span.start);
         open_ends.push(symbol.span.end);
         scripts.resize(scripts.len().max(open_ends.len()), Vec::new());
-        if part == ":body" && symbol.body.as_ref().is_none_or(|body| body.is_empty()) {
+        if (part == ":body" && symbol.body.as_ref().is_none_or(|body| body.is_empty()))
+            || source.unreliable(symbol).is_some()
+        {
             continue;
         }
         let place = lookup::selector(source, symbol) + part;

@@ -2,6 +2,7 @@
 
 mod files;
 mod front_end;
+mod languages;
 mod matrix;
 mod memory;
 mod peers;
@@ -16,6 +17,7 @@ fn main() {
         ("edits", &peers::edits),
         ("vi", &peers::vi),
         ("outline", &peers::outline),
+        ("languages", &languages::languages),
         ("growth", &peers::growth),
         ("memory", &memory::memory),
         ("tree", &|| peers::tree(&tree.0, &tree.1)),

@@ -9,11 +9,10 @@ use stet_core::detect_language;
 
 use super::Change;
 
-/// Of each language in each clone, so that no project outweighs the rest.
-const MOST_FILES: usize = 100;
-const MOST_CHANGES: usize = 150;
-const MOST_COMMITS: &str = "-1500";
-const MOST_BYTES: usize = 200 << 10;
+/// Files, and changes, of each language in each clone, so that no project outweighs the rest. `STET_SAMPLE` overrides it.
+const MOST: usize = 100;
+const MOST_COMMITS: &str = "-400";
+const MOST_BYTES: usize = 64 << 10;
 
 #[derive(Default)]
 pub struct Sample {
@@ -27,6 +26,7 @@ pub fn samples() -> Option<BTreeMap<String, Sample>> {
     let folder = std::fs::read_dir(std::env::var_os("STET_CLONES")?).unwrap();
     let mut clones: Vec<PathBuf> = folder.map(|entry| entry.unwrap().path()).collect();
     clones.sort();
+    let most = std::env::var("STET_SAMPLE").map_or(MOST, |most| most.parse().unwrap());
     let wanted = std::env::var("STET_LANGUAGES").ok();
     let language = |path: &str| {
         let name = detect_language(path.as_ref(), "")?.name;
@@ -35,12 +35,12 @@ pub fn samples() -> Option<BTreeMap<String, Sample>> {
     let mut samples = BTreeMap::<String, Sample>::new();
     for clone in clones {
         let mut blob = blobs(&clone);
-        for (name, rows) in spread(&git(&clone, &["ls-tree", "-r", "HEAD"]), language, MOST_FILES) {
+        for (name, rows) in spread(&git(&clone, &["ls-tree", "-r", "HEAD"]), language, most) {
             let files = rows.iter().filter_map(|(fields, path)| Some((path.to_string(), blob(fields[2])?)));
             samples.entry(name.to_owned()).or_default().files.extend(files);
         }
         let log = ["log", MOST_COMMITS, "--format=", "--raw", "--no-abbrev", "--no-renames", "--diff-filter=M"];
-        for (name, rows) in spread(&git(&clone, &log), language, MOST_CHANGES) {
+        for (name, rows) in spread(&git(&clone, &log), language, most) {
             let changes = rows.iter().filter_map(|(fields, path)| {
                 Some(Change {
                     origin: format!("{} at blob {:.8}", clone.file_name()?.display(), fields[3]),

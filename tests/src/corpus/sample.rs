@@ -34,7 +34,6 @@ pub fn samples() -> [Sample; 2] {
     ]
 }
 
-/// For the languages that tree-sitter parses. Its grammar misreads this file's `in` and `out` on type parameters.
 pub fn typescript_sample() -> Sample {
     let text = fs::read_to_string(fetch(Registry::Npm, "zod", "4.1.12").join("src/v4/classic/schemas.ts")).unwrap();
     Sample { language: "TypeScript", extension: "ts", comment: "//", text }

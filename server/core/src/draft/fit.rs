@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::edit::{Edit, Replacement};
 use crate::place::{Part, Target};
 use crate::script::Side;
-use crate::syntax::{Source, Symbol, SymbolKind};
+use crate::syntax::{Source, Symbol, SymbolKind, Token, TokenKind};
 use crate::text::{Text, indentation};
 use crate::{indent, lookup};
 
@@ -142,12 +142,14 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
 fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, new: NewText) -> Replacement {
     let text = source.text();
     let (head, margin) = (&text[symbol.head.clone()], text.margin_at(symbol.head.start));
-    let is_value = head.ends_with(['=', '>']) || matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field);
+    let is_data =
+        matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field | SymbolKind::Variable | SymbolKind::Constant);
+    let is_value = head.ends_with(['=', '>']) || is_data;
     let is_block = head.ends_with('{') || !is_value;
     let stays_inline = !range.is_empty()
         && !text[range.clone()].trim_end().contains('\n')
         && new.text.lines().count() == 1
-        && !LINE_COMMENTS.iter().any(|mark| new.text.contains(mark));
+        && !has_line_comment(source, &new.text);
     let keeps_shape = !range.is_empty() && new.text.lines().next() == text[range.clone()].lines().next();
     if !is_block || stays_inline || (keeps_shape && text[range.clone()].trim_end().contains('\n')) {
         return spliced(text, range.clone(), &new.fitted_over(source, &range, margin));
@@ -157,6 +159,17 @@ fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, 
     match tail.trim_start() {
         "" => Replacement::new(symbol.head.end..range.end, format!("\n{}", ended_as(text, range.end, &lines))),
         closer => Replacement::new(symbol.head.end..symbol.span.end - closer.len(), format!("\n{lines}{margin}")),
+    }
+}
+
+/// The marks alone prove nothing: `#fff` and `--gap` are code in CSS.
+fn has_line_comment(home: &Source, line: &str) -> bool {
+    LINE_COMMENTS.iter().any(|mark| line.contains(mark)) && {
+        let alone = Source::new(Text::new(format!("{}{line}", opening_tag(home.text()))), home.language());
+        let is_comment =
+            |token: &Token| token.kind == TokenKind::Comment && starts_with_comment(&alone.text()[token.range()]);
+        alone.tokens().iter().any(is_comment)
+            || (!home.language().is_some_and(|language| language.embedded.is_empty()) && line.contains("//"))
     }
 }
 

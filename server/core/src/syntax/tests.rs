@@ -203,6 +203,61 @@ fn rust_of_any_depth_is_parsed_or_refused() {
 }
 
 #[test]
+fn typescript_of_any_depth_is_parsed_or_declined() {
+    let levels = [
+        "(",
+        "[",
+        "{",
+        "({a:",
+        "!",
+        "a=",
+        "a?",
+        "a?b:",
+        "a=>",
+        "new ",
+        "if(a)",
+        "if(a)b;else ",
+        "`${",
+        "f(",
+        "a.",
+        "a+",
+        "a<",
+        "a<b,",
+        "<a>",
+        "<a>;",
+        "<a b={",
+        "class a{b=",
+        "function a(){",
+        "f<(a=",
+        "f<{[",
+        "(a=",
+        "f<(a=\")\",",
+        "a as [",
+    ];
+    for (path, level) in ["a.ts", "a.tsx"].into_iter().flat_map(|path| levels.map(|level| (path, level))) {
+        for count in [40, 3_000, 30_000] {
+            let deep = source(path, &format!("{}a", level.repeat(count)));
+            let is_exact = deep.is_exact();
+            let is_costly = level.starts_with("f<") || (count == 30_000 && (path, level) != ("a.ts", "<a>;"));
+            assert!(!(is_exact && is_costly), "{level} {count}");
+            assert!(is_exact || count > 40 || level.contains('<'), "{level}");
+        }
+    }
+    for item in ["f(a < b, (c = 1));\n", "function a() {\n  b = c\n}\n", "let a: B = <d>it's</d>;\n"] {
+        let long = source("a.tsx", &item.repeat(30_000));
+        assert!(long.is_exact() && long.is_sound(), "{item}");
+    }
+}
+
+#[test]
+fn a_broken_script_has_the_symbols_that_it_had() {
+    let text = include_str!("../../../../tests/fixtures/languages/sample.js");
+    let broken = source("a.js", &format!("{text}\n)\n"));
+    assert!(!broken.is_sound());
+    assert_eq!(broken.symbols(), source("a.js", text).symbols());
+}
+
+#[test]
 fn a_slip_in_a_rust_body_costs_no_symbol() {
     let broken = source("a.rs", "fn a() { let = = if; }\nfn b() {}\n");
     assert_eq!(broken.symbols().iter().map(|symbol| &symbol.signature).collect::<Vec<_>>(), ["fn a()", "fn b()"]);

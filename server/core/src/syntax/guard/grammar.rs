@@ -104,9 +104,19 @@ impl Check<'_> {
 
     /// Counts with the trees, in a language that has no pattern for its comments and literals.
     fn loose_bracket(&self, before: (&str, &Tree), after: (&str, &Tree)) -> Option<SyntaxError> {
-        let unmatched = |(text, tree)| nesting::unmatched_bracket(tree, text);
-        let message =
-            unmatched(after).filter(|_| self.rules.language.inert.is_none() && unmatched(before).is_none())?;
+        if self.rules.language.inert.is_some() || nesting::unmatched_brackets(before.1, before.0).next().is_some() {
+            return None;
+        }
+        // Inside an error a grammar may lose a token, so the bare characters must have changed the same way.
+        let agrees = |&(pair, count): &((char, char), isize)| {
+            (nesting::excess_in(after.0, pair) - nesting::excess_in(before.0, pair)).signum() == count.signum()
+        };
+        let ((opener, closer), count) = nesting::unmatched_brackets(after.1, after.0).find(agrees)?;
+        let message = if count > 0 {
+            format!("a `{opener}` is never closed")
+        } else {
+            format!("a `{closer}` has nothing to close")
+        };
         Some(SyntaxError::new(self.first_change(), message))
     }
 

@@ -96,7 +96,7 @@ pub fn prepare(source: &Source) {
     match language.guard {
         Guard::Off | Guard::Exact | Guard::Keys => {}
         Guard::Grammar | Guard::Tags => _ = (Rules::of(language).broken(), Rules::of(language).masks()),
-        Guard::Brackets => _ = Rules::of(language).code(""),
+        Guard::Brackets | Guard::Directives => _ = Rules::of(language).code(""),
     }
 }
 
@@ -121,6 +121,7 @@ pub fn check(before: &Source, edit: &Edit, after: &Source) -> Verdict {
             .or(|| check.by_grammar())
             .or(|| check.has_branches().then(|| check.brackets()).flatten().into()),
         Guard::Brackets => check.by_brackets().into(),
+        Guard::Directives => check.brackets().into(),
         Guard::Tags => check.by_tags(),
     }
 }
@@ -174,8 +175,13 @@ impl Check<'_> {
         };
         let before = self.before.errors().ok().filter(|before| before.unparsable.is_none());
         match (before, &after.unparsable) {
-            // Brackets show best where the slip is, and they still guard a text that did not parse before.
-            (_, Some(_)) if let Some(error) = self.brackets() => Verdict::Broken(error),
+            // Brackets show best where the slip is. Where they make the blocks, they also guard a text that did not parse.
+            (_, Some(_))
+                if (before.is_some() || language.spacing == Spacing::Free)
+                    && let Some(error) = self.brackets() =>
+            {
+                Verdict::Broken(error)
+            }
             (None, Some(error)) => Verdict::StillBroken(error.clone()),
             (Some(_), Some(error)) => Verdict::Broken(error.clone()),
             (None, None) => after.first().cloned().map_or(Verdict::Sound, Verdict::StillBroken),

@@ -10,7 +10,7 @@ use crate::syntax::backends::tree_sitter::rules::Rules;
 const PAIRS: [(char, char); 3] = [('{', '}'), ('(', ')'), ('[', ']')];
 
 /// What parsed has its brackets in pairs, so only the tokens that lie loose in errors count, and those made up.
-pub fn unmatched_bracket(tree: &Tree, text: &str) -> Option<String> {
+pub fn unmatched_brackets(tree: &Tree, text: &str) -> impl Iterator<Item = ((char, char), isize)> + use<> {
     let mut excess = [0; PAIRS.len()];
     walk(tree, |node, ancestors| {
         let is_loose = !node.has_error() && ancestors.last().is_some_and(|parent| parent.is_error());
@@ -21,12 +21,16 @@ pub fn unmatched_bracket(tree: &Tree, text: &str) -> Option<String> {
             _ => (0, ""),
         };
         for (count, (opener, closer)) in excess.iter_mut().zip(PAIRS) {
-            *count += sign * (marks.matches(opener).count() as isize - marks.matches(closer).count() as isize);
+            *count += sign * excess_in(marks, (opener, closer));
         }
         node.has_error()
     });
-    let (count, (opener, closer)) = excess.into_iter().zip(PAIRS).find(|(count, _)| *count != 0)?;
-    Some(if count > 0 { format!("a `{opener}` is never closed") } else { format!("a `{closer}` has nothing to close") })
+    PAIRS.into_iter().zip(excess).filter(|(_, count)| *count != 0)
+}
+
+/// How many more openers than closers a text has, in its strings and comments too.
+pub fn excess_in(text: &str, (opener, closer): (char, char)) -> isize {
+    text.matches(opener).count() as isize - text.matches(closer).count() as isize
 }
 
 /// For each name, how many more start tags than end tags it has, unless that is none.
@@ -37,6 +41,8 @@ pub fn unmatched_tags<'a>(tree: &Tree, text: &'a str, rules: &Rules) -> BTreeMap
     walk(tree, |node, _| {
         // The scanner takes an end tag that it does not expect for an error, but its `</` is still a token.
         let tag = match rules.broken().at(node, text).and_then(|found| found.get("opens")) {
+            // To HTML the `/` of `<a b=c/>` is part of the value, but not to its author.
+            Some(_) if text.get(node.byte_range()).is_some_and(|tag| tag.ends_with("/>")) => None,
             Some(name) => name_at(name.start_byte()).zip(Some(1)),
             None if node.kind() == "</" && !node.is_missing() => name_at(node.end_byte()).zip(Some(-1)),
             None => return true,

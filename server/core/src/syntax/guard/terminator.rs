@@ -65,7 +65,10 @@ pub fn may_be_lacking(text: &Text, number: usize) -> bool {
         code.starts_with(char::is_lowercase) && !code.ends_with(char::is_uppercase) && first_word != "requires";
     let goes_on =
         ["override", "noexcept", "final", "requires", "__"].iter().any(|word| next.trim_start().starts_with(word));
-    let is_whole =
-        number > 1 && !text.line(number - 1).trim_end().ends_with([',', '(']) && !code.ends_with('}') && !goes_on;
+    let is_whole = number > 1
+        && !text.line(number - 1).trim_end().ends_with([',', '('])
+        && !code.ends_with('}')
+        && !goes_on
+        && code.matches('(').count() == code.matches(')').count();
     is_whole && margin > 0 && indentation(next).len() <= margin && starts_next && acts && is_plain
 }

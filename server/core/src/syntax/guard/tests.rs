@@ -99,10 +99,10 @@ fn a_misread_text_is_still_guarded() {
 }
 
 #[test]
-fn a_prepared_text_that_is_masked_is_still_guarded() {
+fn a_prepared_text_is_still_guarded() {
     let before = source("a.cs", "#if B\nclass A : C {\n#else\nclass A : D {\n#endif\n  int e = 1;\n}\n");
     before.prepare();
-    assert!(before.sound_tree_at_hand().is_some_and(|(parsed, _)| !parsed.contains(": D")));
+    assert!(before.sound_tree_at_hand().is_some());
     let is_refused = |old: &str, new: &str| {
         let text = before.text().as_str();
         let edit = Edit::between(text, &text.replace(old, new)).minimal(text);

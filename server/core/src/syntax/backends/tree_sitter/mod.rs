@@ -56,7 +56,7 @@ impl Concrete {
 /// The symbols of a text, where there is a better way to them than its own tree.
 pub fn symbols_without_tree(language: &'static Language, text: &Text, is_parsed: bool) -> Option<Vec<Symbol>> {
     let rules = Rules::of(language);
-    if language.preprocessed && language.guard == Guard::Brackets {
+    if !language.masks.is_empty() && matches!(language.guard, Guard::Brackets | Guard::Off) {
         // A macro can turn a class into a function with no error to show for it.
         let mut attributes = Vec::new();
         let respelled = masks::with_attributes(rules, text, |_| true, &mut attributes)?;
