@@ -1,4 +1,4 @@
-//! A real formatter runs at another width between the read and the edit.
+//! A real formatter runs between the read and the edit, at another width or on text that was not in its style.
 //!
 //! A result is right if it and the true later file come out of the formatter the same.
 
@@ -6,31 +6,71 @@ use std::process::Command;
 
 use stet_core::Text;
 use stet_tests::Run;
-use stet_tests::corpus::Change;
+use stet_tests::corpus::{Change, languages};
 
 use crate::trial::{Case, Tally, edit};
 
 /// So wide that nothing is wrapped, which leaves the formatter no choice that depends on the layout it was given.
 const JUDGING_WIDTH: usize = 320;
+const ALL: usize = usize::MAX;
+
+/// A formatter, the files that it gets, its widths, and how many changes at most, since some are slow to start.
+const FORMATTERS: &[(&str, &str, &[usize], usize)] = &[
+    ("rustfmt", "rs", &[60, 130], ALL),
+    ("ruff", "py", &[60, 130], ALL),
+    ("prettier", "ts", &[60], 50),
+    ("gofmt", "go", &[0], 100),
+    ("clang-format", "java", &[60], 100),
+    ("clang-format", "cpp", &[60], 100),
+];
 
 /// `None` if the formatter cannot read the text.
 pub fn format(change: &Change, text: &str, width: usize) -> Option<String> {
-    let (program, args) = if change.has_extension("rs") {
-        ("rustfmt", format!("--edition 2021 --config max_width={width}"))
-    } else {
-        ("ruff", format!("format --isolated --line-length {width} --config format.skip-magic-trailing-comma=true -"))
+    let line = match change.path.rsplit('.').next()? {
+        "rs" => format!("rustfmt --edition 2021 --config max_width={width}"),
+        "py" => {
+            format!("ruff format --isolated --line-length {width} --config format.skip-magic-trailing-comma=true -")
+        }
+        "ts" => format!("prettier --no-config --parser typescript --object-wrap collapse --print-width {width}"),
+        "go" => "gofmt".to_owned(),
+        extension => format!(
+            "clang-format --assume-filename=a.{extension} --style={{ColumnLimit:\t{width},IndentWidth:\t3,\
+             ReflowComments:\tfalse,BreakStringLiterals:\tfalse,SortIncludes:\tNever}}"
+        ),
     };
-    let mut command = Command::new(program);
-    command.args(args.split(' ')).current_dir(std::env::temp_dir());
+    let mut words = line.split(' ');
+    let mut command = Command::new(words.next()?);
+    command.args(words).current_dir(std::env::temp_dir());
     Some(Run::of(command, text)).filter(|run| run.status == 0).map(|run| run.stdout)
 }
 
-pub fn run(changes: &[Change]) {
+/// gofmt has one style, so the agent gets a file that is indented with spaces and not aligned.
+fn unformatted(change: Change) -> Change {
+    let line = |line: &str| {
+        let code = line.trim_start_matches('\t');
+        let words: Vec<&str> =
+            code.split(' ').filter(|word| !word.is_empty() || code.contains(['"', '`', '/'])).collect();
+        format!("{}{}\n", "  ".repeat(line.len() - code.len()), words.join(" "))
+    };
+    let [before, after] = [&change.before, &change.after].map(|text| text.lines().map(line).collect());
+    Change { before, after, ..change }
+}
+
+pub fn run() {
     Tally::table("A formatter ran in between");
-    for (formatter, extension) in [("rustfmt", "rs"), ("ruff", "py")] {
-        let mut tallies = [60, 130].map(|width| (width, Tally::new(format!("{formatter}, width {width}"))));
-        let mut again = Tally::new(format!("{formatter}, both widths, and the script sent again"));
-        for change in changes.iter().filter(|change| change.has_extension(extension)) {
+    let mut again = Tally::new("All of these, and the script sent again");
+    for &(formatter, extension, widths, most) in FORMATTERS {
+        let changes = languages::changes(extension);
+        let stride = changes.len().div_ceil(most);
+        let changes = changes
+            .into_iter()
+            .step_by(stride)
+            .map(|change| if extension == "go" { unformatted(change) } else { change });
+        let name = |width: usize| {
+            format!("{formatter}, .{extension}{}", if width > 0 { format!(", width {width}") } else { String::new() })
+        };
+        let mut tallies: Vec<_> = widths.iter().map(|&width| (width, Tally::new(name(width)))).collect();
+        for change in &changes.collect::<Vec<_>>() {
             let (base, edit) = (Text::new(change.before.as_str()), edit(change, &change.hunks()));
             for (width, tally) in &mut tallies {
                 let live = format(change, base.as_str(), *width).filter(|live| live != base.as_str());
@@ -46,6 +86,6 @@ pub fn run(changes: &[Change]) {
             }
         }
         tallies.iter().for_each(|(_, tally)| tally.print());
-        again.print();
     }
+    again.print();
 }

@@ -21,7 +21,7 @@ fn main() -> ExitCode {
         ("real", &real::run),
         ("dealt", &|| dealt::between_two(&changes)),
         ("twice", &|| dealt::sent_twice(&changes)),
-        ("formatted", &|| formatted::run(&changes)),
+        ("formatted", &formatted::run),
         ("moved", &|| moved::run(&changes)),
         ("conflicts", &|| conflicts::run(&changes)),
         ("speed", &speed::run),

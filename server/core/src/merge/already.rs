@@ -62,9 +62,14 @@ impl<'a> Already<'a> {
     pub fn find_node(&self, node: usize) -> Option<Found> {
         let Sides { ours, live, .. } = self.sides;
         let place = self.sides.ours_to_live().new_run(ours.code(node))?;
+        // In another layout it may be part of a line.
+        if !live.starts_line(place.start) || ours.statement(node) != node {
+            return self.find(ours.code(node)).filter(|found| matches!(found, Found::Here(_)) || ours.is_item(node));
+        }
         let partner = live.nodes_in(place.clone()).into_iter().next()?;
-        let is_sibling =
-            self.sides.ours_to_live().new_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent);
+        let is_sibling = self.sides.live_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent)
+            && ours.tokens[ours.code(node).start].opener().and_then(|at| self.sides.live_token(at))
+                == live.tokens[place.start].opener();
         (live.hashes[partner] == ours.hashes[node])
             .then(|| self.find(ours.code(node)))?
             .filter(|found| is_sibling || matches!(found, Found::Here(_)))
@@ -72,12 +77,16 @@ impl<'a> Already<'a> {
 
     /// Where the other side added the same run of tokens as one that we add.
     pub fn find(&self, new: Range<usize>) -> Option<Found> {
-        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
         let shared = self.sides.ours_to_live();
         let place = shared.new_run(new.clone()).filter(|place| has_same_edges(shared, (ours, &new), (live, place)))?;
         let origins: Vec<usize> = live.words(place.clone()).filter_map(|at| base_to_live.old_token(at)).collect();
         // What we copy is not there at all, and what we move is there only if they moved it too.
-        let is_copy = origins.iter().any(|&old| base_to_ours.new_token(old).is_some() && !base_to_ours.has_moved(old));
+        let is_copy = origins.iter().any(|&old| {
+            base_to_ours.new_token(old).is_some()
+                && !base_to_ours.has_moved(old)
+                && !base_to_live.is_reordered(base.owner(old))
+        });
         let is_unmoved = origins.len() == live.words(place.clone()).count()
             && self.is_same_place((BASE, origins[0]), (LIVE, place.start));
         match self.is_same_place((OURS, new.start), (LIVE, place.start)) {
@@ -186,7 +195,8 @@ impl<'a> Already<'a> {
         !self.sides.place_of(old.clone()).any(|at| {
             live.tokens[at].is_word()
                 && self.sides.is_only_theirs(at)
-                && (is_inline || base_to_live.old_node(live.owner(at)).is_none())
+                && (is_inline
+                    || base_to_live.old_node(live.owner(at)).is_none_or(|node| old.contains(&base.head(node).start)))
         })
     }
 }

@@ -110,7 +110,15 @@ fn cuts(base: &Version, ours: &Version, matching: &Matching, kept: &[(usize, usi
         // The comma that a last item gains is one change with the item after it.
         let has_same_end = || base.tail_before(old.end).contains(',') == ours.tail_before(new.end).contains(',');
         if ends_line(base, old.end) && ends_line(ours, new.end) && has_same_end() && is_level(old.end, new.end) {
-            cuts.push((base.line(old.end - 1) + 1, ours.line(new.end - 1) + 1));
+            // A line with only layout, such as the `)` of a wrapped expression, goes with the line above if both have one.
+            let gaps = [(base, old.end), (ours, new.end)].map(|(version, end)| {
+                let lines = version.lines_before(end + usize::from(!version.starts_line(end)));
+                (lines.start, lines.rev().find(|&line| !version.text.is_blank(line)))
+            });
+            cuts.push(match gaps {
+                [(_, Some(old)), (_, Some(new))] => (old + 1, new + 1),
+                [(old, _), (new, _)] => (old, new),
+            });
         }
     }
     cuts.sort_unstable();

@@ -1,13 +1,16 @@
 //! Git's three-way merge, which is the first to be tried: where it is clean and passes the check, people expect its result.
 
+use std::ops::Range;
+
 use git2::MergeFileInput;
 
 use super::changes::Change;
 use super::land::Context;
 use super::outcome::Landing;
 use super::sides::Sides;
+use super::version::Version;
 use crate::diff::line_hunks;
-use crate::edit::{Edit, Replacement};
+use crate::edit::Edit;
 
 /// Git's merge takes more than linear time, so it is not tried on a longer text.
 const MOST_LINES: usize = 20_000;
@@ -24,17 +27,33 @@ pub fn landings(context: &Context) -> Option<(Vec<Change>, Vec<Landing>)> {
         input.content(version.text.as_str().as_bytes());
         input
     });
-    let merged = git2::merge_file(&old, &new, &now, None).ok().filter(|merged| merged.is_automergeable())?;
+    let merged = git2::merge_file(&old, &new, &now, None).ok().filter(|merged| merged.is_automergeable());
+    if merged.is_none() && context.sides.are_balanced() {
+        return None;
+    }
+    let (changes, landings) = by_lines(context)?;
+    let edit = Edit::new(landings.iter().map(Landing::replacement).collect()).ok()?;
+    let is_sound = match merged {
+        Some(merged) => edit.apply(live.text.as_str()).as_bytes() == merged.content(),
+        // Git takes no changes on adjacent lines. But if one side closes what the other opens, they belong together.
+        None => Version::of(&live.source.edited(&edit)).unmatched().len() == base.unmatched().len(),
+    };
+    is_sound.then_some((changes, landings))
+}
+
+fn by_lines(context: &Context) -> Option<(Vec<Change>, Vec<Landing>)> {
+    let Sides { base, ours, live, .. } = context.sides;
     let [own, theirs] = [ours, live].map(|version| line_hunks(base.text.as_str(), version.text.as_str()));
     let changes: Vec<Change> =
         own.into_iter().map(|hunk| Change::of_lines(base, ours, hunk.before, hunk.after)).collect();
-    let (has_blocks, mut landings) = (context.sides.are_balanced(), Vec::new());
+    let mut landings = Vec::new();
     for (index, change) in changes.iter().enumerate() {
-        let lines = &change.old_lines;
+        let (lines, text) = (&change.old_lines, &ours.text[ours.text.bytes_of(&change.new_lines)]);
         let next = theirs.partition_point(|hunk| hunk.before.end <= lines.start && hunk.before.start < lines.end);
         // Git merges a change that both sides made. But to git, lines that moved were deleted.
-        if theirs.get(next).is_some_and(|hunk| hunk.before.start < lines.end || hunk.before == *lines) {
-            if change.new.is_empty() && !context.already.lacks(change.old.clone()) {
+        if let Some(hunk) = theirs.get(next).filter(|hunk| hunk.before.start < lines.end || hunk.before == *lines) {
+            let is_same = hunk.before == *lines && &live.text[live.text.bytes_of(&hunk.after)] == text;
+            if !is_same || change.new.is_empty() && !context.already.lacks(change.old.clone()) {
                 return None;
             }
             continue;
@@ -43,21 +62,21 @@ pub fn landings(context: &Context) -> Option<(Vec<Change>, Vec<Landing>)> {
             .checked_sub(1)
             .map_or(lines.start, |last| theirs[last].after.end + lines.start - theirs[last].before.end);
         let place = start..start + lines.len();
-        if has_blocks && !context.agrees_with(change, live.tokens_on(&place)) {
+        let tokens = live.tokens_on(&place);
+        if context.sides.has_blocks(change.new.start, tokens.start) && !context.agrees_with(change, tokens) {
             return None;
         }
-        let text = ours.text[ours.text.bytes_of(&change.new_lines)].to_owned();
-        landings.push(Landing { change: index, ..Landing::new(live.text.bytes_of(&place), text, change.new.clone()) });
+        landings.push(Landing {
+            change: index,
+            ..Landing::new(live.text.bytes_of(&place), text.to_owned(), change.new.clone())
+        });
     }
-    let edit =
-        Edit::new(landings.iter().map(|each| Replacement::new(each.bytes.clone(), each.text.as_str())).collect())
-            .ok()?;
-    (edit.apply(live.text.as_str()).as_bytes() == merged.content()).then_some((changes, landings))
+    Some((changes, landings))
 }
 
 impl Context<'_> {
     /// Whether the live tokens `place` may be those of `change`, or its point, and it may be made there as it stands.
-    fn agrees_with(&self, change: &Change, place: std::ops::Range<usize>) -> bool {
+    fn agrees_with(&self, change: &Change, place: Range<usize>) -> bool {
         let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
         let is_in_place = if change.old.is_empty() {
             // One neighbour must be where git has it, if either is known. A blank line belongs to nothing.

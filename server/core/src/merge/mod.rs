@@ -29,7 +29,7 @@ pub use self::outcome::Step;
 use self::outcome::{Landing, Reason};
 use self::sides::Sides;
 use self::version::Version;
-use crate::edit::{Edit, Replacement};
+use crate::edit::Edit;
 use crate::syntax::Source;
 use crate::text::Lines;
 
@@ -186,7 +186,7 @@ fn verified(context: &Context, changes: &[Change], mut landings: Vec<Landing>) -
 }
 
 fn edit_of(landings: &[Landing]) -> Edit {
-    Edit::from_sorted(landings.iter().map(|each| Replacement::new(each.bytes.clone(), each.text.as_str())).collect())
+    Edit::from_sorted(landings.iter().map(Landing::replacement).collect())
 }
 
 /// For each change, the indexes of the replacements that it comes from: those on its lines, or else the nearest.

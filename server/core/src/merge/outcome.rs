@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::edit::Replacement;
+
 /// A way to merge where whole lines conflict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {
@@ -26,6 +28,10 @@ pub struct Landing {
 impl Landing {
     pub fn new(bytes: Range<usize>, text: String, tokens: Range<usize>) -> Self {
         Self { bytes, text, tokens: vec![tokens], ..Self::default() }
+    }
+
+    pub fn replacement(&self) -> Replacement {
+        Replacement::new(self.bytes.clone(), self.text.as_str())
     }
 
     pub fn by(self, step: Option<Step>) -> Self {

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::history::KeptLines;
 use super::matching::{self, Matching};
 use super::outcome::Reason;
-use super::version::{Kind, Version};
+use super::version::{Kind, ROOT, Version};
 
 pub struct Sides<'a> {
     pub base: &'a Version<'a>,
@@ -15,13 +15,17 @@ pub struct Sides<'a> {
     pub base_to_ours: Matching,
     pub base_to_live: Matching,
     ours_to_live: OnceCell<Matching>,
+    /// In our text and in the live one.
+    unbalanced: [Vec<Range<usize>>; 2],
 }
 
 impl<'a> Sides<'a> {
     pub fn new([base, ours, live]: [&'a Version<'a>; 3], by_us: &KeptLines, by_them: Option<&KeptLines>) -> Self {
         let (base_to_ours, base_to_live) =
             (matching::between(base, ours, Some(by_us)).in_order(), matching::between(base, live, by_them));
-        Self { base, ours, live, base_to_ours, base_to_live, ours_to_live: OnceCell::new() }
+        let in_base = base.unmatched().len();
+        let unbalanced = [ours, live].map(|version| unbalanced(version, in_base));
+        Self { base, ours, live, base_to_ours, base_to_live, ours_to_live: OnceCell::new(), unbalanced }
     }
 
     /// This shows what both sides did alike.
@@ -29,9 +33,17 @@ impl<'a> Sides<'a> {
         self.ours_to_live.get_or_init(|| matching::between(self.ours, self.live, None))
     }
 
-    /// Whether neither side has left a bracket open, so that the blocks of all three texts can be compared.
+    /// Whether the blocks round a token of ours and a live one can be compared. They can't where a bracket is left open.
+    pub fn has_blocks(&self, ours: usize, live: usize) -> bool {
+        !self
+            .unbalanced
+            .iter()
+            .zip([ours, live])
+            .any(|(runs, at)| runs.iter().any(|run| run.start <= at && at <= run.end))
+    }
+
     pub fn are_balanced(&self) -> bool {
-        [self.ours, self.live].map(Version::unmatched) == [self.base.unmatched(); 2]
+        self.unbalanced.iter().all(Vec::is_empty)
     }
 
     /// Where a token of our text that both sides kept is in the live text.
@@ -102,4 +114,31 @@ pub fn has_same_edges(
         && ((ends(before, old.end) || before.is(old.end, Kind::Close))
             && (ends(after, new.end) || is_bracket(new.end, Kind::Close))
             || is_kept(old.end, new.end))
+}
+
+/// For each bracket with no mate, the tokens of the function round it, or else of its outermost statement.
+fn unbalanced(version: &Version, in_base: usize) -> Vec<Range<usize>> {
+    let brackets = Some(version.unmatched()).filter(|brackets| brackets.len() != in_base).unwrap_or_default();
+    let mut runs: Vec<_> = brackets
+        .into_iter()
+        .map(|at| {
+            let around = version.ancestors(version.owner(at)).filter(|&node| node != ROOT);
+            let node = around.clone().filter(|&node| version.nodes[node].is_local).last().or(around.last());
+            // A stray closing bracket at the top may belong to any block before it.
+            let tokens = &version.nodes[node.unwrap_or(ROOT)].tokens;
+            if version.spelling(at).starts_with([')', ']', '}']) && version.nodes[version.owner(at)].depth == 1 {
+                0..tokens.end
+            } else {
+                tokens.clone()
+            }
+        })
+        .collect();
+    runs.dedup_by(|next, kept| {
+        let joins = next.start <= kept.end;
+        if joins {
+            *kept = kept.start.min(next.start)..kept.end.max(next.end);
+        }
+        joins
+    });
+    runs
 }

@@ -31,19 +31,21 @@ pub fn faults(context: &Context, changes: &[Change], landings: &[Landing], resul
         start..new_end
     });
     let check = Check { context, result, landings, places: places.collect() };
-    let (has_blocks, mut faults) = (context.sides.are_balanced(), Vec::new());
+    let has_blocks = |landing: &Landing| {
+        context.sides.has_blocks(changes[landing.change].new.start, context.sides.live.token_from(landing.bytes.start))
+    };
+    let mut faults = Vec::new();
     for (index, landing) in landings.iter().enumerate() {
         let change = &changes[landing.change];
         let is_first = index == 0 || landings[index - 1].change != landing.change;
         if !check.reads_the_same(index) || is_first && !check.is_our_statement(landing, change) {
             faults.push((landing.change, Reason::Misread));
-        } else if has_blocks && !(check.is_in_our_block(index, change) && check.leaves_their_block(index)) {
+        } else if has_blocks(landing) && !(check.is_in_our_block(index, change) && check.leaves_their_block(index)) {
             faults.push((landing.change, Reason::Rival));
         }
     }
-    if has_blocks {
-        faults.extend(check.displaced().chain(check.new_defects()));
-    }
+    let blamed = check.displaced().chain(check.new_defects()).filter(|(index, _)| has_blocks(&landings[*index]));
+    faults.extend(blamed.map(|(index, reason)| (landings[index].change, reason)));
     faults
 }
 
@@ -137,9 +139,8 @@ impl Check<'_, '_> {
         let Sides { base, ours, base_to_ours, base_to_live, .. } = self.sides();
         let old = base_to_live.old_node(block);
         old.zip(old.and_then(|old| base_to_ours.new_node(old))).is_some_and(|(old, new)| {
-            base.has_body(old)
-                && ours.has_body(new)
-                && self.sides().live.has_body(block)
+            (base.nodes[old].name.is_some()
+                || base.has_body(old) && ours.has_body(new) && self.sides().live.has_body(block))
                 && base.ids(base.head(old)).eq(ours.ids(ours.head(new)))
         })
     }
@@ -233,8 +234,7 @@ impl Check<'_, '_> {
                 .landings
                 .partition_point(|landing| landing.bytes.end <= live.tokens[at].bytes().start)
                 .saturating_sub(1);
-            (parents[0] == parents[1] && wanted.unwrap_or(ROOT) != found)
-                .then(|| (self.landings[nearest].change, Reason::Changed))
+            (parents[0] == parents[1] && wanted.unwrap_or(ROOT) != found).then(|| (nearest, Reason::Changed))
         })
     }
 
@@ -274,7 +274,7 @@ impl Check<'_, '_> {
                 .name
                 .clone()
                 .map_or(Reason::Unreachable, |name| Reason::Defined(self.result.text[name].to_owned()));
-            (distance(index), (self.landings[index].change, reason))
+            (distance(index), (index, reason))
         };
         let mut blamed: Vec<_> = found.iter().filter(is_new).map(blame).collect();
         // The others of a kind were there before.
@@ -308,7 +308,8 @@ fn defects(version: &Version) -> Vec<Defect> {
             && !is_assigned
     };
     let mut found = Vec::new();
-    let mut defined: FxHashMap<u64, usize> = FxHashMap::default();
+    // One statement may have several pairs of braces, and each has its own names.
+    let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
     for block in version.nodes.iter().filter(|block| block.children.len() > 1) {
         let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
         for pair in statements.windows(2).filter(|pair| is_exit(pair[0]) && version.nodes[pair[1]].name.is_none()) {
@@ -344,11 +345,11 @@ fn defects(version: &Version) -> Vec<Defect> {
                 (None, None) => continue,
             };
             for id in ids {
-                found.extend(defined.insert(id, node).map(|first| Defect {
-                    id,
-                    nodes: [first, node],
-                    name: Some(name.clone()),
-                }));
+                found.extend(
+                    defined
+                        .insert((id, version.tokens[version.nodes[node].tokens.start].opener()), node)
+                        .map(|first| Defect { id, nodes: [first, node], name: Some(name.clone()) }),
+                );
             }
         }
     }

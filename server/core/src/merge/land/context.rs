@@ -31,8 +31,9 @@ impl<'a> Context<'a> {
         for node in base.nodes_in(old.clone()) {
             let first = base.nodes[node].tokens.start;
             // They took one of these statements out of the block of the others.
-            if let Some(now) =
-                base_to_live.new_node(node).filter(|_| base.statement(node) == node && !base_to_live.is_doubtful(first))
+            if let Some(now) = base_to_live
+                .new_node(node)
+                .filter(|_| base.statement(node) == node && !base.is_comment(node) && !base_to_live.is_doubtful(first))
             {
                 let change = live.nodes[now].depth.wrapping_sub(base.nodes[node].depth);
                 if *depth_change.get_or_insert(change) != change && !self.is_deleted(&old) {
@@ -58,7 +59,10 @@ impl<'a> Context<'a> {
             {
                 return Err(Reason::LookAlike);
             }
-            if base_to_ours.has_moved(first) && base_to_live.has_moved(first) {
+            // A symbol is deleted wherever it has gone. A line that they put somewhere else is their work.
+            let is_followed =
+                !base_to_ours.has_moved(first) && (base.nodes[node].name.is_some() || !self.is_deleted(&old));
+            if base_to_live.is_reordered(node) && !is_followed {
                 return Err(Reason::Moved);
             }
         }

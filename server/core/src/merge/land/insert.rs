@@ -98,7 +98,9 @@ impl Context<'_> {
     /// but one that is all in the other, in another place of the same block, would run twice.
     pub fn shared_nodes(&self, nodes: &[usize], old: &Range<usize>) -> Result<Vec<(usize, Found)>, Reason> {
         let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides;
-        let has_words = |&node: &usize| ours.tokens[ours.code(node)].iter().any(|token| token.is_word());
+        let has_words = |&node: &usize| {
+            ours.tokens[ours.code(node)].iter().any(|token| token.is_word() && token.kind != Kind::Keyword)
+        };
         let mut shared: Vec<_> = nodes
             .iter()
             .filter(|node| has_words(node))
@@ -226,11 +228,13 @@ impl Context<'_> {
         let (old, above, closers, below) =
             (trim(base, old).len(), trim(ours, above), core.end..trim(ours, below.clone()).start, below);
         let follows_theirs = place.theirs.start < place.at;
-        if below.len() - closers.len() == old
+        let has_ours_above = !follows_theirs && now.len() != old && now.len() == above.len();
+        if !has_ours_above
+            && below.len() - closers.len() == old
             && (above.len() != old || !follows_theirs || old == 0 || !now.is_empty() || place.at == live.tokens.len())
         {
             (now.start..now.start, above, closers)
-        } else if above.len() == old && (!now.is_empty() || !follows_theirs) {
+        } else if has_ours_above || above.len() == old && (!now.is_empty() || !follows_theirs) {
             (now.end..now.end, core.start..core.start, below)
         } else {
             (now, above, below)

@@ -30,6 +30,9 @@ impl Context<'_> {
         if !closes_outside && !is_intact || (old.end..change.old_lines.end).any(|line| !base.text.is_blank(line)) {
             lines.end = (lines.end..next).rfind(|&line| !live.text.is_blank(line)).map_or(lines.end, |line| line + 1);
         }
+        if (change.old_lines.start..old.start).any(|line| !base.text.is_blank(line)) {
+            lines.start = live.lines_before(place.start).find(|&line| !live.text.is_blank(line)).unwrap_or(lines.start);
+        }
         let blanks = |lines: Range<usize>| lines.filter(|&line| base.text.is_blank(line)).count();
         let (above, below) = (blanks(change.old_lines.start..old.start), blanks(old.end..change.old_lines.end));
         let lines = with_blank_lines(live, lines, above, below, change.new_lines.is_empty());
@@ -68,7 +71,14 @@ impl Context<'_> {
         }
         let mut parts = Vec::new();
         for (index, (run, end)) in runs.iter().enumerate() {
-            if end.is_none() && !(self.already.lacks(run.clone()) && self.already.is_all_ours(run)) {
+            let has_unwrapped = base.nodes[base.owner(run.start)]
+                .tokens
+                .clone()
+                .any(|at| change.old.contains(&at) && base_to_live.new_token(at).is_some());
+            if end.is_none()
+                && (has_unwrapped && base.head(base.owner(run.start)).start == run.start
+                    || !(self.already.lacks(run.clone()) && self.already.is_all_ours(run)))
+            {
                 return Err(Reason::Changed);
             }
             // Each takes the blank lines on the side on which the change has them.
@@ -147,7 +157,9 @@ impl Context<'_> {
         let end = |version: &Version, tokens: &Range<usize>| {
             let gap = version.gap(tokens.end);
             let layout = version.text[gap.clone()].trim_ascii_end();
-            gap.start + layout.strip_suffix(',').unwrap_or(layout).len()
+            // A comma that is layout goes with the statement, unless it ends a list.
+            let ends_list = version.is(tokens.end, Kind::Close) && version.spelling(tokens.end) != "}";
+            gap.start + layout.strip_suffix(',').filter(|_| ends_list).unwrap_or(layout).len()
         };
         let anchor = self.margins.anchor(old.start, new.start, now.start);
         let text = self.margins.fitted(&anchor, ours.bytes(&new).start..end(ours, &new));

@@ -14,7 +14,7 @@ use crate::merge::version::{Kind, Version};
 impl<'a> Context<'a> {
     /// `None` if the new tokens are not whole items. Ours go after any that the other side added there.
     pub fn insert_items(&self, hunk: &Hunk, anchor: &Anchor<'a>) -> Option<Result<Vec<Landing>, Reason>> {
-        let Sides { ours, live, base_to_live, .. } = self.sides;
+        let Sides { base, ours, live, base_to_live, .. } = self.sides;
         // Both sides may have put brackets round a single item.
         let closes = ours.tokens[hunk.new.end - 1]
             .mate()
@@ -102,7 +102,20 @@ impl<'a> Context<'a> {
             None => (live.gap(member).end, texts.map(|text| format!("{text},{gap}")).collect()),
         };
         let step = if theirs.is_empty() { None } else { Some(Step::Lists) };
-        Some(Ok(vec![Landing { tokens: added, ..Landing::new(at..at, text, 0..0).by(step) }]))
+        let mut landing = Landing { tokens: added, ..Landing::new(at..at, text, 0..0).by(step) };
+        // We took the trailing comma away.
+        if theirs.is_empty()
+            && follows.is_some_and(|end| live.is(end, Kind::Close))
+            && base.follows_comma(hunk.old.start)
+            && ours.is(new.end, Kind::Close)
+            && !ours.follows_comma(new.end)
+        {
+            match landing.text.strip_suffix(",\n") {
+                Some(text) => landing.text = format!("{text}\n"),
+                None => landing.bytes.end += usize::from(live.text.as_str()[at..].starts_with(',')),
+            }
+        }
+        Some(Ok(vec![landing]))
     }
 
     /// Whether the other side changed or removed the item that our token `last` ends, and did not take it out of its list.

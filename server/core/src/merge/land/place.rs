@@ -61,6 +61,15 @@ impl Context<'_> {
                 .unwrap_or([usize::MAX; 3])
         };
         let chosen = match (before, after) {
+            // Our lines part a symbol from the comment above it.
+            (Some(before), Some(after))
+                if before.is_sibling
+                    && ours.tokens[new.start - 1].is_comment
+                    && live.head(before.block).start == before.at
+                    && live.nodes[before.block].parent == after.block =>
+            {
+                Neighbour { block: after.block, ..before }
+            }
             (Some(before), Some(after)) if before.block != after.block && !has_moved(before) && !has_moved(after) => {
                 self.inside_wrapper(before, after, block).ok_or(Reason::Rival)?
             }
@@ -102,7 +111,8 @@ impl Context<'_> {
             _ => return Err(Reason::Changed),
         };
         // What stands where the other neighbour was may be a rival too.
-        let is_new = |&at: &usize| base_to_live.is_added(at) && live.nodes[chosen.block].tokens.contains(&at);
+        let is_new =
+            |&at: &usize| base_to_live.old_token(at).is_none() && live.nodes[chosen.block].tokens.contains(&at);
         let start = chosen.at - (0..chosen.at).rev().take_while(is_new).count();
         let theirs = start..chosen.at + (chosen.at..live.tokens.len()).take_while(is_new).count();
         Ok(Place {
@@ -192,13 +202,19 @@ impl Context<'_> {
         Some(Neighbour { at: by_token(now), block: live_block, first, is_sibling: sibling.is_some() })
     }
 
-    /// Whether the child of `block` that has our token `token` is nowhere in the live text.
+    /// Whether the child of `block` that has our token `token` has not gone into another block: it is nowhere in the live text.
     pub fn is_lost(&self, token: usize, block: usize) -> bool {
-        let Sides { base, ours, base_to_ours, base_to_live, .. } = self.sides;
+        let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
         let sibling = ours.ancestors(ours.owner(token)).take_while(|&node| node != block).last();
         let old =
             sibling.and_then(|node| base_to_ours.old_node(node)).filter(|&old| old != ROOT).map(|old| base.code(old));
-        old.is_none_or(|old| !base_to_live.is_doubtful(old.start) && self.already.lacks(old))
+        // Or it is one of several equal statements that are all still in the block.
+        let has_twin = |old: &Range<usize>| {
+            self.sides.live_node(block).is_some_and(|now| {
+                live.nodes[now].children.iter().any(|&child| live.ids(live.code(child)).eq(base.ids(old.clone())))
+            })
+        };
+        old.is_none_or(|old| if base_to_live.is_doubtful(old.start) { has_twin(&old) } else { self.already.lacks(old) })
     }
 
     /// At the edge of a block whose statements the other side wrapped, new lines go inside only if it wrapped them all.

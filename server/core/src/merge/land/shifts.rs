@@ -5,6 +5,7 @@ use crate::merge::changes::Change;
 use crate::merge::outcome::{Landing, Reason, Step};
 use crate::merge::sides::Sides;
 use crate::merge::version::Position;
+use crate::text::indentation;
 
 /// A live line's old margin and its new one, with the change that says so.
 #[derive(Clone)]
@@ -87,21 +88,25 @@ impl<'a> Context<'a> {
             else {
                 continue;
             };
-            let margin = live.margin(first);
-            let new = match (margin.strip_prefix(shift.from), shift.to.strip_prefix(shift.from)) {
-                (Some(rest), _) => format!("{}{rest}", shift.to),
-                (None, Some(more)) => format!("{more}{margin}"),
-                (None, None) => {
-                    margin.get(shift.from.len().saturating_sub(shift.to.len())..).unwrap_or_default().to_owned()
-                }
-            };
-            let start = live.text.line_start(live.line(first));
-            let step = (lines[index].is_none() || self.sides.base_to_live.is_added(first)).then_some(Step::Words);
-            landings.push(Landing {
-                change: shift.change,
-                ..Landing::new(start..start + margin.len(), new, 0..0).by(step)
-            });
+            let step = (lines[index].is_none() || base_to_live.is_added(first)).then_some(Step::Words);
+            // The lines after it that have only layout go with it.
+            let layout = live.lines_before(firsts.get(index + 1).copied().unwrap_or(live.tokens.len()));
+            for line in std::iter::once(live.line(first)).chain(layout.filter(|&line| !live.text.is_blank(line))) {
+                let (start, margin) = (live.text.line_start(line), indentation(live.text.line(line)));
+                let landing = Landing::new(start..start + margin.len(), shift.applied(margin), 0..0);
+                landings.push(Landing { change: shift.change, ..landing.by(step) });
+            }
         }
         Ok(landings)
+    }
+}
+
+impl Shift<'_> {
+    fn applied(&self, margin: &str) -> String {
+        match (margin.strip_prefix(self.from), self.to.strip_prefix(self.from)) {
+            (Some(rest), _) => format!("{}{rest}", self.to),
+            (None, Some(more)) => format!("{more}{margin}"),
+            (None, None) => margin.get(self.from.len().saturating_sub(self.to.len())..).unwrap_or_default().to_owned(),
+        }
     }
 }

@@ -24,6 +24,17 @@ impl<'a> Context<'a> {
         {
             return Err(self.sides.what_became_of(change.old.clone()));
         }
+        // A formatter gave the statement braces because it was too long, and we shorten it.
+        let has_braces = |version: &Version, tokens: Range<usize>| {
+            tokens.skip(1).any(|at| version.text[version.gap(at)].contains('{'))
+        };
+        if change.new.len() < change.old.len()
+            && !has_braces(base, change.old.clone())
+            && base_to_live.new_run(change.old.clone()).is_some_and(|place| has_braces(live, place))
+            && let Some(landing) = self.retype(change).filter(|landing| landing.tokens[0] == change.new)
+        {
+            return Ok(vec![landing]);
+        }
         let first = (0..=change.old.start.min(base.tokens.len().saturating_sub(1))).rev().take(64).find_map(|at| {
             Some((at, base_to_live.new_token(at).filter(|&now| base.starts_line(at) && live.starts_line(now))?))
         });
@@ -130,7 +141,10 @@ impl<'a> Context<'a> {
         let (left, right) = (ours.gap(hunk.new.start), ours.gap(hunk.new.end));
         let fitted = |bytes: Range<usize>| self.margins.fitted(anchor, bytes);
         let keeps = |gap: &Range<usize>| same_gap(&ours.text[gap.clone()], old);
-        let (bytes, text) = if is_edge[0] && !is_edge[1] || keeps(&left) && !keeps(&right) && !is_edge[1] {
+        let is_own_line = ours.tokens[hunk.new.start].is_comment && ours.starts_line(hunk.new.start);
+        let (bytes, text) = if is_own_line {
+            (gap, fitted(left.start..right.end))
+        } else if is_edge[0] && !is_edge[1] || keeps(&left) && !keeps(&right) && !is_edge[1] {
             (gap.end..gap.end, fitted(body.start..right.end).trim_ascii_start().to_owned())
         } else if keeps(&left) && keeps(&right) && live.text[gap.clone()].trim_ascii().is_empty() && !is_edge[1] {
             (gap.start..gap.start, live.text[gap].to_owned() + fitted(body).trim_ascii_start())

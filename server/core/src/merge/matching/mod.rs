@@ -32,6 +32,7 @@ pub fn between(old: &Version, new: &Version, kept: Option<&KeptLines>) -> Matchi
             for (before, after) in find(&matcher) {
                 if matcher.are_free(before, after) {
                     matcher.found.moved[old.nodes[before].tokens.clone()].fill(true);
+                    matcher.found.reordered[before] = true;
                     matcher.pair_nodes(before, after);
                 }
             }
@@ -72,6 +73,9 @@ impl Matcher<'_> {
             let (before, after) = (siblings.items[0][old].clone(), siblings.items[1][new].clone());
             if siblings.moved[old] {
                 self.found.moved[before.tokens.clone()].fill(true);
+            }
+            if let Some(node) = before.node {
+                self.found.reordered[node] = siblings.moved[old] || siblings.is_swapped(self, old);
             }
             let may_be_split = before.hash != after.hash && !siblings.moved[old];
             let [from, to] = [(0, old, &after), (1, new, &before)].map(|(side, at, other)| {

@@ -14,6 +14,8 @@ pub struct Matching {
     pub(super) doubtful: [Vec<bool>; 2],
     /// Old tokens that are out of order now.
     pub(super) moved: Vec<bool>,
+    /// Old nodes that moved themselves, and not only with a block round them.
+    pub(super) reordered: Vec<bool>,
 }
 
 fn get(table: &[u32], at: usize) -> Option<usize> {
@@ -27,6 +29,7 @@ impl Matching {
             nodes: nodes.map(|count| vec![NONE; count]),
             doubtful: tokens.map(|count| vec![false; count]),
             moved: vec![false; tokens[0]],
+            reordered: vec![false; nodes[0]],
         }
     }
 
@@ -88,6 +91,10 @@ impl Matching {
 
     pub fn has_moved(&self, old: usize) -> bool {
         self.moved.get(old) == Some(&true)
+    }
+
+    pub fn is_reordered(&self, node: usize) -> bool {
+        self.reordered[node]
     }
 
     /// Whether a token of the new version is certainly new.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::items::Item;
-use super::matcher::{Matcher, places, unique_pairs};
+use super::matcher::{Matcher, counts, places, unique_pairs};
 use super::similarity::{ALIKE, Bag, NEARLY_EQUAL};
 use crate::diff::align::heaviest_rising;
 
@@ -62,6 +62,16 @@ impl Siblings {
     fn pair_unique(&mut self, matcher: &Matcher) {
         let heads =
             self.items.each_ref().map(|items| items.iter().position(|item| item.node.is_none() && !item.is_wrapped));
+        // A symbol that now stands twice with the same head could be either.
+        let declared = |side: usize, at: usize| {
+            let version = matcher.versions[side];
+            Some(self.name(matcher, side, at)? ^ matcher.run_hash(side, &version.head(self.items[side][at].node?)))
+        };
+        let ids = [0, 1].map(|side| (0..self.items[side].len()).map(|at| declared(side, at)).collect::<Vec<_>>());
+        let counts = counts(ids.each_ref().map(|ids| ids.iter().flatten().copied()));
+        self.doubtful = ids.map(|ids| {
+            ids.into_iter().map(|id| id.is_some_and(|id| counts[&id][0] == 1 && counts[&id][1] > 1)).collect()
+        });
         let by_name = self.unique_by(|side, at| self.name(matcher, side, at));
         let by_code = self.unique_by(|side, at| Some(self.items[side][at].hash));
         // `if a` → `if b … else if a` keeps its first head, but as its second.
@@ -80,8 +90,25 @@ impl Siblings {
         }
         let pairs = self.pairs();
         let in_order =
-            heaviest_rising(&pairs, |(old, new)| self.items[0][old].tokens.len().min(self.items[1][new].tokens.len()));
+            heaviest_rising(&pairs, |(old, new)| self.lines(matcher, 0, old).min(self.lines(matcher, 1, new)));
         pairs.iter().zip(in_order).for_each(|(pair, in_order)| self.moved[pair.0] = !in_order);
+    }
+
+    fn lines(&self, matcher: &Matcher, side: usize, at: usize) -> usize {
+        let tokens = &self.items[side][at].tokens;
+        matcher.versions[side].line(tokens.end - 1) + 1 - matcher.versions[side].line(tokens.start)
+    }
+
+    /// Whether an old item changed places with a neighbour of its own size, so that either may be the one that moved.
+    pub fn is_swapped(&self, matcher: &Matcher, old: usize) -> bool {
+        let is_past = |other: usize| {
+            self.partners[0]
+                .get(other)
+                .is_some_and(|place| place.is_some() && (other < old) == (*place > self.partners[0][old]))
+        };
+        [old.wrapping_sub(1), old + 1]
+            .into_iter()
+            .any(|other| is_past(other) && self.lines(matcher, 0, other) == self.lines(matcher, 0, old))
     }
 
     pub fn pairs(&self) -> Vec<(usize, usize)> {

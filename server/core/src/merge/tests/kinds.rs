@@ -245,3 +245,72 @@ fn import_stays_with_imports() {
         "import a\nimport c\n\nG = 1\n\ndef f(): pass\n",
     );
 }
+
+#[test]
+fn each_branch_of_a_type_has_its_own_members() {
+    let branch = |more: &str| format!("{{\n{more}      key: K\n    }}");
+    let text =
+        |one: &str, other: &str| format!("type A<P> = P extends never\n  ? {}\n  : {}\n", branch(one), branch(other));
+    let member = "      client: C\n";
+    lands("ts", &text("", &format!("«⇒{member}»")), &text(member, ""), &text(member, member));
+}
+
+#[test]
+fn a_bracket_left_open_in_one_function_does_not_hide_a_name_defined_twice() {
+    let marked = "fn a() {\n    one();\n}\n«⇒fn k() { 8 }\n»fn b() {}\nfn c() {}\nfn d() {\n    two();\n}\n";
+    refused("rs", marked, "fn a() {\n    one();\n}\nfn b() {}\nfn k() { 9 }\nfn c() {}\nfn d() {\n    two(;\n}\n");
+}
+
+#[test]
+fn a_word_added_in_two_places_of_a_line_is_not_doubled() {
+    refused("rst", "Ann, «⇒Bob, »Cy, Dee, Eve\n", "Ann, Cy, Dee, Bob, Eve\n");
+}
+
+#[test]
+fn the_numbers_of_a_tuple_are_one_version() {
+    refused("py", "VERSION = (2, «14⇒15», 0)\n", "VERSION = (2, 14, 1)\n");
+}
+
+#[test]
+fn what_we_move_does_not_come_back_if_they_deleted_it() {
+    refused("py", "«def f():\n    a\n⇒»def g():\n    b\n«⇒def f():\n    a\n»", "def g():\n    b\n");
+}
+
+#[test]
+fn an_entry_does_not_follow_its_neighbour_under_another_heading() {
+    refused("md", "## Next\n\n- a\n«⇒- ours\n»\n## 1.0\n\n- z\n", "## Next\n\n## 1.1\n\n- a\n\n## 1.0\n\n- z\n");
+}
+
+#[test]
+fn two_new_cases_may_end_alike() {
+    let switch =
+        |more: &str| format!("void f(int x) {{\n\tswitch (x) {{\n\tcase 1:\n\t\ta();\n\t\tbreak;\n{more}\t}}\n}}\n");
+    let case = |number: usize, call: &str| format!("\tcase {number}:\n\t\t{call}();\n\t\tbreak;\n");
+    let marked = switch(&format!("«⇒{}»", case(2, "b")));
+    lands("c", &marked, &switch(&case(3, "c")), &switch(&(case(3, "c") + &case(2, "b"))));
+    refused("c", &marked, &switch(&case(2, "c")));
+}
+
+#[test]
+fn one_requirement_is_not_given_two_ways() {
+    refused("txt", "a==1\n«⇒k==1\n»b==1\nc==1\n", "a==1\nb==1\nc==1\nk>=2\n");
+}
+
+#[test]
+fn a_wrapped_line_is_already_there_in_a_joined_one() {
+    already_there(
+        "rs",
+        "fn f() -> A {\n    new(a)\n«⇒        .limit(b)\n»}\n",
+        "fn f() -> A {\n    new(a).limit(b)\n}\n",
+    );
+}
+
+#[test]
+fn new_lines_may_part_a_symbol_from_the_comment_above_it() {
+    lands(
+        "py",
+        "# Generated.\n«⇒\nALL = []\n\n»A = f( 1 )\n",
+        "# Generated.\nA = f(1)\n",
+        "# Generated.\n\nALL = []\n\nA = f(1)\n",
+    );
+}

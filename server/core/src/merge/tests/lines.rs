@@ -58,8 +58,10 @@ fn what_is_gone_or_changed_conflicts() {
 }
 
 #[test]
-fn a_delete_follows_a_line_within_its_block_only() {
-    check("txt", "a\n«b\n⇒»c\nd\ne\n", "a\nc\nd\ne\nb\n", "a\nc\nd\ne\n", &[Step::Moved]);
+fn a_delete_does_not_chase_a_single_line() {
+    refused("txt", "a\n«b\n⇒»c\nd\ne\n", "a\nc\nd\ne\nb\n");
+    refused("txt", "x\na\n«b\n⇒»c\nx\n", "x\nb\nnew\na\nc\nx\n");
+    refused("py", "«import b\n⇒»import a\n", "import a\nimport b\n");
     refused(
         "py",
         "def f():\n    a()\n«    b()\n⇒»def g():\n    c()\n",

@@ -13,7 +13,7 @@ mod twins;
 use std::path::Path;
 
 use super::*;
-use crate::{Text, detect_language};
+use crate::{Replacement, Text, detect_language};
 
 fn source(extension: &str, text: &str) -> Source {
     Source::new(Text::new(text), detect_language(Path::new(&format!("file.{extension}")), ""))

@@ -170,7 +170,8 @@ impl<'a> Brackets<'a> {
         let is_operator = matches!(&self.text[self.tokens[before].range()], "not" | "and" | "or" | "await" | "typeof");
         let starts_statement_part = assigns || self.tokens[before].kind == TokenKind::Keyword && !is_operator;
         let starts = starts_statement_part || matches!(left, "=>" | "->" | ":" | "," | "(");
-        let ends = matches!(right, "," | ";" | ":" | ")" | "]" | "}") || self.ends_line(mate) && right.is_empty();
+        let ends = matches!(right, "," | ";" | ":" | ")" | "]" | "}")
+            || self.ends_line(mate) && matches!(right, "" | "@" | "#");
         let is_list = || self.rest_of_list(at).any(|each| self.mark(each) == ",");
         starts && ends && mate > at + 1 && (starts_statement_part && self.openers[at].is_none() || !is_list())
     }

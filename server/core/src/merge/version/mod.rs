@@ -155,7 +155,7 @@ impl<'a> Version<'a> {
     pub fn signature(&self, node: usize) -> Option<u64> {
         let (head, &first) = (self.head(node), self.nodes[node].children.first()?);
         let has_words = self.tokens[head.clone()].iter().any(Token::is_word);
-        Some(!self.hash(if has_words { head } else { self.without_comma(self.head(first)) }))
+        Some(hash((self.hash(head), (!has_words).then(|| self.hash(self.without_comma(self.head(first)))))))
     }
 
     /// What `tokens` give a value to: the `x` of `x = 1`, or the `"k"` of `"k": 1`.
@@ -171,7 +171,9 @@ impl<'a> Version<'a> {
         };
         let mut candidates =
             tokens.clone().take(MOST_KEY_TOKENS).filter(|&at| self.tokens[at].opener() == first.opener());
-        candidates.find(assigns).map(|end| tokens.start..end)
+        let end = candidates.find(assigns)?;
+        // In plain text `>=` is two marks.
+        Some(tokens.start..if is_code { end } else { (tokens.start..end).rfind(|&at| self.tokens[at].is_word())? + 1 })
     }
 
     pub fn owner(&self, token: usize) -> usize {
@@ -179,7 +181,7 @@ impl<'a> Version<'a> {
     }
 
     /// `node` and the nodes round it, from the inside out.
-    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn ancestors(&self, node: usize) -> impl Iterator<Item = usize> + Clone {
         std::iter::successors(Some(node), |&node| (node != ROOT).then(|| self.nodes[node].parent))
     }
 
@@ -267,13 +269,13 @@ impl<'a> Version<'a> {
         this.name.is_some() || is_member && is_plain && (self.is(first, Kind::Keyword) || is_directive)
     }
 
-    /// How many brackets have no mate.
-    pub fn unmatched(&self) -> usize {
-        let is_bracket = |&(at, token): &(usize, &Token)| {
-            token.kind == Kind::Mark
-                && !token.is_comment
+    /// The brackets that have no mate.
+    pub fn unmatched(&self) -> Vec<usize> {
+        let is_bracket = |&at: &usize| {
+            self.is(at, Kind::Mark)
+                && !self.tokens[at].is_comment
                 && matches!(self.spelling(at), "(" | ")" | "[" | "]" | "{" | "}")
         };
-        if self.spacing == Spacing::Literal { 0 } else { self.tokens.iter().enumerate().filter(is_bracket).count() }
+        (0..self.tokens.len()).filter(|_| self.spacing != Spacing::Literal).filter(is_bracket).collect()
     }
 }
