@@ -228,7 +228,7 @@ impl Context<'_> {
         let (old, above, closers, below) =
             (trim(base, old).len(), trim(ours, above), core.end..trim(ours, below.clone()).start, below);
         let follows_theirs = place.theirs.start < place.at;
-        let has_ours_above = !follows_theirs && now.len() != old && now.len() == above.len();
+        let has_ours_above = !follows_theirs && now.len() > old && now.len() == above.len();
         if !has_ours_above
             && below.len() - closers.len() == old
             && (above.len() != old || !follows_theirs || old == 0 || !now.is_empty() || place.at == live.tokens.len())
