@@ -100,6 +100,10 @@ fn a_name_that_is_taken_or_imposed_is_refused() {
     refuse("a.py", CORE, "@@ rename Context.invoke forward\n", "already defined");
     refuse("a.py", CORE, "@@ rename Context.invoke a-b\n", "not a name");
     refuse("a.py", CORE, "@@ rename Context.invoke x\n@@ rename Context.forward x\n", "another symbol");
+    let hook = "from html.parser import HTMLParser\nclass A(HTMLParser):\n    def handle_data(self, data): pass\n";
+    refuse("a.py", hook, "@@ rename A.handle_data on_data\n", "may override");
+    let called = format!("{hook}A().handle_data(1)\n");
+    check("a.py", &called, "@@ rename A.handle_data on_data\n", &called.replace("handle_data", "on_data"));
     let display = "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }\n";
     refuse("a.rs", display, "@@ rename A.fmt show\n", "outside the project");
 }

@@ -83,7 +83,7 @@ impl Survey {
             sites.extend(found);
         }
         drop(outline);
-        Self { obstacle: judge.and_then(|judge| judge.obstacle()), target, sites }
+        Self { obstacle: judge.and_then(|judge| judge.obstacle(&sites)), target, sites }
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {
@@ -137,9 +137,18 @@ impl<'a> Judge<'a> {
         Self { resolver, target, index: resolver.index(target.file), family: Family::of(resolver, target, files) }
     }
 
-    fn obstacle(&self) -> Option<&'static str> {
+    fn obstacle(&self, sites: &[Site]) -> Option<&'static str> {
         let binding = self.resolver.binding(self.target);
+        // Python and JavaScript need not mark an override, but a method that the project never calls is likely one.
+        let is_hook = self.family.has_foreign_base
+            && binding.kind == Kind::Method
+            && matches!(self.index.dialect.imports, Imports::Python | Imports::Ecmascript)
+            && !self.resolver.project.name.starts_with("test")
+            && !sites.iter().any(|site| site.verdict == Verdict::Sure && !site.is_definition);
         match self.index.exprs[binding.values[0]] {
+            _ if is_hook && !self.family.is_imposed => {
+                Some("no sure use calls it, so it may override a method of its base class from outside the project")
+            }
             Expr::Import { .. } if binding.kind == Kind::Module => {
                 Some("it is named after its file, which would have to move")
             }
