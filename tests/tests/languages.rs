@@ -250,3 +250,12 @@ fn a_value_on_its_line_stays_there() {
     check("f.css", "a { b: c }\n", "@@ replace a:body\n--d: #000\n", Ok("a { --d: #000 }\n"));
     check("f.js", "function f() { a }\n", "@@ replace f:body\nb // c\n", Ok("function f() {\n    b // c\n}\n"));
 }
+
+#[test]
+fn an_edit_lands_in_a_stylesheet_that_was_laid_out_anew() {
+    let project = Project::with(&[("c.css", "a { color: red }\n")]);
+    let header = project.header("c.css");
+    project.write("c.css", "a {\n  color: red;\n}\n");
+    project.edit(&format!("{header}\n@@ 1\na {{ color: blue }}\n")).ok();
+    assert_eq!(project.text("c.css"), "a {\n  color: blue;\n}\n");
+}
