@@ -158,13 +158,21 @@ impl Check<'_> {
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.
-    pub(super) fn by_brackets(&self) -> Option<SyntaxError> {
+    pub(super) fn by_brackets(&self) -> Verdict {
         if let Some(error) = self.brackets() {
             let suspect = |(excerpt, tree): (Excerpt, Tree)| {
                 !is_clean(&tree) || !self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_empty()
             };
-            return self.excerpt(&self.touched).is_none_or(suspect).then_some(error);
+            return self.excerpt(&self.touched).is_none_or(suspect).then_some(error).into();
         }
+        let text = self.after.text();
+        match self.lost_terminator() {
+            Some(error) if terminator::may_call_macro(text, text.line_of(error.offset)) => Verdict::Doubtful(error),
+            error => error.into(),
+        }
+    }
+
+    fn lost_terminator(&self) -> Option<SyntaxError> {
         let text = Some(self.after.text()).filter(|_| !self.rules.language.terminators.is_empty())?;
         let lines =
             self.touched.iter().filter(|range| !range.is_empty()).flat_map(|range| text.lines_of(range).numbers());

@@ -120,7 +120,7 @@ pub fn check(before: &Source, edit: &Edit, after: &Source) -> Verdict {
             .by_tags()
             .or(|| check.by_grammar())
             .or(|| check.has_branches().then(|| check.brackets()).flatten().into()),
-        Guard::Brackets => check.by_brackets().into(),
+        Guard::Brackets => check.by_brackets(),
         Guard::Directives => check.brackets().into(),
         Guard::Tags => check.by_tags(),
     }

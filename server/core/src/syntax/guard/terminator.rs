@@ -72,3 +72,14 @@ pub fn may_be_lacking(text: &Text, number: usize) -> bool {
         && code.matches('(').count() == code.matches(')').count();
     is_whole && margin > 0 && indentation(next).len() <= margin && starts_next && acts && is_plain
 }
+
+/// Whether a line is only a call, of something that other lines do not always call with a `;`. A macro may bring its own.
+pub fn may_call_macro(text: &Text, number: usize) -> bool {
+    let code = text.line(number).trim();
+    let Some(call) = code.find('(').filter(|&at| code[..at].chars().all(is_word)).map(|at| &code[..=at]) else {
+        return false;
+    };
+    let others = || (1..=text.line_count()).filter(|&other| other != number).map(|other| text.line(other).trim());
+    !others().any(|other| other.contains(call) && other.ends_with(';'))
+        || others().any(|other| other.starts_with(call) && other.ends_with(')'))
+}
