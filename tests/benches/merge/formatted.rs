@@ -35,7 +35,7 @@ pub fn format(change: &Change, text: &str, width: usize) -> Option<String> {
         "go" => "gofmt".to_owned(),
         extension => format!(
             "clang-format --assume-filename=a.{extension} --style={{ColumnLimit:\t{width},IndentWidth:\t3,\
-             ReflowComments:\tfalse,BreakStringLiterals:\tfalse,SortIncludes:\tNever}}"
+             ReflowComments:\tIndentOnly,BreakStringLiterals:\tfalse,SortIncludes:\tNever}}"
         ),
     };
     let mut words = line.split(' ');

@@ -63,10 +63,14 @@ impl<'a> Already<'a> {
         let Sides { ours, live, .. } = self.sides;
         let place = self.sides.ours_to_live().new_run(ours.code(node))?;
         // In another layout it may be part of a line.
-        if !live.starts_line(place.start) || ours.statement(node) != node {
+        let partner = live
+            .nodes_in(place.clone())
+            .into_iter()
+            .next()
+            .filter(|_| live.starts_line(place.start) && ours.statement(node) == node);
+        let Some(partner) = partner else {
             return self.find(ours.code(node)).filter(|found| matches!(found, Found::Here(_)) || ours.is_item(node));
-        }
-        let partner = live.nodes_in(place.clone()).into_iter().next()?;
+        };
         let is_sibling = self.sides.live_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent)
             && ours.tokens[ours.code(node).start].opener().and_then(|at| self.sides.live_token(at))
                 == live.tokens[place.start].opener();

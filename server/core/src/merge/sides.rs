@@ -8,6 +8,9 @@ use super::matching::{self, Matching};
 use super::outcome::Reason;
 use super::version::{Kind, ROOT, Version};
 
+/// No more of what stands in a change's place is looked at, so that many conflicts take linear time.
+const MOST_NEW_TOKENS: usize = 1_000;
+
 pub struct Sides<'a> {
     pub base: &'a Version<'a>,
     pub ours: &'a Version<'a>,
@@ -15,6 +18,8 @@ pub struct Sides<'a> {
     pub base_to_ours: Matching,
     pub base_to_live: Matching,
     ours_to_live: OnceCell<Matching>,
+    /// The tokens of the snapshot that the live text still has.
+    remaining: OnceCell<Vec<usize>>,
     /// In our text and in the live one.
     unbalanced: [Vec<Range<usize>>; 2],
 }
@@ -25,7 +30,16 @@ impl<'a> Sides<'a> {
             (matching::between(base, ours, Some(by_us)).in_order(), matching::between(base, live, by_them));
         let in_base = base.unmatched().len();
         let unbalanced = [ours, live].map(|version| unbalanced(version, in_base));
-        Self { base, ours, live, base_to_ours, base_to_live, ours_to_live: OnceCell::new(), unbalanced }
+        Self {
+            base,
+            ours,
+            live,
+            base_to_ours,
+            base_to_live,
+            ours_to_live: OnceCell::new(),
+            remaining: OnceCell::new(),
+            unbalanced,
+        }
     }
 
     /// This shows what both sides did alike.
@@ -79,14 +93,17 @@ impl<'a> Sides<'a> {
 
     /// The live tokens between the nearest neighbours of `old` that are still there, or else beside one of them.
     pub fn place_of(&self, old: Range<usize>) -> Range<usize> {
-        let theirs = &self.base_to_live;
-        let start = (0..old.start).rev().find_map(|at| theirs.new_token(at)).map_or(0, |at| at + 1);
-        let end =
-            (old.end..self.base.tokens.len()).find_map(|at| theirs.new_token(at)).unwrap_or(self.live.tokens.len());
-        let is_inside =
-            |&at: &usize| at < self.live.tokens.len() && theirs.old_token(at).is_none_or(|from| old.contains(&from));
-        let forward = start..(start..).find(|at| !is_inside(at)).unwrap_or(start);
-        let backward = (0..end).rfind(|at| !is_inside(at)).map_or(0, |at| at + 1)..end;
+        let (theirs, count) = (&self.base_to_live, self.live.tokens.len());
+        let remaining = self
+            .remaining
+            .get_or_init(|| (0..self.base.tokens.len()).filter(|&at| theirs.new_token(at).is_some()).collect());
+        let now = |index: usize| theirs.new_token(*remaining.get(index)?);
+        let start = now(remaining.partition_point(|&at| at < old.start).wrapping_sub(1)).map_or(0, |at| at + 1);
+        let end = now(remaining.partition_point(|&at| at < old.end)).unwrap_or(count);
+        let is_inside = |&at: &usize| theirs.old_token(at).is_none_or(|from| old.contains(&from));
+        let most = old.len() + MOST_NEW_TOKENS;
+        let forward = start..start + (start..count).take(most).take_while(is_inside).count();
+        let backward = end - (0..end).rev().take(most).take_while(is_inside).count()..end;
         if backward.len() > forward.len() { backward } else { forward }
     }
 }

@@ -307,12 +307,21 @@ fn defects(version: &Version) -> Vec<Defect> {
             && !has_condition
             && !is_assigned
     };
+    // `case 2:` and `#else` are reached from elsewhere.
+    let is_label = |node: usize| {
+        let code = version.code(node);
+        version.spelling(code.start).starts_with('#')
+            || version.spacing == Spacing::Free && version.key(code).is_some_and(|key| version.spelling(key.end) == ":")
+    };
     let mut found = Vec::new();
     // One statement may have several pairs of braces, and each has its own names.
     let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
     for block in version.nodes.iter().filter(|block| block.children.len() > 1) {
         let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
-        for pair in statements.windows(2).filter(|pair| is_exit(pair[0]) && version.nodes[pair[1]].name.is_none()) {
+        for pair in statements
+            .windows(2)
+            .filter(|pair| is_exit(pair[0]) && !is_label(pair[1]) && version.nodes[pair[1]].name.is_none())
+        {
             // Another branch of the same statement starts afresh.
             if version.tokens[version.nodes[pair[0]].tokens.end..version.nodes[pair[1]].tokens.start]
                 .iter()

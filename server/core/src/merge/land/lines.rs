@@ -144,9 +144,12 @@ impl Context<'_> {
             == live.follows_comma(place.end + usize::from(live.is(place.end, Kind::Comma)));
         let lines = whole_lines(live, &place).filter(|_| is_all_here && is_alone && is_whole && keeps_comma)?;
         let anchor = self.margins.anchor_as_made(change.new.start, place.start);
-        let text = self
-            .margins
-            .fitted(&anchor, ours.text.bytes_of(&(ours.line(change.new.start)..ours.line(change.new.end - 1) + 1)));
+        let (above, below) = (
+            ours.line(change.new.start) - change.new_lines.start,
+            change.new_lines.end - 1 - ours.line(change.new.end - 1),
+        );
+        let lines = with_blank_lines(live, lines, above, below, false);
+        let text = self.margins.fitted(&anchor, ours.text.bytes_of(&change.new_lines));
         Some(Landing::new(live.text.bytes_of(&lines), text, change.new.clone()))
     }
 

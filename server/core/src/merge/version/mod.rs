@@ -148,7 +148,8 @@ impl<'a> Version<'a> {
     }
 
     pub fn head(&self, node: usize) -> Range<usize> {
-        self.own(node).next().unwrap_or(self.nodes[node].tokens.start..self.nodes[node].tokens.start)
+        let start = self.nodes[node].tokens.start;
+        (node != ROOT).then(|| self.own(node).next()).flatten().unwrap_or(start..start)
     }
 
     /// What tells a block from its siblings: its head, or its first line with a word, as for `{` / `"id": 1,`.
