@@ -145,6 +145,10 @@ impl Check<'_, '_> {
         })
     }
 
+    fn landmark(&self, mut blocks: impl Iterator<Item = usize>) -> usize {
+        blocks.find(|&block| self.is_landmark(block)).unwrap_or(ROOT)
+    }
+
     /// New lines are in the block that we wrote them in, and removed ones came from it, unless they were seen to move.
     fn is_in_our_block(&self, index: usize, change: &Change) -> bool {
         let Sides { base, ours, live, base_to_live, .. } = self.sides();
@@ -153,13 +157,10 @@ impl Check<'_, '_> {
         if removed.clone().any(|at| base_to_live.old_token(at).is_some_and(|old| change.old.contains(&old))) {
             return true;
         }
-        let landmark = |blocks: &mut dyn Iterator<Item = usize>| {
-            Iterator::find(&mut &mut *blocks, |&block| self.is_landmark(block)).unwrap_or(ROOT)
-        };
+
         if !removed.is_empty() && !change.old.is_empty() {
-            let wanted = landmark(
-                &mut base.ancestors(base.owner(change.old.start)).filter_map(|node| base_to_live.new_node(node)),
-            );
+            let wanted = self
+                .landmark(base.ancestors(base.owner(change.old.start)).filter_map(|node| base_to_live.new_node(node)));
             let is_new_symbol = |node: usize| live.nodes[node].name.is_some() && base_to_live.old_node(node).is_none();
             let mut around = live.ancestors(live.owner(removed.start));
             let is_anothers =
@@ -176,7 +177,7 @@ impl Check<'_, '_> {
         let (Some(new), Some(&merged)) = (new, self.result.nodes_in(self.tokens_of(index)).first()) else {
             return true;
         };
-        landmark(&mut ours.ancestors(new).skip(1).filter_map(|node| self.sides().live_node(node)))
+        self.landmark(ours.ancestors(new).skip(1).filter_map(|node| self.sides().live_node(node)))
             == self.live_block(merged, |block| self.is_landmark(block))
     }
 
@@ -205,7 +206,7 @@ impl Check<'_, '_> {
         let head_is_replaced = old_parent != ROOT && live.bytes(&live.head(old_parent)).end > landing.bytes.start;
         let is_adopted =
             parent != ROOT && self.tokens_of(index).contains(&self.result.head(parent).start) && !head_is_replaced;
-        let wanted = live.ancestors(node).skip(1).find(|&block| self.is_landmark(block)).unwrap_or(ROOT);
+        let wanted = self.landmark(live.ancestors(node).skip(1));
         is_shift || !is_adopted && wanted == self.live_block(merged, |block| self.is_landmark(block))
     }
 
@@ -234,7 +235,7 @@ impl Check<'_, '_> {
                 .landings
                 .partition_point(|landing| landing.bytes.end <= live.tokens[at].bytes().start)
                 .saturating_sub(1);
-            (parents[0] == parents[1] && wanted.unwrap_or(ROOT) != found).then(|| (nearest, Reason::Changed))
+            (parents[0] == parents[1] && wanted.unwrap_or(ROOT) != found).then_some((nearest, Reason::Changed))
         })
     }
 
