@@ -163,7 +163,7 @@ fn is_a_lazy_spec(example: &str) -> bool {
     example.starts_with('{')
 }
 
-/// No package registry has lazy.nvim, so `LAZY_NVIM` names a checkout of it.
+/// `LAZY_NVIM` names a checkout of lazy.nvim.
 #[test]
 #[ignore = "needs lazy.nvim"]
 fn lazy_nvim_installs_the_spec_in_the_manual() {
