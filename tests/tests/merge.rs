@@ -167,3 +167,17 @@ fn an_edit_and_its_undo_keep_to_their_line_when_its_block_is_wrapped() {
         }
     }
 }
+
+#[test]
+fn one_callers_edits_of_equal_lines_are_not_taken_for_each_other() {
+    for (before, scripts, expected) in [
+        ("x\nx\n", ["@@ 1 s/x/y/\n", "@@ 2 s/x/y/\n"], "y\ny\n"),
+        ("x\nx\nx\nend\n", ["@@ delete 1\n", "@@ delete 2\n"], "x\nend\n"),
+        ("a\nb\nc\n", ["@@ after 1\nlog\n", "@@ after 2\nlog\n"], "a\nlog\nb\nlog\nc\n"),
+    ] {
+        let project = Project::with(&[("a.txt", before)]);
+        let header = project.header("a.txt");
+        scripts.iter().for_each(|script| drop(project.edit(&format!("{header}\n{script}")).ok()));
+        assert_eq!(project.text("a.txt"), expected);
+    }
+}

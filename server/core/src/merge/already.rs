@@ -91,6 +91,17 @@ impl<'a> Already<'a> {
                 && !base_to_ours.has_moved(old)
                 && !base_to_live.is_reordered(base.owner(old))
         });
+        // Nor is it what they made of another line that we keep.
+        let kept_as = base_to_live.old_node(live.owner(place.start)).and_then(|node| {
+            base_to_ours
+                .new_node(node)
+                .filter(|_| !base_to_live.is_reordered(node) && !base_to_ours.has_moved(base.nodes[node].tokens.start))
+        });
+        let is_copy = is_copy
+            || ours.nodes[ours.owner(new.start)].tokens.start == new.start
+                && base_to_ours.old_node(ours.owner(new.start)).is_none_or(|old| base_to_ours.new_node(old) != kept_as)
+                && kept_as
+                    .is_some_and(|node| node != ours.owner(new.start) && live.code(live.owner(place.start)) == place);
         let is_unmoved = origins.len() == live.words(place.clone()).count()
             && self.is_same_place((BASE, origins[0]), (LIVE, place.start));
         match self.is_same_place((OURS, new.start), (LIVE, place.start)) {

@@ -94,6 +94,7 @@ impl Context<'_> {
         } else {
             base.words(change.old.clone()).all(|at| base_to_live.new_token(at).is_none_or(|now| place.contains(&now)))
                 && !change.old.clone().all(|at| base_to_live.is_doubtful(at))
+                && !place.clone().all(|at| base_to_live.old_token(at).is_none() && !base_to_live.is_added(at))
         };
 
         let is_removed = |&node: &usize| {

@@ -8,6 +8,7 @@
 
 mod already;
 mod changes;
+mod defects;
 mod git;
 mod history;
 mod land;
@@ -86,23 +87,28 @@ pub fn merge_after(
     let old = Version::of(base);
     let edited = base.edited(edit);
     let (new, now) = (Version::of(&edited), Version::of(live));
+    let is_logged = history.as_ref().is_some_and(|history| history.until.text() == live.text());
     let by_them = history.map(|history| kept_until(history, &now));
-    let sides = Sides::new([&old, &new, &now], &KeptLines::through(edit, base.text()), by_them.as_ref());
+    let sides = Sides::new([&old, &new, &now], &KeptLines::through(edit, base.text()), by_them.as_ref(), is_logged);
     let context = Context::new(&sides);
     let changes = changes::between(&old, &new, &sides.base_to_ours);
-    // A line diff cannot tell which of two equal lines we remove.
-    let is_certain =
-        |hunk: Hunk| context.check_removal(hunk.old.clone()) != Err(Reason::LookAlike) || context.already.has(&hunk);
-    if changes.iter().flat_map(Change::hunks).all(is_certain)
-        && let Some((changes, landings)) = git::landings(&context)
-        && let Ok(landings) = verified(&context, &changes, landings)
-    {
-        return Ok(merged(edit, &origins(edit, &sides, &changes), landings));
+    let by_git = || {
+        // A line diff cannot tell which of two equal lines we remove.
+        let is_certain = |hunk: Hunk| {
+            context.check_removal(hunk.old.clone()) != Err(Reason::LookAlike) || context.already.has(&hunk)
+        };
+        let (changes, landings) =
+            changes.iter().flat_map(Change::hunks).all(is_certain).then(|| git::landings(&context))??;
+        Some(merged(edit, &origins(edit, &sides, &changes), verified(&context, &changes, landings).ok()?))
+    };
+    // The log knows better than git what became of each line.
+    if let Some(merged) = (!is_logged).then(by_git).flatten() {
+        return Ok(merged);
     }
     let origins = origins(edit, &sides, &changes);
     match by_structure(&context, &changes) {
         Ok(landings) => Ok(merged(edit, &origins, landings)),
-        Err(faults) => Err(conflicts(&sides, &changes, &origins, faults)),
+        Err(faults) => is_logged.then(by_git).flatten().ok_or_else(|| conflicts(&sides, &changes, &origins, faults)),
     }
 }
 
@@ -123,6 +129,10 @@ fn by_structure(context: &Context, changes: &[Change]) -> Result<Vec<Landing>, F
     let (mut landings, mut faults) = (Vec::new(), Vec::new());
     for (index, change) in changes.iter().enumerate() {
         match context.land(change) {
+            // Two trees that are both in pieces can pair anything.
+            Ok(more) if !more.is_empty() && context.sides.are_both_open(change.new.start) => {
+                faults.push((index, Reason::Changed))
+            }
             Ok(more) => landings.extend(more.into_iter().map(|landing| Landing { change: index, ..landing })),
             Err(reason) => faults.push((index, reason)),
         }

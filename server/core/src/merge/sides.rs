@@ -17,6 +17,8 @@ pub struct Sides<'a> {
     pub live: &'a Version<'a>,
     pub base_to_ours: Matching,
     pub base_to_live: Matching,
+    /// Whether logged edits made all of the live text, so that nothing about it is a guess.
+    pub is_logged: bool,
     ours_to_live: OnceCell<Matching>,
     /// The tokens of the snapshot that the live text still has.
     remaining: OnceCell<Vec<usize>>,
@@ -25,7 +27,12 @@ pub struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new([base, ours, live]: [&'a Version<'a>; 3], by_us: &KeptLines, by_them: Option<&KeptLines>) -> Self {
+    pub fn new(
+        [base, ours, live]: [&'a Version<'a>; 3],
+        by_us: &KeptLines,
+        by_them: Option<&KeptLines>,
+        is_logged: bool,
+    ) -> Self {
         let (base_to_ours, base_to_live) =
             (matching::between(base, ours, Some(by_us)).in_order(), matching::between(base, live, by_them));
         let in_base = base.unmatched().len();
@@ -36,6 +43,7 @@ impl<'a> Sides<'a> {
             live,
             base_to_ours,
             base_to_live,
+            is_logged,
             ours_to_live: OnceCell::new(),
             remaining: OnceCell::new(),
             unbalanced,
@@ -54,6 +62,11 @@ impl<'a> Sides<'a> {
             .iter()
             .zip([ours, live])
             .any(|(runs, at)| runs.iter().any(|run| run.start <= at && at <= run.end))
+    }
+
+    /// Whether our token lies where a bracket is left open, while the live text has one open too.
+    pub fn are_both_open(&self, ours: usize) -> bool {
+        !self.unbalanced[1].is_empty() && !self.has_blocks(ours, usize::MAX)
     }
 
     pub fn are_balanced(&self) -> bool {

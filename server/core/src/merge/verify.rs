@@ -1,7 +1,7 @@
 //! The one check of a merged text, whichever way its changes landed.
 //!
 //! What we added reads as we wrote it and is in its own block. What they added is still in its own. And the text has
-//! no fault that neither side has: a name defined twice, or a statement behind a `return`.
+//! no defect that neither side has.
 
 use std::ops::Range;
 
@@ -9,10 +9,11 @@ use rustc_hash::FxHashMap;
 use stet_grammars::Spacing;
 
 use super::changes::Change;
+use super::defects::{self, Defect, Fault};
 use super::land::Context;
 use super::outcome::{Landing, Reason, Step};
 use super::sides::Sides;
-use super::version::{Kind, Position, ROOT, Token, Version, hash};
+use super::version::{Kind, Position, ROOT, Token, Version};
 
 struct Check<'a, 'b> {
     context: &'a Context<'b>,
@@ -174,11 +175,50 @@ impl Check<'_, '_> {
                         == wanted);
         }
         let new = landing.tokens.first().and_then(|run| ours.nodes_in(run.clone()).into_iter().next());
-        let (Some(new), Some(&merged)) = (new, self.result.nodes_in(self.tokens_of(index)).first()) else {
-            return true;
-        };
-        self.landmark(ours.ancestors(new).skip(1).filter_map(|node| self.sides().live_node(node)))
-            == self.live_block(merged, |block| self.is_landmark(block))
+        let written = new.zip(self.result.nodes_in(self.tokens_of(index)).first().copied());
+        let Some((new, merged)) = written.or_else(|| self.shifted_line(index)) else { return true };
+        self.is_in_our_clause(new, merged)
+            && self.landmark(ours.ancestors(new).skip(1).filter_map(|node| self.sides().live_node(node)))
+                == self.live_block(merged, |block| self.is_landmark(block))
+    }
+
+    /// If a landing changes only a margin: the statement on that line in our text, and in the result.
+    fn shifted_line(&self, index: usize) -> Option<(usize, usize)> {
+        let Sides { base, live, base_to_ours, base_to_live, .. } = self.sides();
+        let landing = &self.landings[index];
+        let first = live.token_from(landing.bytes.end);
+        let (now, old) =
+            (&live.nodes[live.owner(first)], base_to_live.old_node(live.owner(first)).filter(|&old| old != ROOT)?);
+        let is_margin = live.text.is_line_start(landing.bytes.start)
+            && landing.text.trim_start_matches([' ', '\t']).is_empty()
+            && now.tokens.start == first
+            && live.token_from(landing.bytes.start) == first
+            && live.tokens[first].bytes().start == landing.bytes.end;
+        let is_in_same_block = base_to_live.new_node(base.nodes[old].parent) == Some(now.parent);
+        Some((base_to_ours.new_node(old)?, self.result.owner(self.tokens_of(index).end)))
+            .filter(|_| is_margin && is_in_same_block)
+    }
+
+    /// A line of ours that is under `else` or the like is under it still, and one that is not is not.
+    fn is_in_our_clause(&self, new: usize, merged: usize) -> bool {
+        let ours = self.sides().ours;
+        let [wanted, found] = [(ours, new), (self.result, merged)].map(|(version, node)| {
+            let (parent, start) = (version.nodes[node].parent, version.nodes[node].tokens.start);
+            let runs = (parent != ROOT).then(|| version.own(parent).take_while(|run| run.end <= start).skip(1).last());
+            runs.flatten().filter(|run| version.tokens[run.clone()].iter().any(|token| token.kind == Kind::Keyword))
+        });
+        let is_same_block = self
+            .sides()
+            .live_node(ours.nodes[new].parent)
+            .is_some_and(|block| block != ROOT && self.live_block(merged, |_| true) == block);
+        match (wanted, found) {
+            _ if !is_same_block => true,
+            (Some(wanted), Some(found)) => {
+                ours.ids(wanted.clone()).eq(self.result.ids(found))
+                    || wanted.into_iter().any(|at| ours.tokens[at].is_word() && self.sides().live_token(at).is_some())
+            }
+            (wanted, found) => wanted.is_none() && found.is_none(),
+        }
     }
 
     /// A line of theirs that follows a landing has not become part of a block that the landing opens.
@@ -204,8 +244,14 @@ impl Check<'_, '_> {
         let (parent, old_parent) = (self.result.nodes[merged].parent, live.nodes[node].parent);
         let is_shift = self.tokens_of(index).is_empty() && live.token_from(landing.bytes.start) == next;
         let head_is_replaced = old_parent != ROOT && live.bytes(&live.head(old_parent)).end > landing.bytes.start;
-        let is_adopted =
-            parent != ROOT && self.tokens_of(index).contains(&self.result.head(parent).start) && !head_is_replaced;
+        let is_adopted = parent != ROOT
+            && self
+                .result
+                .own(parent)
+                .take_while(|run| run.end <= self.result.nodes[merged].tokens.start)
+                .last()
+                .is_some_and(|run| self.tokens_of(index).contains(&run.start))
+            && !head_is_replaced;
         let wanted = self.landmark(live.ancestors(node).skip(1));
         is_shift || !is_adopted && wanted == self.live_block(merged, |block| self.is_landmark(block))
     }
@@ -242,12 +288,14 @@ impl Check<'_, '_> {
     /// Each kind of defect may be there as often as the two sides together have it, and no more.
     fn new_defects(&self) -> Vec<(usize, Reason)> {
         let Sides { base, ours, live, .. } = self.sides();
-        let found = defects(self.result);
+        let found = defects::of(self.result);
         if found.is_empty() || self.landings.is_empty() {
             return Vec::new();
         }
         let mut counts: FxHashMap<u64, [usize; 4]> = FxHashMap::default();
-        for (side, defects) in [&defects(base), &defects(ours), &defects(live), &found].into_iter().enumerate() {
+        for (side, defects) in
+            [&defects::of(base), &defects::of(ours), &defects::of(live), &found].into_iter().enumerate()
+        {
             defects.iter().for_each(|defect| counts.entry(defect.id).or_default()[side] += 1);
         }
         let is_new = |defect: &&Defect| {
@@ -271,10 +319,11 @@ impl Check<'_, '_> {
             });
             let candidates = near.into_iter().flat_map(|at| [at.saturating_sub(1), at.min(self.places.len() - 1)]);
             let index = candidates.min_by_key(|&index| distance(index)).unwrap_or(0);
-            let reason = defect
-                .name
-                .clone()
-                .map_or(Reason::Unreachable, |name| Reason::Defined(self.result.text[name].to_owned()));
+            let reason = match defect.kind.clone() {
+                Fault::DefinedTwice(name) => Reason::Defined(self.result.text[name].to_owned()),
+                Fault::Unreachable => Reason::Unreachable,
+                Fault::Braces => Reason::Changed,
+            };
             (distance(index), (index, reason))
         };
         let mut blamed: Vec<_> = found.iter().filter(is_new).map(blame).collect();
@@ -283,85 +332,4 @@ impl Check<'_, '_> {
         blamed.retain(|each| Some(each.0) == nearest);
         blamed.into_iter().map(|each| each.1).collect()
     }
-}
-
-/// Two siblings that define one name, or a statement and the exit before it.
-struct Defect {
-    id: u64,
-    nodes: [usize; 2],
-    name: Option<Range<usize>>,
-}
-
-fn defects(version: &Version) -> Vec<Defect> {
-    let exits = version.source.language().map_or(&[][..], |language| language.exits);
-    let is_exit = |node: usize| {
-        let code = version.code(node);
-        // Ruby's `return if done`, and the shell's `exit || true`, may go on.
-        let has_condition = version.spacing == Spacing::Literal
-            && code
-                .clone()
-                .skip(1)
-                .any(|at| version.is(at, Kind::Keyword) || version.spelling(at).starts_with(['&', '|']));
-        let is_assigned = version.key(code.clone()).is_some_and(|key| key.len() == 1);
-        exits.contains(&version.spelling(code.start))
-            && version.statement(node) == node
-            && !has_condition
-            && !is_assigned
-    };
-    // `case 2:` and `#else` are reached from elsewhere.
-    let is_label = |node: usize| {
-        let code = version.code(node);
-        version.spelling(code.start).starts_with('#')
-            || version.spacing == Spacing::Free && version.key(code).is_some_and(|key| version.spelling(key.end) == ":")
-    };
-    let mut found = Vec::new();
-    // One statement may have several pairs of braces, and each has its own names.
-    let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
-    for block in version.nodes.iter().filter(|block| block.children.len() > 1) {
-        let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
-        for pair in statements
-            .windows(2)
-            .filter(|pair| is_exit(pair[0]) && !is_label(pair[1]) && version.nodes[pair[1]].name.is_none())
-        {
-            // Another branch of the same statement starts afresh.
-            if version.tokens[version.nodes[pair[0]].tokens.end..version.nodes[pair[1]].tokens.start]
-                .iter()
-                .all(|token| token.is_comment)
-            {
-                found.push(Defect { id: 0, nodes: [pair[0], pair[1]], name: None });
-            }
-        }
-        defined.clear();
-        for &node in &statements {
-            let key = version.key(version.code(node)).filter(|key| {
-                version.is_item(node)
-                    || !version.has_body(node)
-                        && (version.words(key.clone()).count() > 1 || version.source.language().is_none())
-            });
-            let (ids, name) = match (&version.nodes[node].name, key) {
-                // A type has any number of `impl A`, but one `impl B for A`.
-                (Some(_), _)
-                    if version.nodes[node].extends
-                        && version.head(node).filter(|&at| version.is(at, Kind::Keyword)).count() < 2 =>
-                {
-                    continue;
-                }
-                // Overloads share a name, but not a head.
-                (Some((name, id)), _) => (vec![*id, hash((id, version.hash(version.head(node))))], name.clone()),
-                (None, Some(key)) => (vec![version.hash(key.clone())], version.bytes(&key)),
-                (None, None) if version.is_declaration(node) => {
-                    (vec![version.hashes[node]], version.bytes(&version.head(node)))
-                }
-                (None, None) => continue,
-            };
-            for id in ids {
-                found.extend(
-                    defined
-                        .insert((id, version.tokens[version.nodes[node].tokens.start].opener()), node)
-                        .map(|first| Defect { id, nodes: [first, node], name: Some(name.clone()) }),
-                );
-            }
-        }
-    }
-    found
 }

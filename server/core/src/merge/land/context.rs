@@ -48,7 +48,8 @@ impl<'a> Context<'a> {
             let twin = base_to_live
                 .new_token(first)
                 .and_then(|now| base_to_ours.old_token(self.sides.ours_to_live().old_token(now)?));
-            if base_to_ours.new_node(node).is_none()
+            if !self.sides.is_logged
+                && base_to_ours.new_node(node).is_none()
                 && !base.is_comment(node)
                 && self.is_deleted(&old)
                 && twin.is_some_and(|twin| {

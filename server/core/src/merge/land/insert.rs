@@ -97,7 +97,7 @@ impl Context<'_> {
     /// Those of our new statements that the other side added too. Two runs that share a line by chance are no repeat,
     /// but one that is all in the other, in another place of the same block, would run twice.
     pub fn shared_nodes(&self, nodes: &[usize], old: &Range<usize>) -> Result<Vec<(usize, Found)>, Reason> {
-        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
         let has_words = |&node: &usize| {
             ours.tokens[ours.code(node)].iter().any(|token| token.is_word() && token.kind != Kind::Keyword)
         };
@@ -118,18 +118,20 @@ impl Context<'_> {
             let is_code = old.is_empty()
                 && !ours.is_comment(*node)
                 && !matches!(ours.spelling(ours.nodes[*node].tokens.start), "#" | "@" | "[");
-            // Each side added it below a line that it changed, so it is about that line.
+            // Each side added it beside a line that it changed, so it is about that line.
             let is_changed = |version: &Version, matching: &Matching, at: usize| {
-                at > 0
-                    && version
-                        .tokens_on(&(version.line(at - 1)..version.line(at - 1) + 1))
-                        .any(|at| matching.is_added(at))
-                    && matching.old_node(version.owner(at - 1)).is_some()
+                let old = matching.old_node(version.owner(at)).filter(|_| at < version.tokens.len());
+                old.is_some_and(|old| !base.ids(base.head(old)).eq(version.ids(version.head(version.owner(at)))))
             };
-            let is_tied = is_changed(ours, base_to_ours, ours.nodes[*node].tokens.start)
-                && is_changed(live, base_to_live, tokens.start);
+            let is_tied = [(ours, base_to_ours, &ours.nodes[*node].tokens), (live, base_to_live, tokens)]
+                .into_iter()
+                .all(|(version, matching, tokens)| {
+                    is_changed(version, matching, tokens.start.wrapping_sub(1))
+                        || is_changed(version, matching, tokens.end)
+                });
             if is_code
                 && !is_tied
+                && !self.sides.is_logged
                 && !ours.is_declaration(*node)
                 && (is_all_ours || !is_beside_more || ours.is_item(*node))
             {
@@ -151,7 +153,7 @@ impl Context<'_> {
 
     /// Whether their new tokens are part of what they made of a line that we keep, as in `a` → `A, more` beside our
     /// `b` → `B, more`.
-    fn replaces_kept_line(&self, tokens: &Range<usize>) -> bool {
+    pub fn replaces_kept_line(&self, tokens: &Range<usize>) -> bool {
         let Sides { base, live, base_to_ours, base_to_live, .. } = self.sides;
         let start = (0..tokens.start).rev().find_map(|at| base_to_live.old_token(at)).map_or(0, |at| at + 1);
         let end =
@@ -228,7 +230,15 @@ impl Context<'_> {
         let (old, above, closers, below) =
             (trim(base, old).len(), trim(ours, above), core.end..trim(ours, below.clone()).start, below);
         let follows_theirs = place.theirs.start < place.at;
-        let has_ours_above = !follows_theirs && now.len() > old && now.len() == above.len();
+        let has_ours_above = place.theirs.is_empty() && now.len() > old && now.len() == above.len();
+        // An attribute or a comment stays on what it is about.
+        let end = ours.tokens_on(core).end;
+        let is_attached = below.is_empty()
+            && end < ours.tokens.len()
+            && ours.nodes[ours.spanning(end)].depth > ours.nodes[ours.spanning(change.new.start)].depth;
+        if is_attached && !now.is_empty() {
+            return (now.end..now.end, core.start..core.start, below);
+        }
         if !has_ours_above
             && below.len() - closers.len() == old
             && (above.len() != old || !follows_theirs || old == 0 || !now.is_empty() || place.at == live.tokens.len())

@@ -142,7 +142,9 @@ impl Context<'_> {
         });
         let keeps_comma = ours.follows_comma(ours.tokens_on(&change.new_lines).end)
             == live.follows_comma(place.end + usize::from(live.is(place.end, Kind::Comma)));
-        let lines = whole_lines(live, &place).filter(|_| is_all_here && is_alone && is_whole && keeps_comma)?;
+        let lines = whole_lines(live, &place).filter(|_| {
+            !self.replaces_kept_line(&(found..found + 1)) && is_all_here && is_alone && is_whole && keeps_comma
+        })?;
         let anchor = self.margins.anchor_as_made(change.new.start, place.start);
         let (above, below) = (
             ours.line(change.new.start) - change.new_lines.start,

@@ -43,23 +43,25 @@ impl<'a> Margins<'a> {
         if live.tokens.get(now).is_none_or(|token| token.position == Position::Verbatim) || old >= base.tokens.len() {
             return Anchor(Vec::new());
         }
-        let (mut from, to) = (base.margin(old), live.margin(now));
         // Both sides shifted the line, and into the same block: it is not shifted twice.
-        if new < ours.tokens.len() && ours.margin(new) != from {
+        let is_made = new < ours.tokens.len() && ours.margin(new) != base.margin(old) && {
             let [was, here, there] = [(base, old), (ours, new), (live, now)]
                 .map(|(version, at)| &version.nodes[version.statement(version.owner(at))]);
-            let is_made = here.depth == there.depth && (was.depth != here.depth || from != to);
-            if is_made && self.sides.ours_to_live().new_node(here.parent) == Some(there.parent) {
-                from = ours.margin(new);
-            }
-        }
-        let mut levels = vec![Level(from, to.to_owned(), base.is(old, Kind::Mark))];
-        for node in base.ancestors(base.owner(old)).filter(|&node| base.nodes[node].depth > 0) {
-            let first = base.nodes[node].tokens.start;
-            let partner = base_to_live.new_node(node).map(|partner| live.margin(live.nodes[partner].tokens.start));
-            if let Some(to) = partner.filter(|_| base.margin(first).len() < levels[levels.len() - 1].0.len()) {
-                levels.push(Level(base.margin(first), to.to_owned(), base.is(first, Kind::Mark)));
-            }
+            here.depth == there.depth
+                && (was.depth != here.depth || base.margin(old) != live.margin(now))
+                && self.sides.ours_to_live().new_node(here.parent) == Some(there.parent)
+        };
+        let (version, token, matching) =
+            if is_made { (*ours, new, self.sides.ours_to_live()) } else { (*base, old, base_to_live) };
+        let level = |from: usize, to: usize| {
+            Level(version.margin(from), live.margin(to).to_owned(), version.is(from, Kind::Mark))
+        };
+        let mut levels = vec![level(token, now)];
+        for node in version.ancestors(version.owner(token)).filter(|&node| version.nodes[node].depth > 0) {
+            let first = version.nodes[node].tokens.start;
+            let partner =
+                matching.new_node(node).filter(|_| version.margin(first).len() < levels[levels.len() - 1].0.len());
+            levels.extend(partner.map(|partner| level(first, live.nodes[partner].tokens.start)));
         }
         levels.reverse();
         Anchor(levels)

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use stet_grammars::Spacing;
+
 use super::context::Context;
 use crate::merge::outcome::Reason;
 use crate::merge::sides::Sides;
@@ -81,7 +83,19 @@ impl Context<'_> {
             {
                 let theirs = before.at..after.at;
                 return Ok(Place {
-                    at: among(live, &theirs, before.block, sticks[0]),
+                    at: among(
+                        live,
+                        &theirs,
+                        before.block,
+                        sticks[0],
+                        before
+                            .first
+                            .filter(|_| {
+                                before.is_sibling
+                                    && ours.margin(new.start) == ours.margin(before.first.map_or(0, |first| first[1]))
+                            })
+                            .map(|first| live.margin(first[2]).len()),
+                    ),
                     beside: beside(before, Some(after)),
                     theirs,
                     is_exact: true,
@@ -138,7 +152,14 @@ impl Context<'_> {
         let at = match (before, after) {
             (Some(before), Some(after)) if before == after => before,
             (_, Some(after)) if opens && is_plain(after) => after,
-            (Some(before), _) if closes && is_plain(before) => before,
+            // A new clause comes after all of the block's lines, theirs too.
+            (Some(before), _) if closes && is_plain(before) => {
+                let block = self.sides.live_node(left).filter(|&block| {
+                    ours.nodes[left].tokens.end == new.end
+                        && live.own(block).count() == ours.own(left).filter(|run| run.start < new.start).count()
+                });
+                block.map_or(before, |block| before.max(live.nodes[block].tokens.end))
+            }
             (Some(_), Some(_)) => return Err(Reason::Rival),
             _ => return Err(Reason::Changed),
         };
@@ -242,15 +263,36 @@ fn past_comma(version: &Version, at: usize) -> usize {
     at + usize::from(version.is(at, Kind::Comma))
 }
 
-/// Ours go after the lines that they inserted, but stay in the paragraph above if they touch it, and never part a
-/// comment from what follows it.
-fn among(live: &Version, theirs: &Range<usize>, block: usize, sticks_above: bool) -> usize {
+/// Ours go after the lines that they inserted, but stay in the paragraph above if they touch it, never part a comment
+/// from what follows it, and stay above a line that starts something else: `else`, `private`, `---`, or one with
+/// less than our `margin`.
+fn among(live: &Version, theirs: &Range<usize>, block: usize, sticks_above: bool, margin: Option<usize>) -> usize {
     let follows_blank = |at: usize| !live.lines_before(at).is_empty();
-    let is_open = |&at: &usize| {
-        let is_between = live.starts_line(at) && live.nodes[live.spanning(at)].depth <= live.nodes[block].depth;
-        at == theirs.start || is_between && (follows_blank(at) || !live.tokens[at - 1].is_comment)
+    let is_between = |at: usize| live.starts_line(at) && live.nodes[live.spanning(at)].depth <= live.nodes[block].depth;
+    let divides = |&at: &usize| {
+        let line = live.tokens_on(&(live.line(at)..live.line(at) + 1));
+        let is_bare = line.len() == 1
+            && live.spacing != Spacing::Indented
+            && live.source.language().is_some_and(|language| language.is_code())
+            && !live.follows_comma(line.end)
+            && !live.is(at, Kind::String);
+        let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
+            || live.spelling(at) == "---";
+        !live.tokens[at].is_comment
+            && (is_bare || is_rule || margin.is_some_and(|margin| live.margin(at).len() < margin))
     };
-    let mut points = (theirs.start..=theirs.end).filter(is_open);
+    let divider = theirs.clone().filter(|&at| is_between(at)).find(divides);
+    let is_open =
+        |&at: &usize| at == theirs.start || is_between(at) && (follows_blank(at) || !live.tokens[at - 1].is_comment);
+    let mut points = (theirs.start..=divider.unwrap_or(theirs.end)).filter(is_open);
     let paragraph_end = points.clone().find(|&at| sticks_above && follows_blank(at));
-    paragraph_end.or_else(|| points.next_back()).unwrap_or(theirs.start)
+    // A rule may be the underline of a heading.
+    let is_whole = |&at: &usize| {
+        divider != Some(at) || live.tokens[at].is_word() || live.source.language().is_some() && live.spelling(at) != "="
+    };
+    paragraph_end
+        .or_else(|| {
+            points.rfind(|at| is_whole(at) && (divider.is_none_or(|divider| divider == *at) || follows_blank(*at)))
+        })
+        .unwrap_or(theirs.start)
 }

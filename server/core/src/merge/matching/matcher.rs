@@ -25,7 +25,7 @@ impl<'a> Matcher<'a> {
         Self { versions, found, identities: kept.map(|kept| identities(versions, kept)).unwrap_or_default(), names }
     }
 
-    fn identity(&self, side: usize, tokens: &Range<usize>) -> u64 {
+    pub fn identity(&self, side: usize, tokens: &Range<usize>) -> u64 {
         let sums = &self.identities[side];
         sums.get(tokens.end).map_or(0, |end| end.wrapping_sub(sums[tokens.start]))
     }

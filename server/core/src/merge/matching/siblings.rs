@@ -35,6 +35,7 @@ impl Siblings {
             this.gaps().into_iter().for_each(|gap| this.pair_alike(matcher, gap));
         }
         this.doubt_lone_moves(matcher);
+        this.doubt_left_behind();
         this
     }
 
@@ -62,10 +63,11 @@ impl Siblings {
     fn pair_unique(&mut self, matcher: &Matcher) {
         let heads =
             self.items.each_ref().map(|items| items.iter().position(|item| item.node.is_none() && !item.is_wrapped));
-        // A symbol that now stands twice with the same head could be either.
+        // A function that now stands twice with the same head could be either.
         let declared = |side: usize, at: usize| {
             let version = matcher.versions[side];
-            Some(self.name(matcher, side, at)? ^ matcher.run_hash(side, &version.head(self.items[side][at].node?)))
+            let function = self.items[side][at].node.filter(|&node| version.nodes[node].is_local)?;
+            Some(self.name(matcher, side, at)? ^ matcher.run_hash(side, &version.head(function)))
         };
         let ids = [0, 1].map(|side| (0..self.items[side].len()).map(|at| declared(side, at)).collect::<Vec<_>>());
         let counts = counts(ids.each_ref().map(|ids| ids.iter().flatten().copied()));
@@ -89,8 +91,12 @@ impl Siblings {
             }
         }
         let pairs = self.pairs();
-        let in_order =
-            heaviest_rising(&pairs, |(old, new)| self.lines(matcher, 0, old).min(self.lines(matcher, 1, new)));
+        let in_order = heaviest_rising(&pairs, |(old, new)| {
+            // What an edit is known to have left in place did not move.
+            let is_known = matcher.identity(0, &self.items[0][old].tokens) != 0;
+            self.lines(matcher, 0, old).min(self.lines(matcher, 1, new))
+                + usize::from(is_known) * matcher.versions[0].text.line_count()
+        });
         pairs.iter().zip(in_order).for_each(|(pair, in_order)| self.moved[pair.0] = !in_order);
     }
 
@@ -235,6 +241,27 @@ impl Siblings {
                 (self.partners[0][old], self.partners[1][new]) = (None, None);
                 (self.doubtful[0][old], self.doubtful[1][new], self.doubtful[1][rival]) = (true, true, true);
             }
+        }
+    }
+
+    /// A twin that stayed may really have gone with its neighbour, if that has one beside it in its new place too:
+    ///
+    /// ```text
+    /// log(); x()  …  log(); y()    →    log(); y()  …  log(); x()
+    /// ```
+    fn doubt_left_behind(&mut self) {
+        let has_gone_with = |old: usize, new: usize, step: isize| {
+            let neighbour = old.checked_add_signed(step).filter(|&at| self.moved.get(at) == Some(&true));
+            let beside = neighbour.and_then(|at| self.partners[0][at]?.checked_add_signed(-step));
+            beside.is_some_and(|at| {
+                at != new && self.items[1].get(at).is_some_and(|twin| twin.hash == self.items[0][old].hash)
+            })
+        };
+        let mut pairs = self.pairs();
+        pairs.retain(|&(old, new)| !self.moved[old] && (has_gone_with(old, new, 1) || has_gone_with(old, new, -1)));
+        for (old, new) in pairs {
+            (self.partners[0][old], self.partners[1][new]) = (None, None);
+            (self.doubtful[0][old], self.doubtful[1][new]) = (true, true);
         }
     }
 

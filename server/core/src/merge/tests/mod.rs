@@ -1,5 +1,6 @@
 //! The merge by example. A snapshot carries its edit as `«old⇒new»`.
 
+mod clauses;
 mod exits;
 mod finer;
 mod homes;

@@ -61,13 +61,15 @@ struct Builder<'a> {
     text: &'a Text,
     tokens: &'a [Token],
     spacing: Spacing,
+    clauses: &'static [&'static str],
     nodes: Vec<Node>,
     open: Vec<Open>,
 }
 
 pub fn of(source: &Source, tokens: &[Token], spacing: Spacing) -> Vec<Node> {
     let text = source.text();
-    let mut builder = Builder { text, tokens, spacing, nodes: vec![Node::default()], open: Vec::new() };
+    let clauses = source.language().map_or(&[][..], |language| language.clauses);
+    let mut builder = Builder { text, tokens, spacing, clauses, nodes: vec![Node::default()], open: Vec::new() };
     builder.nodes[ROOT].tokens = 0..tokens.len();
     let rows = builder.rows();
     let definitions = if source.language().is_some() { symbols(source, tokens) } else { builder.sections(&rows) };
@@ -195,7 +197,8 @@ impl Builder<'_> {
         }
         let (top, node, first) = (self.open.last(), self.nodes.len(), &self.tokens[row.start]);
         let parent = top.map_or(ROOT, |top| top.node);
-        let is_outdented = first.opener().is_some() && top.is_some_and(|top| width <= top.width);
+        let is_outdented =
+            self.line_of(row).starts_with('#') && first.opener().is_some() && top.is_some_and(|top| width <= top.width);
         let (limit, nests) = (top.map_or(usize::MAX, |top| top.limit), !first.is_comment && !is_outdented);
         let (depth, is_local) = (self.open.len() + 1, self.nodes[parent].is_local);
         self.nodes[parent].children.push(node);
@@ -221,6 +224,9 @@ impl Builder<'_> {
         }
         if width != top.width || tokens[0].is_comment || row.start == node.tokens.start {
             return false;
+        }
+        if tokens[0].kind == Kind::Keyword && self.clauses.contains(&&self.text[tokens[0].bytes()]) {
+            return node.name.is_none() || row.start < top.limit;
         }
         let follows_children = node.children.len() > top.closed;
         let is_end_word = self.spacing != Spacing::Indented

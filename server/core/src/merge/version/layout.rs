@@ -62,7 +62,7 @@ impl<'a> Brackets<'a> {
             let is_layout = match self.mark(at) {
                 "," => self.is_trailing_comma(at),
                 ";" => has(Optional::Semicolons) && self.opener_mark(at) != "(",
-                "(" => has(Optional::Parentheses) && self.wraps_whole_expression(at),
+                "(" => has(Optional::Parentheses) && self.wraps_whole_expression(at, language),
                 "{" => has(Optional::Braces) && self.wraps_one_item(at),
                 "|" => has(Optional::Semicolons) && matches!(self.mark_before(at), "=" | ":" | "(" | "<" | ","),
                 _ => language.spacing == Spacing::Indented && &self.text[self.tokens[at].range()] == "\\",
@@ -158,7 +158,7 @@ impl<'a> Brackets<'a> {
     }
 
     /// The brackets of `x = (a + b)`, `return (a)` and `(a) => b`, but not of `(a + b) * c`.
-    fn wraps_whole_expression(&self, at: usize) -> bool {
+    fn wraps_whole_expression(&self, at: usize, language: &Language) -> bool {
         let (Some(before), Some(mate)) = (self.before(at), self.mates[at].map(|mate| mate as usize)) else {
             return false;
         };
@@ -167,8 +167,14 @@ impl<'a> Brackets<'a> {
             return mate == at + 2;
         }
         let assigns = left.ends_with('=') && !matches!(left, "==" | "!=" | "<=" | ">=" | "===" | "!==");
-        let is_operator = matches!(&self.text[self.tokens[before].range()], "not" | "and" | "or" | "await" | "typeof");
-        let starts_statement_part = assigns || self.tokens[before].kind == TokenKind::Keyword && !is_operator;
+        // In a language with braces, those of `if (a)` are part of the statement.
+        let word = &self.text[self.tokens[before].range()];
+        let takes_expression = if language.spacing == Spacing::Indented {
+            !matches!(word, "not" | "and" | "or" | "await")
+        } else {
+            language.exits.contains(&word)
+        };
+        let starts_statement_part = assigns || self.tokens[before].kind == TokenKind::Keyword && takes_expression;
         let starts = starts_statement_part || matches!(left, "=>" | "->" | ":" | "," | "(");
         let ends = matches!(right, "," | ";" | ":" | ")" | "]" | "}")
             || self.ends_line(mate) && matches!(right, "" | "@" | "#");

@@ -1,0 +1,137 @@
+//! What a merge can break although each side is sound: a name defined twice, a statement behind a `return`, and a
+//! second statement under an `if` with no braces.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
+
+use super::version::{Kind, ROOT, Version, hash};
+
+pub struct Defect {
+    /// The same for the same defect in another version.
+    pub id: u64,
+    pub nodes: [usize; 2],
+    pub kind: Fault,
+}
+
+#[derive(Clone)]
+pub enum Fault {
+    DefinedTwice(Range<usize>),
+    Unreachable,
+    Braces,
+}
+
+/// Whether a head such as `if (a)` has no braces, and so takes one statement, but has none or several under it.
+fn lacks_braces(version: &Version, node: usize) -> bool {
+    let (head, children) = (version.head(node), &version.nodes[node].children);
+    let is_bare = head.len() > 2
+        && version.is(head.start, Kind::Keyword)
+        && version.spelling(head.start + 1) == "("
+        && version.tokens[head.start + 1].mate() == Some(head.end - 1);
+    let end = version.own(node).nth(1).map_or(usize::MAX, |run| run.start);
+    let statements = children.iter().filter(|&&child| {
+        version.nodes[child].tokens.start < end && !version.is_comment(child) && version.statement(child) == child
+    });
+    version.spacing == Spacing::Free && is_bare && statements.count() != 1
+}
+
+/// The names that an import or the like brings in: those that end it, or an item of it.
+fn imported(version: &Version, node: usize) -> impl Iterator<Item = usize> {
+    let code = version.code(node);
+    let ends_item = move |at: usize| {
+        at + 1 == version.code(node).end
+            || matches!(version.spelling(at + 1), "," | "}" | ")" | ";")
+            || version.is(at + 2, Kind::String) && at + 3 == version.code(node).end
+    };
+    code.filter(move |&at| version.is(at, Kind::Name) && !version.tokens[at].is_comment && ends_item(at))
+}
+
+pub fn of(version: &Version) -> Vec<Defect> {
+    let exits = version.source.language().map_or(&[][..], |language| language.exits);
+    let is_exit = |node: usize| {
+        let code = version.code(node);
+        // Ruby's `return if done`, and the shell's `exit || true`, may go on.
+        let has_condition = version.spacing == Spacing::Literal
+            && code
+                .clone()
+                .skip(1)
+                .any(|at| version.is(at, Kind::Keyword) || version.spelling(at).starts_with(['&', '|']));
+        let is_assigned = version.key(code.clone()).is_some_and(|key| key.len() == 1);
+        exits.contains(&version.spelling(code.start))
+            && version.statement(node) == node
+            && !has_condition
+            && !is_assigned
+    };
+    // `case 2:` and `#else` are reached from elsewhere.
+    let is_label = |node: usize| {
+        let code = version.code(node);
+        version.spelling(code.start).starts_with('#')
+            || version.spacing == Spacing::Free && version.key(code).is_some_and(|key| version.spelling(key.end) == ":")
+    };
+    let mut found: Vec<Defect> = (1..version.nodes.len())
+        .filter(|&node| lacks_braces(version, node))
+        .map(|node| Defect { id: 1, nodes: [node; 2], kind: Fault::Braces })
+        .collect();
+    // One statement may have several pairs of braces, and each has its own names.
+    let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
+    for block in version.nodes.iter().filter(|block| !block.children.is_empty()) {
+        let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
+        for pair in statements
+            .windows(2)
+            .filter(|pair| is_exit(pair[0]) && !is_label(pair[1]) && version.nodes[pair[1]].name.is_none())
+        {
+            // Another branch of the same statement starts afresh.
+            if version.tokens[version.nodes[pair[0]].tokens.end..version.nodes[pair[1]].tokens.start]
+                .iter()
+                .all(|token| token.is_comment)
+            {
+                found.push(Defect { id: 0, nodes: [pair[0], pair[1]], kind: Fault::Unreachable });
+            }
+        }
+        defined.clear();
+        for &node in &statements {
+            let (code, this) = (version.code(node), &version.nodes[node]);
+            // `x = 1` may follow `x = 2`. But a key, a label, an attribute or `let x` stands once.
+            let stands_once = |key: &Range<usize>| {
+                let is_long = version.words(key.clone()).count() > 1;
+                let is_attribute =
+                    this.parent != ROOT && version.spelling(version.head(this.parent).start).starts_with('<');
+                match version.has_body(node) {
+                    true => version.is_item(node) || is_long && is_label(node),
+                    false => {
+                        version.is_item(node)
+                            || is_long
+                            || is_attribute
+                            || version.spelling(key.end) == ":="
+                            || version.source.language().is_none()
+                    }
+                }
+            };
+            let names = match (&this.name, version.key(code.clone()).filter(stands_once)) {
+                // A type has any number of `impl A`, but one `impl B for A`.
+                (Some(_), _)
+                    if this.extends && version.head(node).filter(|&at| version.is(at, Kind::Keyword)).count() < 2 =>
+                {
+                    continue;
+                }
+                // Overloads share a name, but not a head.
+                (Some((name, id)), _) => {
+                    vec![(*id, name.clone()), (hash((id, version.hash(version.head(node)))), name.clone())]
+                }
+                (None, Some(key)) => vec![(version.hash(key.clone()), version.bytes(&key))],
+                (None, None) if version.is_declaration(node) => {
+                    let names =
+                        imported(version, node).map(|at| (hash(version.spelling(at)), version.tokens[at].bytes()));
+                    names.chain([(version.hashes[node], version.bytes(&version.head(node)))]).collect()
+                }
+                (None, None) => continue,
+            };
+            for (id, name) in names {
+                let first = defined.insert((id, version.tokens[code.start].opener()), node);
+                found.extend(first.map(|first| Defect { id, nodes: [first, node], kind: Fault::DefinedTwice(name) }));
+            }
+        }
+    }
+    found
+}
