@@ -92,7 +92,9 @@ pub fn run(args: &Args, workspace: &Workspace) -> Result<Reply> {
 fn summary(total: &Tally) -> String {
     let (sent, replacement) = total.tokens();
     let saved = total.tokens_saved();
-    let share = (100 * saved).checked_div(replacement.cast_signed()).map(|percent| format!(" ({percent}%)"));
+    let share = (100 * saved)
+        .checked_div(replacement.cast_signed())
+        .map(|percent| format!(" ({percent}% of what edits write, not of the whole bill)"));
     format!(
         "{}, {} merged with other changes; {}\n{} for {}\ntokens: {sent} sent, {replacement} as old/new, {saved} saved{}\n",
         count(total.edits, "edit"),

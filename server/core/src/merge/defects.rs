@@ -1,10 +1,10 @@
 //! What a merge can break although each side is sound: a name defined twice, a statement behind a `return`, and a
-//! second statement under an `if` with no braces.
+//! statement that runs on into the next, for want of braces or a semicolon.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use stet_grammars::Spacing;
+use stet_grammars::{Optional, Spacing};
 
 use super::version::{Kind, ROOT, Version, hash};
 
@@ -19,7 +19,7 @@ pub struct Defect {
 pub enum Fault {
     DefinedTwice(Range<usize>),
     Unreachable,
-    Braces,
+    RunsOn,
 }
 
 /// Whether a head such as `if (a)` has no braces, and so takes one statement, but has none or several under it.
@@ -34,6 +34,21 @@ fn lacks_braces(version: &Version, node: usize) -> bool {
         version.nodes[child].tokens.start < end && !version.is_comment(child) && version.statement(child) == child
     });
     version.spacing == Spacing::Free && is_bare && statements.count() != 1
+}
+
+/// Whether a line that starts with a bracket runs on from the one before, as `a()` / `[1].map(f)` does in JavaScript.
+fn lacks_semicolon(version: &Version, node: usize) -> bool {
+    let (first, is_script) = (
+        version.nodes[node].tokens.start,
+        version.source.language().is_some_and(|language| language.optional.contains(&Optional::Semicolons)),
+    );
+    let follows_value = first > 0
+        && !version.tokens[first - 1].is_comment
+        && (version.tokens[first - 1].is_word() || matches!(version.spelling(first - 1), ")" | "]"));
+    is_script
+        && follows_value
+        && version.spelling(first).starts_with(['(', '[', '`'])
+        && !version.text[version.gap(first)].contains(';')
 }
 
 /// The names that an import or the like brings in: those that end it, or an item of it.
@@ -70,8 +85,8 @@ pub fn of(version: &Version) -> Vec<Defect> {
             || version.spacing == Spacing::Free && version.key(code).is_some_and(|key| version.spelling(key.end) == ":")
     };
     let mut found: Vec<Defect> = (1..version.nodes.len())
-        .filter(|&node| lacks_braces(version, node))
-        .map(|node| Defect { id: 1, nodes: [node; 2], kind: Fault::Braces })
+        .filter(|&node| lacks_braces(version, node) || lacks_semicolon(version, node))
+        .map(|node| Defect { id: 1, nodes: [node; 2], kind: Fault::RunsOn })
         .collect();
     // One statement may have several pairs of braces, and each has its own names.
     let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();

@@ -322,7 +322,7 @@ impl Check<'_, '_> {
             let reason = match defect.kind.clone() {
                 Fault::DefinedTwice(name) => Reason::Defined(self.result.text[name].to_owned()),
                 Fault::Unreachable => Reason::Unreachable,
-                Fault::Braces => Reason::Changed,
+                Fault::RunsOn => Reason::Changed,
             };
             (distance(index), (index, reason))
         };

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
 
 use crate::merge::sides::Sides;
 use crate::merge::version::{Kind, Position, Version};
@@ -85,7 +86,18 @@ impl<'a> Margins<'a> {
                 fitted.push_str(line);
             } else {
                 let is_mark = next.is_some_and(|token| token.kind == Kind::Mark);
-                fitted.extend([&self.margin(&mut levels, margin, is_mark), &line[margin.len()..]]);
+                // Within a YAML block scalar, indentation is content, and only moves as a whole.
+                let before = ours.token_from(start).wrapping_sub(1);
+                let is_content = next.is_some_and(|token| token.kind == Kind::String)
+                    && ours.spacing == Spacing::Literal
+                    && ours.is(before, Kind::String)
+                    && ours.starts_line(before);
+                let level = levels.iter().rfind(|level| is_content && margin.starts_with(level.0));
+                let new = match level {
+                    Some(level) => format!("{}{}", level.1, &margin[level.0.len()..]),
+                    None => self.margin(&mut levels, margin, is_mark),
+                };
+                fitted.extend([&new, &line[margin.len()..]]);
             }
             start += line.len();
         }

@@ -82,20 +82,31 @@ impl Context<'_> {
                         .all(|at| base_to_live.old_token(at).is_none() || live.is(at, Kind::Comma)) =>
             {
                 let theirs = before.at..after.at;
+                // A docstring, a `"use strict"` or front matter counts only at the top.
+                let start = &ours.text.as_str()[ours.tokens[new.start].bytes().start..];
+                let is_first = !before.is_sibling
+                    && !ours.follows_comma(end)
+                    && ["\"", "'", "---", "#!", "//!"].iter().any(|mark| start.starts_with(mark))
+                    && !ours.is(new.start.wrapping_sub(1), Kind::Open);
                 return Ok(Place {
-                    at: among(
-                        live,
-                        &theirs,
-                        before.block,
-                        sticks[0],
-                        before
-                            .first
-                            .filter(|_| {
-                                before.is_sibling
-                                    && ours.margin(new.start) == ours.margin(before.first.map_or(0, |first| first[1]))
-                            })
-                            .map(|first| live.margin(first[2]).len()),
-                    ),
+                    at: if is_first {
+                        theirs.start
+                    } else {
+                        among(
+                            live,
+                            &theirs,
+                            before.block,
+                            sticks[0],
+                            before
+                                .first
+                                .filter(|_| {
+                                    before.is_sibling
+                                        && ours.margin(new.start)
+                                            == ours.margin(before.first.map_or(0, |first| first[1]))
+                                })
+                                .map(|first| live.margin(first[2]).len()),
+                        )
+                    },
                     beside: beside(before, Some(after)),
                     theirs,
                     is_exact: true,

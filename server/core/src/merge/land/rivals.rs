@@ -11,8 +11,13 @@ pub const MOST_COMPARED: usize = 200;
 /// They give the same key a value, as `x = 1` and `x = 2`; or one is the other with more, as `f(a)` and `f(a, b)`;
 /// or both are literals in one call, where a place in the list has a meaning.
 pub fn check((ours, one): (&Version, Range<usize>), (live, other): (&Version, Range<usize>)) -> Result<(), Reason> {
+    // A parameter's type may stand before its name.
+    let name = |version: &Version, key: Range<usize>| {
+        let is_parameter = version.tokens[key.start].opener().is_some_and(|opener| version.spelling(opener) == "(");
+        if is_parameter && version.is(key.end - 1, Kind::Name) { key.end - 1..key.end } else { key }
+    };
     if let Some((key, rival)) = ours.key(one.clone()).zip(live.key(other.clone()))
-        && ours.ids(key.clone()).eq(live.ids(rival))
+        && ours.ids(name(ours, key.clone())).eq(live.ids(name(live, rival)))
     {
         return Err(Reason::Defined(ours.text[ours.bytes(&key)].to_owned()));
     }

@@ -137,6 +137,21 @@ impl<'a> Context<'a> {
         {
             return Err(Reason::Rival);
         }
+        // Both sides extend one word, each at an end: `?array` and `array|null`.
+        let extends = |version: &Version, gap: usize, token: usize| {
+            version.tokens.get(token).is_some_and(|token| !matches!(token.kind, Kind::Comma | Kind::Open | Kind::Close))
+                && version.gap(gap).is_empty()
+        };
+        let is_extended = |word: usize, gap: usize, token: usize| {
+            live.tokens.get(word).is_some_and(|word| word.is_word())
+                && extends(live, gap, token)
+                && base_to_live.is_added(token)
+        };
+        if extends(ours, hunk.new.end, hunk.new.end - 1) && is_extended(at, at + 1, at + 1)
+            || at > 1 && extends(ours, hunk.new.start, hunk.new.start) && is_extended(at - 1, at - 1, at - 2)
+        {
+            return Err(Reason::Rival);
+        }
         let (old, gap, body) = (&base.text[base.gap(hunk.old.start)], live.gap(at), ours.bytes(&hunk.new));
         let (left, right) = (ours.gap(hunk.new.start), ours.gap(hunk.new.end));
         let fitted = |bytes: Range<usize>| self.margins.fitted(anchor, bytes);

@@ -36,8 +36,10 @@ impl Matcher<'_> {
             let is_wrapper = |side: usize, node: usize| {
                 let version = self.versions[side];
                 let is_missed = |inner: usize| {
+                    // A short argument on a line of its own is there by chance.
+                    let least = if version.statement(inner) == inner { 1 } else { 3 };
                     self.ids(side, inner).any(|id| surplus(1 - side, id))
-                        && version.tokens[version.code(inner)].iter().any(|token| token.is_word())
+                        && version.words(version.code(inner)).nth(least - 1).is_some()
                 };
                 // A new key or function may have a line by chance, but hardly two.
                 let holds_several = || {

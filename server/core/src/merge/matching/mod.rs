@@ -50,6 +50,10 @@ impl Matcher<'_> {
         if !self.pair_if_equal(old, new) {
             if before.nodes[old].children.is_empty() && after.nodes[new].children.is_empty() {
                 self.align_tokens(before.code(old), after.code(new));
+            } else if let Some(head) = self.joined_head(old, new) {
+                let (from, to) = (before.code(old), after.code(new));
+                (0..head).for_each(|at| self.found.link(from.start + at, to.start + at));
+                self.align_tokens(from.start + head..from.end, to.start + head..to.end);
             } else {
                 self.pair_insides(old, new);
             }
@@ -58,6 +62,19 @@ impl Matcher<'_> {
         if before.nodes[old].tokens.end > commas.0 && after.nodes[new].tokens.end > commas.1 {
             self.found.link(commas.0, commas.1);
         }
+    }
+
+    /// If one node is a line and the other has broken it after a bracket: how many tokens they share up to there.
+    fn joined_head(&self, old: usize, new: usize) -> Option<usize> {
+        let mut nodes = [(self.versions[0], old), (self.versions[1], new)];
+        nodes.sort_by_key(|(version, node)| version.nodes[*node].children.len());
+        let [(joined, line), (broken, block)] = nodes;
+        let head = broken.head(block);
+        let is_broken =
+            head.start == broken.nodes[block].tokens.start && broken.is(head.end.wrapping_sub(1), Kind::Open);
+        let shared =
+            joined.ids(joined.code(line)).zip(broken.ids(head)).take_while(|(one, other)| one == other).count();
+        (joined.nodes[line].children.is_empty() && is_broken).then_some(shared)
     }
 
     fn pair_insides(&mut self, old: usize, new: usize) {

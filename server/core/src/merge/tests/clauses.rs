@@ -175,3 +175,40 @@ fn a_table_in_an_array_is_known_by_its_content() {
         "[[bin]]\nname = \"z\"\ntest = true\n\n[[bin]]\nname = \"a\"\ntest = false\n",
     );
 }
+
+#[test]
+fn a_word_is_not_extended_at_both_ends() {
+    refused("php", "<?php\nfunction f(«⇒?»array $a) {}\n", "<?php\nfunction f(array|null $a) {}\n");
+    refused("php", "<?php\nfunction f(array«⇒|null» $a) {}\n", "<?php\nfunction f(?array $a) {}\n");
+}
+
+#[test]
+fn a_parameter_is_not_added_with_and_without_its_type() {
+    refused("php", "<?php\nfunction f($a«⇒, int $depth = 0») {}\n", "<?php\nfunction f($a, $depth = 0) {}\n");
+}
+
+#[test]
+fn a_wrapped_conditional_is_one_statement() {
+    let wrapped = "x = (\n    a\n    if b\n    else c\n)\n";
+    refused("py", &format!("{wrapped}«⇒log(1)\n»y()\n"), &format!("{wrapped}log(1, 2)\ny()\n"));
+}
+
+#[test]
+fn a_docstring_goes_before_their_new_statement() {
+    lands(
+        "py",
+        "def f():\n«⇒    \"\"\"Does it.\"\"\"\n»    a()\n",
+        "def f():\n    check()\n    a()\n",
+        "def f():\n    \"\"\"Does it.\"\"\"\n    check()\n    a()\n",
+    );
+}
+
+#[test]
+fn an_item_is_found_after_a_rewrap_and_an_insert() {
+    lands(
+        "py",
+        "x = [f(a, «0⇒1»), f(b, 0)]\n",
+        "x = [\n    f(n, 0),\n    f(a, 0),\n    f(b, 0),\n]\n",
+        "x = [\n    f(n, 0),\n    f(a, 1),\n    f(b, 0),\n]\n",
+    );
+}

@@ -225,7 +225,11 @@ impl Builder<'_> {
         if width != top.width || tokens[0].is_comment || row.start == node.tokens.start {
             return false;
         }
-        if tokens[0].kind == Kind::Keyword && self.clauses.contains(&&self.text[tokens[0].bytes()]) {
+        // The `else` of a wrapped `a if b else c` is no clause.
+        if tokens[0].kind == Kind::Keyword
+            && tokens[0].position != Position::Wrapped
+            && self.clauses.contains(&&self.text[tokens[0].bytes()])
+        {
             return node.name.is_none() || row.start < top.limit;
         }
         let follows_children = node.children.len() > top.closed;

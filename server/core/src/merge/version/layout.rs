@@ -179,7 +179,12 @@ impl<'a> Brackets<'a> {
         let ends = matches!(right, "," | ";" | ":" | ")" | "]" | "}")
             || self.ends_line(mate) && matches!(right, "" | "@" | "#");
         let is_list = || self.rest_of_list(at).any(|each| self.mark(each) == ",");
-        starts && ends && mate > at + 1 && (starts_statement_part && self.openers[at].is_none() || !is_list())
+        // `assert (a, b)` is not `assert a, b`, and `() => ({})` not `() => {}`.
+        let takes_list = language.spacing == Spacing::Indented
+            && starts_statement_part
+            && self.openers[at].is_none()
+            && word != "assert";
+        starts && ends && mate > at + 1 && (left != "=>" || self.mark(at + 1) != "{") && (takes_list || !is_list())
     }
 
     /// The braces of `A => { f() }`, `|x| { f(x) }` and `use a::{b};`.

@@ -161,7 +161,8 @@ impl<'a> Version<'a> {
 
     /// What `tokens` give a value to: the `x` of `x = 1`, or the `"k"` of `"k": 1`.
     pub fn key(&self, tokens: Range<usize>) -> Option<Range<usize>> {
-        let first = self.tokens.get(tokens.start).filter(|first| first.is_word() && !first.is_comment)?;
+        let is_name = |first: &&Token| first.is_word() || &self.text[first.bytes()] == "$";
+        let first = self.tokens.get(tokens.start).filter(|first| is_name(first) && !first.is_comment)?;
         let is_code =
             self.source.language().is_some_and(|language| language.is_code() || self.spacing == Spacing::Free);
         let is_prose = self.source.language().is_some() && !is_code;
