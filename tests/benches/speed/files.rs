@@ -28,9 +28,16 @@ pub fn serial() -> usize {
 impl<'a> Fresh<'a> {
     /// That many copies of the sample, and then one small function.
     pub fn new(project: &'a Project, sample: &Sample, copies: usize) -> Self {
+        Self::with(project, sample, copies, &function(sample.extension, FUNCTION))
+    }
+
+    pub fn plain(project: &'a Project, sample: &Sample) -> Self {
+        Self::with(project, sample, 1, "")
+    }
+
+    fn with(project: &'a Project, sample: &Sample, copies: usize, end: &str) -> Self {
         let serial = serial();
-        let unique = format!("{} {serial} {}\n", sample.comment, fastrand::u64(..));
-        let text = [sample.text.repeat(copies), unique, function(sample.extension, FUNCTION)].concat();
+        let text = format!("{}{} {serial} {}\n{end}", sample.text.repeat(copies), sample.comment, fastrand::u64(..));
         let path = format!("fresh{serial}.{}", sample.extension);
         project.write(&path, &text);
         Self { project, path, text }
@@ -58,7 +65,6 @@ impl Drop for Fresh<'_> {
 pub fn function(extension: &str, name: &str) -> String {
     match extension {
         "py" => format!("\ndef {name}(marker_value):\n    return marker_value + 1\n"),
-        "ts" => format!("\nfunction {name}(marker_value: number) {{\n  return marker_value + 1;\n}}\n"),
         _ => format!("\nfn {name}(marker_value: u32) -> u32 {{\n    marker_value + 1\n}}\n"),
     }
 }
@@ -78,10 +84,6 @@ pub fn script(header: &str, edits: &[SmallEdit]) -> String {
 
 /// Real Rust and Python files, repeated in numbered folders, and the paths of those that hold [`COMMON_NAME`].
 pub fn tree() -> (Project, Vec<String>) {
-    tree_of(TREE_FILES)
-}
-
-pub fn tree_of(size: usize) -> (Project, Vec<String>) {
     let mut sources = Vec::new();
     for releases in corpus::STANDARD.iter().filter(|releases| releases.extension != "ts") {
         let folder = corpus::fetch(releases.registry, releases.name, releases.versions[0]);
@@ -90,7 +92,7 @@ pub fn tree_of(size: usize) -> (Project, Vec<String>) {
     }
     let project = Project::with(&[]);
     let mut marked = Vec::new();
-    for (index, (path, text, extension)) in sources.iter().cycle().take(size).enumerate() {
+    for (index, (path, text, extension)) in sources.iter().cycle().take(TREE_FILES).enumerate() {
         let path = format!("copy{}/{path}", index / sources.len());
         let mut text = text.clone() + &function(extension, &format!("unique_{index}"));
         if index % 10 == 0 {

@@ -126,11 +126,12 @@ impl<'a> FrontEnd<'a> {
     }
 
     pub fn grep(&self, pattern: &str) -> Option<Reply> {
-        self.call("grep", Some((&[pattern], "")), Some(json!({ "pattern": pattern })), None)
+        let arguments = json!({ "pattern": pattern });
+        self.call("grep", Some((&[pattern], "")), Some(arguments.clone()), Some(arguments))
     }
 
     pub fn ls(&self) -> Option<Reply> {
-        self.call("ls", Some((&[], "")), Some(json!({})), None)
+        self.call("ls", Some((&[], "")), Some(json!({})), Some(json!({})))
     }
 
     pub fn diff(&self, header: &str) -> Option<Reply> {

@@ -1,13 +1,17 @@
 //! Time and memory, beside the peers, in one run. Guards are on, and every result is checked.
 
+mod draw;
+mod edits;
 mod files;
 mod front_end;
+mod growth;
 mod languages;
 mod matrix;
 mod memory;
 mod peers;
 mod reading;
 mod timing;
+mod tree;
 
 use std::cell::LazyCell;
 
@@ -17,11 +21,13 @@ fn main() {
         ("edits", &peers::edits),
         ("vi", &peers::vi),
         ("outline", &peers::outline),
+        ("rewrite", &peers::rewrite),
+        ("lsp", &peers::lsp),
         ("languages", &languages::languages),
-        ("growth", &peers::growth),
+        ("growth", &growth::growth),
         ("memory", &memory::memory),
-        ("tree", &|| peers::tree(&tree.0, &tree.1)),
+        ("tree", &|| tree::tree(&tree.0, &tree.1)),
         ("reading", &|| reading::reading(&tree.0)),
-        ("matrix", &|| matrix::matrix(&tree.0)),
+        ("matrix", &matrix::matrix),
     ]);
 }

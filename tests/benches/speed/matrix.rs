@@ -1,4 +1,4 @@
-//! Every feature through every front end, on a tiny file, a usual one, one ten times that, and in a large tree.
+//! Every feature through every front end, on a tiny file, a usual one, and one ten times that.
 
 use stet_tests::Project;
 use stet_tests::corpus::{Sample, samples};
@@ -7,6 +7,8 @@ use stet_tests::report::{head, median, row};
 use crate::files::{FUNCTION, Fresh, function};
 use crate::front_end::{FrontEnd, Reply, header_of};
 use crate::timing::{Milliseconds, shown};
+
+const ROUNDS: usize = 5;
 
 /// One timed use of a feature, on a file of its own.
 struct Trial<'a> {
@@ -91,31 +93,21 @@ impl Trial<'_> {
     }
 }
 
-pub fn matrix(tree: &Project) {
+pub fn matrix() {
     println!(
         "\n### Every feature\n\nIn ms, as command line / MCP / LSP. A dash marks a feature that a front end lacks."
     );
-    let lone = Project::with(&[]);
-    let (lone_front_ends, tree_front_ends) = (FrontEnd::all(&lone), FrontEnd::all(tree));
-    let sizes = [
-        (&lone, &lone_front_ends, 0),
-        (&lone, &lone_front_ends, 1),
-        (&lone, &lone_front_ends, 10),
-        (tree, &tree_front_ends, 1),
-    ];
-    for sample in &samples() {
-        head(1, &[sample.language, "5 lines", "2,000 lines", "20,000 lines", "2,000 lines in the tree"]);
-        for (name, feature) in FEATURES {
-            let cell = |(project, front_ends, copies): (&Project, &[FrontEnd; 3], usize)| {
-                let trial =
-                    |front_end| feature(&Trial { front_end, sample, file: Fresh::new(project, sample, copies) });
-                let rounds = [(); 3].map(|()| front_ends.each_ref().map(trial));
-                let times = |front_end: usize| rounds.iter().map(|round| round[front_end]).collect::<Option<Vec<_>>>();
-                [0, 1, 2]
-                    .map(|front_end| times(front_end).map_or("-".to_owned(), |times| shown(median(times))))
-                    .join(" / ")
-            };
-            row([name.to_owned()].into_iter().chain(sizes.map(cell)));
-        }
+    let (project, [sample, _]) = (Project::with(&[]), samples());
+    let front_ends = FrontEnd::all(&project);
+    head(1, &[sample.language, "5 lines", "2,000 lines", "20,000 lines"]);
+    for (name, feature) in FEATURES {
+        let cell = |copies: usize| {
+            let trial =
+                |front_end| feature(&Trial { front_end, sample: &sample, file: Fresh::new(&project, &sample, copies) });
+            let rounds = [(); ROUNDS].map(|()| front_ends.each_ref().map(trial));
+            let times = |front_end: usize| rounds.iter().map(|round| round[front_end]).collect::<Option<Vec<_>>>();
+            [0, 1, 2].map(|front_end| times(front_end).map_or("-".to_owned(), |times| shown(median(times)))).join(" / ")
+        };
+        row([name.to_owned()].into_iter().chain([0, 1, 10].map(cell)));
     }
 }

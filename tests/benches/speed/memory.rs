@@ -22,22 +22,22 @@ pub fn memory() {
     // Its first 190 lines: short enough to be quick, and long enough for a kept copy of each version to show.
     let [mut python, _] = samples();
     python.text.truncate(python.text.find("class BaseClient").unwrap());
-    head(1, &["Server", "Idle", "After 100 edits", "1,000", "5,000", "10,000"]);
+    head(1, &["Server", "Idle", "After 100 edits", "1,000", "5,000"]);
     for name in ["MCP", "LSP"] {
         let project = Project::with(&[]);
         let front_end = if name == "MCP" { FrontEnd::mcp(&project) } else { FrontEnd::lsp(&project) };
         let mut readings = vec![megabytes("VmRSS:")];
         let file = Fresh::new(&project, &python, 1);
         let mut header = front_end.header(&file.path);
-        for count in 1..=10_000 {
+        for count in 1..=5_000 {
             let (receipt, _) =
                 front_end.edit(&format!("{header}\n@@ s/marker_value + {count}/marker_value + {}/\n", count + 1));
             header = header_of(&receipt);
-            if [100, 1_000, 5_000, 10_000].contains(&count) {
+            if [100, 1_000, 5_000].contains(&count) {
                 readings.push(megabytes("VmRSS:"));
             }
         }
-        file.expect(&file.text.replace("marker_value + 1", "marker_value + 10001"));
+        file.expect(&file.text.replace("marker_value + 1", "marker_value + 5001"));
         row([name.to_owned()].into_iter().chain(readings.iter().map(|reading| format!("{reading:.1}"))));
     }
 

@@ -10,8 +10,7 @@ use stet_tests::report::{grouped, head, median, row};
 use crate::files::{self, COMMON_NAME, RARE_NAME, TREE_FILES};
 use crate::timing::{Milliseconds, process, process_on_terminal, shown, timed};
 
-const SMALL_TREE_FILES: usize = 50;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 /// A long file that ends with a function of its own.
 const LONG: &str = "deep/down/long_module.py";
 const ONLY: &str = "only_definition";
@@ -28,15 +27,10 @@ struct Form<'a> {
     tilth: Vec<&'a str>,
 }
 
-pub fn reading(tree: &Project) {
+pub fn reading(project: &Project) {
     println!(
         "\n### Finding and reading\n\nIn ms. A peer does the nearest thing that it can; a dash marks none, or a peer that is not installed."
     );
-    table(&files::tree_of(SMALL_TREE_FILES).0, SMALL_TREE_FILES);
-    table(tree, TREE_FILES);
-}
-
-fn table(project: &Project, size: usize) {
     let python = samples().into_iter().find(|sample| sample.extension == "py").unwrap();
     let text = python.text + &files::function("py", ONLY);
     project.write(LONG, &text);
@@ -45,7 +39,7 @@ fn table(project: &Project, size: usize) {
     // An editor has no budget unless it sets one.
     let mut lsp =
         Lsp::with(project.command(&["lsp", "--max-output=32000"]), json!({ "rootUri": uri(&project.root()) }));
-    head(1, &[&format!("{} files", grouped(size)), "Command line", "MCP", "LSP", "ripgrep", "tilth"]);
+    head(1, &[&format!("{} files", grouped(TREE_FILES)), "Command line", "MCP", "LSP", "ripgrep", "tilth"]);
     for Form { name, words, arguments, expected, ripgrep, tilth } in forms(&round, &tail) {
         let checked = |(reply, time): (String, Milliseconds)| {
             assert!(reply.contains(expected), "{name}: no `{expected}` in:\n{reply}");

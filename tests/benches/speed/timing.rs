@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
 use rustix::termios::{Winsize, tcsetwinsize};
-use stet_tests::Run;
 use stet_tests::report::median;
+use stet_tests::{Project, Run};
 
 pub type Milliseconds = f64;
 
@@ -16,6 +16,12 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, Milliseconds) {
     let start = Instant::now();
     let result = work();
     (result, start.elapsed().as_secs_f64() * 1000.0)
+}
+
+pub fn program(project: &Project, name: &str, args: &[&str]) -> Command {
+    let mut command = project.program(name);
+    command.args(args);
+    command
 }
 
 /// Runs a whole process, which must succeed, and gives what it printed.
@@ -48,4 +54,8 @@ pub fn race<const N: usize>(rounds: usize, contenders: [&dyn Fn() -> Millisecond
 
 pub fn shown(time: Milliseconds) -> String {
     if time < 100.0 { format!("{time:.1}") } else { format!("{time:.0}") }
+}
+
+pub fn verdict(ratio: f64, target: f64) -> &'static str {
+    if ratio >= target { "met" } else { "**missed**" }
 }

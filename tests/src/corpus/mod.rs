@@ -13,7 +13,7 @@ use stet_core::diff::line_hunks;
 use stet_core::edit::Hunk;
 
 pub use fetch::{Registry, fetch, tools};
-pub use sample::{Sample, SmallEdit, samples, small_edits, typescript_sample};
+pub use sample::{Sample, SmallEdit, samples, small_edits};
 pub use script::{directive, script, with_lines};
 
 /// Releases of one package, oldest first. Each is compared with the next.

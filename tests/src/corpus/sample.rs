@@ -34,11 +34,6 @@ pub fn samples() -> [Sample; 2] {
     ]
 }
 
-pub fn typescript_sample() -> Sample {
-    let text = fs::read_to_string(fetch(Registry::Npm, "zod", "4.1.12").join("src/v4/classic/schemas.ts")).unwrap();
-    Sample { language: "TypeScript", extension: "ts", comment: "//", text }
-}
-
 /// `count` edits of names, evenly spread over the lines that can take one.
 pub fn small_edits(text: &str, count: usize) -> Vec<SmallEdit> {
     let editable = |(line, number): (&str, usize)| {
