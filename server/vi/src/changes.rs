@@ -1,47 +1,10 @@
 //! The only ways the buffer changes. They keep the marks on their lines, and record what `u` needs.
 
-use std::collections::BTreeMap;
-
 use stet_core::Lines;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Splice, Step};
 use crate::fault::{Fault, Outcome};
-use crate::state::Selected;
-use crate::text::{Line, Pos};
-
-#[derive(Default)]
-pub struct History {
-    done: Vec<Step>,
-    undone: Vec<Step>,
-    /// Whether the next change joins the last step.
-    open: bool,
-    /// Where an ex address took the cursor. Vim keeps its byte for `u`, even one inside a character.
-    addressed: Option<Pos>,
-    /// Rises with every change.
-    pub version: usize,
-    /// Bytes that the buffer and the history have taken on.
-    pub written: usize,
-}
-
-struct Step {
-    splices: Vec<Splice>,
-    cursor: Pos,
-    marks: BTreeMap<char, Pos>,
-    selected: Selected,
-}
-
-/// `added` lines from `first` took the place of `removed`.
-struct Splice {
-    first: usize,
-    added: usize,
-    removed: Vec<Line>,
-}
-
-impl History {
-    pub fn end_step(&mut self) {
-        (self.open, self.addressed) = (false, None);
-    }
-}
+use crate::text::{Line, Pos, split_lines};
 
 impl Engine<'_> {
     /// Records the cursor and marks for `u`. A change that moves marks itself calls this first.
@@ -239,8 +202,4 @@ impl Engine<'_> {
         }
         Step { splices, cursor: step.cursor, marks, selected }
     }
-}
-
-pub fn split_lines(text: String) -> Vec<String> {
-    if text.contains('\n') { text.split('\n').map(str::to_owned).collect() } else { vec![text] }
 }

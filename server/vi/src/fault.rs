@@ -1,5 +1,9 @@
 //! Why an action failed.
 
+use std::borrow::Cow;
+
+use stet_core::words;
+
 pub type Outcome<T = ()> = Result<T, Fault>;
 
 #[derive(Debug, Clone)]
@@ -42,4 +46,10 @@ impl Fault {
         self.hint = Some(hint.into());
         self
     }
+}
+
+const QUOTED_CHARACTERS: usize = 100;
+
+pub fn brief(text: &str) -> Cow<'_, str> {
+    words::glimpse(text, QUOTED_CHARACTERS)
 }

@@ -1,21 +1,15 @@
 //! Refusals: the action, the cursor, the near misses, and a hint that fits the mistake.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
-use stet_core::{Lines, words};
+use stet_core::Lines;
 
 use crate::Failure;
 use crate::engine::Engine;
-use crate::fault::{Fault, Kind};
+use crate::fault::{Fault, Kind, brief};
 use crate::pattern::{Dialect, Pattern, Written};
 
 const NEAR_MISSES: usize = 3;
-const QUOTED_CHARACTERS: usize = 100;
-
-pub fn brief(text: &str) -> Cow<'_, str> {
-    words::glimpse(text, QUOTED_CHARACTERS)
-}
 
 pub fn listed(lines: &[usize]) -> String {
     let numbers: Vec<String> = lines.iter().map(usize::to_string).collect();

@@ -1,6 +1,7 @@
 //! The vi engine: a text, a state and a script in, the one edit type out. Nothing here does I/O.
 
 mod changes;
+mod command;
 mod engine;
 mod ex;
 mod fault;
@@ -12,6 +13,7 @@ mod matches;
 mod normal;
 mod pattern;
 mod registers;
+mod script;
 mod search;
 mod state;
 mod symbols;

@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::limits;
-use crate::normal::Shape;
+use crate::text::Shape;
 
-const UNNAMED: char = '"';
+pub const UNNAMED: char = '"';
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
@@ -36,6 +35,10 @@ pub fn is_name(name: char) -> bool {
 }
 
 impl Registers {
+    pub fn get(&self, name: char) -> Option<&Register> {
+        self.0.get(&name)
+    }
+
     /// A capital appends. Gives what the register then holds.
     pub fn set(&mut self, name: char, mut new: Register) -> Outcome<Register> {
         let key = name.to_ascii_lowercase();
@@ -99,21 +102,5 @@ impl Registers {
                 room -= size;
             }
         }
-    }
-}
-
-impl Engine<'_> {
-    pub fn register(&self, name: Option<char>) -> Outcome<Register> {
-        let name = name.unwrap_or(UNNAMED).to_ascii_lowercase();
-        let held = match name {
-            '_' => Some(Register::default()),
-            '/' => self.state.search.as_ref().map(|last| Register::new(&*last.pattern.text, Shape::Characters)),
-            _ => self.state.registers.0.get(&name).cloned(),
-        };
-        held.ok_or_else(|| {
-            let kept = limits::KEPT_BYTES >> 10;
-            Fault::refused(format!("register {name} is empty"))
-                .hint(format!("registers belong to one file, and one over {kept} KiB ends with its script"))
-        })
     }
 }

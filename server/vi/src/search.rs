@@ -2,55 +2,17 @@
 
 use std::rc::Rc;
 
-use serde::{Deserialize, Serialize};
 use stet_core::Lines;
 
+use crate::command::Command;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::limits;
-use crate::normal::{Command, Reach};
+use crate::normal::Reach;
 use crate::pattern::{self, Dialect, Pattern, Written};
+use crate::state::{Offset, Search};
 use crate::text::chars::{self, Class};
 use crate::text::{Pos, Walker};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Search {
-    pub pattern: Written,
-    backward: bool,
-    offset: Offset,
-}
-
-/// Where the cursor goes from a match.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Offset {
-    Start(isize),
-    End(isize),
-    Lines(isize),
-}
-
-impl Default for Offset {
-    fn default() -> Self {
-        Self::Start(0)
-    }
-}
-
-impl Offset {
-    pub fn parse(text: &str) -> Option<Self> {
-        let number = match text.strip_prefix(['e', 's', 'b']).unwrap_or(text) {
-            "" => 0,
-            "+" => 1,
-            "-" => -1,
-            number => number.parse::<i16>().ok()?.into(),
-        };
-        Some(match text.chars().next() {
-            Some('e') => Self::End(number),
-            None | Some('s' | 'b') => Self::Start(number),
-            _ => Self::Lines(number),
-        })
-    }
-}
 
 impl Engine<'_> {
     pub fn search_motion(&mut self, command: &Command) -> Outcome<Reach> {

@@ -3,44 +3,11 @@
 use stet_core::Lines;
 
 use super::range::{Range, take};
-use crate::engine::Engine;
+use crate::engine::{Engine, Global, Tally};
 use crate::fault::{Fault, Kind, Outcome};
 use crate::keys::Origin;
 use crate::pattern;
 use crate::text::Pos;
-
-/// What a running `:g` has seen so far.
-#[derive(Default)]
-pub struct Global {
-    pub substituted: bool,
-    /// Why the first `:s` that found nothing would have failed alone.
-    pub missed: Option<Fault>,
-    /// The lines of an `:a`, `:i` or `:c`, read once.
-    pub text: Option<Vec<String>>,
-    tally: Tally,
-}
-
-/// As in Vim, keys that get stuck on one line go on with the next. Only stuck on all is a failure.
-#[derive(Default)]
-struct Tally {
-    runs: usize,
-    stuck: usize,
-    first: Option<Fault>,
-}
-
-impl Tally {
-    fn add(&mut self, done: Outcome) -> Outcome {
-        self.runs += 1;
-        match done {
-            Err(fault) if fault.kind == Kind::Stuck => {
-                self.stuck += 1;
-                self.first.get_or_insert(fault);
-                Ok(())
-            }
-            done => done,
-        }
-    }
-}
 
 impl Engine<'_> {
     pub fn global(&mut self, range: Range, matching: bool, mut text: &str) -> Outcome {

@@ -9,27 +9,11 @@ mod strings;
 mod substitute;
 
 use crate::engine::Engine;
-use crate::fault::{Fault, Kind, Outcome};
-use crate::hints::brief;
+use crate::fault::{Fault, Kind, Outcome, brief};
 use crate::keys::ESC;
 use crate::limits;
 use crate::text::Pos;
 use range::{Range, take};
-
-pub use global::Global;
-pub use settings::Settings;
-pub use substitute::Substitution;
-
-/// What ex commands keep from one to the next within a script.
-#[derive(Default)]
-pub struct Running {
-    /// Under `:silent!`.
-    forgives_no_match: bool,
-    /// The history's version at the last `:w`.
-    written_version: usize,
-    /// How many commands are running, one inside the other.
-    depth: usize,
-}
 
 /// Each command's name, and how many of its letters are enough.
 #[rustfmt::skip]

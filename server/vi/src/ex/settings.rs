@@ -1,35 +1,12 @@
 //! `:set`, for the few options that change a result. They end with the script.
 
-use std::ops::Range;
-
-use crate::engine::Engine;
+use crate::engine::{Engine, Indent};
 use crate::fault::{Fault, Outcome};
 use crate::text::chars::{self, TAB_STOP};
-
-#[derive(Default)]
-pub struct Settings {
-    pub ignore_case: bool,
-    indent: Option<Indent>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Indent {
-    /// In screen columns.
-    pub step: usize,
-    pub tabs: bool,
-}
 
 /// Options that are as stet has them already, or that only concern a screen.
 const HARMLESS: &str = "paste nopaste noai noautoindent nosi nosmartindent nocindent nocp nocompatible magic ws \
     wrapscan nu number nonu nonumber hls hlsearch nohls nohlsearch nomore noswapfile nobackup";
-
-impl Indent {
-    /// The blanks that fill these screen columns.
-    pub fn fill(self, columns: Range<usize>) -> String {
-        let tabs = if self.tabs { columns.end / TAB_STOP - columns.start / TAB_STOP } else { 0 };
-        "\t".repeat(tabs) + &" ".repeat(if tabs > 0 { columns.end % TAB_STOP } else { columns.len() })
-    }
-}
 
 impl Engine<'_> {
     pub fn indent(&mut self) -> Indent {

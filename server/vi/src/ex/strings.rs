@@ -3,8 +3,8 @@
 use super::range::take;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::normal::Shape;
 use crate::registers::{self, Register};
+use crate::text::Shape;
 
 fn not_a_string() -> Fault {
     Fault::refused("there are no expressions, only quoted strings")

@@ -1,27 +1,14 @@
 //! `:s`, `:&` and `:~`.
 
-use serde::{Deserialize, Serialize};
 use stet_core::Lines;
 
 use super::range::{Range, take};
-use crate::changes::split_lines;
 use crate::engine::Engine;
-use crate::fault::{Fault, Outcome};
-use crate::hints::brief;
-use crate::normal::LINE_END;
+use crate::fault::{Fault, Outcome, brief};
 use crate::pattern::replacement::{self, Replacement};
 use crate::pattern::{self, Dialect, Found, Pattern, Written};
-use crate::text::{Pos, chars};
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Substitution {
-    pattern: Written,
-    /// As it was written, and with each `~` filled in.
-    written: String,
-    pub replacement: String,
-    flags: String,
-}
+use crate::state::Substitution;
+use crate::text::{LINE_END, Pos, chars, split_lines};
 
 /// The matches that run on from one line, replaced.
 struct Rewritten {

@@ -1,10 +1,10 @@
 //! Script lines that are written as sed or ex would take them.
 
 use crate::engine::Engine;
-use crate::fault::{Fault, Outcome};
-use crate::hints::{brief, listed};
+use crate::fault::{Fault, Outcome, brief};
+use crate::hints::listed;
 use crate::pattern::{self, replacement};
-use crate::search::Offset;
+use crate::state::Offset;
 
 pub fn is_comment(line: &str) -> bool {
     line.starts_with("\" ") || line.starts_with("# ")
@@ -36,6 +36,11 @@ fn is_line_command(text: &str) -> bool {
 }
 
 /// Keys that change text, and that no word or path could be taken for.
+///
+/// ```text
+/// /total/A;       a search, and then `A`
+/// /src/App.js     a search for a path
+/// ```
 fn is_change(keys: &str) -> bool {
     let after = |starts: &[&str]| starts.iter().find_map(|start| keys.strip_prefix(start));
     let is_punctuation = |rest: &str| rest.starts_with(|next: char| !next.is_alphanumeric() && !"_./-".contains(next));
@@ -45,6 +50,12 @@ fn is_change(keys: &str) -> bool {
             .is_some_and(is_punctuation)
 }
 
+/// Whether a line is an ex command, and means nothing sensible as keys.
+///
+/// ```text
+/// 3,5d    %s/a/b/    g/x/d     ex
+/// 3dd     sx                   keys
+/// ```
 fn lacks_colon(line: &str) -> bool {
     let command = line.trim_start_matches(|each: char| each.is_ascii_digit() || "%,$.".contains(each));
     let range = &line[..line.len() - command.len()];

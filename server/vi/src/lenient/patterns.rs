@@ -1,29 +1,14 @@
 //! Chooses how to read a pattern: as Vim does, unless that fails and another reading matches.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 use stet_core::Lines;
 
 use crate::engine::Engine;
-use crate::fault::{Fault, Outcome};
-use crate::hints::brief;
+use crate::fault::{Fault, Outcome, brief};
 use crate::pattern::replacement::Replacement;
 use crate::pattern::{Dialect, Pattern, Written};
 use crate::text::chars;
-
-#[derive(Default)]
-pub struct Readings {
-    compiled: HashMap<(Written, bool), Rc<Pattern>>,
-    /// Within `:g`, `:normal` and macros, a pattern is read one way on every line.
-    chosen: HashMap<(String, bool, usize), Rc<Pattern>>,
-}
-
-impl Readings {
-    pub fn start_line(&mut self) {
-        self.chosen.clear();
-    }
-}
 
 fn has_bare(text: &str, needle: &str) -> bool {
     text.match_indices(needle).any(|(at, _)| !chars::is_escaped(text, at))
@@ -38,6 +23,11 @@ fn looks_like_perl(text: &str) -> bool {
 }
 
 /// Whether it was surely meant as a pattern. Such a one, matching nothing, must not match its own spelling.
+///
+/// ```text
+/// ^import\s     has an anchor and a class
+/// a[0] * 2      may be plain text
+/// ```
 fn is_deliberate(text: &str) -> bool {
     let has_class = text.match_indices('\\').any(|(at, _)| {
         !chars::is_escaped(text, at)

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use stet_core::Lines;
 
-use super::{LINE_END, Shape};
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::limits;
 use crate::registers::Register;
-use crate::text::{Buffer, Pos, chars};
+use crate::text::{Buffer, LINE_END, Pos, Shape, chars};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Block {

@@ -8,7 +8,7 @@ const PAIRS: [(u8, u8); 4] = [(b'(', b')'), (b'[', b']'), (b'{', b'}'), (b'<', b
 
 /// A search for a bracket that no bracket on the way pairs with.
 #[derive(Clone, Copy)]
-struct Hunt {
+struct BracketSearch {
     wanted: u8,
     forward: bool,
     /// Whether to pass over strings and character literals.
@@ -36,7 +36,7 @@ fn has_paired_quotes(line: &[u8]) -> bool {
     paired
 }
 
-impl Hunt {
+impl BracketSearch {
     fn new(wanted: u8) -> Self {
         Self { wanted, forward: !opens(wanted), skips_quoted: true, escaped: false }
     }
@@ -85,7 +85,7 @@ impl Hunt {
 impl Engine<'_> {
     pub fn bracket_motion(&self, name: &str, count: usize) -> Option<Pos> {
         if let [_, wanted] = *name.as_bytes() {
-            let step = |&from: &Pos| Hunt::new(wanted).from(&self.buffer, from);
+            let step = |&from: &Pos| BracketSearch::new(wanted).from(&self.buffer, from);
             return std::iter::successors(step(&self.cursor), step).take(count).last();
         }
         let (line, from) = (self.line(), self.buffer.on_character(self.cursor).col);
@@ -93,8 +93,11 @@ impl Engine<'_> {
             return comment_end;
         }
         let col = from + line[from..].find(['(', ')', '[', ']', '{', '}'])?;
-        let hunt = Hunt { escaped: chars::is_escaped(line, col), ..Hunt::new(partner(line.as_bytes()[col])?) };
-        hunt.from(&self.buffer, Pos::new(self.cursor.line, col))
+        let search = BracketSearch {
+            escaped: chars::is_escaped(line, col),
+            ..BracketSearch::new(partner(line.as_bytes()[col])?)
+        };
+        search.from(&self.buffer, Pos::new(self.cursor.line, col))
     }
 
     /// `None` unless the cursor is on `/*` or `*/`.
@@ -131,11 +134,11 @@ impl Engine<'_> {
             while open == b'{' && walker.in_indent() && walker.forward() == Step::Within {}
             walker.pos.col += usize::from(walker.character() == Some(open as char));
         }
-        let mut outward = Hunt { skips_quoted: false, ..Hunt::new(open) };
+        let mut outward = BracketSearch { skips_quoted: false, ..BracketSearch::new(open) };
         outward.forward = outward.from(&self.buffer, walker.pos).is_none();
         let mut start = (0..count).try_fold(walker.pos, |from, _| outward.from(&self.buffer, from))?;
         loop {
-            let end = Hunt::new(partner(open)?).from(&self.buffer, start)?;
+            let end = BracketSearch::new(partner(open)?).from(&self.buffer, start)?;
             if around {
                 return Some(Span { start, end, reach: Reach::Inclusive });
             }
@@ -159,7 +162,7 @@ impl Engine<'_> {
                 return Some(Span { end: last.pos, ..inside });
             }
             // All of it is selected already, so the selection grows to the next pair out.
-            start = Hunt::new(open).from(&self.buffer, start)?;
+            start = BracketSearch::new(open).from(&self.buffer, start)?;
         }
     }
 

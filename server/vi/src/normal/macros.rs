@@ -1,9 +1,9 @@
 //! `q` and `@`.
 
-use super::Shape;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
 use crate::registers::{self, Register};
+use crate::text::Shape;
 
 impl Engine<'_> {
     pub(super) fn record(&mut self, name: char) -> Outcome {

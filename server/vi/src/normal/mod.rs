@@ -2,7 +2,6 @@
 
 mod block;
 mod brackets;
-mod command;
 mod insert;
 mod macros;
 mod motions;
@@ -14,45 +13,14 @@ mod small;
 mod tags;
 mod visual;
 
-use serde::{Deserialize, Serialize};
-
+use crate::command::Command;
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::keys::written;
+use crate::state::{Change, Extent};
+use crate::text::Shape;
 
-pub use command::Command;
-pub use insert::Typing;
-pub use motions::{Arrival, Find, Reach, Span};
+pub use motions::{Reach, Span};
 pub use operators::Region;
-pub use visual::{Extent, Visual};
-
-/// The goal column after `$`.
-pub const LINE_END: usize = u32::MAX as usize;
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Shape {
-    #[default]
-    Characters,
-    Lines,
-    Block,
-}
-
-/// What `.` repeats.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Change {
-    command: Command,
-    typed: String,
-    /// How much was selected, for a command of visual mode.
-    extent: Option<Extent>,
-}
-
-impl Change {
-    pub fn size(&self) -> usize {
-        self.typed.len() + self.command.argument.len()
-    }
-}
 
 impl Engine<'_> {
     pub fn normal_command(&mut self) -> Outcome {
@@ -184,15 +152,5 @@ impl Engine<'_> {
             }
         }
         self.ex(&(range + line))
-    }
-}
-
-fn unknown(keys: &str) -> Fault {
-    let fault = Fault::refused(format!("`{}` is not a command that stet has", written(keys)));
-    match keys {
-        "=" => fault.hint("nothing is indented for you: use `>`, `<` or type the indentation"),
-        "H" | "M" | "L" => fault.hint("there is no screen: use a search or `G`"),
-        "!" => Fault::no_shell(),
-        _ => fault,
     }
 }

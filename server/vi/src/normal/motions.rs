@@ -1,12 +1,11 @@
 //! Motions: each moves the cursor, and says how an operator takes the text that it crossed.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Command, LINE_END, unknown};
-use crate::engine::Engine;
+use crate::command::{Command, unknown};
+use crate::engine::{Arrival, Engine};
 use crate::fault::{Fault, Outcome};
 use crate::keys::written;
-use crate::text::{Pos, Step, Walker, chars};
+use crate::state::Find;
+use crate::text::{LINE_END, Pos, Step, Walker, chars};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
@@ -21,24 +20,6 @@ pub struct Span {
     pub start: Pos,
     pub end: Pos,
     pub reach: Reach,
-}
-
-/// The last `f`, `F`, `t` or `T`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Find {
-    target: char,
-    forward: bool,
-    stops_short: bool,
-}
-
-/// How the cursor came to where it is. On a tab, Vim keeps the column chosen then until the cursor or the text changes.
-#[derive(Debug, Clone, Copy)]
-pub struct Arrival {
-    pos: Pos,
-    at_selection_start: bool,
-    /// An undo has changed the cursor's screen column, and Neovim may not have noticed.
-    is_doubtful: bool,
 }
 
 impl Reach {

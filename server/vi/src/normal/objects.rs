@@ -1,15 +1,10 @@
 //! Text objects: words, quotes and paragraphs here, and the way to the others.
 
-use super::{Command, Reach, Span, unknown};
+use super::{Reach, Span};
+use crate::command::{Command, unknown};
 use crate::engine::Engine;
 use crate::fault::{Fault, Outcome};
-use crate::text::{Pos, Step, Walker, chars};
-
-impl Command {
-    pub fn is_object(&self) -> bool {
-        self.name.len() > 1 && self.name.starts_with(['i', 'a'])
-    }
-}
+use crate::text::{Pos, Shape, Step, Walker, chars};
 
 impl Engine<'_> {
     pub fn object(&mut self, command: &Command) -> Outcome<Span> {
@@ -148,7 +143,7 @@ impl Engine<'_> {
             first = next_run(first, false).unwrap_or(first);
         }
         match self.visual {
-            Some(visual) if visual.shape == super::Shape::Lines && first == line && last == line => {
+            Some(visual) if visual.shape == Shape::Lines && first == line && last == line => {
                 Some(span(visual.anchor, (0..count).try_fold(line, |end, _| extend(end, true))?))
             }
             Some(visual) if visual.anchor.line == first => Some(span(visual.anchor, last)),

@@ -5,12 +5,13 @@ use std::ops::Range;
 use stet_core::Lines;
 
 use super::block::Block;
-use super::{Command, LINE_END, Reach, Shape, Span, Visual};
-use crate::engine::Engine;
+use super::{Reach, Span};
+use crate::command::Command;
+use crate::engine::{Engine, Visual};
 use crate::fault::Outcome;
 use crate::limits;
 use crate::registers::Register;
-use crate::text::{Pos, Walker, chars};
+use crate::text::{LINE_END, Pos, Shape, Walker, chars};
 
 /// The text that an operator works on.
 #[derive(Debug, Clone, Copy)]

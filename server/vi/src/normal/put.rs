@@ -4,15 +4,28 @@ use stet_core::Lines;
 
 use super::block::{inserted_at, spaces};
 use super::operators::Region;
-use super::{Command, Shape};
-use crate::changes::split_lines;
+use crate::command::Command;
 use crate::engine::Engine;
-use crate::fault::Outcome;
+use crate::fault::{Fault, Outcome};
 use crate::limits;
-use crate::registers::Register;
-use crate::text::{Pos, chars};
+use crate::registers::{Register, UNNAMED};
+use crate::text::{Pos, Shape, chars, split_lines};
 
 impl Engine<'_> {
+    pub fn register(&self, name: Option<char>) -> Outcome<Register> {
+        let name = name.unwrap_or(UNNAMED).to_ascii_lowercase();
+        let held = match name {
+            '_' => Some(Register::default()),
+            '/' => self.state.search.as_ref().map(|last| Register::new(&*last.pattern.text, Shape::Characters)),
+            _ => self.state.registers.get(name).cloned(),
+        };
+        held.ok_or_else(|| {
+            let kept = limits::KEPT_BYTES >> 10;
+            Fault::refused(format!("register {name} is empty"))
+                .hint(format!("registers belong to one file, and one over {kept} KiB ends with its script"))
+        })
+    }
+
     /// `after` is for `p` and against `P`. With `leave_after`, the cursor ends past the new text, as for `gp`.
     pub fn put(&mut self, register: &Register, count: usize, after: bool, leave_after: bool) -> Outcome {
         let Pos { line, col } = self.cursor;

@@ -1,44 +1,20 @@
 //! The three visual modes: making a selection, and the commands that use it.
 
-use serde::{Deserialize, Serialize};
 use stet_core::Lines;
 
+use super::Reach;
 use super::block::Block;
 use super::operators::Region;
-use super::{Command, LINE_END, Reach, Shape, unknown};
-use crate::engine::Engine;
+use crate::command::{Command, unknown};
+use crate::engine::{Engine, Visual};
 use crate::fault::{Fault, Outcome};
-use crate::state::Selected;
-use crate::text::{Pos, chars};
-
-/// A selection runs from its anchor to the cursor.
-#[derive(Debug, Clone, Copy)]
-pub struct Visual {
-    pub anchor: Pos,
-    pub shape: Shape,
-}
-
-/// How much a selection covered, so that `.` can cover as much.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Extent {
-    shape: Shape,
-    more_lines: usize,
-    /// Its width, or for characters on several lines the column after it. `LINE_END` after `$`.
-    columns: usize,
-}
+use crate::state::{Extent, Selected};
+use crate::text::{LINE_END, Pos, Shape, chars};
 
 const CHANGES: [&str; 30] = [
     "d", "x", "D", "X", "y", "Y", "c", "s", "C", "S", "R", "r", "J", "gJ", "u", "U", "~", "gu", "gU", "g~", "<", ">",
     "I", "A", "p", "P", "\x01", "\x18", "g\x01", "g\x18",
 ];
-
-impl Visual {
-    pub fn ends(self, cursor: Pos) -> (Pos, Pos) {
-        let anchor = if self.shape == Shape::Lines { Pos::new(self.anchor.line, 0) } else { self.anchor };
-        (anchor.min(cursor), anchor.max(cursor))
-    }
-}
 
 impl Engine<'_> {
     pub fn select(&mut self, command: &Command) -> Outcome {

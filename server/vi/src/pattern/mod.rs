@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use stet_core::Lines;
 use unicode_width::UnicodeWidthChar;
 
-use crate::fault::{Fault, Outcome};
-use crate::hints::brief;
+use crate::fault::{Fault, Outcome, brief};
 use crate::limits;
 use crate::text::chars::{self, Class};
 use crate::text::{Buffer, Pos};
@@ -58,7 +57,7 @@ pub struct Pattern {
     /// Whether the pattern is only the needle and anchors round it.
     is_plain: bool,
     has_word_edges: bool,
-    /// For ordinary lines, and for intricate ones.
+    /// For ordinary lines, and for those with combining marks or words of several scripts.
     regexes: [OnceCell<Outcome<(Regex, Translation)>>; 2],
 }
 
@@ -178,16 +177,15 @@ impl Pattern {
                 |start| Found { start: at(start), end: at(start + self.needle.needle().len()), groups: Vec::new() };
             return Ok(self.find_plain(line, from.col).map(found));
         }
-        let is_intricate =
-            |each: char| each.width() == Some(0) || (self.has_word_edges && Class::of(each) > Class::Word);
-        let intricate = !line.is_ascii() && line.chars().any(is_intricate);
+        let is_complex = |each: char| each.width() == Some(0) || (self.has_word_edges && Class::of(each) > Class::Word);
+        let complex_script = !line.is_ascii() && line.chars().any(is_complex);
         if !self.crosses_lines {
             let could_match = from.col > 0 || self.needle.find(line.as_bytes()).is_some();
-            return if could_match { self.find_regex(line, from.col, from, intricate) } else { Ok(None) };
+            return if could_match { self.find_regex(line, from.col, from, complex_script) } else { Ok(None) };
         }
         // The line above is there for look-behind.
         let above = if from.line > 1 { buffer.line(from.line - 1).len() + 1 } else { 0 };
-        buffer.with_rest((from.line - 1).max(1), |text| self.find_regex(text, above + from.col, from, intricate))
+        buffer.with_rest((from.line - 1).max(1), |text| self.find_regex(text, above + from.col, from, complex_script))
     }
 
     fn find_plain(&self, line: &str, mut from: usize) -> Option<usize> {
@@ -212,17 +210,17 @@ impl Pattern {
         }
     }
 
-    fn compile(&self, intricate: bool) -> Outcome<(Regex, Translation)> {
+    fn compile(&self, complex_script: bool) -> Outcome<(Regex, Translation)> {
         let text = &self.written.text;
-        let translation = translate::translate(&self.tokens, self.ignore_case, self.crosses_lines, intricate);
+        let translation = translate::translate(&self.tokens, self.ignore_case, self.crosses_lines, complex_script);
         let translation = translation.map_err(|why| invalid(text, why))?;
         let regex = RegexBuilder::new(&translation.regex).backtrack_limit(limits::BACKTRACKS).build();
         Ok((regex.map_err(|why| invalid(text, why))?, translation))
     }
 
     /// `offset` is where `from` is in `text`.
-    fn find_regex(&self, text: &str, offset: usize, from: Pos, intricate: bool) -> Outcome<Option<Found>> {
-        let compiled = self.regexes[usize::from(intricate)].get_or_init(|| self.compile(intricate));
+    fn find_regex(&self, text: &str, offset: usize, from: Pos, complex_script: bool) -> Outcome<Option<Found>> {
+        let compiled = self.regexes[usize::from(complex_script)].get_or_init(|| self.compile(complex_script));
         let (regex, translation) = compiled.as_ref().map_err(Fault::clone)?;
         let input = RegexInput::new(text).from_pos(offset).anchored(self.crosses_lines);
         let too_hard = |_| limits::passed(format!("{} steps back for one match of a pattern", limits::BACKTRACKS));

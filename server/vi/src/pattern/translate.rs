@@ -82,8 +82,13 @@ fn word_edge(behind: &str, ahead: &str) -> String {
 }
 
 /// With `skips`, the regex is for an anchored search, and finds the first match that starts on that line.
-/// `intricate` is for text with combining marks or words of several scripts, and is slower.
-pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool, intricate: bool) -> Result<Translation, String> {
+/// `complex_script` is for text with combining marks or words of several scripts, and is slower.
+pub fn translate(
+    tokens: &[Token],
+    ignore_case: bool,
+    skips: bool,
+    complex_script: bool,
+) -> Result<Translation, String> {
     if let Some(&lone) = pairs(tokens).1.first() {
         return Err(format!("`\\{}` has no partner", if tokens[lone] == Token::Close { ')' } else { '(' }));
     }
@@ -95,7 +100,7 @@ pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool, intricate: bo
         let (start, next_group) = (regex.len(), result.groups.len() + result.starts.len() + result.ends.len() + 1);
         match token {
             &Token::Literal(character) => regex += &escaped(character),
-            Token::Class(class, _) if intricate && !class.starts_with('\\') => {
+            Token::Class(class, _) if complex_script && !class.starts_with('\\') => {
                 regex += &format!(r"(?:{class}\p{{M}}*+)")
             }
             Token::Class(class, _) => regex += class,
@@ -122,8 +127,8 @@ pub fn translate(tokens: &[Token], ignore_case: bool, skips: bool, intricate: bo
             }
             Token::LineStart => regex.push('^'),
             Token::LineEnd => regex.push('$'),
-            Token::WordStart if intricate => regex += &word_edge("(?<!", "(?="),
-            Token::WordEnd if intricate => regex += &word_edge("(?<=", "(?!"),
+            Token::WordStart if complex_script => regex += &word_edge("(?<!", "(?="),
+            Token::WordEnd if complex_script => regex += &word_edge("(?<=", "(?!"),
             Token::WordStart => regex += r"\<",
             Token::WordEnd => regex += r"\>",
             Token::MatchStart | Token::MatchEnd => {

@@ -39,3 +39,19 @@ impl Default for Pos {
         Self::TOP
     }
 }
+
+/// The goal column after `$`.
+pub const LINE_END: usize = u32::MAX as usize;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Shape {
+    #[default]
+    Characters,
+    Lines,
+    Block,
+}
+
+pub fn split_lines(text: String) -> Vec<String> {
+    if text.contains('\n') { text.split('\n').map(str::to_owned).collect() } else { vec![text] }
+}

@@ -1,16 +1,16 @@
 //! What lasts between scripts on one file. Every field has a default, so that a stored state loads in later releases.
 
+mod last;
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use stet_core::{Lines, Source, Text, merge};
 
-use crate::ex::Substitution;
+pub use self::last::{Change, Extent, Find, Offset, Search, Substitution};
 use crate::limits;
-use crate::normal::{Change, Find, Shape};
 use crate::registers::Registers;
-use crate::search::Search;
-use crate::text::{Pos, chars};
+use crate::text::{Pos, Shape, chars};
 
 /// What lasts between scripts on one file: cursor, marks, registers, last search and last change.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

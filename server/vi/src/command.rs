@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::unknown;
 use crate::fault::{Fault, Outcome};
 use crate::keys::{CR, ESC, Input, written};
 use crate::{limits, registers};
@@ -120,9 +119,23 @@ impl Command {
         self.argument.chars().next().unwrap_or(CR)
     }
 
+    pub fn is_object(&self) -> bool {
+        self.name.len() > 1 && self.name.starts_with(['i', 'a'])
+    }
+
     /// Whether it can do without the cursor, or asks for the cursor itself.
     pub fn is_absolute(&self) -> bool {
         let names = ["gg", "G", "'", "`", ":", "/", "?", "q", "@", "\x1b", "ZZ", "g&"];
         self.operator.is_empty() && names.contains(&self.name.as_str())
+    }
+}
+
+pub fn unknown(keys: &str) -> Fault {
+    let fault = Fault::refused(format!("`{}` is not a command that stet has", written(keys)));
+    match keys {
+        "=" => fault.hint("nothing is indented for you: use `>`, `<` or type the indentation"),
+        "H" | "M" | "L" => fault.hint("there is no screen: use a search or `G`"),
+        "!" => Fault::no_shell(),
+        _ => fault,
     }
 }

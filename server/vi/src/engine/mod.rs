@@ -1,18 +1,25 @@
-//! One run of a script: all that it works on, and the loop over its lines.
+//! All that one run of a script works on. The other modules add its commands.
+
+mod history;
+mod modes;
+mod previous;
+mod settings;
+mod typing;
 
 use std::cell::Cell;
 use std::time::Instant;
 
 use stet_core::Source;
 
-use crate::changes::History;
-use crate::ex::{Global, Running, Settings};
-use crate::fault::{Fault, Kind, Outcome};
-use crate::keys::{Input, Origin};
-use crate::lenient::{self, Previous, Readings};
-use crate::normal::{Arrival, Typing, Visual};
+pub use self::history::{History, Splice, Step};
+pub use self::modes::{Arrival, Global, Readings, Running, Tally, Visual};
+pub use self::previous::Previous;
+pub use self::settings::{Indent, Settings};
+pub use self::typing::{ONE_LINE, Open, Typing};
+use crate::fault::{Fault, Outcome};
+use crate::keys::Input;
 use crate::text::{Buffer, Pos};
-use crate::{Failure, Request, Run, State, limits};
+use crate::{Request, State, limits};
 
 pub struct Engine<'a> {
     pub source: &'a Source,
@@ -20,7 +27,7 @@ pub struct Engine<'a> {
     numbers_allowed: bool,
     script: Vec<&'a str>,
     /// How many of the script's lines have been taken.
-    taken: usize,
+    pub taken: usize,
     pub buffer: Buffer<'a>,
     pub cursor: Pos,
     pub arrival: Option<Arrival>,
@@ -37,10 +44,10 @@ pub struct Engine<'a> {
     pub has_searched: bool,
     /// The buffer as a source, and the history's version when it was made.
     pub parsed: Option<(usize, Source)>,
-    numbered_lines: Vec<usize>,
+    pub numbered_lines: Vec<usize>,
     has_renumbered: bool,
-    notes: Vec<String>,
-    notes_left_out: usize,
+    pub notes: Vec<String>,
+    pub notes_left_out: usize,
     started: Instant,
     checks: Cell<usize>,
 }
@@ -78,64 +85,10 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn run(mut self) -> Result<Run, Failure> {
-        while let Some(line) = self.next_script_line() {
-            let number = self.taken;
-            self.script_line(line).map_err(|fault| self.failure(number, line, fault))?;
-        }
-        self.leave_visual();
-        self.settle_cursor();
-        // A goal that is only the cursor's column would stay behind when the cursor follows its text.
-        let goal = self.goal();
-        (self.state.goal, self.arrival) = (None, None);
-        self.state.goal = (goal != self.goal()).then_some(goal);
-        self.state.set_cursor(self.cursor, self.buffer.line(self.cursor.line));
-        self.state.shrink();
-        if self.notes_left_out > 0 {
-            self.notes.push(format!("and {} more", self.notes_left_out));
-        }
-        self.numbered_lines.sort_unstable();
-        self.numbered_lines.dedup();
-        Ok(Run { edit: self.buffer.edit(), state: self.state, numbered_lines: self.numbered_lines, notes: self.notes })
-    }
-
     pub fn next_script_line(&mut self) -> Option<&'a str> {
         let line = self.script.get(self.taken)?;
         self.taken += 1;
         Some(line)
-    }
-
-    fn script_line(&mut self, line: &str) -> Outcome {
-        self.typing.start_line(line)?;
-        if line.trim().is_empty() || lenient::is_comment(line) {
-            return Ok(());
-        }
-        self.readings.start_line();
-        self.previous.start_line();
-        let mended = self.mend_line(line)?;
-        self.input.push(Origin::Script, mended.as_deref().unwrap_or(line))?;
-        self.run_keys()?;
-        self.input.pop();
-        Ok(())
-    }
-
-    /// Runs the keys on top of the input to their end.
-    pub fn run_keys(&mut self) -> Outcome {
-        while self.input.has_more()? {
-            if self.input.is_direct() {
-                self.history.end_step();
-            }
-            self.arrival = Some(self.arrival());
-            let done = self.normal_command();
-            self.settle_cursor();
-            if let Err(fault) = done {
-                let runs = (fault.kind != Kind::Refused).then(|| self.input.stop_repeating()).flatten();
-                let runs = runs.ok_or_else(|| fault.clone())?;
-                self.note(format!("the macro stopped in run {}: {}", runs + 1, fault.reason));
-            }
-            self.check_limits()?;
-        }
-        Ok(())
     }
 
     pub fn check_limits(&self) -> Outcome {
