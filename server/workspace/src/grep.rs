@@ -58,6 +58,7 @@ impl Workspace {
         if !search.as_ref().is_ok_and(|search| !search.files.is_empty())
             && let Some((respelled, why)) = request.respelled()
             && let Ok(second) = self.search(&respelled)
+            && (!second.files.is_empty() || request.is_in_grep_syntax())
         {
             (search, note) = (Ok(second), Some(why));
         }

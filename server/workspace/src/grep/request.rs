@@ -1,6 +1,7 @@
 //! grep's options: ripgrep's, and those that grep's users type by habit.
 
 use serde::Deserialize;
+use stet_core::words::is_word;
 
 #[derive(Debug, Clone, Default, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,6 +37,10 @@ pub struct GrepRequest {
     #[arg(short, long = "word-regexp")]
     #[serde(default)]
     pub word: bool,
+    /// Match whole lines only
+    #[arg(short = 'x', long = "line-regexp")]
+    #[serde(default)]
+    pub whole_line: bool,
     /// Take the pattern as literal text
     #[arg(short = 'F', long = "fixed-strings")]
     #[serde(default)]
@@ -96,14 +101,18 @@ pub struct GrepRequest {
     /// What grep users type by habit, and stet does anyway.
     #[arg(
         short = 'n',
-        short_aliases = ['r', 'R', 'E', 'H', 'I', 's'],
+        short_aliases = ['r', 'R', 'E', 'H', 'I', 's', 'P'],
         long = "line-number",
-        aliases = ["recursive", "extended-regexp", "with-filename", "heading", "no-heading"],
+        aliases = ["recursive", "extended-regexp", "with-filename", "heading", "no-heading", "pcre2"],
         hide = true,
         action = clap::ArgAction::Count
     )]
     #[serde(skip)]
     pub habits: u8,
+    /// The same, for those that take a value.
+    #[arg(long = "color", aliases = ["colour", "max-columns"], short = 'M', hide = true)]
+    #[serde(skip)]
+    pub habit_value: Option<String>,
 }
 
 impl GrepRequest {
@@ -121,25 +130,38 @@ impl GrepRequest {
         self.files_only || self.count
     }
 
-    /// What was likely meant by a pattern that matches nothing, and the note that says so.
+    pub(super) fn is_in_grep_syntax(&self) -> bool {
+        !self.fixed && self.all_patterns().iter().any(|pattern| pattern.contains(r"\|"))
+    }
+
+    /// What was likely meant by a pattern that is invalid or matches nothing, and the note that says so.
+    ///
+    /// ```text
+    /// load\|save(      load|save\(       as grep reads it
+    /// load(|save(      load\(|save\(     calls, not groups
+    /// {\n\s*pass       the same, with -U
+    /// ```
     pub(super) fn respelled(&self) -> Option<(Self, &'static str)> {
-        let has = |text: &str| !self.fixed && self.all_patterns().iter().any(|pattern| pattern.contains(text));
-        if has(r"\|") {
-            // In grep's basic syntax it is the escaped marks that are special, and the bare ones that are not.
-            let swapped = |pattern: &String| {
-                let swap = |text: String, mark: char| {
-                    let escaped = format!("\\{mark}");
-                    let pieces = text.split(&escaped).map(|piece| piece.replace(mark, &escaped));
-                    pieces.collect::<Vec<_>>().join(&mark.to_string())
-                };
-                "|(){}+?".chars().fold(pattern.clone(), swap)
-            };
-            let paths = self.all_paths().into_iter().map(String::from).collect();
-            let patterns = self.all_patterns().iter().map(swapped).collect();
-            let request = Self { pattern: String::new(), patterns, paths, ..self.clone() };
-            return Some((request, r"(took a\|b as grep does; here it is a|b)"));
+        let has = |test: &dyn Fn(&str) -> bool| !self.fixed && self.all_patterns().iter().any(|each| test(each));
+        let has_call = |pattern: &str| pattern.match_indices('(').any(|(at, _)| pattern[..at].ends_with(is_word));
+        if self.is_in_grep_syntax() {
+            Some((self.with_swapped("|(){}+?"), r"(took a\|b as grep does; here it is a|b)"))
+        } else if has(&|pattern| pattern.contains(r"\n")) && !self.multiline {
+            Some((Self { multiline: true, ..self.clone() }, "(searched across lines, as -U does)"))
+        } else {
+            has(&has_call).then(|| (self.with_swapped("(){}"), r"(took brackets as text; here that is \( and \))"))
         }
-        (has(r"\n") && !self.multiline)
-            .then(|| (Self { multiline: true, ..self.clone() }, "(searched across lines, as -U does)"))
+    }
+
+    /// The same request, with these marks escaped where they were bare, and bare where they were escaped.
+    fn with_swapped(&self, marks: &str) -> Self {
+        let swap = |pattern: String, mark: char| {
+            let escaped = format!("\\{mark}");
+            let pieces = pattern.split(&escaped).map(|piece| piece.replace(mark, &escaped));
+            pieces.collect::<Vec<_>>().join(&mark.to_string())
+        };
+        let patterns = self.all_patterns().iter().map(|pattern| marks.chars().fold(pattern.clone(), swap)).collect();
+        let paths = self.all_paths().into_iter().map(String::from).collect();
+        Self { pattern: String::new(), patterns, paths, ..self.clone() }
     }
 }

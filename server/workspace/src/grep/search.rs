@@ -142,7 +142,7 @@ impl Workspace {
     pub fn search(&self, request: &GrepRequest) -> Result<Search> {
         let mut builder = RegexMatcherBuilder::new();
         builder.case_insensitive(request.ignore_case).case_smart(request.smart_case).word(request.word);
-        builder.fixed_strings(request.fixed).multi_line(true).crlf(true);
+        builder.whole_line(request.whole_line).fixed_strings(request.fixed).multi_line(true).crlf(true);
         if request.multiline {
             builder.line_terminator(None);
         }
