@@ -62,10 +62,21 @@ fn a_blank_line_has_a_number_only_at_an_edge() {
 }
 
 #[test]
+fn marks_straight_below_a_number_need_none_and_count_as_seen() {
+    let project = Project::with(&[("a.js", "f(() => {\n  if (a) {\n\tg([\n\t]);\n  }\n});\n\n{\n}\n")]);
+    let run = project.run(&["read", "a.js"]).ok();
+    let rows = "1\tf(() => {\n2\t  if (a) {\n3\t\tg([\n\t\t]);\n5\t  }\n\t});\n\n8\t{\n9\t}\n";
+    assert_eq!(run.stdout, format!("{}\n{rows}", run.header()));
+    assert_eq!(project.run(&["read", "a.js", "--json"]).json()["files"][0]["lines"][3]["text"], "\t]);");
+    project.run(&["grep", "-C1", r"\]"]).ok().says("4\t\t]);");
+    project.edit(&format!("{}\n@@ 4\n\t], 1);\n", run.header())).ok();
+}
+
+#[test]
 fn a_large_part_does_not_starve_small_ones() {
     let project = Project::with(&[("a.py", &long_file(60)), ("b.txt", "small\n")]);
     let run = project.run(&["read", "a.py:1-,long_59", "b.txt"]).ok().says("def long_59").says("1\tsmall");
-    assert!(run.says("5\timport os").says("more: read a.py:").stdout.len() <= 16_000);
+    assert!(run.says("5\timport os").says("more: read a.py:").stdout.len() <= 24_000);
 }
 
 #[test]

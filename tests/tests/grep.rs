@@ -38,6 +38,10 @@ fn the_habits_of_grep_and_ripgrep() {
     assert_eq!(numbers(&project, &[r"parse\(\n +text"]), [8, 9]);
     assert_eq!(numbers(&project, &[r"read(\|note("]), [3, 7]);
     assert_eq!(numbers(&project, &["-v", "[ap]", "a.py"]), [4, 9]);
+    assert_eq!(numbers(&project, &["read(|note("]), [3, 7]);
+    assert_eq!(numbers(&project, &["read(path)"]), [3]);
+    assert_eq!(project.run(&["grep", "absent("]).status, 2);
+    assert_eq!(numbers(&project, &["-xP", "--color=never", r"\s*note.*|read", "a.py"]), [7]);
     assert_eq!(numbers(&project, &["-m1", "parse"]), [2]);
     project.run(&["grep", r"read\|note"]).ok().says("here it is a|b");
     for (flags, expected) in [
@@ -75,6 +79,14 @@ fn labels_add_little_to_scattered_matches() {
         project.run(&["grep", "emit", "a.py", "--json"]).json()["files"][0]["symbols"].as_array().unwrap().len(),
         40
     );
+}
+
+#[test]
+fn a_long_path_of_headings_is_no_label() {
+    let long = "# A title that says a good deal\n## And a heading that says more\nneedle\n";
+    let project = Project::with(&[("a.md", long), ("b.md", "# Short\nneedle\n")]);
+    let run = project.run(&["grep", "needle"]).ok().says("in Short 1-2");
+    assert!(!run.stdout.contains("title"));
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn every_listed_form_runs_with_every_kind_of_place() {
             ("@@ after PLACE", "@@ after PLACE\nx"),
             ("PLACE", place),
             (",…", ""),
-            ("[+4]", "+4"),
+            ("[+4] [s/old/new/]", "+4 s/self/this/g"),
         ];
         let bare = form.split(" (").next().unwrap().to_owned();
         let filled = words.iter().fold(bare, |text, (word, filling)| text.replace(word, filling));

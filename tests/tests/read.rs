@@ -77,23 +77,23 @@ fn classes(count: usize) -> String {
 
 #[test]
 fn an_outline_over_budget_drops_depth_before_symbols() {
-    let project = Project::with(&[("a.py", &classes(300)), ("b.py", &classes(3000))]);
-    let run = project.run(&["outline", "a.py"]).ok().says("class C299").says("deeper symbols");
+    let project = Project::with(&[("a.py", &classes(450)), ("b.py", &classes(3000))]);
+    let run = project.run(&["outline", "a.py"]).ok().says("class C449").says("deeper symbols");
     assert!(!run.stdout.contains("def "));
     let run = project.run(&["outline", "b.py", "a.py"]).ok().says("more: outline b.py:");
-    assert!(run.stdout.len() <= 16_000 && run.stdout.ends_with("- a.py\n"));
+    assert!(run.stdout.len() <= 24_000 && run.stdout.ends_with("- a.py\n"));
     project.run(&["outline", "b.py:C2999"]).ok().says("def method_number_2999");
 }
 
 #[test]
 fn a_whole_file_over_budget_gives_its_outline_and_can_be_paged() {
-    let file = classes(400);
+    let file = classes(600);
     let project = Project::with(&[("a.py", &file), ("a.txt", &file)]);
-    let run = project.run(&["read", "a.py"]).ok().says("class C399").says("a.py:1-");
-    assert!(run.stdout.len() <= 16_000 && numbered(&run).is_empty());
+    let run = project.run(&["read", "a.py"]).ok().says("class C599").says("a.py:1-");
+    assert!(run.stdout.len() <= 24_000 && numbered(&run).is_empty());
     assert_eq!(page_through(&project, "a.py:1-", 16_000), file);
     assert_eq!(page_through(&project, "a.txt", 3_000), file);
-    assert_eq!(numbered(&project.run(&["read", "a.py", "--max-output", "0"])).len(), 1200);
+    assert_eq!(numbered(&project.run(&["read", "a.py", "--max-output", "0"])).len(), 1800);
 }
 
 #[test]

@@ -11,6 +11,7 @@ fn pasted_line_numbers_are_refused_but_a_table_is_text() {
     refuse("f.md", "a\nb\nc\n", "@@ 2\n     2→B\n", "line number");
     refuse("f.md", "a\nb\nc\n", "@@ 1-2\n1: a\nnew\n", "line number");
     Project::with(&[]).edit("@@@ create a.py\n1\timport os\n").refused().says("line number");
+    refuse("f.js", FUNCTION, "@@ 2-3\n2\t  if (x) {\n3\t    y();\n\t  }\n", "line number");
     check("a.tsv", "1\ta\n2\tb\n3\tc\n", "@@ 2\n2\tB\n", "1\ta\n2\tB\n3\tc\n");
     check("a.tsv", "id\tname\n", "@@ after 1\n1\ta\n", "id\tname\n1\ta\n");
     check("f.md", "a\n", "@@ after 1\n```\n1\ta\n```\n", "a\n```\n1\ta\n```\n");

@@ -25,6 +25,11 @@ fn renames_substitutes_and_inserts_in_php() {
 }
 
 #[test]
+fn a_receipt_shows_only_the_start_of_typed_lines() {
+    vi(&notes(), "ofirst<CR>second<CR>third").ok().says("\n2\tfirst\n… to 4\ndone");
+}
+
+#[test]
 fn state_lasts_between_processes() {
     let project = notes();
     vi(&project, "ma\"ayw/t[wh]\nciw 2").ok();

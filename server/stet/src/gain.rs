@@ -14,7 +14,8 @@ const BYTES_PER_TOKEN: usize = 4;
 const BAR_WIDTH: usize = 40;
 const METHOD: &str = "An estimate, at 4 bytes a token, from the history on this machine. Old/new is each changed run \
 of lines sent twice, as it was and as it is, with its path and a line of context on each side. Refused scripts count \
-against stet. Reads, replies, instructions and undos are left out on both sides.";
+against stet. Reads, replies, instructions and undos are left out on both sides, and they are most of a bill, so \
+this is no measure of a whole task. A tool that can replace all at once would send less for a rename.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {

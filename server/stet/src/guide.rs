@@ -3,15 +3,18 @@
 //! A model pays for these words on every turn, and some clients hide a server's instructions. So each description
 //! stands alone, and a test holds them all to a token budget.
 
-pub const INSTRUCTIONS: &str = "Read and edit code with stet, in few calls: each takes many things at once.";
+pub const INSTRUCTIONS: &str = "Read and edit code with stet. Find and read in one call, then edit and test in one. \
+Ask narrowly: 200 needless lines cost as much as another call.";
 
 pub const READ: &str = "Numbered lines under a `@@@ PATH BLOB` header. \
-Ask for all you need at once: symbols, found with no search (Parser.parse), paths or their tails, \
-PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line). Long files fold; ranges do not. @selection is what the user has selected.";
+Takes many at once: symbols, found with no search (Parser.parse), paths or their tails, \
+PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line). \
+Name symbols, not whole files or guessed ranges. @selection is what the user has selected.";
 
 pub const OUTLINE: &str = "Symbols and their lines, ready to edit.";
 
-pub const GREP: &str = "Regex search, ready to edit. whole: show the functions. code: skip comments and strings.";
+pub const GREP: &str = "Regex search. Edit what it shows with no read, so use it to find and read at once. \
+whole: the function round each match. code: skip comments and strings.";
 
 pub const REFS: &str = "A symbol's uses (Parser.parse), ready to edit.";
 
@@ -44,7 +47,7 @@ Rather than retype:
 @@ PLACE rename OLD NEW (a local)
 @@ indent PLACE +4
 @@ move [PATH BLOB] PLACE after PLACE
-@@ copy [PATH BLOB] PLACE [+4] (amid new lines: reuses old ones)
+@@ copy [PATH BLOB] PLACE [+4] [s/old/new/] (amid new lines: reuses old ones)
 @@@ delete PATH BLOB
 With no read:
 @@@ PATH (no blob: the file as it is now. Takes s, even by line, rewrite, and inserts beside a symbol. Best for fixes after a test run)
@@ -52,7 +55,8 @@ With no read:
 @@@ rename SYMBOL NEW (it and its uses, project-wide)
 @@@ create PATH (lines below)
 @@@ move PATH NEWPATH
-Don't re-read: an old blob and its numbers stay good after any edit. \
+The receipt shows what a pattern changed and what is left to mend, so don't diff, grep or read to check. \
+An old blob and its numbers stay good after any edit. \
 Numbers from a receipt or a later test run go under the receipt's blob.
 If a new line starts with @@, end its directive with <<END and its text with END.";
 

@@ -34,7 +34,7 @@ pub struct Global {
     /// The encoding of files that have no BOM, such as latin1 or shift_jis
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<Named>,
-    /// The most that a reply may hold; 0 is no limit [default: 16000, or 32000 over MCP]
+    /// The most that a reply may hold; 0 is no limit [default: 24000, or 32000 over MCP]
     #[arg(long, global = true, value_name = "BYTES")]
     pub max_output: Option<usize>,
 }

@@ -13,6 +13,7 @@ const LAST_LINES_BYTES: usize = 600;
 /// A flood shows this much of its best matches, and then this many files with their counts.
 const FLOOD_BYTES: usize = 4_000;
 const FLOOD_FILES: usize = 30;
+const LONGEST_LABEL: usize = 48;
 
 /// How the symbol round a match is named. A match of a symbol's own name has it in full, but for `None`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +27,7 @@ enum Labels {
 }
 
 pub fn grep(page: &mut Page, matches: &Matches) {
-    matches.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    matches.errors.iter().for_each(|error| page.problem(error));
     matches.note.inspect(|note| _ = page.note(note));
     let start = page.text_len();
     page.reserve_for(LAST_LINES_BYTES.min(page.budget() / 3));
@@ -60,10 +61,11 @@ fn name(page: &mut Page, Found { location, matching_lines, .. }: &Found, with_co
 fn lines(page: &mut Page, matches: &Matches) {
     let size: usize = matches.loaded.iter().map(|each| size(page, each)).sum();
     let labels = labels(page, matches, size);
+    // Whole functions and context were asked for to be read, so they keep their room.
+    let are_bare = matches.loaded.iter().flat_map(|each| &each.hits).all(|hit| hit.lines.count() == 1);
     let is_flood = page.abridges() && matches.files.len() > 1 && (size > page.room() || matches.first_unread.is_some());
     let kept_back = page.reserve;
-    // Whole functions and context were asked for to be read, so they keep their room.
-    if is_flood && matches.loaded.iter().flat_map(|each| &each.hits).all(|hit| hit.lines.count() == 1) {
+    if is_flood && are_bare {
         page.reserve += page.room().saturating_sub(FLOOD_BYTES).max(page.room() / 2);
     }
     let unfinished = matches.loaded.iter().find_map(|each| Some((each.index, file(page, each, labels)?)));
@@ -120,6 +122,16 @@ fn label(Surrounding { selector, lines: Lines { first, last } }: &Surrounding, l
     }
 }
 
+/// Outside code, a path of ids or headings may be longer than the lines under it, and say less.
+///
+/// ```text
+/// in "{{ formset.prefix }}-group.{{ formset.prefix }}-heading" 8-14
+/// ```
+fn has_long_labels(view: &View, hits: &[Hit]) -> bool {
+    let is_long = |hit: &Hit| hit.within.as_ref().is_some_and(|symbol| symbol.selector.len() > LONGEST_LABEL);
+    !view.source().language().is_some_and(|language| language.is_code()) && hits.iter().any(is_long)
+}
+
 /// Gives the line to go on from, if the budget ran out.
 fn file(page: &mut Page, FileHits { view, hits, .. }: &FileHits, labels: Labels) -> Option<usize> {
     let first = hits.first()?;
@@ -127,6 +139,7 @@ fn file(page: &mut Page, FileHits { view, hits, .. }: &FileHits, labels: Labels)
         return Some(first.number);
     }
     read::notes(view).iter().for_each(|note| _ = page.note(note));
+    let labels = if !page.is_json() && has_long_labels(view, hits) { Labels::None } else { labels };
     let (mut introduced, mut next_hit, mut reached) = (&None, 0, 0);
     for run in Lines::union(hits.iter().map(|hit| hit.lines)) {
         for number in run.numbers() {
@@ -142,9 +155,11 @@ fn file(page: &mut Page, FileHits { view, hits, .. }: &FileHits, labels: Labels)
                 }
                 introduced = &hit.within;
             }
-            let fitted = match view.text().line(number).is_empty() {
-                true if number != hit.number && number != run.first && number != run.last => page.inner_line(number),
-                _ => page.short_line(number, if number == hit.number { hit.matched.start } else { 0 }),
+            let is_inner = ![hit.number, run.first, run.last].contains(&number);
+            let fitted = if is_inner && view.text().line(number).len() <= LONG_LINE {
+                page.inner_line(number)
+            } else {
+                page.short_line(number, if number == hit.number { hit.matched.start } else { 0 })
             };
             if !fitted {
                 return Some(if number <= reached { hits[next_hit - 1].number } else { hit.number });

@@ -21,8 +21,8 @@ use stet_workspace::{Error, Outcome, Output, Response, Shown};
 
 use self::page::Page;
 
-/// Agent shells cut a command's output soon after this.
-pub const SHELL_BUDGET: usize = 16_000;
+/// Agents' shells cut a call's output at about 30,000 bytes, and a read often shares its call with a search or a test.
+pub const SHELL_BUDGET: usize = 24_000;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {

@@ -27,7 +27,7 @@ struct Row<'a> {
 }
 
 pub fn outline(page: &mut Page, outlines: &Outlines) {
-    outlines.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    outlines.errors.iter().for_each(|error| page.problem(error));
     outlines.overviews.iter().for_each(|each| overview(page, each));
     let skeletons: Vec<_> = outlines.files.iter().map(Skeleton::of).collect();
     if let Some(rest) = show(page, &skeletons).or_else(|| (!outlines.unread.is_empty()).then(Vec::new)) {

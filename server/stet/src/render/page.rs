@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::{Map, Value, json};
 use stet_core::{Lines, script};
 use stet_workspace::store::SHORT_DIGITS;
-use stet_workspace::{Output, Shown, View};
+use stet_workspace::{Error, Output, Shown, View};
 
 use super::json::LineItems;
 use super::{Reply, Status};
@@ -16,6 +16,7 @@ const JSON_FRAME: usize = 120;
 const JSON_FILE_FRAME: usize = 60;
 /// Outside a read, a longer line is cut.
 pub const LONG_LINE: usize = 240;
+const MOST_MARKS: usize = 4;
 
 pub struct Page<'a> {
     /// Texts whose ids are known, since some need more digits than usual.
@@ -36,6 +37,8 @@ struct File {
     shown: Shown,
     json: Map<String, Value>,
     lines: LineItems,
+    /// The last line that was shown with its number.
+    numbered: usize,
 }
 
 impl<'a> Page<'a> {
@@ -115,7 +118,7 @@ impl<'a> Page<'a> {
         self.used += cost;
         let _ = writeln!(self.text, "{}", script::header(&view.location.name, blob));
         let shown = Shown { view: view.clone(), blob: blob.to_owned(), is_stored, lines: Vec::new() };
-        self.file = Some(File { shown, json: file_json(view, blob), lines: LineItems::default() });
+        self.file = Some(File { shown, json: file_json(view, blob), lines: LineItems::default(), numbered: 0 });
         true
     }
 
@@ -165,12 +168,24 @@ impl<'a> Page<'a> {
         self.line_part(number, None, ("", ""))
     }
 
-    /// A line between two that are shown. If it is empty it needs no number.
+    /// A line between two that are shown, without its number if it is empty, or a few marks straight below a number.
+    /// So a reader never has to count further than one.
+    ///
+    /// ```text
+    /// 7→        return 1;
+    ///  →    }
+    /// 9→}
+    /// ```
     pub fn inner_line(&mut self, number: usize) -> bool {
-        if self.file.as_ref().is_none_or(|file| !file.shown.view.text().line(number).is_empty()) {
-            return self.line(number);
-        }
-        let fitted = self.line_entry("", number, "", None);
+        let Some(file) = &self.file else { return false };
+        let (document, is_below_number) = (file.shown.view.document.clone(), file.numbered + 1 == number);
+        let line = document.text().line(number);
+        let row = match line {
+            "" => String::new(),
+            _ if is_below_number && is_only_marks(line) => format!("\t{line}"),
+            _ => return self.line(number),
+        };
+        let fitted = self.line_entry(&row, number, line, None);
         if fitted {
             self.saw(Lines::one(number));
         }
@@ -197,6 +212,7 @@ impl<'a> Page<'a> {
         let place = part.as_ref().map(|part| (part.start, part.end < line.len()));
         let fitted = shown.len() < self.room()
             && self.line_entry(&format!("{number}\t{before}{shown}{after}"), number, &shown, place);
+        self.file.iter_mut().for_each(|file| file.numbered = number);
         if fitted && before.is_empty() && part.is_none_or(|part| part.end == line.len()) {
             self.saw(Lines::one(number));
         }
@@ -268,10 +284,11 @@ impl<'a> Page<'a> {
     }
 
     /// Says what is wrong with one argument, and lets the others go on.
-    pub fn problem(&mut self, message: &str) {
+    pub fn problem(&mut self, error: &Error) {
         self.end_file();
         self.status = Status::Refused;
-        let message = cut(message, self.room() / 2);
+        let message = error.to_string();
+        let message = cut(&message, self.room() / 2);
         self.entry("errors", message, || message.into());
     }
 
@@ -280,6 +297,12 @@ impl<'a> Page<'a> {
         self.top.shift_insert(0, "ok".to_owned(), (self.status == Status::Done).into());
         Reply { status: self.status, text: self.text, json: self.top.into(), shown: self.shown }
     }
+}
+
+/// Such as `}`, `]);` or `*/`.
+fn is_only_marks(line: &str) -> bool {
+    let marks = line.trim_start_matches([' ', '\t']);
+    (1..=MOST_MARKS).contains(&marks.len()) && marks.bytes().all(|byte| byte.is_ascii_punctuation())
 }
 
 fn file_json(view: &View, blob: &str) -> Map<String, Value> {

@@ -19,7 +19,7 @@ const MOST_REPEATED_BYTES: usize = 1_000;
 const FOLDED: &str = "(… marks folded lines: read or edit them by range or symbol)";
 
 pub fn read(page: &mut Page, reading: &Reading) -> Result<()> {
-    reading.errors.iter().for_each(|error| page.problem(&error.to_string()));
+    reading.errors.iter().for_each(|error| page.problem(error));
     reading.notes.iter().for_each(|note| _ = page.note(note));
     let mut layouts = layout::of(page, &reading.excerpts);
     let is_abridged =

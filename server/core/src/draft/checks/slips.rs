@@ -102,7 +102,10 @@ impl Typed<'_> {
         let as_read = |line: &str| numbered(line, "\t").or_else(|| numbered(line, "→")).map(|(number, _)| number);
         let first = self.written().next()?;
         let starts_here = |number: usize| number.abs_diff(home.line_of(self.range.start)) <= 1;
-        let is_all_numbered = self.written().all(|line| as_read(line).is_some() || line.parse::<usize>().is_ok())
+        // A read gives a closing bracket only its tab.
+        let is_bare_row = |line: &str| line.starts_with('\t') && !line.contains(char::is_alphanumeric);
+        let is_row = |line: &str| as_read(line).is_some() || line.parse::<usize>().is_ok() || is_bare_row(line);
+        let is_all_numbered = self.written().all(is_row)
             && as_read(first).is_some_and(|number| self.is_code() || (!home.is_empty() && starts_here(number)));
         let line = if is_all_numbered {
             first

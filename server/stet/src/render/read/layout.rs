@@ -111,8 +111,8 @@ impl Fitter<'_> {
         SHOWN_BODIES.into_iter().find_map(|longest| {
             let folds = fold::within(&candidates, self.part.run.lines, longest);
             // Whoever names a class likely wants its bodies, so they stay for as long as they fit.
-            let limit =
-                if longest == usize::MAX && self.part.extent == Extent::File { share.min(FOLD_BYTES) } else { share };
+            let keeps_bodies = longest == usize::MAX && self.part.extent == Extent::Container;
+            let limit = if keeps_bodies || longest == 1 { share } else { share.min(FOLD_BYTES) };
             self.cost(layout, &folds, limit).map(|cost| (folds, cost))
         })
     }

@@ -68,6 +68,12 @@ fn hunk(page: &mut Page, change: &Change, after: &View, hunk: &Hunk) -> bool {
         }
     }
     let Some(added) = hunk.added() else { return true };
+    // The sender of a vi script typed or chose these lines, and needs only to see where they went.
+    if change.cursor.is_some() && change.finer.is_empty() && !page.is_json() && added.count() > 1 {
+        let shown = page.short_line(added.numbers().find(|&number| !text.is_blank(number)).unwrap_or(added.first), 0);
+        page.filler(&format!("… to {}", added.last));
+        return shown;
+    }
     if added.count() <= if change.finer.is_empty() { SHORT_RUN } else { SHORT_MERGED_RUN } {
         return added.numbers().all(|number| page.short_line(number, focus));
     }
