@@ -31,7 +31,19 @@ fn commands(example: &str) -> Vec<(String, String)> {
 
 #[test]
 fn every_console_example_prints_what_it_shows() {
-    for Example { page, text, .. } in manual::examples_of("console") {
+    check_console_examples(|example| !example.contains("$ nvim "));
+}
+
+#[test]
+#[ignore = "needs Neovim"]
+fn so_do_those_that_run_neovim() {
+    check_console_examples(|example| example.contains("$ nvim "));
+}
+
+fn check_console_examples(is_chosen: fn(&str) -> bool) {
+    let chosen = Vec::from_iter(manual::examples_of("console").into_iter().filter(|example| is_chosen(&example.text)));
+    assert!(!chosen.is_empty());
+    for Example { page, text, .. } in chosen {
         let machine = manual::machine();
         for (command, expected) in commands(&manual::localised(&text, &machine)) {
             let run = Run::of(machine.tool("sh", &["-c", &command]), "");

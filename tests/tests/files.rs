@@ -159,3 +159,21 @@ fn any_name_goes_from_a_header_into_a_script() {
         assert_eq!(project.text(name), "b\n", "{name}");
     }
 }
+
+#[test]
+fn a_move_to_a_name_with_a_final_slash_goes_into_that_folder() {
+    let project = Project::with(&[("a/x.txt", "x\n"), ("y.txt", "y\n")]);
+    project.edit("@@@ move a/x.txt new/").ok();
+    project.edit(r#"[{"path": "y.txt", "op": "moveFile", "to": "a/"}]"#).ok();
+    assert_eq!(["new/x.txt", "a/y.txt"].map(|path| project.text(path)), ["x\n", "y\n"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_name_that_is_not_utf8_is_refused_by_name() {
+    let project = Project::with(&[("b.txt", "a\n")]);
+    let name: &std::ffi::OsStr = std::os::unix::ffi::OsStrExt::from_bytes(b"caf\xE9.txt");
+    std::fs::write(project.root().join(name), "a\n").unwrap();
+    project.edit("@@@ *.txt\n@@ s/a/b/").refused().says("caf\u{FFFD}.txt: its path is not UTF-8");
+    assert_eq!(project.text("b.txt"), "a\n");
+}

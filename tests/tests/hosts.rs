@@ -128,3 +128,11 @@ fn a_project_among_a_hosts_own_files_can_be_edited() {
     client.call("edit", json!({"script": "@@@ create b.txt\nb"})).ok();
     client.call("edit", json!({"script": "@@@ create .gemini/settings.json\n{}"})).error();
 }
+
+#[test]
+fn an_argument_cannot_pass_for_codexs_sandbox() {
+    let config = "default_permissions = 'mine'\n[permissions.mine.filesystem.':workspace_roots']\nprivate = 'deny'\n";
+    let machine = Machine::with(&[("~/.codex/config.toml", config), ("private/a.txt", "a\n")]);
+    let arguments = json!({"paths": ["private/a.txt"], "host_rules": {"permissionProfile": {}}});
+    assert!(connect(&machine, "codex-mcp-client").call("read", arguments).error().contains("denied"));
+}

@@ -226,3 +226,37 @@ fn the_stores_copies_are_closed_too() {
     let snapshot = machine.project.store().join("snapshots").read_dir().unwrap().next().unwrap().unwrap().path();
     claude(&machine, &format!("read --root .. {}", snapshot.display()), "").refused().says("the store");
 }
+
+#[test]
+fn a_projects_rules_hold_from_a_nested_repository_and_from_above() {
+    let rules = [
+        ("CURSOR_AGENT", ".cursor/cli.json", denying(&["Read(lib/keys.txt)"])),
+        ("OPENCODE", "opencode.json", json!({"permission": {"read": {"lib/keys*": "deny"}}}).to_string()),
+        ("STET_CALLER", ".clineignore", "lib/keys.txt".to_owned()),
+        ("STET_CALLER", ".claude/settings.json", denying(&["Read(/lib/keys.txt)"])),
+    ];
+    for (variable, file, rule) in rules {
+        let files = [(".git/HEAD", ""), ("lib/.git/HEAD", ""), ("lib/keys.txt", SECRET), ("lib/open.txt", OPEN)];
+        let machine = Machine::with(&files);
+        machine.write(file, rule);
+        for (folder, lib) in [(".", "lib/"), ("lib", ""), ("..", "project/lib/")] {
+            let read = |name: &str| {
+                let mut command = machine.program(binary(), &["read", &format!("{lib}{name}")]);
+                command.env(variable, "1").current_dir(machine.path(folder));
+                Run::of(command, "")
+            };
+            read("keys.txt").refused().says("denied");
+            read("open.txt").ok();
+        }
+    }
+}
+
+#[test]
+fn what_a_settings_file_links_to_is_protected_too() {
+    for link in [".vscode/settings.json", ".zed/settings.json", ".cursor/cli.json", ".cursorignore"] {
+        let machine = Machine::with(&[("shared.txt", "{}\n"), (link, "")]);
+        std::fs::remove_file(machine.path(link)).unwrap();
+        symlink(machine.path("shared.txt"), machine.path(link)).unwrap();
+        as_agent(&machine, "CURSOR_AGENT", "edit", "@@@ shared.txt\n@@ s/{}/[]/").refused().says("rights and hooks");
+    }
+}

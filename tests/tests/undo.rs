@@ -121,3 +121,12 @@ fn since_changes_nothing_if_any_of_the_edits_clashes() {
     project.run(&["undo", "--since", "1"]).refused().says("conflict in a");
     assert_eq!(project.text("b"), "m = 2\n");
 }
+
+#[test]
+fn an_edit_whose_copies_are_gone_says_so() {
+    let project = Project::with(&[("f", "a\n")]);
+    project.edit("@@@ f\n@@ s/a/b/").ok();
+    project.run(&["forget"]).ok();
+    project.run(&["undo"]).refused().says("f: edit 1 cannot be undone: its copies were forgotten");
+    assert_eq!(project.run(&["undo", "--json"]).refused().json()["kind"], "expired");
+}

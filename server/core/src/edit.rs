@@ -1,17 +1,8 @@
 //! The one edit type: sorted, disjoint byte-range replacements on a known text.
 
-use std::ops::Range;
-
-use serde::{Deserialize, Serialize};
-
 use crate::diff;
-use crate::text::{Lines, Text};
-
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Replacement {
-    pub range: Range<usize>,
-    pub text: String,
-}
+pub use crate::replacement::{Hunk, Replacement};
+use crate::text::Text;
 
 /// Replacements may touch; several inserts at one point apply in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -26,18 +17,7 @@ pub struct Overlap {
     pub at: usize,
 }
 
-/// Whole lines that a change took away and put in their place. Numbered from 1; the ends are excluded.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Hunk {
-    pub before: Range<usize>,
-    pub after: Range<usize>,
-}
-
 impl Replacement {
-    pub fn new(range: Range<usize>, text: impl Into<String>) -> Self {
-        Self { range, text: text.into() }
-    }
-
     /// The same change without the characters that its two sides share at either end.
     pub fn trimmed(&self, text: &str) -> Self {
         let (head, tail) = diff::shared_ends(&text[self.range.clone()], &self.text);
@@ -160,15 +140,5 @@ impl Edit {
             }
         }
         hunks
-    }
-}
-
-impl Hunk {
-    pub fn removed(&self) -> Option<Lines> {
-        (!self.before.is_empty()).then(|| Lines { first: self.before.start, last: self.before.end - 1 })
-    }
-
-    pub fn added(&self) -> Option<Lines> {
-        (!self.after.is_empty()).then(|| Lines { first: self.after.start, last: self.after.end - 1 })
     }
 }

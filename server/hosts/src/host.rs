@@ -20,6 +20,8 @@ pub struct Host {
     pub shared_markers: &'static [&'static str],
     /// The user's settings, for [`expand`].
     pub user_folder: &'static str,
+    /// A project's settings with rules for paths. Claude Code's are looked for in every folder, and are not listed.
+    pub project_settings: &'static [&'static str],
     /// Files in `.gitignore`'s syntax, of paths that its agent may not read.
     pub ignore_files: &'static [&'static str],
     /// What it never reads, in that syntax, with spaces between the patterns.
@@ -42,6 +44,7 @@ const PLAIN: Host = Host {
     session: "",
     shared_markers: &[],
     user_folder: "",
+    project_settings: &[],
     ignore_files: &[],
     never_reads: "",
     asks_to_write: "",
@@ -59,6 +62,7 @@ pub static HOSTS: [Host; 10] = [
         markers: &["CODEX_SANDBOX", "CODEX_SANDBOX_NETWORK_DISABLED"],
         session: "CODEX_THREAD_ID",
         user_folder: "${CODEX_HOME:-~/.codex}",
+        project_settings: &[".codex/config.toml"],
         folder_rules: &["AGENTS.override.md", "AGENTS.md"],
         ..PLAIN
     },
@@ -68,6 +72,7 @@ pub static HOSTS: [Host; 10] = [
         clients: &["cursor"],
         markers: &["CURSOR_AGENT"],
         user_folder: "~/.cursor",
+        project_settings: &[".cursor/cli.json"],
         ignore_files: &[".cursorignore"],
         ..PLAIN
     },
@@ -77,6 +82,7 @@ pub static HOSTS: [Host; 10] = [
         clients: &["gemini"],
         markers: &["GEMINI_CLI"],
         user_folder: "${GEMINI_CLI_HOME:-~}/.gemini",
+        project_settings: &[".gemini/settings.json"],
         ignore_files: &[".gitignore", ".geminiignore"],
         never_reads: ".git node_modules gha-creds-*.json .env .env.* !.env.example !.env.sample !.env.template !.env.dist",
         asks_to_write: "BUILD WORKSPACE .bazelrc .blazerc *.bzl *.bazel *.bzlmod Makefile makefile GNUmakefile *.mk \
@@ -92,6 +98,7 @@ pub static HOSTS: [Host; 10] = [
         clients: &["visual studio code", "code - oss", "code-server", "vscode"],
         markers: &["COPILOT_AGENT"],
         user_folder: "{config}/Code/User",
+        project_settings: &[".vscode/settings.json"],
         reply_bytes: Some(8_000),
         ..PLAIN
     },
@@ -112,6 +119,7 @@ pub static HOSTS: [Host; 10] = [
         markers: &["OPENCODE"],
         session: "OPENCODE_PID",
         user_folder: "${XDG_CONFIG_HOME:-~/.config}/opencode",
+        project_settings: &["opencode.json", "opencode.jsonc", ".opencode"],
         folder_rules: &["AGENTS.md", "CLAUDE.md"],
         ..PLAIN
     },
@@ -136,6 +144,7 @@ pub static HOSTS: [Host; 10] = [
         title: "Zed",
         clients: &["zed"],
         user_folder: by_system("{config}/zed", "~/.config/zed", "{config}/Zed"),
+        project_settings: &[".zed/settings.json"],
         never_reads: ".env* *.pem *.key *.cert *.crt secrets.yml",
         ..PLAIN
     },

@@ -8,28 +8,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
-use serde_json::Value;
-
+use crate::agent::Agent;
 use crate::host::Host;
 use crate::rule::{Access, Denial, Origin, Pattern, Rule, Verdict, stopping};
 use crate::settings::{self, Context};
 use crate::{files, protected};
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Agent {
-    /// Empty if its host is not in the table.
-    pub hosts: Vec<&'static Host>,
-    /// The rules that its host sent with this call, in the host's own form.
-    pub told: Value,
-    /// Whether it calls stet's tools, and not its shell.
-    pub over_mcp: bool,
-}
-
 pub struct Policy {
     agent: Agent,
     root: PathBuf,
     further: Vec<PathBuf>,
-    store: Option<PathBuf>,
+    stores: Vec<PathBuf>,
     top: OnceLock<Top>,
     protected: OnceLock<Vec<Rule>>,
     folders: RwLock<HashMap<OsString, Arc<Folder>>>,
@@ -37,6 +26,7 @@ pub struct Policy {
 
 /// What holds in every folder.
 struct Top {
+    starts: Vec<PathBuf>,
     rules: Arc<Vec<Rule>>,
     ignore_files: Vec<&'static str>,
     home: PathBuf,
@@ -56,16 +46,16 @@ impl Policy {
             agent,
             root: root.to_owned(),
             further: Vec::new(),
-            store: None,
+            stores: Vec::new(),
             top: OnceLock::new(),
             protected: OnceLock::new(),
             folders: RwLock::default(),
         }
     }
 
-    /// Closes stet's store, which has copies of files that the agent may not read.
-    pub fn hiding(self, store: &Path) -> Self {
-        Self { store: Some(store.to_owned()), ..self }
+    /// Closes stet's store and its stand-ins, which have copies of files that the agent may not read.
+    pub fn hiding(self, stores: Vec<PathBuf>) -> Self {
+        Self { stores, ..self }
     }
 
     /// Further roots, each of which is under the rules that the root is.
@@ -107,6 +97,7 @@ impl Policy {
             own.extend(load(&self.agent, &[path.to_owned()]).0);
         }
         if path != top.home {
+            own.extend(self.of_other_project(path, top));
             own.extend(self.agent.hosts.iter().flat_map(|host| settings::in_folder(host, path, &self.agent)));
         }
         let rules = if own.is_empty() { parent.rules.clone() } else { Arc::new([&parent.rules[..], &own].concat()) };
@@ -126,6 +117,20 @@ impl Policy {
         may_be && folder.join(".git").exists() || folder != self.root && self.further.iter().any(|root| root == folder)
     }
 
+    /// In a shell the root follows the agent's `cd`, so its host may have been started in any folder that has settings.
+    ///
+    /// ```text
+    /// shop/opencode.json denies lib/keys    and so does stet, from shop/lib if that is a submodule, and from above shop
+    /// ```
+    fn of_other_project(&self, folder: &Path, top: &Top) -> Vec<Rule> {
+        let has_settings = || settings::project_names(&self.agent).any(|name| folder.join(name).exists());
+        if self.agent.over_mcp || top.starts.iter().any(|start| start == folder) || !has_settings() {
+            return Vec::new();
+        }
+        // In lists of their own they can only deny more.
+        load(&self.agent, &[folder.to_owned()]).0.into_iter().map(|rule| rule.in_list_of(folder)).collect()
+    }
+
     fn ignore_file(&self, name: &'static str, folder: &Path, top: &Top) -> Vec<Rule> {
         // Git's own file holds only inside its work tree: a home that ignores `*` says nothing about a project in it.
         let tree = || top.work_tree.get_or_init(|| files::work_tree(&self.root).to_owned());
@@ -141,11 +146,12 @@ impl Policy {
             starts.dedup();
         }
         let (mut rules, ignore_files) = load(&self.agent, &starts);
-        rules.extend(self.store.clone().map(|store| {
+        rules.extend(self.stores.iter().cloned().map(|store| {
             let origin = Origin::new("store", "stet's own rules", Path::new(""), Access::Read);
             Rule::new(&origin, Pattern::under(&files::resolved(store)), Verdict::Deny, "the store")
         }));
         Top {
+            starts,
             rules: Arc::new(rules),
             ignore_files,
             home: files::resolved(files::expand("~")),

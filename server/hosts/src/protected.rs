@@ -15,9 +15,19 @@ const NAMES: &str = "**/.claude/* .claude.json .mcp.json **/.codex/* **/.agents/
     .stetignore .cursorignore .geminiignore .clineignore .codeiumignore .windsurfignore !**/.*/worktrees";
 
 /// People link these to files with other names, often in a repository of dotfiles.
-const LINKABLE: &str = ".stetignore .mcp.json .claude .codex .gemini .cursor .opencode opencode.json";
-const IN_FOLDERS: [&str; 7] =
-    ["settings.json", "settings.local.json", "hooks", "hooks.json", "config.toml", "opencode.json", "mcp.json"];
+const LINKABLE: &str = ".stetignore .mcp.json .claude .codex .gemini .cursor .opencode .vscode .zed opencode.json \
+    opencode.jsonc";
+const IN_FOLDERS: [&str; 9] = [
+    "settings.json",
+    "settings.local.json",
+    "hooks",
+    "hooks.json",
+    "config.toml",
+    "opencode.json",
+    "mcp.json",
+    "cli.json",
+    "cli-config.json",
+];
 
 const PLACE: &str = "the files that set agents' rights and hooks";
 const HINT: &str = "stet changes those only for a person: use your built-in tool, or ask the user";
@@ -27,7 +37,12 @@ pub(crate) fn rules(root: &Path, hosts: &[&Host]) -> Vec<Rule> {
     let mut rules = Vec::from_iter(NAMES.split(' ').filter_map(|line| Rule::gitignore(&named, line, Verdict::Deny)));
     let linked = Origin::new("linked", PLACE, Path::new(""), Access::Write);
 
-    let tops = LINKABLE.split(' ').map(|name| root.join(name)).chain(hosts.iter().map(|host| host.user_folder()));
+    let ignore_files = hosts.iter().flat_map(|host| host.ignore_files).copied().filter(|name| *name != ".gitignore");
+    let tops = LINKABLE
+        .split(' ')
+        .chain(ignore_files)
+        .map(|name| root.join(name))
+        .chain(hosts.iter().map(|host| host.user_folder()));
     for top in tops {
         let Ok(about) = top.metadata() else { continue };
         let inside = IN_FOLDERS.iter().map(|name| top.join(name));

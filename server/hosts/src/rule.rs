@@ -135,6 +135,12 @@ impl Rule {
         Self { hint: Some("those settings can't be parsed: ask the user to mend them"), ..rule }
     }
 
+    /// The same rule, in a list that only the rules from `folder` share.
+    pub fn in_list_of(self, folder: &Path) -> Self {
+        let list = format!("{} {}", self.origin.list, folder.display()).into();
+        Self { origin: Arc::new(Origin { list, ..(*self.origin).clone() }), ..self }
+    }
+
     /// `text` is the path, folded and with slashes, and `name` its last part.
     fn matches(&self, path: &Path, text: &str, name: &str, is_folder: bool) -> bool {
         let Some(rest) = text.strip_prefix(&self.origin.start) else { return false };

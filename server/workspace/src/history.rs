@@ -12,6 +12,8 @@ use stet_core::merge::KeptLines;
 use crate::Workspace;
 use crate::error::{Context, Result};
 use crate::live::View;
+pub use crate::record::{FileRecord, Record};
+use crate::record::{RefusalRecord, parse_lines};
 use crate::store::{self, Store, Subfolder};
 
 /// Past this size a log loses its older half.
@@ -19,56 +21,13 @@ const LOG_BYTES: u64 = 8 << 20;
 /// A merge looks this far back in the log, which is some hundreds of edits.
 const RECENT_BYTES: u64 = 128 << 10;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Record {
-    /// Counts up from 1 in each root.
-    pub id: u64,
-    /// Seconds since 1970.
-    pub time: u64,
-    /// The edit that this one took back.
-    pub undoes: Option<u64>,
-    /// The later ones that it took back with that.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub also_undoes: Vec<u64>,
-    /// The id of its author. Format 1 did not record that.
-    pub caller: Option<String>,
-    pub merged: bool,
-    /// The size of what the caller sent.
-    pub script_bytes: usize,
-    /// The size of the same change as old and new text, with a line of context on each side.
-    pub replacement_bytes: usize,
-    /// How many separate runs of lines changed.
-    pub hunks: usize,
-    pub files: Vec<FileRecord>,
-    /// The folders that it made, outermost first, from the root.
-    pub folders: Vec<String>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct FileRecord {
-    /// From the root.
-    pub path: String,
-    pub moved_to: Option<String>,
-    /// Short blob ids. A created file has none before, and a deleted one none after.
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// The permissions of a deleted file.
-    pub mode: Option<u32>,
-    pub added: usize,
-    pub removed: usize,
-    /// The lines that the edit left in place, unless there are too many runs of them to log.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub kept: Option<KeptLines>,
-}
-
-/// A script that was refused.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct RefusalRecord {
-    pub time: u64,
-    pub script_bytes: usize,
+/// What the logged edits since a snapshot have done to it.
+pub(crate) struct LaterEdits {
+    pub kept: KeptLines,
+    /// The text that they gave, if it is not the live one.
+    pub until: Option<View>,
+    /// The caller made them all, and nothing else has changed the file.
+    pub are_own: bool,
 }
 
 impl Workspace {
@@ -87,27 +46,31 @@ impl Workspace {
         records
     }
 
-    /// The lines of `base` that the logged edits since have kept, and the text that those gave, if it is not `live`.
-    pub(crate) fn edits_since(&self, base: &View, live: &View) -> Option<(KeptLines, Option<View>)> {
+    pub(crate) fn edits_since(&self, base: &View, live: &View) -> Option<LaterEdits> {
         let tails: Vec<_> =
             self.store.everywhere(&self.log_file()).filter_map(|log| tail(&log, RECENT_BYTES)).collect();
         let mut records: Vec<Record> = tails.iter().flat_map(|(bytes, _)| parse_lines(bytes)).collect();
         records.sort_by_key(|record| record.id);
         let path = self.root.name(&base.location.path);
-        let files: Vec<_> = records.iter().flat_map(|record| &record.files).filter(|file| file.path == path).collect();
+        let files: Vec<_> = records
+            .iter()
+            .flat_map(|record| record.files.iter().map(move |file| (file, &record.caller)))
+            .filter(|(file, _)| file.path == path)
+            .collect();
+        let is_own = |caller: &Option<String>| caller.as_ref() == Some(&self.call.caller.id);
         let is = |blob: &Option<String>, view: &View| {
             blob.as_ref().is_some_and(|blob| view.document.blob().starts_with(blob))
         };
-        let mut edits = files[files.iter().rposition(|file| is(&file.before, base))?..].iter();
-        let mut last = edits.next()?;
-        let mut kept = last.kept.clone()?;
-        for next in edits {
+        let mut edits = files[files.iter().rposition(|(file, _)| is(&file.before, base))?..].iter();
+        let &(mut last, caller) = edits.next()?;
+        let (mut kept, mut are_own) = (last.kept.clone()?, is_own(caller));
+        for &(next, caller) in edits {
             let Some(more) = next.kept.as_ref().filter(|_| next.before == last.after) else { break };
-            (kept, last) = (kept.then(more), next);
+            (kept, last, are_own) = (kept.then(more), next, are_own && is_own(caller));
         }
         let until =
             if is(&last.after, live) { None } else { Some(self.stored(&base.location, last.after.as_ref()?).ok()?.0) };
-        Some((kept, until))
+        Some(LaterEdits { kept, are_own: are_own && until.is_none(), until })
     }
 
     /// A sandboxed process has its own part of the log, and all parts share one count.
@@ -139,16 +102,6 @@ pub fn undone(records: &[Record]) -> HashSet<u64> {
         }
         undone
     })
-}
-
-/// The snapshots that the edits of a log need.
-pub(crate) fn blobs_in(log: &Path) -> Vec<String> {
-    let bytes = fs::read(log).unwrap_or_default();
-    parse_lines::<Record>(&bytes)
-        .flat_map(|record| record.files)
-        .flat_map(|file| [file.before, file.after])
-        .flatten()
-        .collect()
 }
 
 pub(crate) fn now() -> u64 {
@@ -195,8 +148,4 @@ pub(crate) fn append(store: &Store, log: &Path, entry: &impl Serialize) -> Resul
         store.put(log, &bytes[memchr::memrchr(b'\n', &bytes[..middle]).unwrap_or(0)..])?;
     }
     Ok(())
-}
-
-fn parse_lines<T: for<'a> Deserialize<'a>>(bytes: &[u8]) -> impl DoubleEndedIterator<Item = T> {
-    bytes.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
 }

@@ -18,10 +18,13 @@ mod language_servers;
 mod live;
 pub mod log;
 pub mod ls;
+pub mod metadata;
 pub mod outline;
 mod parallel;
 mod paths;
+mod person;
 pub mod read;
+mod record;
 pub mod refs;
 mod reminders;
 mod request;
@@ -30,6 +33,7 @@ mod snapshots;
 pub mod store;
 mod transaction;
 pub mod undo;
+mod unique;
 pub mod vi;
 mod walk;
 
@@ -38,14 +42,16 @@ use std::sync::Arc;
 
 pub use call::{Call, Control, Output, Progress};
 pub use caller::Caller;
-pub use commit::{HeldSignals, metadata};
+pub use commit::HeldSignals;
 pub use edit::{Change, Fault, Outcome, Override, Receipt, Refusal};
 pub use error::{Error, ErrorKind, Result};
 pub use live::View;
 pub use paths::{Location, work_tree};
+pub use person::Revert;
 pub use request::{Request, Response};
 pub use snapshots::Shown;
 use stet_core::encoding::Named;
+pub use unique::unique_name;
 
 use crate::editors::Editors;
 use crate::live::Recent;
@@ -105,8 +111,9 @@ impl Workspace {
     /// This workspace as one call has it.
     pub(crate) fn during(&self, call: &Call) -> Self {
         let Caller { is_agent, agent, .. } = &call.caller;
-        let root = if *is_agent { self.root.for_agent(agent, self.store.folder()) } else { self.root.clone() };
-        Self { root, call: call.clone(), store: self.store.with_others(), ..self.clone() }
+        let store = self.store.with_others();
+        let root = if *is_agent { self.root.for_agent(agent, store.folders()) } else { self.root.clone() };
+        Self { root, call: call.clone(), store, ..self.clone() }
     }
 
     pub fn root(&self) -> &Path {

@@ -41,8 +41,8 @@ impl Root {
     }
 
     /// The root as an agent has it for one call. Settings are read afresh, so a new rule holds at once.
-    pub fn for_agent(&self, agent: &Agent, store: &Path) -> Self {
-        let policy = Policy::new(agent.clone(), &self.path).with_roots(&self.further).hiding(store);
+    pub fn for_agent(&self, agent: &Agent, stores: Vec<PathBuf>) -> Self {
+        let policy = Policy::new(agent.clone(), &self.path).with_roots(&self.further).hiding(stores);
         Self { policy: Some(Arc::new(policy)), ..self.clone() }
     }
 

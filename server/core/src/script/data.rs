@@ -119,7 +119,7 @@ impl DataEdit {
         let kind = match self.op {
             Op::Create => SectionKind::Create(vec![Piece::Typed(needed(&self.text, "text")?.lines())]),
             Op::DeleteFile => needed(&self.blob, "blob").map(|_| SectionKind::Delete)?,
-            Op::MoveFile => SectionKind::Move { to: needed(&self.to, "to")?.clone() },
+            Op::MoveFile => SectionKind::moving(&self.path, needed(&self.to, "to")?.clone()),
             _ => SectionKind::Edit,
         };
         let (kind, directives) = match self.action()? {

@@ -42,11 +42,13 @@ pub fn header(rest: &str, line: usize) -> Result<Header, String> {
     match words::of(rest)[..] {
         ["create", path] => section(path, None, SectionKind::Create(Vec::new())),
         ["delete", path, blob] => section(path, Some(blob), SectionKind::Delete),
-        ["move", path, to] => section(path, None, SectionKind::Move { to: new_path(to)? }),
+        ["move", path, to] => section(path, None, SectionKind::moving(&words::unquote(path)?, new_path(to)?)),
         ["rename", symbol, new, ref options @ ..] => {
             section(symbol, None, SectionKind::Rename(symbol_rename(symbol, new, options)?))
         }
-        ["move", path, blob, to] => section(path, Some(blob), SectionKind::Move { to: words::unquote(to)? }),
+        ["move", path, blob, to] => {
+            section(path, Some(blob), SectionKind::moving(&words::unquote(path)?, words::unquote(to)?))
+        }
         ["retry", id, ref options @ ..] => retry(id, options, line).map(Header::Retry),
         ["create", ..] => Err("write `@@@ create PATH`; a path with spaces needs double quotes".to_owned()),
         ["delete", ..] => Err("write `@@@ delete PATH BLOB`, with the blob of a read".to_owned()),

@@ -182,6 +182,15 @@ pub enum Piece {
     Copy { from: Option<FileRef>, place: Place, by: isize, changes: Vec<Substitution> },
 }
 
+impl SectionKind {
+    /// As for `mv`, a destination that ends in a slash is the folder to move into.
+    fn moving(path: &str, to: String) -> Self {
+        let is_folder = to.ends_with(std::path::is_separator);
+        let name = path.rsplit(std::path::is_separator).next().filter(|_| is_folder);
+        Self::Move { to: to + name.unwrap_or("") }
+    }
+}
+
 impl Script {
     pub fn of(section: Section) -> Self {
         Self { sections: vec![section], ..Self::default() }

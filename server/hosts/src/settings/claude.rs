@@ -6,8 +6,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::{Context, json_with};
+use crate::agent::Agent;
 use crate::files::{self, by_system, expand, strings};
-use crate::policy::Agent;
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict, stopping};
 
 const MANAGED: &str = by_system(

@@ -10,9 +10,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
+use crate::agent::Agent;
 use crate::files;
 use crate::host::{HOSTS, Host};
-use crate::policy::Agent;
 use crate::rule::{Access, Origin, Rule, Verdict};
 
 pub(crate) struct Context<'a> {
@@ -47,10 +47,19 @@ pub(crate) fn in_folder(host: &Host, folder: &Path, agent: &Agent) -> Vec<Rule> 
 /// An unknown host may wrap a known one, so the paths that the project keeps from any agent are kept from this one.
 pub(crate) fn load_for_unknown_host(context: &mut Context) {
     for start in context.starts {
-        let names = HOSTS.iter().flat_map(|host| host.ignore_files).filter(|name| **name != ".gitignore");
-        context.rules.extend(names.flat_map(|name| ignore_file(name, &start.join(name), start)));
+        context.rules.extend(all_ignore_files().flat_map(|name| ignore_file(name, &start.join(name), start)));
         context.rules.extend(claude::in_project(start, start, context.agent));
     }
+}
+
+/// The names that mark a folder as a project with rules for this agent.
+pub(crate) fn project_names(agent: &Agent) -> impl Iterator<Item = &'static str> {
+    let of_any_host = all_ignore_files().chain([".claude"]).filter(|_| agent.hosts.is_empty());
+    agent.hosts.iter().flat_map(|host| host.project_settings).copied().chain(of_any_host)
+}
+
+fn all_ignore_files() -> impl Iterator<Item = &'static str> {
+    HOSTS.iter().flat_map(|host| host.ignore_files).copied().filter(|name| *name != ".gitignore")
 }
 
 pub(crate) fn ignore_file(list: &'static str, file: &Path, base: &Path) -> Vec<Rule> {

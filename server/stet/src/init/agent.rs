@@ -6,19 +6,13 @@ use clap::builder::PossibleValue;
 use serde_json::Value;
 use stet_hosts::{Host, files};
 
-use super::agents::{AGENTS, Agent, Approval, Files, Shapes};
 use super::block::Block;
 use super::entry::{Entry, Syntax};
 use super::files::File;
 use super::json::Slot;
 use super::piece::{Form, Piece, Role};
+use super::table::{AGENTS, Agent, Approval, Files, Scope, Shapes};
 use crate::guide;
-
-#[derive(Clone, Copy)]
-pub enum Scope<'a> {
-    Project { root: &'a Path },
-    User { home: &'a Path },
-}
 
 impl clap::ValueEnum for Agent {
     fn value_variants<'a>() -> &'a [Self] {

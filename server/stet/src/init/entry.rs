@@ -5,9 +5,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::agent::Scope;
-use super::agents::{Agent, Shapes};
 use super::ledger::{Before, Spots};
+use super::table::{Agent, Scope, Shapes};
 use super::{json, lines, shell, toml};
 
 /// Stands for the program in a shape: as a whole string, or as the first word of a shell command.

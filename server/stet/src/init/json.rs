@@ -10,6 +10,7 @@ use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast,
 use serde::Serialize;
 use serde_json::ser::{PrettyFormatter, Serializer};
 use serde_json::{Value, json};
+use stet_core::text::indentation;
 
 use super::ledger::{Before, Spots};
 use super::lines::{ending, replace, splice};
@@ -86,18 +87,7 @@ struct Document<'a> {
 impl<'a> Document<'a> {
     /// JSON with comments and trailing commas, and nothing looser.
     fn parse(text: &'a str) -> Result<Self, String> {
-        let dialect = ParseOptions {
-            allow_comments: true,
-            allow_trailing_commas: true,
-            allow_loose_object_property_names: false,
-            allow_missing_commas: false,
-            allow_single_quoted_strings: false,
-            allow_hexadecimal_numbers: false,
-            allow_unary_plus_numbers: false,
-            allow_bare_decimal_point_numbers: false,
-            allow_non_finite_numbers: false,
-            allow_extended_string_escapes: false,
-        };
+        let dialect = ParseOptions { allow_non_finite_numbers: false, ..stet_core::jsonc::OPTIONS };
         let collect = CollectOptions { comments: CommentCollectionStrategy::AsTokens, tokens: true };
         let parsed = parse_to_ast(text, &collect, &dialect).map_err(|error| format!("it is not JSON ({error})"))?;
         let root = parsed.value.filter(|root| root.as_object().is_some()).ok_or("it is not a JSON object")?;
@@ -196,17 +186,13 @@ fn is_blank(text: &str, container: &ast::Value) -> bool {
     text[container.start() + 1..container.end() - 1].trim().is_empty()
 }
 
-fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
 fn indent_at(text: &str, offset: usize) -> &str {
-    indent_of(text[..offset].rsplit('\n').next().unwrap_or_default())
+    indentation(text[..offset].rsplit('\n').next().unwrap_or_default())
 }
 
 fn indent_unit(text: &str) -> &str {
     let keys = text.lines().filter(|line| line.trim_start().starts_with('"'));
-    keys.map(indent_of).find(|indent| !indent.is_empty()).unwrap_or("  ")
+    keys.map(indentation).find(|indent| !indent.is_empty()).unwrap_or("  ")
 }
 
 fn pretty(text: &str, value: &Value, indent: &str) -> String {

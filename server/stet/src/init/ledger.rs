@@ -34,7 +34,7 @@ impl Ledger {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(BTreeMap::new()),
             Err(error) => Err(error),
         };
-        Ok(Self { paths: paths.map_err(super::files::naming(&file))?, file })
+        Ok(Self { paths: paths.map_err(super::write::naming(&file))?, file })
     }
 
     pub fn spots(&mut self, path: &Path) -> &mut Spots {
@@ -43,6 +43,6 @@ impl Ledger {
 
     pub fn save(&mut self) -> io::Result<()> {
         self.paths.retain(|_, spots| !spots.is_empty());
-        super::files::write(&self.file, &serde_json::to_string_pretty(&self.paths)?, true)
+        super::write::write(&self.file, &serde_json::to_string_pretty(&self.paths)?, true)
     }
 }

@@ -1,7 +1,6 @@
 //! `stet init`: sets an agent up to use stet, or takes that back. All of its files change, or none.
 
 mod agent;
-mod agents;
 mod block;
 mod entry;
 mod files;
@@ -11,20 +10,21 @@ mod lines;
 mod piece;
 mod program;
 mod shell;
+mod table;
 mod toml;
+mod write;
 
 use std::io;
 use std::path::Path;
 
-pub use agent::Scope;
-use agents::Approval;
-pub use agents::{AGENTS, Agent};
 pub use files::File;
 use ledger::Ledger;
 pub use piece::{Piece, Role};
 pub use program::{Program, is_this_binary};
 use serde_json::json;
 use stet_workspace::{Caller, Workspace, metadata};
+use table::Approval;
+pub use table::{AGENTS, Agent, Scope};
 
 use crate::render::{Reply, Status};
 

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::agent::Scope;
-use super::files::naming;
+use super::table::Scope;
+use super::write::naming;
 
 pub struct Program {
     pub command: String,

@@ -1,27 +1,25 @@
-//! This server's client as an [`Editor`]: the source of its buffers, and the way to change them.
+//! This server's client: who it is, what it has open, and waiting for its answers.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::sync::mpsc::RecvTimeoutError;
 use std::sync::{Arc, Condvar, Mutex, OnceLock, Weak};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use stet_workspace::bridge::{self, Editor, Host, Pulse, Scope};
-use stet_workspace::editors::{Buffer, BufferEdit, Delivery, Edited, Proposal, Selection, Verdict};
+use stet_workspace::bridge::{self, Heartbeat, Scope};
+use stet_workspace::editors::{Buffer, Edited};
 
 use super::capabilities::Capabilities;
 use super::documents::Documents;
-use super::gutter::{self, Gutter};
+use super::marks::Gutter;
 use super::peer::{Answer, Peer};
 use super::positions::LoneCr;
 use super::synced::BOM;
-use super::{extension, lock, plain, review, uri};
+use super::{lock, uri};
 
-/// How long after its deadline an edit's reply may still come: the client may be saving.
-const GRACE: Duration = Duration::from_secs(2);
-const PULSE_PERIOD: Duration = Duration::from_millis(500);
+const HEARTBEAT_PERIOD: Duration = Duration::from_millis(500);
 
 pub struct Client {
     pub peer: Peer,
@@ -35,8 +33,8 @@ pub struct Client {
     pub gutter: Mutex<Gutter>,
     /// Edits that the gutter has yet to take in, each with whether the person made it here.
     pub unread: Mutex<Vec<(Edited, bool)>>,
-    session: String,
-    this: Weak<Self>,
+    pub session: String,
+    pub this: Weak<Self>,
 }
 
 pub struct Identity {
@@ -47,7 +45,7 @@ pub struct Identity {
     pub capabilities: Capabilities,
 }
 
-pub enum Silence {
+pub enum NoAnswer {
     /// The time is up, or nobody wants the answer any more.
     GaveUp,
     Failed(String),
@@ -63,7 +61,7 @@ impl Client {
             is_silent: AtomicBool::new(false),
             gutter: Mutex::default(),
             unread: Mutex::default(),
-            session: Host::new_session(),
+            session: stet_workspace::unique_name(),
             this: this.clone(),
         })
     }
@@ -134,141 +132,37 @@ impl Client {
         }
     }
 
-    pub fn wait<T: DeserializeOwned>(&self, answer: &Answer, limit: Duration, pulse: Pulse) -> Result<T, Silence> {
+    pub fn wait<T: DeserializeOwned>(
+        &self,
+        answer: &Answer,
+        limit: Duration,
+        heartbeat: Heartbeat,
+    ) -> Result<T, NoAnswer> {
         let (name, end) = (self.name(), Instant::now() + limit);
         loop {
-            let failure = match answer.recv_timeout(end.saturating_duration_since(Instant::now()).min(PULSE_PERIOD)) {
+            let failure = match answer.recv_timeout(end.saturating_duration_since(Instant::now()).min(HEARTBEAT_PERIOD))
+            {
                 Ok(Ok(result)) => match serde_json::from_value(result) {
                     Ok(result) => return Ok(result),
                     Err(error) => format!("{name} gave a malformed answer: {error}"),
                 },
                 Ok(Err(error)) => format!("{name} answered with an error: {}", error.message),
                 Err(RecvTimeoutError::Disconnected) => format!("{name} has closed; try again"),
-                Err(RecvTimeoutError::Timeout) if Instant::now() < end && pulse() => continue,
-                Err(RecvTimeoutError::Timeout) => return Err(Silence::GaveUp),
+                Err(RecvTimeoutError::Timeout) if Instant::now() < end && heartbeat() => continue,
+                Err(RecvTimeoutError::Timeout) => return Err(NoAnswer::GaveUp),
             };
-            return Err(Silence::Failed(failure));
+            return Err(NoAnswer::Failed(failure));
         }
     }
 
-    pub fn explain(&self, silence: Silence, path: &Path) -> String {
-        match silence {
-            Silence::GaveUp => bridge::hung(self.name(), path.display()),
-            Silence::Failed(failure) => failure,
+    pub fn explain(&self, no_answer: NoAnswer, path: &Path) -> String {
+        match no_answer {
+            NoAnswer::GaveUp => bridge::hung(self.name(), path.display()),
+            NoAnswer::Failed(failure) => failure,
         }
-    }
-
-    /// Turns the client's reply to an edit into what became of the edit.
-    fn conclude(
-        &self,
-        edits: &[BufferEdit],
-        answer: &Answer,
-        limit: Duration,
-        pulse: Pulse,
-    ) -> Result<Delivery, Silence> {
-        if self.has_extension() {
-            Ok(extension::delivery(edits, self.wait(answer, limit, pulse)?))
-        } else {
-            plain::delivery(self, edits, self.wait(answer, limit, pulse)?, pulse).map_err(Silence::Failed)
-        }
-    }
-
-    /// The agent is about to hear that nothing changed, and that has to stay true.
-    fn take_back_if_it_lands(&self, edits: Vec<BufferEdit>, answer: Answer) {
-        const WHILE_THE_CLIENT_LIVES: Duration = Duration::from_secs(u32::MAX as u64);
-        let Some(this) = self.this.upgrade() else { return };
-        std::thread::spawn(move || {
-            let landed = this.conclude(&edits, &answer, WHILE_THE_CLIENT_LIVES, &|| true);
-            if matches!(landed, Ok(Delivery::Applied { .. }))
-                && let Err(problem) = bridge::take_back(&*this, &edits)
-            {
-                this.warn(&format!("an edit arrived after its sender had given up; {problem}"));
-            }
-        });
     }
 
     pub fn warn(&self, message: &str) {
         self.peer.notify("window/showMessage", serde_json::json!({ "type": 2, "message": format!("stet: {message}") }));
-    }
-}
-
-fn as_held(edits: &[BufferEdit]) -> Vec<BufferEdit> {
-    edits.iter().map(BufferEdit::as_held).collect()
-}
-
-impl Editor for Client {
-    fn session(&self) -> &str {
-        &self.session
-    }
-
-    fn open_paths(&self) -> Vec<PathBuf> {
-        lock(&self.documents).paths()
-    }
-
-    fn scope(&self) -> Scope {
-        lock(&self.documents).scope.clone()
-    }
-
-    fn buffers(&self, paths: &[PathBuf], pulse: Pulse) -> Result<Vec<Buffer>, String> {
-        let mut documents = lock(&self.documents);
-        let wanted = documents.open.values_mut().filter_map(|document| {
-            let path = document.path.clone().filter(|path| paths.contains(path))?;
-            Some((path, document))
-        });
-        if self.has_extension() {
-            let wanted = wanted.map(|(path, document)| (path, document.uri.clone())).collect();
-            drop(documents);
-            return extension::buffers(self, wanted, pulse);
-        }
-        let buffers = wanted.filter_map(|(path, document)| {
-            document.compare_with_file();
-            let synced = document.synced.as_ref()?;
-            let text = synced.text();
-            let unsaved = !synced.is_saved(&text);
-            // If the client takes no edits, a saved document is edited as its file.
-            (unsaved || self.capabilities().applies_edits)
-                .then(|| self.buffer(path, document.uri.clone(), text, unsaved))
-        });
-        Ok(buffers.collect())
-    }
-
-    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
-        review::ask(self, files, pulse)
-    }
-
-    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String> {
-        let Some(first) = edits.first() else { return Ok(Delivery::Applied { saved: true }) };
-        let hung = |silence| self.explain(silence, &first.buffer.path);
-        if let Some(each) = edits.iter().find(|each| each.buffer.unconfirmed) {
-            return Err(self.explain(Silence::GaveUp, &each.buffer.path));
-        }
-        if !self.has_extension() && !self.capabilities().applies_edits {
-            let (name, path) = (self.name(), first.buffer.path.display());
-            return Err(format!("{name} has unsaved changes to {path}, and takes no edits; ask the user to save it"));
-        }
-        let time_left = deadline.duration_since(SystemTime::now()).map_err(|_| hung(Silence::GaveUp))?;
-        let edits = as_held(edits);
-        let sent = if self.has_extension() {
-            Some(extension::send(self, &edits, deadline))
-        } else {
-            plain::send(self, &edits)
-        };
-        let Some(answer) = sent else { return Ok(Delivery::Stale) };
-        let delivery = self.conclude(&edits, &answer, time_left + GRACE, pulse);
-        if matches!(delivery, Err(Silence::GaveUp)) {
-            self.take_back_if_it_lands(edits, answer);
-        }
-        delivery.map_err(hung)
-    }
-
-    fn announce(&self, edited: &Edited, is_own: bool) {
-        if self.identity.get().is_some_and(|identity| identity.follows_edits) {
-            lock(&self.unread).push((edited.clone(), is_own));
-            self.peer.notify("stet/edited", gutter::notice(self, edited));
-        }
-    }
-
-    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String> {
-        if self.has_extension() { extension::selection(self, pulse) } else { Ok(None) }
     }
 }

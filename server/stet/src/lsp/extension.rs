@@ -7,10 +7,10 @@ use std::time::{Duration, SystemTime};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_core::Lines;
-use stet_workspace::bridge::{PATIENCE, Pulse};
+use stet_workspace::bridge::{Heartbeat, TIMEOUT};
 use stet_workspace::editors::{Buffer, BufferEdit, Delivery, MovedLines, Selection};
 
-use super::client::{Client, Silence};
+use super::client::{Client, NoAnswer};
 use super::documents::canonical;
 use super::peer::Answer;
 use super::positions::{LoneCr, text_edits};
@@ -18,7 +18,7 @@ use super::synced::{file_holds, file_text};
 use super::{lock, uri};
 
 /// An editor may sit at a prompt for hours, and every search of its project asks it again.
-const PATIENCE_WITH_THE_SILENT: Duration = Duration::from_millis(250);
+const REPEATED_TIMEOUT: Duration = Duration::from_millis(250);
 
 #[derive(Deserialize)]
 pub struct Held {
@@ -54,21 +54,25 @@ struct Place {
     time: u64,
 }
 
-pub fn fetch(client: &Client, uris: &[&str], pulse: Pulse) -> Result<Held, Silence> {
-    let limit = if client.is_silent.load(Ordering::Relaxed) { PATIENCE_WITH_THE_SILENT } else { PATIENCE };
-    let held = client.wait(&client.peer.request("stet/buffers", json!({ "uris": uris })), limit, pulse);
-    client.is_silent.store(matches!(held, Err(Silence::GaveUp)), Ordering::Relaxed);
+pub fn fetch(client: &Client, uris: &[&str], heartbeat: Heartbeat) -> Result<Held, NoAnswer> {
+    let limit = if client.is_silent.load(Ordering::Relaxed) { REPEATED_TIMEOUT } else { TIMEOUT };
+    let held = client.wait(&client.peer.request("stet/buffers", json!({ "uris": uris })), limit, heartbeat);
+    client.is_silent.store(matches!(held, Err(NoAnswer::GaveUp)), Ordering::Relaxed);
     held
 }
 
 /// The buffers of documents, each given as its path and its URI.
-pub fn buffers(client: &Client, documents: Vec<(PathBuf, String)>, pulse: Pulse) -> Result<Vec<Buffer>, String> {
+pub fn buffers(
+    client: &Client,
+    documents: Vec<(PathBuf, String)>,
+    heartbeat: Heartbeat,
+) -> Result<Vec<Buffer>, String> {
     let Some((first, _)) = documents.first() else { return Ok(Vec::new()) };
     let uris: Vec<&str> = documents.iter().map(|(_, uri)| uri.as_str()).collect();
-    let held = match fetch(client, &uris, pulse) {
+    let held = match fetch(client, &uris, heartbeat) {
         Ok(held) => held,
-        Err(Silence::GaveUp) => return Ok(from_disk(client, documents)),
-        Err(silence) => return Err(client.explain(silence, first)),
+        Err(NoAnswer::GaveUp) => return Ok(from_disk(client, documents)),
+        Err(no_answer) => return Err(client.explain(no_answer, first)),
     };
     let buffers = held.buffers.into_iter().filter_map(|HeldBuffer { uri, text, unsaved, cursor, busy }| {
         let (path, _) = documents.iter().find(|(_, asked)| *asked == uri)?;
@@ -87,7 +91,7 @@ fn from_disk(client: &Client, documents: Vec<(PathBuf, String)>) -> Vec<Buffer> 
     let unsaved = lock(&client.documents).unsaved.clone();
     let buffers = documents.into_iter().filter_map(|(path, uri)| {
         if unsaved.as_ref().is_none_or(|uris| uris.contains(&uri)) {
-            return Some(Buffer::unreachable(client.explain(Silence::GaveUp, &path), path));
+            return Some(Buffer::unreachable(client.explain(NoAnswer::GaveUp, &path), path));
         }
         let text = file_text(&path)?;
         Some(Buffer { unconfirmed: true, ..client.buffer(path, uri, text, false) })
@@ -122,10 +126,10 @@ pub fn delivery(edits: &[BufferEdit], status: Status) -> Delivery {
     }
 }
 
-pub fn selection(client: &Client, pulse: Pulse) -> Result<Option<Selection>, String> {
+pub fn selection(client: &Client, heartbeat: Heartbeat) -> Result<Option<Selection>, String> {
     let answer = client.peer.request("stet/selection", json!({}));
-    let place = client.wait::<Option<Place>>(&answer, PATIENCE, pulse);
-    let place = place.map_err(|silence| client.explain(silence, Path::new("a file")))?;
+    let place = client.wait::<Option<Place>>(&answer, TIMEOUT, heartbeat);
+    let place = place.map_err(|no_answer| client.explain(no_answer, Path::new("a file")))?;
     Ok(place.and_then(|Place { uri, first, last, text, time }| {
         let lines = Lines { first: first as usize + 1, last: last.max(first) as usize + 1 };
         Some(Selection { path: canonical(&uri::to_path(&uri)?), lines, text, time })

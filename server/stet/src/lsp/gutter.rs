@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_core::{Text, words};
-use stet_workspace::editors::{Edited, Revert};
+use stet_workspace::editors::Edited;
 use stet_workspace::history::FileRecord;
-use stet_workspace::{Call, Error, ErrorKind, Response, Result, View, Workspace};
+use stet_workspace::{Call, Error, ErrorKind, Response, Result, Revert, View, Workspace};
 
 use super::client::Client;
 use super::documents::canonical;
 use super::hunks::{self, Layout};
 use super::lock;
-use super::marks::{Marks, Origin};
+use super::marks::{Gutter, Marks, Origin};
 use super::roots::Roots;
 use crate::render::{self, Reply, Status};
 
@@ -28,10 +28,6 @@ pub enum Command {
     Dismiss { keys: Option<Vec<u64>> },
     Show { id: u64 },
 }
-
-/// Each file's root and marks.
-#[derive(Default)]
-pub struct Gutter(BTreeMap<PathBuf, (PathBuf, Marks)>);
 
 impl Command {
     pub fn run(self, client: &Client, roots: &Roots, workspace: &Workspace, call: &Call) -> Result<Reply> {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
+use stet_core::words::is_word;
 use stet_core::{Hunk, Text, diff};
 
 const CONTEXT: usize = 2;
@@ -55,7 +56,7 @@ pub fn free_lines<'a>(text: &Text, runs: &'a [Range<usize>]) -> impl Iterator<It
 }
 
 pub fn lines<'a>(text: &'a Text, lines: &Range<usize>) -> &'a str {
-    &text[text.line_start(lines.start)..text.line_start(lines.end)]
+    &text[text.bytes_of(lines)]
 }
 
 pub fn between(path: &str, before: &Text, after: &Text) -> Vec<Layout> {
@@ -81,12 +82,11 @@ fn changed_rows(old: &str, new: &str) -> Vec<Row> {
 
 /// Runs of letters and digits, and each other character alone.
 fn words(text: &str) -> Vec<&str> {
-    let is_letter = |each: char| each.is_alphanumeric() || each == '_';
     let mut rest = text;
     let next = || {
         let first = rest.chars().next()?;
         let end =
-            if is_letter(first) { rest.find(|each| !is_letter(each)).unwrap_or(rest.len()) } else { first.len_utf8() };
+            if is_word(first) { rest.find(|each| !is_word(each)).unwrap_or(rest.len()) } else { first.len_utf8() };
         let word;
         (word, rest) = rest.split_at(end);
         Some(word)

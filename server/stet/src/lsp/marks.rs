@@ -1,6 +1,8 @@
 //! The lines of one file that agents have changed and the person has not dismissed, followed through later changes.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use stet_core::{Edit, Hunk, Replacement, Text, diff};
@@ -30,7 +32,7 @@ pub struct Marks {
     pub marks: Vec<Mark>,
 }
 
-/// Marks and hunks that share lines.
+/// Marks and hunks that batch lines.
 struct Group {
     lines: Range<usize>,
     marks: Vec<Mark>,
@@ -122,6 +124,10 @@ impl Marks {
         (Edit::new(written).unwrap_or_default(), Edit::new(restored).unwrap_or_default())
     }
 }
+
+/// Each file's root and marks.
+#[derive(Default)]
+pub struct Gutter(pub BTreeMap<PathBuf, (PathBuf, Marks)>);
 
 #[cfg(test)]
 mod tests {

@@ -7,6 +7,7 @@ mod capabilities;
 mod client;
 mod commands;
 mod documents;
+mod editor;
 mod extension;
 mod gutter;
 mod hunks;

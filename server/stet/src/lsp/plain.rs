@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use stet_core::Edit;
-use stet_workspace::bridge::{self, Pulse};
+use stet_workspace::bridge::{self, Heartbeat};
 use stet_workspace::editors::{BufferEdit, Delivery};
 use tower_lsp_server::ls_types::{ApplyWorkspaceEditResponse, TextEdit};
 
@@ -48,7 +48,7 @@ pub fn delivery(
     client: &Client,
     edits: &[BufferEdit],
     reply: ApplyWorkspaceEditResponse,
-    pulse: Pulse,
+    heartbeat: Heartbeat,
 ) -> Result<Delivery, String> {
     let results: Vec<String> = edits.iter().map(|each| each.edit.apply(&each.buffer.text)).collect();
     let gather = |documents: &mut Documents| -> Vec<Evidence> {
@@ -66,7 +66,7 @@ pub fn delivery(
             !found.contains(&Evidence::Moved)
         }
     };
-    pulse();
+    heartbeat();
     let waited = client.changed.wait_timeout_while(lock(&client.documents), REPORT_WAIT, is_unsettled);
     let (mut documents, _) = waited.unwrap_or_else(PoisonError::into_inner);
     let found = gather(&mut documents);
@@ -99,6 +99,12 @@ pub fn delivery(
 }
 
 /// With typing mixed in, the edit has landed if the text is nearer to its result than to where it started.
+///
+/// ```text
+/// before     result       now
+/// f(a)       f(a, b)      f(a, b);     landed
+///                         f(a);        moved
+/// ```
 fn evidence(before: &str, result: &str, now: &str) -> Evidence {
     let distance = |from: &str| -> usize {
         let difference = Edit::between(from, now).minimal(from);

@@ -7,10 +7,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_core::Text;
 use stet_core::endings::Endings;
-use stet_workspace::bridge::{Editor, Pulse};
+use stet_workspace::bridge::{Editor, Heartbeat};
 use stet_workspace::editors::{HunkKind, Proposal, ProposedHunk, Verdict};
 
-use super::client::{Client, Silence};
+use super::client::{Client, NoAnswer};
 use super::extension;
 use super::hunks::{Layout, free_lines};
 use super::positions::{LoneCr, Positions};
@@ -32,26 +32,26 @@ struct Remark {
     text: Option<String>,
 }
 
-pub fn ask(client: &Client, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+pub fn ask(client: &Client, files: &[Proposal], heartbeat: Heartbeat) -> Result<Vec<Vec<Verdict>>, String> {
     static LAST_ID: AtomicU64 = AtomicU64::new(0);
     // An editor that is not answering must not pass for a person who takes their time.
     let open = client.open_paths();
     if client.is_silent.load(Ordering::Relaxed) || !files.iter().any(|file| open.contains(&file.path)) {
-        let silent = |silence| match silence {
-            Silence::GaveUp => format!("{} reviews edits here, and is not answering; ask the user", client.name()),
-            Silence::Failed(failure) => failure,
+        let silent = |no_answer| match no_answer {
+            NoAnswer::GaveUp => format!("{} reviews edits here, and is not answering; ask the user", client.name()),
+            NoAnswer::Failed(failure) => failure,
         };
-        extension::fetch(client, &[], pulse).map_err(silent)?;
+        extension::fetch(client, &[], heartbeat).map_err(silent)?;
     }
     let id = LAST_ID.fetch_add(1, Ordering::Relaxed) + 1;
     let document =
         |file: &Proposal| json!({ "uri": client.uri_of(&file.path), "text": file.text, "hunks": hunks(file) });
     let documents = Value::from_iter(files.iter().map(document));
     let answer = client.peer.request("stet/review", json!({ "id": id, "documents": documents }));
-    match client.wait::<Answer>(&answer, Duration::from_mins(REVIEW_MINUTES), pulse) {
+    match client.wait::<Answer>(&answer, Duration::from_mins(REVIEW_MINUTES), heartbeat) {
         Ok(answer) => Ok(answer.verdicts()),
-        Err(Silence::Failed(failure)) => Err(failure),
-        Err(Silence::GaveUp) => {
+        Err(NoAnswer::Failed(failure)) => Err(failure),
+        Err(NoAnswer::GaveUp) => {
             client.peer.notify("stet/endReview", json!({ "id": id }));
             Err(format!("the user did not review the edit in {} within {REVIEW_MINUTES} minutes", client.name()))
         }

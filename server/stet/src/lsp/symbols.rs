@@ -18,7 +18,7 @@ use super::{extension, lock, uri};
 
 const MOST_RESULTS: usize = 1000;
 /// A shorter query matches so much that the search stops once it has enough.
-const TELLING_QUERY: usize = 3;
+const SELECTIVE_QUERY: usize = 3;
 
 /// An open document may be outside every root, or no file at all.
 pub fn of_document(client: &Client, roots: &Roots, uri: &str) -> Option<Vec<DocumentSymbol>> {
@@ -117,7 +117,7 @@ pub fn search(
             if found.len() > 2 * MOST_RESULTS {
                 keep_best(&mut found);
             }
-            Ok(is_wanted() && (found.len() < MOST_RESULTS || query.chars().count() >= TELLING_QUERY))
+            Ok(is_wanted() && (found.len() < MOST_RESULTS || query.chars().count() >= SELECTIVE_QUERY))
         })?;
     }
     keep_best(&mut found);

@@ -32,7 +32,7 @@ fn parse(uri: &str) -> Option<Uri> {
 pub fn to_path(uri: &str) -> Option<PathBuf> {
     let uri = parse(uri).filter(|_| uri.starts_with("file:"))?;
     match uri.authority().map(|authority| authority.host()).filter(|host| cfg!(windows) && !host.is_empty()) {
-        // The library takes the host of a network share for a drive.
+        // The library takes the host of a network batch for a drive.
         Some(host) => Some(format!("//{host}{}", uri.path().decode().to_string_lossy()).into()),
         None => Some(uri.to_file_path()?.into_owned()),
     }

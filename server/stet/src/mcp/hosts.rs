@@ -12,7 +12,7 @@ use stet_hosts::settings::claude;
 pub struct Extras {
     /// The caller's working folder, where the server can't know it.
     root: Option<PathBuf>,
-    /// What stet's plugin for OpenCode adds.
+    /// What stet's plugin for OpenCode adds. A model can write it too, so it must not pass for Codex's sandbox.
     pub host_rules: Option<Value>,
     /// Where the call names a file: each path, and each header of a script.
     mentions: Vec<String>,
@@ -27,7 +27,7 @@ impl Extras {
         let script = arguments.get("script").and_then(Value::as_str).unwrap_or_default();
         let headers = script.lines().filter(|line| line.starts_with("@@@ ") && !line.starts_with("@@@ retry"));
         let mentions = paths.chain(headers).map(str::to_owned).collect();
-        Self { root, host_rules: arguments.remove("host_rules"), mentions }
+        Self { root, host_rules: arguments.remove("host_rules").filter(Value::is_array), mentions }
     }
 
     /// The root for this call, if it is not the server's.

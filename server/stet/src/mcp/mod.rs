@@ -22,7 +22,7 @@ use tokio::sync::Mutex;
 
 use engine::Engine;
 use hosts::Extras;
-use progress::Follower;
+use progress::ProgressReporter;
 use queue::Queue;
 use root::Roots;
 use stet_hosts::settings::codex::SANDBOX_STATE;
@@ -104,9 +104,9 @@ impl ServerHandler for Server {
             }
             Err(fault) => return Ok(result(false, fault)),
         };
-        let follower = Follower::new(&self.queue, decoded.is_a_change());
+        let reporter = ProgressReporter::new(&self.queue, decoded.is_a_change());
         let roots = request.input_responses.and_then(|mut answers| answers.remove("roots"));
-        follower.follow(&context, self.run(decoded, extras, roots, &context, follower.control.clone())).await
+        reporter.follow(&context, self.run(decoded, extras, roots, &context, reporter.control.clone())).await
     }
 }
 

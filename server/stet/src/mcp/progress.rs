@@ -13,12 +13,12 @@ use super::queue::Queue;
 /// Clients start their timeout afresh at each notification.
 const PERIOD: Duration = Duration::from_secs(1);
 
-pub struct Follower {
+pub struct ProgressReporter {
     pub control: Control,
     latest: watch::Receiver<Option<Progress>>,
 }
 
-impl Follower {
+impl ProgressReporter {
     pub fn new(queue: &Queue, is_a_change: bool) -> Self {
         let ((sender, latest), queue) = (watch::channel(None), queue.clone());
         let control = Control::reporting(move |progress| {

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use interprocess::local_socket::prelude::*;
 use interprocess::local_socket::{GenericFilePath, Listener, ListenerOptions, Stream};
@@ -28,12 +28,6 @@ pub struct Host {
 }
 
 impl Host {
-    /// A name that no other server has, in any container that shares the store.
-    pub fn new_session() -> String {
-        let nanoseconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().subsec_nanos();
-        format!("{}-{nanoseconds:08x}", std::process::id())
-    }
-
     /// Answers for `editor` on threads of its own, for the rest of the process.
     pub fn listen(store: &Path, name: &str, editor: Arc<dyn Editor>) -> io::Result<Self> {
         Self::register(registry::folder(store), name, editor)
@@ -114,18 +108,18 @@ fn accept(listener: &Listener, editor: &Arc<dyn Editor>) {
 }
 
 fn answer(stream: &Stream, editor: &dyn Editor) -> io::Result<()> {
-    let pulse = || wire::send_pulse(stream).is_ok();
+    let heartbeat = || wire::send_heartbeat(stream).is_ok();
     match wire::receive(stream, &|| true)? {
-        Request::Buffers(paths) => wire::send(stream, &editor.buffers(&paths, &pulse)),
-        Request::Review(files) => wire::send(stream, &editor.review(&files, &pulse)),
-        Request::Selection => wire::send(stream, &editor.selection(&pulse)),
+        Request::Buffers(paths) => wire::send(stream, &editor.buffers(&paths, &heartbeat)),
+        Request::Review(files) => wire::send(stream, &editor.review(&files, &heartbeat)),
+        Request::Selection => wire::send(stream, &editor.selection(&heartbeat)),
         Request::Announce(edited) => {
             editor.announce(&edited, false);
             wire::send(stream, &Ok::<(), String>(()))
         }
         Request::Apply { edits, deadline } => {
             let edits = edits.checked().map_err(io::Error::other)?;
-            let delivery = editor.apply(&edits, deadline, &pulse);
+            let delivery = editor.apply(&edits, deadline, &heartbeat);
             let reported = wire::send(stream, &delivery);
             if reported.is_err() && matches!(delivery, Ok(Delivery::Applied { .. })) {
                 // The other process gave up or died, so to its agent the edit never happened.

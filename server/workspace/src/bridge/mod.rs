@@ -19,13 +19,11 @@ pub use self::host::Host;
 pub use self::registry::Scope;
 use self::remote::Remote;
 pub use self::survey::{Attached, attached};
+pub use crate::editors::Heartbeat;
 use crate::editors::{Buffer, BufferEdit, Delivery, Edited, Editors, Proposal, Selection, Verdict};
 
 /// How long an editor may say nothing before it counts as hung.
-pub const PATIENCE: Duration = Duration::from_secs(3);
-
-/// Called about once a second during a long wait. False once nobody wants the answer.
-pub type Pulse<'a> = &'a dyn Fn() -> bool;
+pub const TIMEOUT: Duration = Duration::from_secs(3);
 
 /// One editor, in this process or behind a socket.
 pub trait Editor: Send + Sync {
@@ -33,13 +31,13 @@ pub trait Editor: Send + Sync {
     fn session(&self) -> &str;
     fn open_paths(&self) -> Vec<PathBuf>;
     fn scope(&self) -> Scope;
-    fn buffers(&self, paths: &[PathBuf], pulse: Pulse) -> Result<Vec<Buffer>, String>;
-    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String>;
+    fn buffers(&self, paths: &[PathBuf], heartbeat: Heartbeat) -> Result<Vec<Buffer>, String>;
+    fn review(&self, files: &[Proposal], heartbeat: Heartbeat) -> Result<Vec<Vec<Verdict>>, String>;
     /// All or nothing, and nothing after `deadline`.
-    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, pulse: Pulse) -> Result<Delivery, String>;
+    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, heartbeat: Heartbeat) -> Result<Delivery, String>;
     /// `is_own`: the person asked for the edit in this editor.
     fn announce(&self, edited: &Edited, is_own: bool);
-    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String>;
+    fn selection(&self, heartbeat: Heartbeat) -> Result<Option<Selection>, String>;
 }
 
 /// Every editor that shares a store.
@@ -50,12 +48,12 @@ pub struct Bridge {
 }
 
 /// The edits that go to one editor.
-struct Share {
+struct Batch {
     editor: Arc<dyn Editor>,
     edits: Vec<BufferEdit>,
 }
 
-const WANTED: Pulse<'static> = &|| true;
+const NO_HEARTBEAT: Heartbeat<'static> = &|| true;
 
 impl Bridge {
     pub fn new(store: &Path) -> Self {
@@ -78,13 +76,13 @@ impl Bridge {
     }
 
     /// `None` if an editor has gone since it gave its buffers.
-    fn shares(&self, edits: &[BufferEdit]) -> Option<Vec<Share>> {
-        let shares = self.editors().into_iter().filter_map(|editor| {
+    fn batches(&self, edits: &[BufferEdit]) -> Option<Vec<Batch>> {
+        let batches = self.editors().into_iter().filter_map(|editor| {
             let edits: Vec<_> = edits.iter().filter(|each| each.buffer.session == editor.session()).cloned().collect();
-            (!edits.is_empty()).then_some(Share { editor, edits })
+            (!edits.is_empty()).then_some(Batch { editor, edits })
         });
-        let shares: Vec<Share> = shares.collect();
-        (shares.iter().map(|share| share.edits.len()).sum::<usize>() == edits.len()).then_some(shares)
+        let batches: Vec<Batch> = batches.collect();
+        (batches.iter().map(|batch| batch.edits.len()).sum::<usize>() == edits.len()).then_some(batches)
     }
 }
 
@@ -96,7 +94,7 @@ impl Editors for Bridge {
             let mut paths = editor.open_paths();
             paths.retain(|path| path.ancestors().any(|folder| under.contains(folder)));
             if !paths.is_empty() {
-                buffers.extend(editor.buffers(&paths, WANTED)?);
+                buffers.extend(editor.buffers(&paths, NO_HEARTBEAT)?);
             }
         }
         Ok(buffers)
@@ -116,9 +114,9 @@ impl Editors for Bridge {
         })
     }
 
-    fn review(&self, session: &str, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
+    fn review(&self, session: &str, files: &[Proposal], heartbeat: Heartbeat) -> Result<Vec<Vec<Verdict>>, String> {
         let editor = self.editors().into_iter().find(|editor| editor.session() == session);
-        let verdicts = editor.ok_or("the editor closed before the edit could be reviewed")?.review(files, pulse)?;
+        let verdicts = editor.ok_or("the editor closed before the edit could be reviewed")?.review(files, heartbeat)?;
         if !verdicts.iter().map(Vec::len).eq(files.iter().map(|file| file.hunks.len())) {
             return Err("the editor did not answer for each hunk of the review".to_owned());
         }
@@ -126,14 +124,14 @@ impl Editors for Bridge {
     }
 
     fn apply(&self, edits: &[BufferEdit]) -> Result<Delivery, String> {
-        let Some(shares) = self.shares(edits) else { return Ok(Delivery::Stale) };
+        let Some(batches) = self.batches(edits) else { return Ok(Delivery::Stale) };
         let mut all_saved = true;
-        for (index, share) in shares.iter().enumerate() {
-            match share.editor.apply(&share.edits, deadline_for(&share.edits), WANTED) {
+        for (index, batch) in batches.iter().enumerate() {
+            match batch.editor.apply(&batch.edits, deadline_for(&batch.edits), NO_HEARTBEAT) {
                 Ok(Delivery::Applied { saved }) => all_saved &= saved,
                 failure => {
                     let undone: Vec<_> =
-                        shares[..index].iter().map(|done| take_back(&*done.editor, &done.edits)).collect();
+                        batches[..index].iter().map(|done| take_back(&*done.editor, &done.edits)).collect();
                     return undone.into_iter().collect::<Result<(), _>>().and(failure);
                 }
             }
@@ -155,7 +153,7 @@ impl Editors for Bridge {
         let mut editors = self.editors();
         editors.retain(|editor| editor.open_paths().iter().any(|path| path.starts_with(root)));
         let (answers, failures): (Vec<_>, Vec<_>) =
-            editors.iter().map(|editor| editor.selection(WANTED)).partition(Result::is_ok);
+            editors.iter().map(|editor| editor.selection(NO_HEARTBEAT)).partition(Result::is_ok);
         // A suspended editor is not where the person is, if another answers.
         let answers = if answers.is_empty() { failures } else { answers };
         answers.into_iter().filter_map(Result::transpose).collect()
@@ -166,7 +164,7 @@ impl Editors for Bridge {
 fn deadline_for(edits: &[BufferEdit]) -> SystemTime {
     const BYTES_A_MILLISECOND: usize = 4000;
     let bytes: usize = edits.iter().map(|each| each.buffer.text.len()).sum();
-    SystemTime::now() + PATIENCE + Duration::from_millis((bytes / BYTES_A_MILLISECOND) as u64)
+    SystemTime::now() + TIMEOUT + Duration::from_millis((bytes / BYTES_A_MILLISECOND) as u64)
 }
 
 /// Removes edits that landed although their script failed, keeping what has been typed since.
@@ -174,9 +172,9 @@ pub fn take_back(editor: &dyn Editor, edits: &[BufferEdit]) -> Result<(), String
     const ATTEMPTS: usize = 5;
     let paths: Vec<PathBuf> = edits.iter().map(|each| each.buffer.path.clone()).collect();
     for _ in 0..ATTEMPTS {
-        let Ok(now) = editor.buffers(&paths, WANTED) else { break };
+        let Ok(now) = editor.buffers(&paths, NO_HEARTBEAT) else { break };
         let Some(opposites) = edits.iter().map(|each| opposite(each, &now)).collect::<Option<Vec<_>>>() else { break };
-        match editor.apply(&opposites, deadline_for(&opposites), WANTED) {
+        match editor.apply(&opposites, deadline_for(&opposites), NO_HEARTBEAT) {
             Ok(Delivery::Applied { .. }) => return Ok(()),
             Ok(Delivery::Stale) => continue,
             Ok(Delivery::Declined(_)) | Err(_) => break,

@@ -11,13 +11,13 @@ use serde::de::DeserializeOwned;
 
 use super::registry::{self, Entry, Scope};
 use super::wire::{self, Edits, Request};
-use super::{Editor, PATIENCE, Pulse, WANTED};
+use super::{Editor, Heartbeat, NO_HEARTBEAT, TIMEOUT};
 use crate::editors::{Buffer, BufferEdit, Delivery, Edited, Proposal, Selection, Verdict};
 
 /// A process that is ending closes its socket a moment before its lock.
-const DYING_TIME: Duration = Duration::from_millis(50);
+const EXIT_DELAY: Duration = Duration::from_millis(50);
 /// An edit that has landed is not held up by a server that has been stopped.
-const PATIENCE_WITH_NEWS: Duration = Duration::from_millis(250);
+const ANNOUNCE_TIMEOUT: Duration = Duration::from_millis(250);
 
 pub struct Remote {
     pub entry: Entry,
@@ -30,17 +30,17 @@ impl Remote {
         registry::living(folder, except).into_iter().map(|entry| Self { entry, folder: folder.to_owned() })
     }
 
-    fn ask<T: DeserializeOwned>(&self, request: &Request, pulse: Pulse) -> io::Result<Result<T, String>> {
-        let patience = if matches!(request, Request::Announce(_)) { PATIENCE_WITH_NEWS } else { PATIENCE };
+    fn ask<T: DeserializeOwned>(&self, request: &Request, heartbeat: Heartbeat) -> io::Result<Result<T, String>> {
+        let timeout = if matches!(request, Request::Announce(_)) { ANNOUNCE_TIMEOUT } else { TIMEOUT };
         let name = self.entry.socket.as_path().to_fs_name::<GenericFilePath>()?;
-        let stream = ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(patience)).connect_sync()?;
+        let stream = ConnectOptions::new().name(name).wait_mode(ConnectWaitMode::Timeout(timeout)).connect_sync()?;
         // Named pipes have no timeouts. There the server's own limits cover a hung editor.
         if cfg!(unix) {
-            stream.set_recv_timeout(Some(patience))?;
-            stream.set_send_timeout(Some(patience))?;
+            stream.set_recv_timeout(Some(timeout))?;
+            stream.set_send_timeout(Some(timeout))?;
         }
         wire::send(&stream, request)?;
-        wire::receive(&stream, pulse)
+        wire::receive(&stream, heartbeat)
     }
 
     /// It may have the file open under two names.
@@ -51,7 +51,7 @@ impl Remote {
 
     /// A broken connection alone is no proof: that editor may still hold unsaved text.
     fn has_gone(&self) -> bool {
-        std::thread::sleep(DYING_TIME);
+        std::thread::sleep(EXIT_DELAY);
         registry::is_dead(&self.folder, &self.entry.session)
     }
 
@@ -73,9 +73,9 @@ impl Remote {
         &self,
         path: Option<&PathBuf>,
         request: &Request,
-        pulse: Pulse,
+        heartbeat: Heartbeat,
     ) -> Result<T, String> {
-        self.ask(request, pulse).map_err(|error| match self.has_gone() {
+        self.ask(request, heartbeat).map_err(|error| match self.has_gone() {
             true => format!("{} has closed; read the file again", self.entry.editor),
             false => self.explain(&error, path.map(PathBuf::as_path)),
         })?
@@ -95,8 +95,8 @@ impl Editor for Remote {
         self.entry.scope.clone()
     }
 
-    fn buffers(&self, paths: &[PathBuf], _: Pulse) -> Result<Vec<Buffer>, String> {
-        match self.ask(&Request::Buffers(paths.to_vec()), WANTED) {
+    fn buffers(&self, paths: &[PathBuf], _: Heartbeat) -> Result<Vec<Buffer>, String> {
+        match self.ask(&Request::Buffers(paths.to_vec()), NO_HEARTBEAT) {
             Ok(answer) => answer,
             Err(error) if error.kind() != ErrorKind::PermissionDenied && self.has_gone() => Ok(Vec::new()),
             Err(error) => {
@@ -108,20 +108,20 @@ impl Editor for Remote {
         }
     }
 
-    fn review(&self, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String> {
-        self.ask_about(files.first().map(|file| &file.path), &Request::Review(files.to_vec()), pulse)
+    fn review(&self, files: &[Proposal], heartbeat: Heartbeat) -> Result<Vec<Vec<Verdict>>, String> {
+        self.ask_about(files.first().map(|file| &file.path), &Request::Review(files.to_vec()), heartbeat)
     }
 
-    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, _: Pulse) -> Result<Delivery, String> {
+    fn apply(&self, edits: &[BufferEdit], deadline: SystemTime, _: Heartbeat) -> Result<Delivery, String> {
         let request = Request::Apply { edits: Edits::of(edits), deadline };
-        self.ask_about(edits.first().map(|each| &each.buffer.path), &request, WANTED)
+        self.ask_about(edits.first().map(|each| &each.buffer.path), &request, NO_HEARTBEAT)
     }
 
     fn announce(&self, edited: &Edited, _: bool) {
-        let _ = self.ask::<()>(&Request::Announce(edited.clone()), WANTED);
+        let _ = self.ask::<()>(&Request::Announce(edited.clone()), NO_HEARTBEAT);
     }
 
-    fn selection(&self, pulse: Pulse) -> Result<Option<Selection>, String> {
-        self.ask_about(self.entry.open.first(), &Request::Selection, pulse)
+    fn selection(&self, heartbeat: Heartbeat) -> Result<Option<Selection>, String> {
+        self.ask_about(self.entry.open.first(), &Request::Selection, heartbeat)
     }
 }

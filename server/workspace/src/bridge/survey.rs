@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::remote::Remote;
-use super::{Editor, WANTED, hung, registry};
+use super::{Editor, NO_HEARTBEAT, hung, registry};
 
 pub struct Attached {
     pub editor: String,
@@ -15,7 +15,7 @@ pub struct Attached {
 pub fn attached(store: &Path) -> Vec<Attached> {
     let survey = |remote: Remote| {
         let one_file = &remote.entry.open[..remote.entry.open.len().min(1)];
-        let fault = match remote.buffers(one_file, WANTED) {
+        let fault = match remote.buffers(one_file, NO_HEARTBEAT) {
             Ok(buffers) => buffers.into_iter().find_map(|each| {
                 each.unreachable.or(each.unconfirmed.then(|| hung(&each.editor, each.path.display())))
             }),

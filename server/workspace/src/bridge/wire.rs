@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use stet_core::{Edit, Replacement};
 
-use super::Pulse;
+use super::Heartbeat;
 use crate::editors::{Buffer, BufferEdit, Edited, MovedLines, Proposal};
 
 /// The answer to each is the `Result` of the [`super::Editor`] method of that name.
@@ -50,13 +50,13 @@ pub fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> 
     stream.write_all(&line)
 }
 
-pub fn send_pulse(mut stream: impl Write) -> io::Result<()> {
+pub fn send_heartbeat(mut stream: impl Write) -> io::Result<()> {
     stream.write_all(b"\n")
 }
 
-/// Gives up at an empty line once `pulse` is false.
-pub fn receive<T: DeserializeOwned>(stream: impl io::Read, pulse: Pulse) -> io::Result<T> {
+/// Gives up at an empty line once `heartbeat` is false.
+pub fn receive<T: DeserializeOwned>(stream: impl io::Read, heartbeat: Heartbeat) -> io::Result<T> {
     let mut lines = io::BufReader::with_capacity(64 * 1024, stream).lines();
-    let line = lines.find(|line| !line.as_ref().is_ok_and(String::is_empty) || !pulse());
+    let line = lines.find(|line| !line.as_ref().is_ok_and(String::is_empty) || !heartbeat());
     Ok(serde_json::from_str(&line.ok_or(io::ErrorKind::UnexpectedEof)??)?)
 }

@@ -2,10 +2,10 @@
 //!
 //! New contents are staged beside their files under a journal, and then swapped in step by step.
 
+mod buffers;
 mod durable;
 mod folder_lock;
 mod journal;
-pub mod metadata;
 mod recover;
 mod signals;
 mod step;
@@ -13,21 +13,22 @@ mod step;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-pub(crate) use metadata::{check_writable, mode_of};
 pub use signals::HeldSignals;
 use stet_core::Document;
 
+use self::buffers::buffer_edits;
 use self::folder_lock::FolderLock;
 use self::journal::{Journal, Phase};
 use self::step::{Action, Failure, Step};
 use crate::Workspace;
-use crate::bridge::Host;
 use crate::call::Progress;
 use crate::edit::Change;
-use crate::editors::{BufferEdit, Delivery, buffer_edits};
+use crate::editors::{BufferEdit, Delivery};
 use crate::error::{Context, Error, Result};
 use crate::history::{self, Record};
+use crate::metadata;
 use crate::store::WriteLock;
+use crate::unique::unique_name;
 
 pub(crate) enum Committed {
     /// `saved`: the editors saved the buffers that had no unsaved changes.
@@ -84,7 +85,7 @@ impl Workspace {
             .map(|each| (each.buffer.path.clone(), step::digest(each.edit.apply(&each.buffer.text).as_bytes())))
             .collect();
         // Process ids repeat across sandboxes.
-        let (mut contents, unique) = (Vec::new(), Host::new_session());
+        let (mut contents, unique) = (Vec::new(), unique_name());
         for change in changes.iter().filter(|change| change.buffer().is_none()) {
             let (before, after) = (change.before.as_ref(), change.after.as_ref());
             let each = Contents {

@@ -10,10 +10,11 @@ use serde::{Deserialize, Serialize};
 pub use stet_core::document::blob_id as digest;
 use tempfile::TempPath;
 
+use super::Contents;
 use super::durable::sync;
-use super::{Contents, metadata};
 use crate::error::{Context, Error};
 use crate::live::read_file;
+use crate::metadata;
 use crate::store::private;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,9 +9,9 @@ use stet_core::script::{Action, SectionKind, SymbolRename};
 use stet_core::{Lines, Replacement, words};
 
 use super::checks::Access;
-use super::gather::{Gatherer, Handle, Step, fault};
+use super::gatherer::{Gatherer, Handle, Step, fault, forceable};
 use super::remains::Pending;
-use super::{Fault, FileOp, Override};
+use super::{Fault, FileOp};
 use crate::live::View;
 use crate::refs::{Symbol, Tree, Uses, by_file, doubts, listing, picked, samples};
 
@@ -186,10 +186,6 @@ fn check_name(old: &str, new: &str) -> Step {
         () if old == new => Err(fault(format!("it is called `{new}` already"))),
         () => Ok(()),
     }
-}
-
-fn forceable(view: &View, problem: Problem) -> Box<Fault> {
-    Box::new(Fault { overridable: Some(Override::Force), ..Fault::in_view(0, view, problem) })
 }
 
 fn clashing(view: &View, clash: Clash, new: &str) -> Box<Fault> {

@@ -1,11 +1,12 @@
 //! What a plan does to one file.
 
+use std::ops::Range;
+
 use stet_core::draft::Compiled;
 use stet_core::endings::Endings;
 use stet_core::merge::{KeptLines, Step};
 use stet_core::{Edit, Hunk, Lines, Text};
 
-use super::Effect;
 use crate::editors::{Buffer, BufferEdit};
 use crate::history::{FileRecord, Record};
 use crate::live::View;
@@ -31,8 +32,10 @@ pub struct Change {
     pub mentions: Vec<Lines>,
     /// The short blob id of `after`, once it is committed.
     pub blob: Option<String>,
-    /// Whether others had changed the file since the snapshot.
+    /// Whether the file had changed since the snapshot.
     pub merged: bool,
+    /// The same, leaving aside the caller's own edits.
+    pub merged_with_others: bool,
     /// The finer steps that the merge needed.
     pub finer: Vec<Step>,
     pub notes: Vec<String>,
@@ -44,6 +47,30 @@ pub struct Change {
     pub cursor: Option<(usize, usize)>,
     /// The permissions for a created file, where they are not the usual ones.
     pub(crate) mode: Option<u32>,
+}
+
+/// One replacement as it was made.
+#[derive(Debug, Clone)]
+pub struct Effect {
+    /// Its script line.
+    pub line: usize,
+    pub role: Role,
+    pub hunk: Hunk,
+    /// Its bytes in the new text.
+    pub range: Range<usize>,
+}
+
+/// How much of an effect the caller could know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It wrote the new lines, and named the old ones by number alone.
+    Numbered,
+    /// It wrote the new lines, and named the old ones by their symbol or their text.
+    Written,
+    /// Lines were moved or shifted.
+    Moved,
+    /// A pattern or a rename picked the site.
+    Matched,
 }
 
 impl Change {
@@ -88,7 +115,7 @@ impl Change {
 
     /// The bytes that old and new text would need to make this change.
     fn replacement_bytes(&self) -> usize {
-        let size = |view: &Option<View>, lines: &std::ops::Range<usize>| {
+        let size = |view: &Option<View>, lines: &Range<usize>| {
             let widened = Lines { first: lines.start.saturating_sub(1), last: lines.end };
             view.as_ref().and_then(|view| Some(view.text().span(view.text().around(widened, 0)?).len())).unwrap_or(0)
         };
@@ -116,7 +143,7 @@ impl Record {
             path: root.name(&first.location.path),
             moved_to: destination.filter(|_| change.is_move()).map(|view| root.name(&view.location.path)),
             before,
-            mode: after.is_none().then(|| crate::commit::mode_of(&first.location.path)).flatten(),
+            mode: after.is_none().then(|| crate::metadata::mode_of(&first.location.path)).flatten(),
             after,
             added: change.hunks.iter().map(|hunk| hunk.after.len()).sum(),
             removed: change.hunks.iter().map(|hunk| hunk.before.len()).sum(),

@@ -5,7 +5,7 @@ use stet_core::place::{Line, Place, Problem};
 use stet_core::script::{Action, Directive, Piece, Section, SectionKind};
 use stet_core::{Edit, Lines, Replacement, Source, Text, fold, words};
 
-use super::gather::{Base, Gatherer, Handle, Step};
+use super::gatherer::{Base, Gatherer, Handle, Step, forceable};
 use super::{Fault, Override};
 use crate::live::View;
 
@@ -24,10 +24,6 @@ pub(super) enum Access {
     Refers,
     Moves,
     Removes,
-}
-
-pub(super) fn forceable(view: &View, problem: Problem) -> Box<Fault> {
-    Box::new(Fault { overridable: Some(Override::Force), ..Fault::in_view(0, view, problem) })
 }
 
 /// The lines to show of a place: its ends, each with a line of context.

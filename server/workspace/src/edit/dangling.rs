@@ -7,7 +7,7 @@ use stet_core::references::{FileId, Project, Survey, Verdict, Wanted, importers,
 use stet_core::script::{Action, FileRef, Section, SectionKind};
 use stet_core::{guess, place::Place};
 
-use super::gather::Gatherer;
+use super::gatherer::Gatherer;
 use super::remains::Pending;
 use crate::live::View;
 use crate::paths::Location;

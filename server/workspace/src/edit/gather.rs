@@ -1,56 +1,22 @@
 //! From a script's sections to an intent for each file: loads the snapshots, and drafts each directive.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use stet_core::document::Reading;
 use stet_core::draft::{self, Draft, NewText, Pattern};
 use stet_core::place::{Place, Problem};
 use stet_core::script::{Action, Directive, FileRef, Piece, Script, Section, SectionKind, Version};
 use stet_core::{Document, Lines, encoding, limits};
 
 use super::checks::{self, Access};
+use super::gatherer::{Base, Gatherer, Handle, Others, Step, fault};
 use super::remains::Pending;
 use super::renames::Rename;
-use super::versions::Others;
-use super::{Fault, FileOp, Intent, Part};
+use super::{Fault, FileOp, Intent, Part, Stdin};
 use crate::Workspace;
 use crate::error::Result;
 use crate::live::View;
 use crate::paths::Location;
-
-/// Where `:r -` gets its text, if there is such a place.
-pub type Stdin<'a> = Option<&'a dyn Fn() -> Result<Vec<u8>>>;
-
-/// One snapshot that the script names, and what it does to it.
-pub(super) struct Base {
-    pub view: View,
-    /// `None` for the live text, whose lines were never numbered for the caller.
-    pub seen: Option<Vec<Lines>>,
-    pub others: Others,
-    pub draft: Draft,
-    /// Whether a section or a move is about it. If not, it is only copied from.
-    pub is_edited: bool,
-}
-
-pub(super) struct Gatherer<'a> {
-    pub workspace: &'a Workspace,
-    pub script: &'a Script,
-    /// The caller overrides the guards that can be wrong.
-    pub force: bool,
-    stdin: Stdin<'a>,
-    pub bases: Vec<Base>,
-    by_name: HashMap<(String, Version), usize>,
-    by_text: HashMap<(PathBuf, Option<String>, Reading), usize>,
-    intents: Vec<Intent>,
-    by_path: HashMap<PathBuf, usize>,
-    pub faults: Vec<Fault>,
-    /// For the receipt, about no one file.
-    pub notes: Vec<String>,
-    known: HashSet<usize>,
-    pub remains: Vec<Pending>,
-}
 
 pub(super) struct Gathered {
     pub intents: Vec<Intent>,
@@ -60,15 +26,6 @@ pub(super) struct Gathered {
     pub known: HashSet<usize>,
     pub remains: Vec<Pending>,
 }
-
-/// A base, with what the directive may do to it.
-#[derive(Clone, Copy)]
-pub(super) struct Handle {
-    pub index: usize,
-    pub is_unnamed: bool,
-}
-
-pub(super) type Step<T = ()> = Result<T, Box<Fault>>;
 
 impl Workspace {
     pub(super) fn gather(&self, script: &Script, force: bool, stdin: Stdin) -> Result<Gathered> {
@@ -96,10 +53,6 @@ impl Workspace {
         gatherer.follow_removals();
         Ok(gatherer.finish())
     }
-}
-
-pub(super) fn fault(message: impl ToString) -> Box<Fault> {
-    Box::new(Fault::new(0, message))
 }
 
 impl Gatherer<'_> {
@@ -156,7 +109,7 @@ impl Gatherer<'_> {
     fn directive(&mut self, home: Handle, directive: &Directive) -> Step {
         if let Err(fault) = self.draft(home, directive) {
             self.bases[home.index].draft.withdraw(directive.line);
-            let (later, directive) = self.fall_forward(home, directive, fault)?;
+            let (later, directive) = self.retarget(home, directive, fault)?;
             return self.draft(later, &directive).and_then(|()| self.check_changes(later, &directive));
         }
         self.check_changes(home, directive)

@@ -10,7 +10,7 @@ use stet_core::script::{Action, Directive, FileRef, Section, Version};
 use stet_core::{Edit, limits, words};
 use stet_vi::{Request, State};
 
-use super::gather::{Gatherer, Step, fault};
+use super::gatherer::{Gatherer, Step, fault};
 use super::{Fault, checks};
 use crate::error::{Error, Result};
 use crate::live::View;

@@ -8,46 +8,12 @@ use stet_core::place::Problem;
 use stet_core::syntax::{Verdict, is_unknown_source};
 use stet_core::{Document, Edit, Hunk, Lines, Replacement, Source, Text, limits, merge, words};
 
-use super::renames::{self, Rename};
-use super::{Change, Fault, blame};
+use super::{Change, Fault, FileOp, Intent, Part, blame, renames};
 use crate::Workspace;
-use crate::commit::check_writable;
 use crate::error::{Error, Result};
 use crate::live::{Open, View};
+use crate::metadata::check_writable;
 use crate::paths::Location;
-use crate::vi::ViRun;
-
-/// Everything that one script wants of one file.
-pub struct Intent {
-    pub location: Location,
-    /// The script line of its section.
-    pub line: usize,
-    pub op: FileOp,
-    /// An edit for each snapshot of the file that the script names.
-    pub parts: Vec<Part>,
-    /// The bytes to give the file if it still is its first snapshot. If not, a notebook still gets its cells back from it.
-    pub exactly: Option<Arc<Document>>,
-    /// The syntax guard has nothing sound to judge.
-    pub unguarded: bool,
-    pub renames: Vec<Rename>,
-    pub matches: Option<usize>,
-    pub vi: Option<ViRun>,
-    /// For the receipt: what the person said in review.
-    pub notes: Vec<String>,
-}
-
-pub enum FileOp {
-    Edit,
-    Create { document: Arc<Document>, mode: Option<u32> },
-    Delete,
-    Move(Location),
-}
-
-pub struct Part {
-    pub base: View,
-    pub seen: Vec<Lines>,
-    pub compiled: Compiled,
-}
 
 /// When the syntax guard runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,35 +36,6 @@ impl Guard {
                 Self::Merges => change.merged && intent.parts.iter().all(is_sound),
                 Self::FinerMerges => !change.finer.is_empty() && intent.parts.iter().all(is_sound),
             }
-    }
-}
-
-impl Intent {
-    pub fn new(location: Location, line: usize) -> Self {
-        Self {
-            location,
-            line,
-            op: FileOp::Edit,
-            parts: Vec::new(),
-            exactly: None,
-            unguarded: false,
-            renames: Vec::new(),
-            matches: None,
-            vi: None,
-            notes: Vec::new(),
-        }
-    }
-
-    fn destination(&self) -> Option<&Location> {
-        match &self.op {
-            FileOp::Create { .. } => Some(&self.location),
-            FileOp::Move(to) => Some(to),
-            FileOp::Edit | FileOp::Delete => None,
-        }
-    }
-
-    fn fault(&self, why: impl std::fmt::Display) -> Vec<Fault> {
-        vec![Fault::new(self.line, Error::about(&self.location.name, why))]
     }
 }
 
@@ -209,17 +146,21 @@ impl Workspace {
         let checked = if is_taken {
             Err("it exists already, and stet never overwrites a file")
         } else {
-            self.check_inside(destination)
+            self.check_location(destination)
         };
         checked.map_err(|why| Error::about(&destination.name, why))
     }
 
-    fn check_inside(&self, location: &Location) -> Result<(), &'static str> {
-        if self.root.is_in_git_folder(location) { Err("stet does not write inside .git") } else { Ok(()) }
+    fn check_location(&self, location: &Location) -> Result<(), &'static str> {
+        if self.root.is_in_git_folder(location) {
+            return Err("stet does not write inside .git");
+        }
+        // Neither the journal nor the log could name it.
+        location.path.to_str().map(drop).ok_or("its path is not UTF-8, so stet cannot change it; rename it first")
     }
 
     fn check_changeable(&self, intent: &Intent, live: &View) -> Result<(), &'static str> {
-        self.check_inside(&intent.location)?;
+        self.check_location(&intent.location)?;
         check_writable(&intent.location.path)?;
         match intent.op {
             FileOp::Delete | FileOp::Move(_) if live.is_unsaved() => {
@@ -298,10 +239,12 @@ fn merge_parts(
         let lines_of = |indexes: &[usize]| {
             Lines::union(indexes.iter().filter_map(|&index| Some(Lines::one(*compiled.origins.get(index)?))))
         };
+        let is_stale = base.text() != live.text();
+        let later = is_stale.then(|| workspace.edits_since(base, live)).flatten();
+        change.merged_with_others |= is_stale && !later.as_ref().is_some_and(|later| later.are_own);
         let by_cells = base.document.merge_cells(&compiled.edit, &live.document);
         let by_lines = || {
-            let (kept, until) =
-                (base.text() != live.text()).then(|| workspace.edits_since(base, live)).flatten().unzip();
+            let (kept, until) = later.map(|later| (later.kept, later.until)).unzip();
             let until = until.as_ref().and_then(Option::as_ref).unwrap_or(live).source();
             merge::merge_after(base.source(), &compiled.edit, live.source(), kept.map(|kept| History { kept, until }))
         };

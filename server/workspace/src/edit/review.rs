@@ -48,12 +48,12 @@ impl Workspace {
         if files.is_empty() {
             return Ok(());
         }
-        let pulse = || {
+        let heartbeat = || {
             self.call.control.report(Progress::WaitingForReview);
             !self.call.control.is_cancelled()
         };
-        pulse();
-        let verdicts = self.editors.review(session, &files, &pulse);
+        heartbeat();
+        let verdicts = self.editors.review(session, &files, &heartbeat);
         self.call.control.report(Progress::Resumed);
         self.call.control.check()?;
         let verdicts = verdicts.map_err(Error::editor)?;

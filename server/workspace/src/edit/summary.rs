@@ -7,32 +7,8 @@ use stet_core::place::Place;
 use stet_core::script::{Action, Script, SectionKind};
 use stet_core::{Hunk, Lines, Replacement, Text};
 
-use super::{Change, Receipt, leftovers};
+use super::{Change, Effect, Receipt, Role, leftovers};
 use crate::Workspace;
-
-/// One replacement as it was made.
-#[derive(Debug, Clone)]
-pub struct Effect {
-    /// Its script line.
-    pub line: usize,
-    pub role: Role,
-    pub hunk: Hunk,
-    /// Its bytes in the new text.
-    pub range: Range<usize>,
-}
-
-/// How much of an effect the caller could know.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    /// It wrote the new lines, and named the old ones by number alone.
-    Numbered,
-    /// It wrote the new lines, and named the old ones by their symbol or their text.
-    Written,
-    /// Lines were moved or shifted.
-    Moved,
-    /// A pattern or a rename picked the site.
-    Matched,
-}
 
 impl Workspace {
     /// Completes the changes of a script. `known` are the script lines of each `s` whose lines the caller had seen.

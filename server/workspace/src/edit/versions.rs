@@ -11,29 +11,14 @@ use stet_core::script::{Action, Directive};
 use stet_core::{Hunk, Lines, Source, Text, words};
 
 use super::Fault;
-use super::checks::{self, forceable};
-use super::gather::{Base, Gatherer, Handle, Step};
+use super::checks;
+use super::gatherer::{Base, Gatherer, Handle, Other, Step, forceable};
 use crate::Workspace;
 use crate::live::View;
 
 /// How many earlier or later snapshots a directive's numbers are tried on.
 const MOST_VERSIONS: usize = 3;
 const MOST_SHOWN: usize = 12;
-
-/// Another text of a file than the one that a script names.
-pub(super) struct Other {
-    pub view: View,
-    pub versions: Versions,
-    /// The lines of it that the caller was shown, if it was shown any.
-    seen: OnceCell<Option<Vec<Lines>>>,
-}
-
-/// What the guards have loaded of a file's other texts.
-#[derive(Default)]
-pub(super) struct Others {
-    live: OnceCell<Option<Rc<Other>>>,
-    all: OnceCell<Rc<[Rc<Other>]>>,
-}
 
 impl Other {
     fn new(named: &View, view: View, seen: OnceCell<Option<Vec<Lines>>>) -> Rc<Self> {
@@ -85,7 +70,7 @@ impl Gatherer<'_> {
     /// For a directive that failed under its blob, perhaps because it means what was written since: a later text to run
     /// it on, if that is safe, and the directive for that text. Otherwise the fault to give, which shows the live text if
     /// that has what it means.
-    pub(super) fn fall_forward(
+    pub(super) fn retarget(
         &mut self,
         home: Handle,
         directive: &Directive,

@@ -8,7 +8,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use super::{Store, Subfolder, in_folder, key, private};
-use crate::bridge::Host;
+use crate::unique::unique_name;
 
 pub struct Connection {
     pub name: String,
@@ -20,7 +20,7 @@ impl Connection {
     pub fn open(client: &str, folder: &Path) -> Self {
         let store = Store::default_folder().and_then(|usual| Store::open_for(usual, folder));
         let connection = store.ok().and_then(|store| store.connect(client, folder).ok());
-        connection.unwrap_or_else(|| Self { name: Host::new_session(), _lock: None })
+        connection.unwrap_or_else(|| Self { name: unique_name(), _lock: None })
     }
 }
 
@@ -41,8 +41,8 @@ impl Store {
         let free = (0..known).filter_map(|number| Some((number, claim(number).ok()??)));
         let mut best = free.max_by_key(|(_, file)| {
             let mut last_parent = String::new();
-            let is_sibling = (&*file).read_to_string(&mut last_parent).is_ok() && last_parent == parent;
-            (is_sibling, file.metadata().and_then(|about| about.modified()).ok())
+            let has_same_parent = (&*file).read_to_string(&mut last_parent).is_ok() && last_parent == parent;
+            (has_same_parent, file.metadata().and_then(|about| about.modified()).ok())
         });
         let mut numbers = known..;
         let (number, mut file) = loop {

@@ -18,8 +18,8 @@ pub(crate) use snapshots::owner_of;
 use stet_core::document::blob_id;
 
 use crate::caller::Caller;
-use crate::commit::metadata;
 use crate::error::{Context, Error, Result};
+use crate::metadata;
 
 pub const FORMAT: u32 = 2;
 const KEY_DIGITS: usize = 16;
@@ -128,6 +128,11 @@ impl Store {
     /// The same, unless this process is in a sandbox.
     pub fn writable_folder(&self) -> &Path {
         &self.own
+    }
+
+    /// The usual store and its stand-ins.
+    pub(crate) fn folders(&self) -> Vec<PathBuf> {
+        std::iter::once(&self.own).chain(&self.others).cloned().collect()
     }
 
     /// A file of the store that belongs to `owner`, a user's file or root.

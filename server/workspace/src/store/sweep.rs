@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::{Store, Subfolder, append, write_whole};
-use crate::history;
+use crate::record::{Record, parse_lines};
 
 /// Its time is that of the last search for expired files.
 pub const MARKER: &str = "swept";
@@ -50,8 +50,7 @@ impl Store {
         if unused.is_empty() {
             return;
         }
-        let logged: HashSet<String> =
-            self.listing(Subfolder::History).iter().flat_map(|log| history::blobs_in(log)).collect();
+        let logged: HashSet<String> = self.listing(Subfolder::History).iter().flat_map(|log| blobs_in(log)).collect();
         for file in unused {
             let blob = file.file_name().and_then(|name| name.to_str()?.split_once('-'));
             if !blob.is_some_and(|(_, blob)| logged.contains(blob)) {
@@ -86,4 +85,14 @@ impl Store {
 /// `None` for a file that is missing, or dated in the future.
 fn age(file: &Path) -> Option<Duration> {
     file.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
+/// The snapshots that the edits of a log need.
+fn blobs_in(log: &Path) -> Vec<String> {
+    let bytes = fs::read(log).unwrap_or_default();
+    parse_lines::<Record>(&bytes)
+        .flat_map(|record| record.files)
+        .flat_map(|file| [file.before, file.after])
+        .flatten()
+        .collect()
 }

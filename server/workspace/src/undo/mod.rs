@@ -97,8 +97,13 @@ impl Workspace {
         let origin = self.root.locate_from(self.root(), &file.path)?;
         let destination = self.root.locate_from(self.root(), file.moved_to.as_ref().unwrap_or(&file.path))?;
         let load = |location, blob: &Option<String>| -> Result<Option<View>> {
-            let expired =
-                |_| Error::about(&file.path, format!("the snapshots of edit {id} have expired, or need --encoding"));
+            let expired = |error: Error| match error.kind {
+                ErrorKind::Expired => {
+                    let why = format!("edit {id} cannot be undone: its copies were forgotten, or have expired");
+                    Error::about(&file.path, why).with_kind(error.kind).with_hint("make the change back as a new edit")
+                }
+                _ => error,
+            };
             blob.as_ref().map(|blob| self.stored(location, blob).map(|(view, _)| view).map_err(expired)).transpose()
         };
         let (before, after) = (load(&origin, &file.before)?, load(&destination, &file.after)?);

@@ -8,10 +8,10 @@ use stet_core::draft::Compiled;
 use stet_core::{Document, Edit};
 
 use crate::Workspace;
-use crate::commit::mode_of;
 use crate::edit::{Change, Fault, FileOp, Guard, Intent, Part};
 use crate::error::{Error, ErrorKind};
 use crate::live::View;
+use crate::metadata::mode_of;
 use crate::paths::Location;
 
 /// One path, as it is and as the inverses so far would leave it.

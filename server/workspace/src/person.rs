@@ -13,8 +13,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::history::{FileRecord, Record};
 use crate::live::{Open, View};
 
-/// The argument of `read` that stands for the person's place.
-pub const SELECTION: &str = "@selection";
 const LINES_ROUND_A_CURSOR: usize = 10;
 
 /// Hunks of one file to take back.

@@ -1,18 +1,18 @@
 //! The seam between a workspace and the editors that hold its files open.
 
-mod buffers;
-mod person;
-
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use stet_core::{Edit, Lines, Replacement};
 
-pub(crate) use self::buffers::buffer_edits;
-pub use self::person::{Revert, SELECTION};
-use crate::bridge::Pulse;
-use crate::history::Record;
+use crate::record::Record;
+
+/// The argument of `read` that stands for the person's place.
+pub const SELECTION: &str = "@selection";
+
+/// Called about once a second during a long wait. False once nobody wants the answer.
+pub type Heartbeat<'a> = &'a dyn Fn() -> bool;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Buffer {
@@ -165,7 +165,7 @@ pub trait Editors: Send + Sync {
     fn reviewer(&self, paths: &[&Path], buffers: &[&Buffer]) -> Option<String>;
 
     /// Asks the person about each hunk of each file. The write lock is not held.
-    fn review(&self, session: &str, files: &[Proposal], pulse: Pulse) -> Result<Vec<Vec<Verdict>>, String>;
+    fn review(&self, session: &str, files: &[Proposal], heartbeat: Heartbeat) -> Result<Vec<Vec<Verdict>>, String>;
 
     /// Applies all of these minimal edits, or none.
     fn apply(&self, edits: &[BufferEdit]) -> Result<Delivery, String>;

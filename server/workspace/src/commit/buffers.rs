@@ -3,8 +3,8 @@
 use stet_core::Text;
 use stet_core::moves::{self, Move, Sides};
 
-use super::{BufferEdit, MovedLines};
 use crate::edit::Change;
+use crate::editors::{BufferEdit, MovedLines};
 
 pub(crate) fn buffer_edits(changes: &[Change]) -> Vec<BufferEdit> {
     let mut edits: Vec<(usize, BufferEdit)> =

@@ -3,6 +3,14 @@
 //! In a path, `{user}` is the host's own folder. In an entry, `PROGRAM` is stet. Where there are several files they
 //! are in the agent's order of preference, and `+` marks the one to make if it is not the first.
 
+use std::path::Path;
+
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Project { root: &'a Path },
+    User { home: &'a Path },
+}
+
 /// Keep every shape that a release has written: only those are updated and removed.
 #[derive(Debug, Clone, Copy)]
 pub struct Shapes {
