@@ -32,14 +32,18 @@ pub struct Language {
     pub masks: &'static str,
     /// A regular expression for comments, literals and preprocessor lines: the places where brackets don't count.
     pub inert: Option<&'static str>,
+    /// The same for other dialects. A text is sound if it is so in any.
+    pub dialects: &'static [&'static str],
     /// A regular expression whose groups are the words that open and close blocks, if not just `()[]{}`.
     pub brackets: Option<&'static str>,
     /// The words that close blocks. The guard tries whether one more or one fewer cures an error.
     pub closers: &'static [&'static str],
     /// The marks that end a statement or an item. The guard tries those too.
     pub terminators: &'static str,
-    /// The elements that need no end tag, in lower case.
+    pub markup: Option<Markup>,
+    /// The elements that have no end tag, and those that may do without.
     pub void_tags: &'static [&'static str],
+    pub optional_end_tags: &'static [&'static str],
     /// Whether `#if` may cut across brackets.
     pub preprocessed: bool,
     /// Whether its files are often the input of a template engine.
@@ -74,6 +78,15 @@ impl Language {
             || self.tokens.contains("@identifier")
             || !self.embedded.is_empty()
     }
+}
+
+/// Whose rules say what is a tag.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Markup {
+    Html,
+    Vue,
+    Svelte,
+    Xml,
 }
 
 /// Tokens that formatters add and remove.
@@ -143,6 +156,8 @@ pub enum Guard {
     Keys,
     /// An unmatched bracket. For languages whose grammar often misreads valid code.
     Brackets,
+    /// The same, or a `BEGIN`, `CASE`, `IF` or `LOOP` with no `END`.
+    Sql,
     /// An unmatched word of `brackets`, whatever the grammar says. For words that are sure to start their lines.
     Directives,
     /// Only an unmatched tag.

@@ -1,7 +1,7 @@
 //! Prose, data, schemas and build files.
 
 use super::PLAIN;
-use crate::{Backend, Guard, Language, Sections, Spacing};
+use crate::{Backend, Guard, Language, Markup, Sections, Spacing};
 
 pub const MARKDOWN: Language = Language {
     name: "markdown",
@@ -106,7 +106,7 @@ pub const XML: Language = Language {
     grammar: || tree_sitter_xml::LANGUAGE_XML.into(),
     symbols: queries!("xml/symbols.scm"),
     tokens: queries!("xml/tokens.scm"),
-    broken: queries!("xml/broken.scm"),
+    markup: Some(Markup::Xml),
     templated: true,
     quotes_alike: true,
     ..PLAIN
@@ -132,8 +132,26 @@ pub const SQL: Language = Language {
     grammar: || arborium_sql::language().into(),
     symbols: queries!("sql/symbols.scm"),
     tokens: queries!("sql/tokens.scm"),
-    guard: Guard::Brackets,
+    guard: Guard::Sql,
     inert: Some(r#"--.*|/\*(?s:.*?)\*/|^#.*|\b[eE]'(?:[^'\\]|\\(?s:.))*'|'[^']*'|"[^"]*"|`[^`]*`"#),
+    dialects: &[
+        // PostgreSQL and psql: nested comments, text in dollar quotes, commands, and the rows of a `COPY`.
+        concat!(
+            r"--.*|/\*(?:[^*/]|\*+[^*/]|/+[^*/]|/\*(?s:.*?)\*/)*\*+/|\$\w*\$[^\n$]*\$\w*\$|(?i:from stdin)(?s:.*?)^\\\.$|",
+            r#"^\\.*|\{#(?s:.*?)#\}|\b[eE]'(?:[^'\\]|\\(?s:.))*'|'[^']*'|"[^"]*""#
+        ),
+        // MySQL, BigQuery and Snowflake: backslashes, `#`, `//` and triple quotes.
+        concat!(
+            r#"--.*|#.*|//.*|/\*(?s:.*?)\*/|"""(?s:.*?)"""|'{3}(?s:.*?)'{3}|"#,
+            r#"'(?:[^'\\]|\\(?s:.))*'|"(?:[^"\\]|\\(?s:.))*"|`[^`]*`"#
+        ),
+        // SQL Server and Oracle: names in brackets, `q'[…]'` and SQL*Plus's remarks.
+        concat!(
+            r"--.*|/\*(?s:.*?)\*/|^(?i:rem|prompt)\b.*|\[[^\]\n]*\]|",
+            r#"\b[qQ]'(?s:\[.*?\]|\(.*?\)|\{.*?\}|<.*?>|!.*?!)'|'[^']*'|"[^"]*""#
+        ),
+    ],
+    templated: true,
     ignores_case: true,
     ..PLAIN
 };
@@ -202,8 +220,13 @@ pub const MAKE: Language = Language {
     file_names: &["Makefile", "makefile", "GNUmakefile"],
     interpreters: &["make"],
     guard: Guard::Directives,
-    inert: Some(r"\\(?s:.)|#.*"),
-    brackets: Some(r"^[ \t]*(?:(?:override|export) +)*(ifeq|ifneq|ifdef|ifndef|endif|define|endef)(?:$|[ \t(])"),
+    inert: Some(r"\\\n(?:.*\\\n)*.*|\\.|#.*"),
+    // A line that starts with a tab is a command in a recipe, and may be a directive elsewhere.
+    dialects: &[r"\\\n(?:.*\\\n)*.*|\\.|#.*|^\t.*"],
+    brackets: Some(concat!(
+        r"^[ \t]*(?:(ifeq|ifneq|ifdef|ifndef|endif|endef)(?:$|[ \t(])|",
+        r"(?:(?:override|export) +)*(define)[ \t]+[^\s:=+?!])"
+    )),
     spacing: Spacing::Literal,
     ..PLAIN
 };

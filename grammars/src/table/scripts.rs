@@ -136,6 +136,8 @@ pub const POWERSHELL: Language = Language {
     guard: Guard::Brackets,
     inert: Some(concat!(
         r#"<#(?s:.*?)#>|`(?s:.)|\$\{[^}\n]*\}|\B#.*|@'\n(?s:.*?)^'@|@"\n(?s:.*?)^"@|'[^']*'|"#,
+        // Curly quotes are quotes too.
+        r"\xE2\x80[\x98-\x9E].*?\xE2\x80[\x98-\x9E]|",
         r#""(?:\$\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)|[^"`]|`(?s:.))*""#
     )),
     ignores_case: true,

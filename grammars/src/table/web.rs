@@ -1,7 +1,7 @@
 //! The languages of the browser.
 
 use super::{EXITS, PLAIN};
-use crate::{Backend, Guard, Language, Optional};
+use crate::{Backend, Guard, Language, Markup, Optional};
 
 pub const JAVASCRIPT: Language = Language {
     name: "javascript",
@@ -56,12 +56,13 @@ pub const HTML: Language = Language {
     tokens: queries!("html/tokens.scm"),
     embedded: queries!("html/embedded.scm"),
     guard: Guard::Tags,
-    broken: queries!("html/broken.scm"),
+    markup: Some(Markup::Html),
     void_tags: &[
         "area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr",
-        // These may be left open.
-        "body", "caption", "colgroup", "dd", "dt", "head", "html", "li", "optgroup", "option", "p", "rp", "rt", "tbody",
-        "td", "tfoot", "th", "thead", "tr",
+    ],
+    optional_end_tags: &[
+        "body", "caption", "colgroup", "dd", "dt", "head", "html", "li", "optgroup", "option", "p", "rp", "rt",
+        "tbody", "td", "tfoot", "th", "thead", "tr",
     ],
     templated: true,
     quotes_alike: true,
@@ -75,7 +76,8 @@ pub const VUE: Language = Language {
     symbols: queries!("vue/symbols.scm", "html/symbols.scm"),
     tokens: queries!("vue/tokens.scm", "html/tokens.scm"),
     embedded: queries!("vue/embedded.scm", "html/embedded.scm"),
-    void_tags: HTML.void_tags.split_at(14).0,
+    markup: Some(Markup::Vue),
+    optional_end_tags: &[],
     templated: false,
     optional: &[Optional::Semicolons, Optional::Parentheses],
     exits: EXITS,
@@ -89,10 +91,9 @@ pub const SVELTE: Language = Language {
     symbols: queries!("svelte/symbols.scm", "html/symbols.scm"),
     tokens: queries!("svelte/tokens.scm", "html/tokens.scm"),
     embedded: queries!("svelte/embedded.scm", "html/embedded.scm"),
-    guard: Guard::Grammar,
-    broken: queries!("svelte/broken.scm", "html/broken.scm"),
+    markup: Some(Markup::Svelte),
+    optional_end_tags: HTML.optional_end_tags,
     has_stores: true,
-    closers: &["{/if}", "{/each}", "{/await}", "{/key}", "{/snippet}"],
     ..VUE
 };
 

@@ -2,8 +2,10 @@
 
 mod javascript;
 mod json;
+pub mod markup;
 mod python;
 mod rust;
+pub mod sql;
 mod stylesheet;
 mod toml;
 pub mod tree_sitter;

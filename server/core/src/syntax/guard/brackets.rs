@@ -29,14 +29,23 @@ const PAIRS: &[(&str, &[&str])] = &[
 
 /// The first bracket with no partner. `None` too if the language has no pattern for its comments and literals.
 pub fn first_unmatched(text: &Text, rules: &Rules, branch: Branch) -> Option<SyntaxError> {
+    rules.in_every_dialect(text.as_str(), |code| first_in(text, code, rules, branch))
+}
+
+fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -> Option<SyntaxError> {
     let mut open: Vec<Range<usize>> = Vec::new();
     // After a lost or doubled bracket the rest pair up wrongly. The first pair that is out of line shows where.
     let mut askew: Option<SyntaxError> = None;
-    let brackets = match brackets(text.as_str(), &rules.code(text.as_str())?, rules, branch) {
+    let brackets = match brackets(text.as_str(), code, rules, branch) {
         Ok(brackets) => brackets,
         Err(error) => return Some(error),
     };
     for bracket in brackets {
+        // The body of Make's `define` is only text.
+        let is_defining = open.last().is_some_and(|opener| &text[opener.clone()] == "define");
+        if is_defining && !matches!(&text[bracket.clone()], "define" | "endef") {
+            continue;
+        }
         if matches!(&text[bracket.clone()], "\"" | "'") {
             return Some(unclosed(text, bracket));
         }

@@ -9,6 +9,7 @@ use super::{Check, Verdict, keys, nesting, newly, steers_template, terminator};
 use crate::edit::Replacement;
 use crate::syntax::backends::tree_sitter::masks;
 use crate::syntax::backends::tree_sitter::parse::{errors, is_clean, is_multiline, moved, parse, walk};
+use crate::syntax::backends::{markup, sql};
 use crate::syntax::excerpt::Excerpt;
 use crate::syntax::ranges::first_meeting;
 use crate::syntax::{Source, SyntaxError, Unparsed};
@@ -69,32 +70,30 @@ impl Check<'_> {
     }
 
     pub(super) fn by_tags(&self) -> Verdict {
-        if !self.rules.language.broken.contains("@opens") {
+        let language = self.rules.language;
+        let unmatched = language.markup.map(|_| markup::unmatched(self.after.text().as_str(), language));
+        let Some(unmatched) = unmatched.filter(|unmatched| !unmatched.is_empty()) else { return Verdict::Sound };
+        let known = markup::unmatched(self.before.text().as_str(), language);
+        let is_changed = |tag: &str| {
+            let (old, name) = (self.before.text(), tag.trim_matches(['<', '>', '{', '}', '#']));
+            let mut changes = self.edit.replacements().iter();
+            changes.any(|each| each.text.contains(name) || old[each.range.clone()].contains(name))
+        };
+        let worse =
+            unmatched.into_iter().filter(|(tag, excess)| known.get(tag).is_none_or(|was| was.abs() < excess.abs()));
+        let Some((tag, excess)) = worse.min_by_key(|(tag, _)| (known.contains_key(tag), !is_changed(tag))) else {
             return Verdict::Sound;
-        }
-        let tags = |source| best_tree(source).map(|(text, tree)| nesting::unmatched_tags(tree, text, self.rules));
-        let unmatched = match tags(self.after) {
-            Ok(unmatched) if unmatched.is_empty() => return Verdict::Sound,
-            Ok(unmatched) => unmatched,
-            Err(why) => return Verdict::Unchecked(why),
         };
-        let known = tags(self.before).unwrap_or_default();
-        let new = unmatched.into_iter().filter(|(name, _)| !known.contains_key(name));
-        // Once a tag is unmatched, a grammar may misread those that follow it.
-        let changed = |name: &str| {
-            let old = self.before.text();
-            self.edit
-                .replacements()
-                .iter()
-                .any(|each| each.text.contains(name) || old[each.range.clone()].contains(name))
+        let error = SyntaxError::new(self.first_change(), markup::message(&tag, excess));
+        // A file that already left this tag to another, as a page's header does to its footer, may leave one more.
+        if known.contains_key(&tag) { Verdict::Doubtful(error) } else { self.unless_templated(error) }
+    }
+
+    pub(super) fn by_sql_blocks(&self) -> Verdict {
+        let unmatched = |source: &Source| {
+            self.rules.in_every_dialect(source.text().as_str(), |code| sql::unmatched_block(source.text(), code))
         };
-        let Some((name, excess)) = new.min_by_key(|(name, _)| !changed(name)) else { return Verdict::Sound };
-        let message = if excess > 0 {
-            format!("a `<{name}>` is never closed")
-        } else {
-            format!("a `</{name}>` has nothing to close")
-        };
-        self.unless_templated(SyntaxError::new(self.first_change(), message))
+        newly(unmatched, self.before, self.after).map_or(Verdict::Sound, |error| self.unless_templated(error))
     }
 
     fn unless_templated(&self, error: SyntaxError) -> Verdict {
@@ -161,7 +160,9 @@ impl Check<'_> {
     pub(super) fn by_brackets(&self) -> Verdict {
         if let Some(error) = self.brackets() {
             let suspect = |(excerpt, tree): (Excerpt, Tree)| {
-                !is_clean(&tree) || !self.forbidden(&tree, excerpt.text.as_str(), &excerpt.touched).is_empty()
+                // A doubled `fi` closes the `if` round it, and the grammar objects only at that one's `else` or `fi`.
+                let all = 0..excerpt.text.len();
+                !is_clean(&tree) || !self.forbidden(&tree, excerpt.text.as_str(), &[all]).is_empty()
             };
             return self.excerpt(&self.touched).is_none_or(suspect).then_some(error).into();
         }

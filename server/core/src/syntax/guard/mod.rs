@@ -94,9 +94,9 @@ impl From<Option<SyntaxError>> for Verdict {
 pub fn prepare(source: &Source) {
     let Some(language) = source.language() else { return };
     match language.guard {
-        Guard::Off | Guard::Exact | Guard::Keys => {}
-        Guard::Grammar | Guard::Tags => _ = (Rules::of(language).broken(), Rules::of(language).masks()),
-        Guard::Brackets | Guard::Directives => _ = Rules::of(language).code(""),
+        Guard::Off | Guard::Exact | Guard::Keys | Guard::Tags => {}
+        Guard::Grammar => _ = (Rules::of(language).broken(), Rules::of(language).masks()),
+        Guard::Brackets | Guard::Sql | Guard::Directives => _ = Rules::of(language).code(""),
     }
 }
 
@@ -121,6 +121,7 @@ pub fn check(before: &Source, edit: &Edit, after: &Source) -> Verdict {
             .or(|| check.by_grammar())
             .or(|| check.has_branches().then(|| check.brackets()).flatten().into()),
         Guard::Brackets => check.by_brackets(),
+        Guard::Sql => check.by_brackets().or(|| check.by_sql_blocks()),
         Guard::Directives => check.brackets().into(),
         Guard::Tags => check.by_tags(),
     }

@@ -5,6 +5,8 @@ use std::ops::Range;
 use crate::syntax::SyntaxError;
 use crate::syntax::parsed::{Token, TokenKind};
 
+const MAX_INTERPOLATION: usize = 1024;
+
 pub fn is_name(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_' || !byte.is_ascii()
 }
@@ -81,13 +83,22 @@ fn string(rest: &[u8]) -> Option<usize> {
             [] | [b'\n', ..] => return None,
             [quote, ..] if *quote == rest[0] => return Some(at + 1),
             [b'\\', ..] => 2,
-            [b'#', b'{', inside @ ..] => {
-                let end = inside.iter().position(|byte| b"{}\n".contains(byte));
-                2 + end.filter(|&end| inside[end] == b'}').unwrap_or(0)
-            }
+            [b'#', b'{', inside @ ..] => 2 + interpolation(inside).unwrap_or(0),
             _ => 1,
         };
     }
+}
+
+/// The length of the code after a `#{`, which may have strings of its own, as in `"#{f("}")}"`.
+fn interpolation(inside: &[u8]) -> Option<usize> {
+    let mut quote = None;
+    let end = inside.iter().take(MAX_INTERPOLATION).position(|&byte| {
+        if b"\"'".contains(&byte) && quote.is_none_or(|open| open == byte) {
+            quote = quote.xor(Some(byte));
+        }
+        byte == b'\n' || (quote.is_none() && b"{}".contains(&byte))
+    });
+    end.filter(|&end| inside[end] == b'}')
 }
 
 /// The stretches of a string that are code.

@@ -17,6 +17,7 @@ pub struct Rules {
     scopes: OnceLock<Query>,
     embedded: OnceLock<Query>,
     inert: OnceLock<Option<Regex>>,
+    dialects: OnceLock<Vec<Regex>>,
     brackets: OnceLock<Option<Regex>>,
     masks: OnceLock<Vec<Regex>>,
 }
@@ -32,6 +33,7 @@ impl Rules {
             scopes: OnceLock::new(),
             embedded: OnceLock::new(),
             inert: OnceLock::new(),
+            dialects: OnceLock::new(),
             brackets: OnceLock::new(),
             masks: OnceLock::new(),
         };
@@ -62,7 +64,14 @@ impl Rules {
     /// The stretches of `text` between its comments and literals, if the language has a pattern for those.
     pub fn code(&self, text: &str) -> Option<Vec<Range<usize>>> {
         let inert = self.inert.get_or_init(|| self.language.inert.map(regex)).as_ref()?;
-        Some(between(0..text.len(), inert.find_iter(text.as_bytes()).map(|each| each.range())).collect())
+        Some(outside(inert, text))
+    }
+
+    /// The `fault` in the code of `text`, unless a dialect whose comments and literals differ finds none.
+    pub fn in_every_dialect<T>(&self, text: &str, fault: impl Fn(&[Range<usize>]) -> Option<T>) -> Option<T> {
+        let found = fault(&self.code(text)?)?;
+        let dialects = self.dialects.get_or_init(|| self.language.dialects.iter().copied().map(regex).collect());
+        dialects.iter().all(|inert| fault(&outside(inert, text)).is_some()).then_some(found)
     }
 
     /// Adds to `found` the brackets, or the words that stand for brackets, within one stretch of code.
@@ -83,6 +92,10 @@ impl Rules {
         let patterns = self.language.masks.lines().filter(|line| !line.is_empty() && !line.starts_with("; "));
         self.masks.get_or_init(|| patterns.map(regex).collect())
     }
+}
+
+fn outside(inert: &Regex, text: &str) -> Vec<Range<usize>> {
+    between(0..text.len(), inert.find_iter(text.as_bytes()).map(|each| each.range())).collect()
 }
 
 fn regex(pattern: &str) -> Regex {

@@ -1,1 +1,0 @@
-(start_tag (tag_name) @opens)

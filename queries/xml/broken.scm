@@ -1,1 +1,0 @@
-(STag (Name) @opens)
