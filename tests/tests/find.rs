@@ -41,6 +41,12 @@ fn a_name_or_a_tail_is_found_anywhere() {
         ("core.py:1", "src/click/core.py 1 tests/core.py 1"),
         ("src/click/core.py:~9", "src/click/core.py 8 9"),
         ("src/click/core.py:6:15:", "src/click/core.py 5 6"),
+        ("src/click/core.py:6:in", "src/click/core.py 5 6"),
+        ("click/core.py(6,15)", "src/click/core.py 5 6"),
+        ("src/click/core.py#L5-L6", "src/click/core.py 5 6"),
+        ("click.(*Context).fail", "src/click/core.py 5 6"),
+        ("invoke()", "src/click/core.py 8 9"),
+        ("src/*/*.py:1", "src/click/core.py 1 src/click/types.py 1"),
     ] {
         assert_eq!(shown(&project.run(&["read", argument]).ok()), expected, "{argument}");
     }
@@ -48,6 +54,23 @@ fn a_name_or_a_tail_is_found_anywhere() {
     project.run(&["outline", "Context"]).ok().says("8-9 def invoke");
     project.run(&["grep", "return", "types.py"]).ok().says("3\t");
     project.run(&["grep", "next", "app/lib/parse.rs"]).ok().says("@@@ lib/parse.rs");
+}
+
+#[test]
+fn a_glob_narrows_a_search_and_a_folder_says_what_it_holds() {
+    let project = project();
+    assert_eq!(project.run(&["grep", "-l", "fail", "**/c*.py"]).ok().stdout, "src/click/core.py\ntests/core.py\n");
+    project.run(&["read", "src/click"]).refused().says("it holds core.py types.py");
+}
+
+#[test]
+fn a_file_or_the_project_qualifies_a_name_only_where_no_class_does() {
+    let java = "class A {\n  void run() {}\n  class B {\n    void run() {}\n    void stop() {}\n  }\n}\n";
+    let project = Project::with(&[("A.java", java)]);
+    assert_eq!(shown(&project.run(&["read", "A.run"]).ok()), "A.java 2");
+    assert_eq!(shown(&project.run(&["read", "A.stop"]).ok()), "A.java 5");
+    let name = format!("{}.B.stop", project.root().file_name().unwrap().to_str().unwrap());
+    assert_eq!(shown(&project.run(&["read", &name]).ok()), "A.java 5");
 }
 
 #[test]

@@ -80,6 +80,24 @@ fn a_large_part_does_not_starve_small_ones() {
 }
 
 #[test]
+fn a_first_look_goes_inside_namespaces() {
+    let methods: String = (0..60).map(|n| format!("    def method_number_{n}\n      Session.new\n    end\n")).collect();
+    let module = |name: &str| format!("module App\n  class {name}\n{methods}  end\nend\n");
+    let project = Project::with(&[("lib/session.rb", &module("Session")), ("lib/page.html", "<body></body>\n")]);
+    (0..8).for_each(|n| project.write(&format!("lib/part{n}.rb"), module(&format!("Part{n}"))));
+    let run = project.run(&["outline", "lib"]).ok().says("class Session\n");
+    assert!(run.header().contains("session.rb") && !run.stdout.contains("module App") && !run.stdout.contains("html"));
+}
+
+#[test]
+fn a_listing_of_a_large_tree_leaves_most_of_the_budget() {
+    let project = Project::with(&[]);
+    (0..900).for_each(|n| project.write(&format!("d{}/a_rather_long_name_{n}", n % 30), ""));
+    assert!(project.run(&["ls"]).ok().says("(30 files)").stdout.len() <= 6_000);
+    assert_eq!(project.run(&["ls", "--max-output", "0"]).ok().stdout.lines().count(), 930);
+}
+
+#[test]
 fn a_large_folder_gives_its_most_used_symbols() {
     let project = Project::with(&[("z/core.py", "def unused():\n    pass\nclass Engine:\n    pass\n")]);
     for n in 0..300 {

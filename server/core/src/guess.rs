@@ -1,6 +1,7 @@
 //! Guesses from one line or one path, with no parse. They put results in order, and spare parses that would find nothing.
 
 use std::ops::Range;
+use std::path::Path;
 
 use crate::words::is_word;
 
@@ -36,9 +37,20 @@ const USERS: [&str; 15] = [
     "extends",
 ];
 
-/// Whether a path is of tests, examples or other people's code.
+/// Whether a file is mostly code, as data, prose and a page with a script in it are not.
+pub fn is_program(path: &Path) -> bool {
+    crate::detect_language(path, "").is_some_and(|language| language.is_code() && language.name != "html")
+}
+
+/// Whether a path is of tests, examples, docs or other people's code.
+///
+/// ```text
+/// a/tests/b.py    b_test.go    ATest.java    but not src/latest.rs
+/// ```
 pub fn is_secondary(path: &str) -> bool {
-    const FOLDERS: [&str; 13] = [
+    const FOLDERS: [&str; 15] = [
+        "doc",
+        "docs",
         "test",
         "tests",
         "__tests__",

@@ -1,4 +1,4 @@
-//! `ls`: a tree with line counts. Folders are opened, shallow and small ones first, for as long as the budget lasts.
+//! `ls`: a tree with line counts. Folders are opened, shallow and small ones first, while there is room.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
@@ -10,6 +10,9 @@ use crate::Workspace;
 use crate::call::Output;
 use crate::error::Result;
 use crate::paths::Location;
+
+/// Folders are opened within this, or a quarter of a large budget: most of a large tree is of no use to any one task.
+const OPENED_BYTES: usize = 6_000;
 
 #[derive(Debug, Default, clap::Args, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -96,7 +99,9 @@ impl Workspace {
 
 fn open_folders<'a>(output: Output, files: &'a [Location], top: &[Entry<'a>]) -> HashSet<&'a str> {
     let cost = |entries: &[Entry]| -> usize { entries.iter().map(|entry| entry.size(output.json)).sum() };
-    let mut room = output.room().saturating_sub(if output.json { 220 } else { 100 } + cost(top));
+    let is_abridged = output.budget > 0 && !output.json;
+    let room = if is_abridged { output.budget.min(OPENED_BYTES.max(output.budget / 4)) } else { output.room() };
+    let mut room = room.saturating_sub(if output.json { 220 } else { 100 } + cost(top));
     let (mut opened, mut waiting, mut queue) = (HashSet::new(), Vec::new(), BinaryHeap::new());
     let mut found = top.to_vec();
     loop {

@@ -12,7 +12,7 @@ use crate::Workspace;
 use crate::error::{Error, Result};
 use crate::live::View;
 use crate::paths::Location;
-use crate::read::{self, Excerpt, Reading};
+use crate::read::{Excerpt, Reading};
 
 /// A folder whose outline is longer gets an overview, unless it has only a few files.
 const LARGE_BYTES: usize = 6_000;
@@ -93,7 +93,7 @@ impl Outline {
 impl Workspace {
     pub(crate) fn outline(&self, request: &OutlineRequest) -> Result<Outlines> {
         let mut outlines = Outlines::default();
-        for argument in read::at_least_one(&request.paths)? {
+        for argument in &self.expanded(&request.paths)? {
             let path = self.wanted(argument).path;
             if self.locate(&path).is_ok_and(|location| location.path.is_dir()) {
                 self.outline_folder(&path, &mut outlines)?;

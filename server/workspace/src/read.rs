@@ -1,9 +1,7 @@
 //! `read`: the lines that `PATH:PLACES`, the tail of a path, or a symbol's name asks for.
 
 mod find;
-mod places;
 
-pub use places::{Extent, Part, Run, runs};
 use serde::Deserialize;
 use stet_core::words;
 
@@ -12,9 +10,12 @@ use crate::editors::SELECTION;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::View;
 use crate::paths::Location;
+use crate::places::{self, Part, Wanted};
 
 /// A file that gets any room in a reply takes about this much, or all its text.
 const LEAST_SHARE: usize = 200;
+/// Of a folder's names.
+const MOST_LISTED: usize = 30;
 
 #[derive(Debug, Default, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -39,18 +40,6 @@ pub struct Reading {
 pub struct Excerpt {
     pub view: View,
     pub parts: Vec<Part>,
-}
-
-/// One argument of `read`, `outline` or `grep`.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Wanted {
-    pub path: String,
-    /// As they were typed, with commas between them.
-    pub places: Option<String>,
-}
-
-pub(crate) fn at_least_one(paths: &[String]) -> Result<&[String]> {
-    if paths.is_empty() { Err(Error::refused("give at least one path")) } else { Ok(paths) }
 }
 
 impl Reading {
@@ -83,7 +72,7 @@ impl Reading {
 impl Workspace {
     pub(crate) fn read(&self, request: &ReadRequest) -> Result<Reading> {
         let mut reading = Reading::default();
-        for argument in at_least_one(&request.paths)? {
+        for argument in &self.expanded(&request.paths)? {
             if !reading.unread.is_empty()
                 || (self.call.output.budget > 0 && reading.least_size() > self.call.output.budget)
             {
@@ -93,6 +82,22 @@ impl Workspace {
             }
         }
         Ok(reading)
+    }
+
+    /// The arguments, with each glob in them as a shell would pass it.
+    pub(crate) fn expanded(&self, arguments: &[String]) -> Result<Vec<String>> {
+        if arguments.is_empty() {
+            return Err(Error::refused("give at least one path"));
+        }
+        let expand = |argument: &String| {
+            let Wanted { path, places } = self.wanted(argument);
+            let places = places.map_or(String::new(), |places| format!(":{places}"));
+            match self.by_star(&path) {
+                Some((_, files)) => files.into_iter().map(|file| file.name + &places).collect(),
+                None => vec![argument.clone()],
+            }
+        };
+        Ok(arguments.iter().flat_map(expand).collect())
     }
 
     pub(crate) fn read_argument(&self, argument: &str, reading: &mut Reading) -> Result<()> {
@@ -109,7 +114,7 @@ impl Workspace {
                 })
             }
             Err(error) if error.kind == ErrorKind::NotFound => self.find(argument, &wanted, error, reading),
-            Err(error) => Err(error),
+            Err(error) => Err(self.with_folder_hint(&wanted.path, error)),
         };
         match outcome {
             Err(error) if error.is_refusal() && error.kind != ErrorKind::Cancelled => reading.errors.push(error),
@@ -118,29 +123,16 @@ impl Workspace {
         Ok(())
     }
 
-    /// Splits `PATH[:PLACES]`. Either may hold a colon, so the files that exist decide.
-    pub fn wanted(&self, argument: &str) -> Wanted {
-        let exists = |path: &str| self.root.base_for(path).join(path).exists();
-        let split = |path: &str, rest: &str| Wanted {
-            path: path.to_owned(),
-            places: rest.strip_prefix(':').filter(|places| !places.is_empty()).map(str::to_owned),
-        };
-        if exists(argument) {
-            return split(argument, "");
-        }
-        if let Some((path, rest)) = words::quoted(argument).filter(|(_, rest)| rest.is_empty() || rest.starts_with(':'))
-        {
-            return split(&path, rest);
-        }
-        let mut colons = argument.match_indices(':').map(|(at, _)| at);
-        let at = colons
-            .clone()
-            .rev()
-            .find(|&at| at > 0 && exists(&argument[..at]))
-            // On Windows a colon after one letter is a drive's.
-            .or(colons.find(|&at| !cfg!(windows) || at != 1))
-            .unwrap_or(argument.len());
-        split(&argument[..at], &argument[at..])
+    /// Whoever reads a folder wants to know what is in it.
+    fn with_folder_hint(&self, path: &str, error: Error) -> Error {
+        let Some(folder) = self.existing(path).ok().filter(|folder| folder.path.is_dir()) else { return error };
+        let files = self.files_under(&folder, false);
+        let inside = files.iter().filter_map(|file| file.path.strip_prefix(&folder.path).ok()?.iter().next()?.to_str());
+        let mut names: Vec<_> = inside.map(|name| words::quote(name, false)).collect();
+        names.dedup();
+        let others = if names.len() > MOST_LISTED { " …; use ls" } else { "" };
+        names.truncate(MOST_LISTED);
+        if names.is_empty() { error } else { error.with_hint(format!("it holds {}{others}", names.join(" "))) }
     }
 
     pub fn locate(&self, path: &str) -> Result<Location> {

@@ -12,6 +12,7 @@ use std::sync::{Mutex, PoisonError, mpsc};
 use ignore::{WalkBuilder, WalkState};
 use rayon::prelude::*;
 use stet_core::encoding::Encoding;
+use stet_core::notebook::is_notebook;
 
 use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
@@ -40,7 +41,7 @@ impl Workspace {
     pub fn line_counts(&self, files: &[Location]) -> Result<Vec<Option<usize>>> {
         let open = self.open_under(&files.iter().map(|file| file.path.clone()).collect::<Vec<_>>())?;
         Ok(self.each(files, |file| {
-            if open.has_unsaved(&file.path) {
+            if open.has_unsaved(&file.path) || is_notebook(&file.path) {
                 return self.live(file, &open, None).ok().map(|view| view.text().line_count());
             }
             let is_large = file.path.metadata().ok()?.len() > 64 * SAMPLE_BYTES;

@@ -4,8 +4,8 @@ use serde_json::json;
 use stet_core::{Lines, words};
 use stet_workspace::diff::Since;
 
+use super::notes;
 use super::page::Page;
-use super::read;
 
 /// Of a longer run of old lines, the rest are counted.
 const MOST_REMOVED: usize = 40;
@@ -15,7 +15,7 @@ pub fn diff(page: &mut Page, since: &Since) {
     let (old, live) = (&since.snapshot, &since.live);
     page.reserve_for(live.location.name.len() + 200);
     page.header(live, 0);
-    read::notes(live).iter().for_each(|note| _ = page.note(note));
+    notes::of(live).iter().for_each(|note| _ = page.note(note));
     since.still_seen.iter().for_each(|&lines| page.saw(lines));
     if since.hunks.is_empty() {
         page.note(if old.document.bytes() == live.document.bytes() {

@@ -6,8 +6,8 @@ use stet_core::{Lines, guess, words};
 use stet_workspace::View;
 use stet_workspace::grep::{FileHits, Found, Hit, Matches};
 
+use super::notes;
 use super::page::{LONG_LINE, Page};
-use super::read;
 
 const LAST_LINES_BYTES: usize = 600;
 /// A flood shows this much of its best matches, and then this many files with their counts.
@@ -129,7 +129,7 @@ fn label(Surrounding { selector, lines: Lines { first, last } }: &Surrounding, l
 /// ```
 fn has_long_labels(view: &View, hits: &[Hit]) -> bool {
     let is_long = |hit: &Hit| hit.within.as_ref().is_some_and(|symbol| symbol.selector.len() > LONGEST_LABEL);
-    !view.source().language().is_some_and(|language| language.is_code()) && hits.iter().any(is_long)
+    !guess::is_program(&view.location.path) && hits.iter().any(is_long)
 }
 
 /// Gives the line to go on from, if the budget ran out.
@@ -138,7 +138,7 @@ fn file(page: &mut Page, FileHits { view, hits, .. }: &FileHits, labels: Labels)
     if !page.header(view, 100.min(page.budget() / 4)) {
         return Some(first.number);
     }
-    read::notes(view).iter().for_each(|note| _ = page.note(note));
+    notes::of(view).iter().for_each(|note| _ = page.note(note));
     let labels = if !page.is_json() && has_long_labels(view, hits) { Labels::None } else { labels };
     let (mut introduced, mut next_hit, mut reached) = (&None, 0, 0);
     for run in Lines::union(hits.iter().map(|hit| hit.lines)) {

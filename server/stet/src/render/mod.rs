@@ -7,6 +7,7 @@ mod grep;
 pub mod json;
 mod log;
 mod ls;
+mod notes;
 mod outline;
 mod page;
 mod read;

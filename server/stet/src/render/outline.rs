@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 use stet_core::{Lines, Symbol, words};
 use stet_workspace::View;
 use stet_workspace::outline::{Outline, Outlines, Overview};
-use stet_workspace::read::Run;
+use stet_workspace::places::Run;
 
+use super::notes;
 use super::page::Page;
-use super::read;
 
 const LAST_LINES_BYTES: usize = 700;
 /// About 900 tokens.
@@ -44,8 +44,8 @@ fn overview(page: &mut Page, Overview { folder, file_count, folders, files }: &O
     page.note("(its main files, with their most used symbols; outline a file or a smaller folder for all)");
     let mut room = OVERVIEW_BYTES.min(page.room());
     for skeleton in files.iter().map(Skeleton::of) {
-        let Some(left) = room.checked_sub(skeleton.cost(page, 0)) else { continue };
-        skeleton.show(page, 0);
+        let Some(left) = room.checked_sub(skeleton.cost(page, usize::MAX)) else { continue };
+        skeleton.show(page, usize::MAX);
         room = left;
     }
 }
@@ -150,7 +150,7 @@ impl<'a> Skeleton<'a> {
     }
 
     fn notes(&self) -> Vec<String> {
-        let mut notes = read::notes_with_cells(self.view);
+        let mut notes = notes::with_cells(self.view);
         if self.rows.is_empty() && !self.view.text().is_empty() {
             let why = match (self.view.source().language(), self.view.source().unparsed()) {
                 (None, _) => "no outline for this kind of file".to_owned(),

@@ -6,12 +6,13 @@ use std::collections::BTreeMap;
 
 use stet_core::Lines;
 use stet_core::fold::Fold;
-use stet_workspace::read::{Excerpt, Extent, Reading, Run};
+use stet_workspace::places::{Extent, Run};
+use stet_workspace::read::{Excerpt, Reading};
 use stet_workspace::{Error, ErrorKind, Result, View};
 
-use self::layout::{CLIPPED_TO, Layout, Shape};
-use super::outline;
+use self::layout::{CLIPPED_TO, Layout, Shape, fold_row};
 use super::page::Page;
+use super::{notes, outline};
 
 /// Room for a page's last line, beyond the arguments that it repeats.
 const MORE_BYTES: usize = 60;
@@ -73,7 +74,7 @@ fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout)
         layout.rest = parts.iter().map(|part| part.run).collect();
         return;
     }
-    notes_with_cells(view).iter().for_each(|note| _ = page.note(note));
+    notes::with_cells(view).iter().for_each(|note| _ = page.note(note));
     layout.outlined.iter().for_each(|&(lines, bytes)| outline::instead_of_lines(page, view, lines, bytes));
     let labels: BTreeMap<usize, &String> =
         parts.iter().filter_map(|part| Some((part.run.lines.first, part.within.as_ref()?))).collect();
@@ -119,14 +120,6 @@ fn rows(layout: &Layout) -> BTreeMap<usize, Row> {
     rows
 }
 
-fn fold_row(Fold { lines, summary }: &Fold) -> String {
-    format!("{}-{}\t… {}", lines.first, lines.last, summary.as_deref().unwrap_or_default()).trim_end().to_owned()
-}
-
-fn fold_cost(fold: &Fold) -> usize {
-    fold_row(fold).len() + 1
-}
-
 fn clipped(page: &mut Page, view: &View, number: usize) -> bool {
     let line = view.text().line(number);
     let mark = format!("… ({} bytes; read {}:{number})", line.len(), view.location.name);
@@ -137,7 +130,7 @@ fn clipped(page: &mut Page, view: &View, number: usize) -> bool {
 fn split_line(page: &mut Page, view: &View, rest: &mut Run) -> Result<()> {
     let too_small = || Error::new(ErrorKind::Usage, "--max-output is too small to show anything");
     page.header(view, 0).then_some(()).ok_or_else(too_small)?;
-    notes_with_cells(view).iter().for_each(|note| _ = page.note(note));
+    notes::with_cells(view).iter().for_each(|note| _ = page.note(note));
     let (number, line) = (rest.lines.first, view.text().line(rest.lines.first));
     let mut size = page.room().saturating_sub(page.line_cost(number, ""));
     loop {
@@ -153,28 +146,4 @@ fn split_line(page: &mut Page, view: &View, rest: &mut Run) -> Result<()> {
         // JSON escapes made it longer than its bytes.
         size = size * 3 / 4;
     }
-}
-
-/// What a reader must know about a text besides its lines.
-pub fn notes(view: &View) -> Vec<String> {
-    let notes = [
-        (view.is_unsaved(), "(unsaved editor buffer)"),
-        (view.text().is_empty() && view.document.notebook().is_none(), "(empty file)"),
-        (
-            view.text().line_count() == 1 && view.text().line(1).trim_end().contains('\r'),
-            "(one line: it has only lone CRs, and a line ends at LF or CRLF)",
-        ),
-        (
-            view.document.encoding().has_stand_ins(),
-            "(not UTF-8: \u{FFFD} marks bytes that are kept as they are; --encoding names them)",
-        ),
-    ];
-    let plain = view.document.not_a_notebook().map(|why| format!("(read as plain lines: {why})"));
-    notes.into_iter().filter(|(holds, _)| *holds).map(|(_, note)| note.to_owned()).chain(plain).collect()
-}
-
-/// The same, and how a notebook is shown, for a reply that may lead to new cells.
-pub fn notes_with_cells(view: &View) -> Vec<String> {
-    let cells = "(notebook: `# %%` or `# %% [markdown]` starts a cell; outputs are hidden and kept)";
-    notes(view).into_iter().chain(view.document.notebook().map(|_| cells.to_owned())).collect()
 }

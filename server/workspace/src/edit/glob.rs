@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::time::Instant;
 
-use globset::GlobBuilder;
 use stet_core::draft::{self, Found, Pattern};
 use stet_core::place::Problem;
 use stet_core::script::{Action, Directive, FileRef, Section, Version};
@@ -13,8 +12,8 @@ use stet_vi::{Request, State};
 use super::gatherer::{Gatherer, Step, fault};
 use super::{Fault, checks};
 use crate::error::{Error, Result};
+use crate::file_lookup::GLOB_MARKS;
 use crate::live::View;
-use crate::paths::Location;
 
 /// One thing to do in every file.
 enum Job<'a> {
@@ -36,14 +35,13 @@ enum Hit {
 /// The index of each job that has work in a file, with that work.
 type Hits = Vec<(usize, Result<Hit, Problem>)>;
 
-const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 const MOST_LISTED: usize = 8;
 
 impl Gatherer<'_> {
     /// A file that has such a name wins, as `[id].tsx` may.
     pub fn is_glob(&self, file: &FileRef) -> bool {
         let exists = || self.workspace.locate(&file.path).is_ok_and(|location| location.path.exists());
-        !matches!(file.version, Version::Blob(_)) && file.path.contains(SPECIAL) && !exists()
+        !matches!(file.version, Version::Blob(_)) && file.path.contains(GLOB_MARKS) && !exists()
     }
 
     pub fn glob(&mut self, section: &Section) -> Step {
@@ -155,7 +153,7 @@ impl Gatherer<'_> {
     /// The files that match and have hits. All the parsing is done here, in parallel.
     fn matching(&self, pattern: &str, hits_in: &(impl Fn(&View) -> Hits + Sync)) -> Step<Vec<(View, Hits)>> {
         let workspace = self.workspace;
-        let (folder, files) = self.files_of(pattern)?;
+        let (folder, files) = workspace.by_glob(pattern).map_err(fault)?;
         let open = workspace.open_under(std::slice::from_ref(&folder.path)).map_err(fault)?;
         let deadline = Instant::now() + limits::GLOB_TIME;
         let views = workspace.each(&files, |file| {
@@ -170,36 +168,6 @@ impl Gatherer<'_> {
             }
         });
         views.into_iter().filter_map(Result::transpose).collect::<Result<_>>().map_err(fault)
-    }
-
-    /// The folder that a glob starts from, and its files. A part that is some file's own name is no pattern.
-    ///
-    /// ```text
-    /// app/[id]/*.tsx       is the folder `[id]` if there is one, and else `i` or `d`
-    /// app/**/[id]/*.tsx    the same, at any depth
-    /// ```
-    fn files_of(&self, pattern: &str) -> Step<(Location, Vec<Location>)> {
-        let workspace = self.workspace;
-        let is_plain = |folder: &str| {
-            !folder.contains(SPECIAL) || workspace.locate(folder).is_ok_and(|location| location.path.is_dir())
-        };
-        let plain =
-            pattern.match_indices('/').map(|(at, _)| at + 1).take_while(|&end| is_plain(&pattern[..end])).last();
-        let (folder, rest) = plain.map_or((".", pattern), |end| pattern.split_at(end));
-        let folder = workspace.locate(folder).map_err(fault)?;
-        let mut files = workspace.files_under(&folder, rest.starts_with('.') || rest.contains("/."));
-        let spell = |part: &str| {
-            let name = part.find('[').zip(part.rfind(']')).and_then(|(open, close)| part.get(open..=close));
-            let is_own = |name: &&str| files.iter().any(|file| file.name.contains(name));
-            name.filter(is_own).map_or_else(|| part.to_owned(), |name| part.replace(name, &globset::escape(name)))
-        };
-        let rest = rest.split('/').map(spell).collect::<Vec<_>>().join("/");
-        let glob = GlobBuilder::new(&rest).literal_separator(true).build().map_err(fault)?.compile_matcher();
-        files.retain(|file| file.path.strip_prefix(&folder.path).is_ok_and(|inside| glob.is_match(inside)));
-        if files.is_empty() {
-            return Err(fault(format!("no file matches {pattern}; ignored and hidden files are left out")));
-        }
-        Ok((folder, files))
     }
 }
 

@@ -19,7 +19,7 @@ use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::{View, read_file};
 use crate::paths::Location;
-use crate::read::{self, Wanted};
+use crate::places::{self, Wanted};
 use crate::walk::Walk;
 
 /// A file's first matches say whether it defines what is looked for.
@@ -58,7 +58,7 @@ impl Search {
     pub fn ranked(&self) -> Vec<&Found> {
         let mut ranked: Vec<&Found> = self.files.iter().collect();
         ranked.sort_by_cached_key(|Found { location, defines, .. }| {
-            let is_code = stet_core::detect_language(&location.path, "").is_some_and(|language| language.is_code());
+            let is_code = guess::is_program(&location.path);
             (!(*defines && is_code), !is_code, guess::is_secondary(&location.name))
         });
         ranked
@@ -66,7 +66,7 @@ impl Search {
 
     /// The first `most` lines that the whole request asks for.
     pub(super) fn lines(&self, view: &View, places: Option<&str>, most: usize) -> Result<Vec<Line>> {
-        let (text, runs) = (view.text(), read::runs(view, places)?);
+        let (text, runs) = (view.text(), places::runs(view, places)?);
         let mut code = Code { source: view.source(), identifiers: HashMap::new() };
         let mut lines: Vec<Line> = Vec::new();
         let mut search = |span: Range<usize>| {
@@ -155,8 +155,13 @@ impl Workspace {
             let Wanted { path, places } = self.wanted(argument);
             let by_tail =
                 |error: Error| (error.kind == ErrorKind::NotFound).then(|| self.by_tail(&path)).flatten().ok_or(error);
-            match self.existing(&path).or_else(by_tail).and_then(|start| self.search_under(&start, places, &search)) {
-                Ok((found, errors)) => {
+            let (folder, globbed) = self.by_star(&path).unzip();
+            let start = folder.map_or_else(|| self.existing(&path).or_else(by_tail), Ok);
+            match start.and_then(|start| self.search_under(&start, places, &search)) {
+                Ok((mut found, errors)) => {
+                    if let Some(files) = globbed {
+                        found.retain(|each| files.binary_search_by(|file| file.name.cmp(&each.location.name)).is_ok());
+                    }
                     let is_new = |each: &Found| listed.insert((each.location.path.clone(), each.places.clone()));
                     search.files.extend(found.into_iter().filter(is_new));
                     search.errors.extend(errors);

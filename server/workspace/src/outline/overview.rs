@@ -4,7 +4,9 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use stet_core::syntax::SymbolKind;
-use stet_core::{Symbol, guess};
+use stet_core::text::indentation;
+use stet_core::words::is_word;
+use stet_core::{Symbol, fold, guess};
 
 use super::Outline;
 use crate::Workspace;
@@ -31,7 +33,7 @@ pub struct Overview {
     pub files: Vec<Outline>,
 }
 
-/// What a file seems to define at its margin, and the names that it mentions.
+/// What a file seems to define at its margin or in a namespace, and the names that it mentions.
 #[derive(Default)]
 struct Names {
     defined: HashSet<String>,
@@ -42,9 +44,9 @@ struct Names {
 impl Workspace {
     /// `None` for a folder with no code.
     pub(super) fn overview(&self, folder: &Location, files: &[Location]) -> Result<Option<Overview>> {
-        let is_code = |file: &&Location| stet_core::detect_language(&file.path, "").is_some_and(|each| each.is_code());
+        let programs = files.iter().filter(|file| guess::is_program(&file.path));
         let (secondary, primary): (Vec<&Location>, Vec<&Location>) =
-            files.iter().filter(is_code).partition(|file| guess::is_secondary(inside(folder, file)));
+            programs.partition(|file| guess::is_secondary(inside(folder, file)));
         let code = if primary.is_empty() { secondary } else { primary };
         let sample: Vec<&Location> = code.iter().copied().step_by(code.len().div_ceil(MOST_READ).max(1)).collect();
         let open = self.open_under(std::slice::from_ref(&folder.path))?;
@@ -63,26 +65,11 @@ impl Workspace {
         ranked.truncate(MOST_FILES);
         let rows = (ROWS / ranked.len().max(1)).max(LEAST_ROWS);
         let outlines = self.each(&ranked, |&index| {
-            let mut outline = Outline::whole(self.live(sample[index], &open, None).ok()?);
-            let (all, top) = (outline.view.source().symbols(), outline.top_depth());
-            let lines = |symbol: &Symbol| outline.view.text().lines_of(&symbol.span).count();
-            let used = |symbol: &Symbol| {
-                symbol.path.last().filter(|name| names[index].defined.contains(*name)).map_or(0, of_name)
-            };
-            let score = |symbol: &Symbol| Reverse(weight(used(symbol), lines(symbol)));
-            let is_trifle =
-                |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
-            outline.picked.retain(|&each| all[each].depth <= top && !all[each].extends && !is_trifle(&all[each]));
-            outline.picked.sort_by_key(|&each| score(&all[each]));
-            let mut listed = HashSet::new();
-            outline.picked.retain(|&each| listed.insert(&all[each].path));
-            outline.picked.truncate(if ranked.iter().take(LEADING_FILES).any(|&it| it == index) {
-                2 * rows
-            } else {
-                rows
-            });
-            outline.picked.sort_unstable();
-            Some(outline).filter(|outline| !outline.picked.is_empty())
+            let view = self.live(sample[index], &open, None).ok()?;
+            let uses = |name: &String| if names[index].defined.contains(name) { of_name(name) } else { 0 };
+            let is_leading = ranked.iter().take(LEADING_FILES).any(|&it| it == index);
+            let picked = most_used(&view, uses, if is_leading { 2 * rows } else { rows });
+            (!picked.is_empty()).then_some(Outline { view, picked })
         });
         let main: Vec<Outline> = outlines.into_iter().flatten().collect();
         let (name, file_count) = (folder.name.clone(), files.len());
@@ -93,6 +80,43 @@ impl Workspace {
             files: main,
         }))
     }
+}
+
+/// The indexes of a file's `most` best symbols, in order.
+fn most_used(view: &View, uses: impl Fn(&String) -> usize, most: usize) -> Vec<usize> {
+    let all = view.source().symbols();
+    let lines = |symbol: &Symbol| view.text().lines_of(&symbol.span).count();
+    let used = |symbol: &Symbol| symbol.path.last().map_or(0, &uses);
+    let is_trifle = |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
+    let mut picked = top_level(all);
+    picked.retain(|&each| !all[each].extends && all[each].kind != SymbolKind::Field && !is_trifle(&all[each]));
+    picked.sort_by_key(|&each| Reverse(weight(used(&all[each]), lines(&all[each]))));
+    let mut listed = HashSet::new();
+    picked.retain(|&each| listed.insert(&all[each].path));
+    picked.truncate(most);
+    picked.sort_unstable();
+    picked
+}
+
+/// The indexes of the outermost symbols. A namespace with types in it gives way to its members.
+///
+/// ```text
+/// module Rack
+///   class Request     this
+///     def ip
+/// ```
+fn top_level(all: &[Symbol]) -> Vec<usize> {
+    let (mut top, mut next) = (Vec::new(), 0);
+    while let Some(symbol) = all.get(next) {
+        let inside = &all[next + 1..];
+        let inside = &inside[..inside.iter().take_while(|each| each.depth > symbol.depth).count()];
+        if symbol.kind != SymbolKind::Module || !inside.iter().any(fold::holds_members) {
+            top.push(next);
+            next += inside.len();
+        }
+        next += 1;
+    }
+    top
 }
 
 /// Of two things that are used alike the larger matters more, but no size makes up for never being used.
@@ -112,9 +136,15 @@ fn inside<'a>(folder: &Location, file: &'a Location) -> &'a str {
 /// ```
 fn names(view: &View) -> Names {
     let (mut defined, mut mentioned) = (HashSet::new(), HashSet::new());
+    let (mut top_margins, mut follows_namespace) = (HashSet::from([0]), false);
     for line in view.text().as_str().lines().filter(|line| line.len() < 300 && !guess::is_comment(line)) {
-        if !line.starts_with([' ', '\t']) {
-            defined.extend(guess::defined(line).map(|name| &line[name]).filter(|name| !name.starts_with('_')));
+        let (margin, code) = (indentation(line).len(), line.trim_ascii_start());
+        if code.starts_with(is_word) {
+            top_margins.extend(follows_namespace.then_some(margin));
+            follows_namespace = ["module ", "namespace "].iter().any(|word| code.starts_with(word));
+        }
+        if top_margins.contains(&margin) {
+            defined.extend(guess::defined(code).map(|name| &code[name]).filter(|name| !name.starts_with('_')));
         }
         let is_import = guess::is_import(line) || line.contains("require(");
         let is_telling = |word: &std::ops::Range<usize>| {

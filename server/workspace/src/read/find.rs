@@ -6,12 +6,14 @@ use stet_core::place::{self, Place};
 use stet_core::syntax::SymbolKind;
 use stet_core::{Symbol, guess, lookup, words};
 
-use super::{Part, Reading, Wanted, places};
+use super::Reading;
 use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
+use crate::file_lookup::{nearest_file, with_tail};
 use crate::grep::{GrepRequest, Search};
 use crate::live::View;
 use crate::paths::Location;
+use crate::places::{self, Part, Wanted};
 
 /// More files than this with one tail are listed, and not shown.
 const MOST_FILES: usize = 4;
@@ -29,7 +31,7 @@ impl Workspace {
     pub(super) fn find(&self, argument: &str, wanted: &Wanted, missing: Error, reading: &mut Reading) -> Result<()> {
         let path = Path::new(&wanted.path);
         let is_like_path = wanted.path.contains('/') || stet_core::detect_language(path, "").is_some();
-        let names = Place::list(argument).ok().filter(|_| !wanted.path.contains('/')).unwrap_or_default();
+        let names = Place::list(&plain_name(argument)).ok().filter(|_| !wanted.path.contains('/')).unwrap_or_default();
         // Each look walks the project, so the likelier one goes first.
         let mut is_found = !is_like_path && self.add_definitions(&names, reading)?;
         let files = if is_found { Vec::new() } else { self.files_under(&self.top(), false) };
@@ -46,23 +48,6 @@ impl Workspace {
         match names.as_slice() {
             [_, ..] if !is_like_path => names.iter().try_for_each(|name| self.add_nearest(name, reading)),
             _ => Err(missing),
-        }
-    }
-
-    pub(crate) fn top(&self) -> Location {
-        self.root.location(self.root().to_owned())
-    }
-
-    /// The one file that `path` is the tail of, or else whose whole path is the tail of `path`.
-    pub(crate) fn by_tail(&self, path: &str) -> Option<Location> {
-        let files = self.files_under(&self.top(), false);
-        let mut found = with_tail(&files, path);
-        if found.is_empty() {
-            found.extend(files.iter().filter(|file| file.name.contains('/') && Path::new(path).ends_with(&file.name)));
-        }
-        match found.as_slice() {
-            [only] => Some((*only).clone()),
-            _ => None,
         }
     }
 
@@ -124,16 +109,24 @@ impl Workspace {
         let Some(word) = guess::words(name).last().map(|word| &name[word]) else { return Ok(Default::default()) };
         let search = self.search_project(&format!(r"(?-u:\b{{start-half}}){word}(?-u:\b{{end-half}})"), false)?;
         let qualifiers: Vec<&str> = guess::words(qualified).map(|word| &qualified[word]).collect();
+        // A project's folder is mostly named as its package is.
+        let project = self.root().file_name().unwrap_or_default().to_string_lossy().replace('-', "_");
+        let module = |view: &View| format!("{project}/{}", view.location.name);
         let could_have = |view: &View| {
-            let has =
-                |word: &&str| lookup::is_qualifier(&view.location.name, word) || view.text().as_str().contains(word);
+            let has = |word: &&str| lookup::is_qualifier(&module(view), word) || view.text().as_str().contains(word);
             let may_define = |(number, _)| {
                 let line = view.text().line(number);
                 line.match_indices(word).any(|(at, _)| !guess::is_use(line, at..at + word.len()))
             };
             qualifiers.iter().all(has) && search.matches(view.text()).any(may_define)
         };
-        self.symbols_in(&search, could_have, |view, symbol| lookup::is_named(&view.location.name, symbol, name))
+        // In `Runner.java`, `Runner.run` is that class's method if it has one, and not every `run` of the file.
+        let is_wanted = |view: &View, symbol: &Symbol| {
+            let is_own_name = |symbol: &Symbol| lookup::is_named("", symbol, name);
+            is_own_name(symbol)
+                || (lookup::is_named(&module(view), symbol, name) && !view.source().symbols().iter().any(is_own_name))
+        };
+        self.symbols_in(&search, could_have, is_wanted)
     }
 
     /// Shows the definition that was most likely meant: the same name elsewhere, or else one that is spelled like it.
@@ -226,6 +219,7 @@ impl Workspace {
                 self.call.control.check().map(|()| count <= most)
             })?;
             if !major.is_empty() {
+                major.sort_by_key(|(view, _)| guess::is_secondary(&view.location.name));
                 return Ok((major, count > most));
             }
         }
@@ -234,31 +228,17 @@ impl Workspace {
     }
 }
 
+/// A name without the marks that stack traces and prose put on it.
+///
+/// ```text
+/// logrus.(*Entry).Log    logrus.Entry.Log
+/// parse()                parse
+/// ```
+fn plain_name(argument: &str) -> String {
+    let name = argument.strip_suffix("()").filter(|name| !name.ends_with("operator")).unwrap_or(argument);
+    if name.contains("(*") { name.replacen("(*", "", 1).replacen(").", ".", 1) } else { name.to_owned() }
+}
+
 fn symbols(found: &[Definitions]) -> impl Iterator<Item = (&View, &Symbol)> {
     found.iter().flat_map(|(view, indexes)| indexes.iter().map(move |&index| (view, &view.source().symbols()[index])))
-}
-
-/// Code comes before tests.
-fn with_tail<'a>(files: &'a [Location], tail: &str) -> Vec<&'a Location> {
-    let ends =
-        |file: &&Location| file.name.strip_suffix(tail).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
-    let mut found: Vec<_> = files.iter().filter(ends).collect();
-    found.sort_by_key(|file| guess::is_secondary(&file.name));
-    found
-}
-
-/// The one file that has this name in another folder, or else with another extension, or else with a slip in it.
-fn nearest_file<'a>(files: &'a [Location], path: &Path) -> Option<&'a Location> {
-    let stem = path.file_stem()?.to_str()?;
-    let has_slip = |other: &Path| {
-        other.extension() == path.extension()
-            && other.file_stem().is_some_and(|other| lookup::typos(stem, &other.to_string_lossy()).is_some())
-    };
-    let tests: [&dyn Fn(&Path) -> bool; 3] =
-        [&|other| other.file_name() == path.file_name(), &|other| other.file_stem() == path.file_stem(), &has_slip];
-    let those = |test: &&dyn Fn(&Path) -> bool| Vec::from_iter(files.iter().filter(|file| test(&file.path)));
-    match tests.iter().map(those).find(|found| !found.is_empty())?.as_slice() {
-        [only] => Some(only),
-        _ => None,
-    }
 }

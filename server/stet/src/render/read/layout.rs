@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use stet_core::fold::{self, Fold};
 use stet_core::{Lines, Text};
 use stet_workspace::View;
-use stet_workspace::read::{Excerpt, Extent, Part, Run};
+use stet_workspace::places::{Extent, Part, Run};
+use stet_workspace::read::Excerpt;
 
-use super::{fold_cost, notes_with_cells};
-use crate::render::outline;
 use crate::render::page::Page;
+use crate::render::{notes, outline};
 
 /// A longer file or class is folded. Up to here its lines cost less than the call that a fold might force.
 const FOLD_BYTES: usize = 12_000;
@@ -61,9 +61,13 @@ pub fn of(page: &Page, excerpts: &[Excerpt]) -> Vec<Layout> {
     layouts
 }
 
+pub fn fold_row(Fold { lines, summary }: &Fold) -> String {
+    format!("{}-{}\t… {}", lines.first, lines.last, summary.as_deref().unwrap_or_default()).trim_end().to_owned()
+}
+
 fn heading_cost(page: &Page, view: &View) -> usize {
     page.header_cost(view)
-        + notes_with_cells(view).iter().map(|note| page.cost(note.len(), || note.as_str().into())).sum::<usize>()
+        + notes::with_cells(view).iter().map(|note| page.cost(note.len(), || note.as_str().into())).sum::<usize>()
 }
 
 struct Fitter<'a> {
@@ -120,7 +124,7 @@ impl Fitter<'_> {
     /// `None` if it is over `limit`.
     fn cost(&self, layout: &Layout, folds: &[Fold], limit: usize) -> Option<usize> {
         let lines = self.unfolded(folds).map(|number| self.line_cost(layout, number));
-        let mut costs = folds.iter().map(fold_cost).chain(lines);
+        let mut costs = folds.iter().map(|fold| fold_row(fold).len() + 1).chain(lines);
         costs.try_fold(0, |sum, cost| Some(sum + cost).filter(|&sum| sum <= limit))
     }
 

@@ -161,7 +161,7 @@ fn notes(change: &Change) -> Vec<String> {
         Some(_) => {}
     }
     notes.extend(change.matches.map(count_matches));
-    if change.merged && change.is_something() {
+    if (change.merged_with_others || !change.finer.is_empty()) && change.is_something() {
         let name = |step: &Step| match step {
             Step::Layout => "through a layout change",
             Step::Moved => "into moved code",

@@ -1,14 +1,23 @@
-//! The lines that places name in one text. A read harms nothing, so it takes what an edit would refuse.
+//! An argument's path and places, and the lines that those name. A read harms nothing, so it takes what an edit would refuse.
 
 use stet_core::place::{self, Line, Place};
 use stet_core::syntax::SymbolKind;
 use stet_core::{Lines, Source, Symbol, fold, lookup, words};
 
+use crate::Workspace;
 use crate::error::{Error, Result};
 use crate::live::View;
 
 /// The lines shown on each side of one that is in no function.
 const NEARBY: usize = 8;
+
+/// One argument of `read`, `outline` or `grep`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Wanted {
+    pub path: String,
+    /// As they were typed, with commas between them.
+    pub places: Option<String>,
+}
 
 /// Lines to show. The first may start at a byte other than its first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -37,6 +46,53 @@ pub enum Extent {
     Line,
 }
 
+impl Workspace {
+    /// Splits `PATH[:PLACES]`. Either may hold a colon, so the files that exist decide.
+    pub(crate) fn wanted(&self, argument: &str) -> Wanted {
+        let exists = |path: &str| self.root.base_for(path).join(path).exists();
+        let split = |path: &str, rest: &str| Wanted {
+            path: path.to_owned(),
+            places: rest.strip_prefix(':').filter(|places| !places.is_empty()).map(str::to_owned),
+        };
+        if exists(argument) {
+            return split(argument, "");
+        }
+        if let Some((path, rest)) = words::quoted(argument).filter(|(_, rest)| rest.is_empty() || rest.starts_with(':'))
+        {
+            return split(&path, rest);
+        }
+        if let Some((path, places)) = tool_location(argument) {
+            return Wanted { path: path.to_owned(), places: Some(places) };
+        }
+        let mut colons = argument.match_indices(':').map(|(at, _)| at);
+        let at = colons
+            .clone()
+            .rev()
+            .find(|&at| at > 0 && exists(&argument[..at]))
+            // On Windows a colon after one letter is a drive's.
+            .or(colons.find(|&at| !cfg!(windows) || at != 1))
+            .unwrap_or(argument.len());
+        split(&argument[..at], &argument[at..])
+    }
+}
+
+/// A path and its place, as other tools write them.
+///
+/// ```text
+/// app.ts(120,5)     app.ts:~120     tsc and MSBuild
+/// app.ts#L10-L12    app.ts:10-12    a link to a forge
+/// ```
+fn tool_location(argument: &str) -> Option<(&str, String)> {
+    let is_number = |text: &str| text.parse::<usize>().is_ok();
+    if let Some((path, lines)) = argument.rsplit_once("#L") {
+        let lines = lines.replace("-L", "-");
+        return lines.split('-').all(is_number).then_some((path, lines));
+    }
+    let (path, position) = argument.trim_end_matches(':').strip_suffix(')')?.rsplit_once('(')?;
+    let line = position.split(',').next().filter(|_| position.split(',').all(is_number))?;
+    (path.contains('.') && !path.contains(':')).then(|| (path, format!("~{line}")))
+}
+
 impl Run {
     pub fn spelled(&self, line_count: usize) -> String {
         let Lines { first, last } = self.lines;
@@ -55,7 +111,7 @@ impl Part {
     }
 
     /// `typed` is the name that found the symbol.
-    pub(super) fn of_symbol(source: &Source, symbol: &Symbol, part: place::Part, typed: &str) -> Self {
+    pub(crate) fn of_symbol(source: &Source, symbol: &Symbol, part: place::Part, typed: &str) -> Self {
         let range = match part {
             place::Part::Whole => &symbol.span,
             place::Part::Head => &symbol.head,
@@ -69,7 +125,7 @@ impl Part {
 }
 
 /// The lines that `places` name, or all of them. One bad place fails them all.
-pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
+pub(crate) fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
     let (parts, problems) = parts(view, places);
     match problems.first() {
         Some(why) => Err(Error::about(&view.location.name, why)),
@@ -78,7 +134,7 @@ pub fn runs(view: &View, places: Option<&str>) -> Result<Vec<Run>> {
 }
 
 /// What `places` name, or the nearest thing, and what was wrong with any of them.
-pub(super) fn parts(view: &View, places: Option<&str>) -> (Vec<Part>, Vec<String>) {
+pub(crate) fn parts(view: &View, places: Option<&str>) -> (Vec<Part>, Vec<String>) {
     let (source, text) = (view.source(), view.text());
     let Some(places) = places.filter(|_| !text.is_empty()) else {
         return (text.all_lines().map(|lines| Part::new(lines, Extent::File)).into_iter().collect(), Vec::new());
@@ -149,10 +205,9 @@ fn add_symbols(
     Ok(())
 }
 
-/// The line of `~120`, or of `120:5` as a compiler writes it.
+/// The line of `~120`, or of `120:5` or `120:in` as a compiler or a stack trace writes it.
 fn compiler_line(place: &str) -> Option<usize> {
-    let with_column =
-        || place.trim_end_matches(':').split_once(':').filter(|(_, column)| column.parse::<u32>().is_ok());
+    let with_column = || place.trim_end_matches(':').split_once(':');
     place.strip_prefix('~').or_else(|| Some(with_column()?.0))?.parse().ok()
 }
 
