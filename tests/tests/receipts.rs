@@ -56,4 +56,12 @@ fn it_names_what_was_left_behind() {
     for directives in ["@@ 1\nimport os\n", "@@ move old after main\n", "@@ delete old\n@@ 5\n    x.old()  # old\n"] {
         assert!(!receipt("a.py", file, directives).stdout.contains("gone"), "{directives}");
     }
+    for (path, file, directives) in [
+        ("a.rs", "struct A;\nfn f(a: A) {}\n", "@@ 1\npub use b::A;\n"),
+        ("a.rs", "impl A {\n    fn escape() {}\n}\nfn f() {\n    B::escape();\n}\n", "@@ delete 1-3\n"),
+        ("a.py", "def old():\n    pass\ndef f():\n    \"\"\"\n    Not old.\n    \"\"\"\n", "@@ delete old\n"),
+        ("a.ts", "class A {\n  f(a) {\n    this.f(a);\n  }\n}\n", "@@ 2\n  f(\n    a,\n  ) {\n"),
+    ] {
+        assert!(!receipt(path, file, directives).stdout.contains("gone"), "{file}");
+    }
 }

@@ -63,7 +63,7 @@ pub fn is_word(character: char) -> bool {
 /// Where `word` is in `text`, with no letter or digit on either side.
 pub fn whole<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
     let is_whole = |at: &usize| !text[..*at].ends_with(is_word) && !text[at + word.len()..].starts_with(is_word);
-    text.match_indices(word).map(|(at, _)| at).filter(is_whole)
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(|_| !word.is_empty()).filter(is_whole)
 }
 
 /// At most `width` characters of `text`, with an ellipsis if it was cut.

@@ -91,7 +91,7 @@ const LANGUAGES: [Language; 7] = [
         rewrites: [
             ("$N := len($A)", "$N := size($A)"),
             ("return errors.New($A)", "return failure($A)"),
-            ("$A = append($A, $B)", "push(&$A, $B)"),
+            ("$A.Close()", "closeIt($A)"),
         ],
     },
     Language {

@@ -1,13 +1,15 @@
 //! Shortens a text to what is near some ranges, by leaving out runs of whole statements far from them.
 //!
 //! A run goes from the end of one statement to the end of a later one with the same indentation, in the same block,
-//! with as many brackets, quotes and comments closed as opened. The statements on both sides of a range stay, and so
+//! with as many brackets and `#if`s closed as opened. The statements on both sides of a range stay, and so
 //! do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the caller to the whole.
 
 use std::ops::Range;
 
 use stet_grammars::Spacing;
 
+use super::Source;
+use super::literals::Kind;
 use super::ranges::{Shifts, first_meeting};
 use crate::text::Text;
 
@@ -20,14 +22,23 @@ const BARE_CONTINUATIONS: &[&str] = &["end", "when ", "in ", "rescue", "ensure",
 /// The same, where indentation makes blocks.
 const INDENTED_CONTINUATIONS: &[&str] = &["else", "elif", "except", "finally", ")", "]", "}"];
 
-/// What is open at a point, counted with no knowledge of the language.
+/// What is open at a point.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Open {
     brackets: isize,
-    comments: isize,
     conditions: isize,
-    quote: bool,
-    backtick: bool,
+}
+
+/// A line, with those that a string or a comment runs on to.
+pub struct Line<'a> {
+    pub range: Range<usize>,
+    pub margin: usize,
+    /// Without the margin or a comment at its end.
+    pub code: &'a str,
+    has_comment: bool,
+    has_stray: bool,
+    /// At its end.
+    open: Open,
 }
 
 /// The end of the line that ends a statement.
@@ -55,21 +66,21 @@ pub struct Cut {
 
 impl Excerpt {
     /// For a check of syntax, which has no use for lines of comments.
-    pub fn around(text: &Text, touched: &[Range<usize>]) -> Self {
-        Self::without(text, touched, cuts_at_ends(text, touched, false))
+    pub fn around(source: &Source, touched: &[Range<usize>]) -> Self {
+        Self::of(source, touched, false)
     }
 
     /// Keeps the comments above each statement that it keeps.
-    pub fn with_comments(text: &Text, touched: &[Range<usize>], spacing: Spacing) -> Self {
-        let is_indented = spacing == Spacing::Indented;
-        Self::without(
-            text,
-            touched,
-            if is_indented { cuts_at_starts(text, touched) } else { cuts_at_ends(text, touched, true) },
-        )
+    pub fn with_comments(source: &Source, touched: &[Range<usize>]) -> Self {
+        Self::of(source, touched, true)
     }
 
-    fn without(text: &Text, touched: &[Range<usize>], cuts: Vec<Cut>) -> Self {
+    fn of(source: &Source, touched: &[Range<usize>], keeps_comments: bool) -> Self {
+        let text = source.text();
+        let cuts = match source.language().map(|language| language.spacing) {
+            Some(Spacing::Indented) => cuts_at_starts(lines(source), touched),
+            _ => cuts_at_ends(text, lines(source), touched, keeps_comments),
+        };
         let (mut kept, mut moved, mut shifts) = (String::new(), Vec::new(), Shifts::default());
         let (mut touched_left, mut done) = (touched.iter().peekable(), 0);
         for cut in cuts.iter().map(|cut| cut.range.clone()).chain(std::iter::once(text.len()..text.len())) {
@@ -111,34 +122,64 @@ impl Cutter {
     }
 }
 
-/// Each line's bytes, margin and code, and whether it is touched.
-fn lines<'a>(
-    text: &'a Text,
-    touched: &'a [Range<usize>],
-) -> impl Iterator<Item = (Range<usize>, usize, &'a str, bool)> {
-    (1..=text.line_count()).map(|number| {
-        let (line, range) = (text.line(number), text.line_start(number)..text.line_start(number + 1));
-        let (code, is_touched) = (line.trim_ascii_start(), first_meeting(touched, &range).is_some());
-        (range, line.len() - code.len(), code.trim_ascii_end(), is_touched)
+pub fn lines(source: &Source) -> impl Iterator<Item = Line<'_>> {
+    let (text, literals) = (source.text(), source.literals());
+    let (mut literals, mut number, mut open) = (literals.iter().peekable(), 1, Open::default());
+    std::iter::from_fn(move || {
+        let start = (number <= text.line_count()).then(|| text.line_start(number))?;
+        let (mut done, mut comment, mut has_stray) = (start, None, false);
+        while let Some(literal) = literals.next_if(|literal| literal.range.start < text.line_start(number + 1)) {
+            open.count(&text[done..literal.range.start]);
+            done = literal.range.end;
+            comment = (literal.kind == Kind::Comment).then_some(literal.range.start);
+            has_stray |= literal.kind == Kind::Stray;
+            while text.line_start(number + 1) < done {
+                number += 1;
+            }
+        }
+        number += 1;
+        let end = text.line_start(number);
+        let rest = text[done..end].trim_ascii();
+        open.count(rest);
+        let (whole, comment) = (&text[start..end], comment.filter(|_| rest.is_empty()));
+        let (margin, code) =
+            (whole.len() - whole.trim_ascii_start().len(), text[start..comment.unwrap_or(end)].trim_ascii());
+        open.conditions += isize::from(code.starts_with("#if")) - isize::from(code.starts_with("#endif"));
+        Some(Line { range: start..end, margin, code, has_comment: comment.is_some(), has_stray, open })
     })
 }
 
+impl Line<'_> {
+    pub fn is_unfinished(&self) -> bool {
+        self.open.brackets != 0 || self.code.ends_with('\\')
+    }
+
+    fn must_stay(&self, touched: &[Range<usize>]) -> bool {
+        self.has_stray || first_meeting(touched, &self.range).is_some()
+    }
+}
+
 /// For languages in which the last line of a statement shows that it ends there.
-fn cuts_at_ends(text: &Text, touched: &[Range<usize>], keeps_comments: bool) -> Vec<Cut> {
-    let (mut cutter, mut open) = (Cutter::default(), Open::default());
+fn cuts_at_ends<'a>(
+    text: &Text,
+    lines: impl Iterator<Item = Line<'a>>,
+    touched: &[Range<usize>],
+    keeps_comments: bool,
+) -> Vec<Cut> {
+    let mut cutter = Cutter::default();
     let uses_semicolons = memchr::memmem::find_iter(text.as_str().as_bytes(), ";\n").count() * 50 > text.line_count();
-    for (range, margin, code, is_touched) in lines(text, touched) {
+    for line in lines {
         // Such a statement names all that follows it.
-        if is_touched || (code.starts_with("namespace ") && code.ends_with(';')) {
+        if line.must_stay(touched) || (line.code.starts_with("namespace ") && line.code.ends_with(';')) {
             cutter.firsts.clear();
             continue;
         }
-        if code.starts_with("//") && !code.contains("*/") && open.comments == 0 && !open.quote && !open.backtick {
-            cutter.cuts.extend((!keeps_comments).then_some(Cut { range, margin }));
+        let Line { range, margin, code, has_comment, open, .. } = line;
+        if code.is_empty() && has_comment && !keeps_comments {
+            cutter.cuts.push(Cut { range, margin });
             continue;
         }
-        open.count(code);
-        // Directives and `#` comments keep to no indentation.
+        // Directives keep to no indentation.
         if code.is_empty() || code.starts_with('#') {
             continue;
         }
@@ -163,12 +204,13 @@ fn cuts_at_ends(text: &Text, touched: &[Range<usize>], keeps_comments: bool) -> 
 }
 
 /// For languages in which only the indentation of the next statement shows that one has ended.
-fn cuts_at_starts(text: &Text, touched: &[Range<usize>]) -> Vec<Cut> {
+fn cuts_at_starts<'a>(lines: impl Iterator<Item = Line<'a>>, touched: &[Range<usize>]) -> Vec<Cut> {
     let (mut cutter, mut open) = (Cutter::default(), Open::default());
     // `decorated` is the margin of a decorator whose definition has not come yet.
     let (mut code_end, mut decorated, mut follows_touched) = (0, None, false);
-    for (range, margin, code, is_touched) in lines(text, touched) {
-        if !code.is_empty() && !code.starts_with('#') {
+    for line in lines {
+        let Line { margin, code, .. } = line;
+        if !code.is_empty() {
             cutter.close_blocks(margin, open);
             if !INDENTED_CONTINUATIONS.iter().any(|start| code.starts_with(start)) {
                 if decorated.take_if(|decorator| *decorator == margin).is_none() && !follows_touched {
@@ -176,10 +218,9 @@ fn cuts_at_starts(text: &Text, touched: &[Range<usize>]) -> Vec<Cut> {
                 }
                 decorated = decorated.or(code.starts_with('@').then_some(margin));
             }
-            open.count(code);
-            (code_end, follows_touched) = (range.end, false);
+            (open, code_end, follows_touched) = (line.open, line.range.end, false);
         }
-        if is_touched {
+        if line.must_stay(touched) {
             cutter.firsts.clear();
             follows_touched = true;
         }
@@ -188,23 +229,13 @@ fn cuts_at_starts(text: &Text, touched: &[Range<usize>]) -> Vec<Cut> {
 }
 
 impl Open {
-    fn count(&mut self, line: &str) {
-        self.conditions += isize::from(line.starts_with("#if")) - isize::from(line.starts_with("#endif"));
-        let (bytes, mut escaped) = (line.as_bytes(), None);
-        // Most bytes are letters and spaces, and one cheap test passes over them.
-        let marks = bytes.iter().enumerate().filter(|(_, byte)| byte.is_ascii_punctuation());
-        for (at, byte) in marks {
-            match (bytes[..at].last(), byte) {
-                (_, b'{' | b'(' | b'[') => self.brackets += 1,
-                (_, b'}' | b')' | b']') => self.brackets -= 1,
-                _ if escaped == Some(at) => {}
-                (_, b'\\') => escaped = Some(at + 1),
-                (_, b'"') => self.quote ^= true,
-                (_, b'`') => self.backtick ^= true,
-                (Some(b'/'), b'*') => self.comments += 1,
-                (Some(b'*'), b'/') => self.comments -= 1,
-                _ => {}
-            }
-        }
+    fn count(&mut self, code: &str) {
+        const DEPTHS: [i8; 256] = {
+            let mut depths = [0; 256];
+            (depths[b'(' as usize], depths[b'[' as usize], depths[b'{' as usize]) = (1, 1, 1);
+            (depths[b')' as usize], depths[b']' as usize], depths[b'}' as usize]) = (-1, -1, -1);
+            depths
+        };
+        self.brackets += code.bytes().map(|byte| isize::from(DEPTHS[usize::from(byte)])).sum::<isize>();
     }
 }

@@ -5,6 +5,7 @@ mod embedded;
 mod excerpt;
 mod extent;
 mod guard;
+mod literals;
 mod parsed;
 mod parts;
 mod ranges;
@@ -27,6 +28,7 @@ use backends::tree_sitter::{Concrete, parse};
 pub(crate) use backends::tree_sitter::{parse::walk, query::Match, query::Query};
 pub use extent::Unreliable;
 pub use guard::Verdict;
+use literals::Literal;
 use parsed::{Errors, Parsed};
 pub use parsed::{Token, TokenKind};
 pub use parts::{Divide, Part, Role as PartRole};
@@ -53,6 +55,7 @@ pub struct Source {
     tokens: OnceLock<Vec<Token>>,
     symbols: OnceLock<Result<Vec<Symbol>, Unparsed>>,
     verbatim: OnceLock<Vec<Range<usize>>>,
+    literals: OnceLock<Vec<Literal>>,
 }
 
 /// Why a text in a known language is treated as plain lines.
@@ -136,6 +139,7 @@ impl Source {
             tokens: OnceLock::new(),
             symbols: OnceLock::new(),
             verbatim: OnceLock::new(),
+            literals: OnceLock::new(),
         }
     }
 
@@ -212,6 +216,19 @@ impl Source {
         parts::identifiers(self, name, own.unwrap_or_default())
     }
 
+    /// Nearly the same, and in most languages with no parse: the word, outside comments and the text of strings.
+    pub fn likely_identifiers(&self, name: &str) -> Vec<Range<usize>> {
+        if !self.whole_language().is_some_and(|language| language.excerpts || language.preprocessed) {
+            return self.identifiers(name).unwrap_or_default();
+        }
+        let mut words = parsed::words(self.text.as_str(), name, false);
+        words.retain(|word| {
+            let is_interpolated = |kind| kind == literals::Kind::String && self.text[0..word.start].ends_with('{');
+            literals::at(self.literals(), word.start).is_none_or(|literal| is_interpolated(literal.kind))
+        });
+        words
+    }
+
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
     pub fn verbatim(&self) -> &[Range<usize>] {
@@ -273,6 +290,10 @@ impl Source {
 
     fn is_exact(&self) -> bool {
         matches!(self.exact(), Ok(Some(_)))
+    }
+
+    fn literals(&self) -> &[Literal] {
+        self.literals.get_or_init(|| literals::scan(self.text.as_str(), self.language.map_or("", |own| own.name)))
     }
 
     fn parts(&self) -> &[Part] {

@@ -55,7 +55,7 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
         return None;
     }
     let points: Vec<Range<usize>> = offsets.iter().map(|&offset| offset..offset + 1).collect();
-    let Excerpt { text: short, touched, shifts, cuts } = Excerpt::with_comments(text, &points, language.spacing);
+    let Excerpt { text: short, touched, shifts, cuts } = Excerpt::with_comments(source, &points);
     let short = Source::new(short, Some(language));
     if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || !short.is_sound() {
         return None;

@@ -2,34 +2,20 @@
 
 use std::collections::HashSet;
 
-use stet_core::words::{self, is_word};
-use stet_core::{Hunk, Lines, Source, Text};
+use stet_core::text::indentation;
+use stet_core::words::is_word;
+use stet_core::{Hunk, Lines, Source, Text, guess};
 
 use super::Change;
 
 const MOST_NAMES: usize = 3;
 const MOST_USES: usize = 3;
-/// Each name costs a pass over the file, and may cost a parse.
+/// Each name costs a pass over the file.
 const MOST_CANDIDATES: usize = 200;
+/// A longer one is minified, and its look says nothing.
+const LONGEST_LINE: usize = 1_000;
 const MOST_BYTES: usize = 2 << 20;
 const EXPORTS: [&str; 5] = ["export default ", "export ", "pub ", "pub(crate) ", "public "];
-const DEFINING: [&str; 14] = [
-    "def",
-    "fn",
-    "func",
-    "function",
-    "class",
-    "struct",
-    "enum",
-    "trait",
-    "interface",
-    "type",
-    "const",
-    "static",
-    "mod",
-    "macro_rules",
-];
-const IMPORTING: [&str; 3] = ["import ", "from ", "use "];
 
 pub fn note(change: &mut Change) {
     let (Some(before), Some(after)) = (change.before.clone(), change.after.clone()) else { return };
@@ -92,35 +78,42 @@ fn unexported<'a>(
 }
 
 /// The names that the removed lines defined or imported, that nothing does now, and the lines that still use them.
-/// Nothing is parsed unless the text alone suggests one.
+/// It goes by the look of lines, since to parse both texts would take longer than all the rest of an edit.
 fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a str, Vec<Lines>)> {
     let (old, new) = (before.text(), after.text());
     let added = hunks.iter().flat_map(|hunk| hunk.after.clone());
     let mut known: HashSet<&str> = added.flat_map(|number| introduced(new, number)).collect();
     let removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
     let gone = removed.flat_map(|number| introduced(old, number).into_iter().map(move |name| (name, number)));
+    let is_added = |number| {
+        hunks.get(hunks.partition_point(|it| it.after.end <= number)).is_some_and(|it| it.after.contains(&number))
+    };
     let still_used = |(name, number): (&'a str, usize)| {
-        let on_lines = |starts: &mut dyn Iterator<Item = usize>| starts.map(|at| new.line_of(at)).collect::<Vec<_>>();
-        let mentions = on_lines(&mut words::whole(new.as_str(), name));
-        let is_assigned = |at| new.line(at).trim_start().strip_prefix(name).is_some_and(|rest| rest.starts_with(" = "));
-        let defines = |&at: &usize| is_assigned(at) || introduced(new, at).contains(&name);
-        (!mentions.is_empty() && !mentions.iter().any(defines)).then_some(())?;
-        let is_named = |symbol: &&stet_core::Symbol| symbol.path.last().is_some_and(|own| own == name);
-        let was = before.symbols().iter().filter(is_named).find(|symbol| old.line_of(symbol.name.start) == number);
-        ((was.is_some() || is_import(old, number)) && !after.symbols().iter().any(|symbol| is_named(&symbol)))
-            .then_some(())?;
-        // A member is used through its owner, and anything else by its bare name.
-        let is_use = |at: &usize| {
-            let start = &new.as_str()[..*at];
-            match was.filter(|symbol| symbol.depth > 0) {
-                Some(_) => !start.ends_with('.') || start.ends_with("self.") || start.ends_with("this."),
-                None => !start.ends_with('.') && !start.ends_with("::"),
+        memchr::memmem::find(new.as_str().as_bytes(), name.as_bytes())?;
+        let (mentions, margin) = (after.likely_identifiers(name), indentation(old.line(number)));
+        let is_member = (!margin.is_empty() || old.line(number).starts_with("func (")) && !is_import(old, number);
+        let mut uses = Vec::new();
+        for mention in mentions {
+            let (at, start) = (new.line_of(mention.start), new.before_on_line(mention.start));
+            let line = new.line(at);
+            // Another member, or a head that was just wrapped, stands level with the old one.
+            let may_be_head = indentation(line) == margin
+                && (is_member || is_added(at))
+                && !start.contains(['(', '=', '.', '@', ':'])
+                && !guess::is_use(line, start.len()..start.len() + name.len());
+            let is_bound = start.trim().is_empty()
+                && [" = ", ": "].iter().any(|it| line[start.len() + name.len()..].starts_with(it));
+            if may_be_head || is_bound || line.len() > LONGEST_LINE || introduced(new, at).contains(&name) {
+                return None;
             }
-        };
-        let uses = on_lines(&mut after.identifiers(name)?.into_iter().map(|range| range.start).filter(is_use));
-        let mut uses: Vec<Lines> = uses.into_iter().map(Lines::one).collect();
+            // A member is used through its owner, and anything else by its bare name.
+            let is_owned = ["self.", "this.", "Self::", "this->"].iter().any(|owner| start.ends_with(owner));
+            let is_bare = !is_owned && ![".", "::", "->"].iter().any(|mark| start.ends_with(mark));
+            uses.extend((is_bare || (is_owned && is_member)).then_some(Lines::one(at)));
+        }
         uses.dedup();
-        (!uses.is_empty()).then_some((name, uses))
+        let was_code = || before.likely_identifiers(name).iter().any(|word| old.line_of(word.start) == number);
+        (!uses.is_empty() && was_code()).then_some((name, uses))
     };
     gone.filter(|(name, _)| known.insert(name)).take(MOST_CANDIDATES).filter_map(still_used).take(MOST_NAMES).collect()
 }
@@ -129,7 +122,7 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a 
 fn is_import(text: &Text, number: usize) -> bool {
     let is_item = |line: &str| line.ends_with(',') && line.chars().all(|each| is_word(each) || ",: \t".contains(each));
     let mut lines = (1..=number).rev().take(100).map(|at| text.line(at).trim());
-    lines.find(|line| !is_item(line)).is_some_and(|line| IMPORTING.iter().any(|word| line.starts_with(word)))
+    lines.find(|line| !is_item(line)).is_some_and(|line| guess::is_import(line.trim_start_matches("pub(crate) ")))
 }
 
 /// The names that a line seems to define or import.
@@ -137,27 +130,14 @@ fn is_import(text: &Text, number: usize) -> bool {
 /// ```text
 /// from a.b import c, d as e        c, e
 /// pub fn load(path: &Path) {       load
-/// int load(char *path) {           load
 /// ```
 fn introduced(text: &Text, number: usize) -> Vec<&str> {
-    let line = text.line(number).split(" #").next().and_then(|code| code.split(" //").next()).unwrap_or("").trim();
-    let mut names = line.split(|each| !is_word(each)).filter(|word| !word.is_empty());
-    if is_import(text, number) {
-        let list = line.split_once(" import ").map_or(line, |(_, list)| list).split(" from ").next().unwrap_or("");
-        let items = list.split(',').filter(|item| !item.contains(['"', '\'', '*']));
-        let names = items.filter_map(|item| item.rsplit(|each| !is_word(each)).find(|word| !word.is_empty()));
-        return names.filter(|name| *name != "self" && !line.ends_with(['{', '('])).collect();
+    let line = text.line(number).split(" #").next().and_then(|code| code.split(" //").next()).unwrap_or("");
+    if !is_import(text, number) {
+        return guess::defined(line).map(|name| &line[name]).into_iter().collect();
     }
-    if let Some(name) =
-        names.clone().take(5).skip_while(|word| !DEFINING.contains(word)).find(|word| !DEFINING.contains(word))
-    {
-        return vec![name];
-    }
-    let is_constant = text.line(number).starts_with(is_word) && line.contains(" = ");
-    let head = line.split_once('(').filter(|_| line.ends_with('{')).map(|(head, _)| head);
-    head.and_then(|head| head.rsplit(|each| !is_word(each)).next())
-        .or(names.next().filter(|_| is_constant))
-        .into_iter()
-        .filter(|name| !name.is_empty())
-        .collect()
+    let list = line.split_once(" import ").map_or(line, |(_, list)| list).split(" from ").next().unwrap_or("");
+    let items = list.split(',').filter(|item| !item.contains(['"', '\'', '*', '<']));
+    let names = items.filter_map(|item| item.rsplit(|each| !is_word(each)).find(|word| !word.is_empty()));
+    names.filter(|name| *name != "self" && !line.trim_end().ends_with(['{', '('])).collect()
 }

@@ -1,7 +1,7 @@
 //! Line numbers from another version of the file than the one that the header names.
 
 use std::cell::OnceCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -137,11 +137,18 @@ fn likeness(one: &str, other: &str) -> f64 {
         let tail = &text[text.floor_char_boundary(text.len().saturating_sub(COMPARED_BYTES)).max(head.len())..];
         format!(" {} ", head.split_whitespace().chain(tail.split_whitespace()).collect::<Vec<_>>().join(" "))
     };
-    let (one, other) = (squeezed(one), squeezed(other));
-    let mut counts: HashMap<&[u8], [usize; 2]> = HashMap::new();
-    for (side, text) in [&one, &other].into_iter().enumerate() {
-        text.as_bytes().windows(3).for_each(|run| counts.entry(run).or_default()[side] += 1);
-    }
-    let (shared, all) = counts.values().fold((0, 0), |(shared, all), [a, b]| (shared + 2 * a.min(b), all + a + b));
+    let [one, other] = [one, other].map(|text| {
+        let mut runs = Vec::from_iter(
+            squeezed(text).as_bytes().windows(3).map(|run| u32::from_be_bytes([0, run[0], run[1], run[2]])),
+        );
+        runs.sort_unstable();
+        runs
+    });
+    let mut others = other.iter().peekable();
+    let is_shared = |run: &&u32| {
+        while others.next_if(|other| other < run).is_some() {}
+        others.next_if_eq(run).is_some()
+    };
+    let (shared, all) = (2 * one.iter().filter(is_shared).count(), one.len() + other.len());
     if all == 0 { 1.0 } else { shared as f64 / all as f64 }
 }

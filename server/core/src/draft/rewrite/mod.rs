@@ -55,8 +55,9 @@ const PHP_GLOBALS: [&str; 9] =
     ["GLOBALS", "_GET", "_POST", "_SERVER", "_SESSION", "_COOKIE", "_FILES", "_ENV", "_REQUEST"];
 
 pub fn may_match(rewrite: &Rewrite, text: &Text) -> bool {
+    let is_there = |word: &str| word.is_empty() || words::whole(text.as_str(), word).next().is_some();
     pieces(&rewrite.pattern).iter().all(|piece| match piece {
-        Piece::Code(code) => code.split(|each| !is_word(each)).all(|word| text.as_str().contains(word)),
+        Piece::Code(code) => code.split(|each| !is_word(each)).all(is_there),
         _ => true,
     })
 }

@@ -30,7 +30,7 @@ fn best_tree(source: &Source) -> Result<(&str, &Tree), Unparsed> {
 
 impl Check<'_> {
     pub(super) fn by_grammar(&self) -> Verdict {
-        if self.passes_by_reuse() || (self.rules.language.excerpts && self.passes_by_excerpt()) {
+        if (self.rules.language.excerpts && self.passes_by_excerpt()) || self.passes_by_reuse() {
             return Verdict::Sound;
         }
         let after = best_tree(self.after);
@@ -139,7 +139,7 @@ impl Check<'_> {
         })
     }
 
-    /// Where a server has parsed the text before, most of that tree serves again, and is cheaper than an excerpt.
+    /// Where a server has parsed the text before, most of that tree serves again.
     fn passes_by_reuse(&self) -> bool {
         let Some((parsed, tree)) = self.before.sound_tree_at_hand() else { return false };
         let (before, edit) = (self.before.text(), self.edit);
@@ -188,7 +188,7 @@ impl Check<'_> {
     }
 
     fn excerpt(&self, touched: &[Range<usize>]) -> Option<(Excerpt, Tree)> {
-        let excerpt = Excerpt::around(self.after.text(), touched);
+        let excerpt = Excerpt::around(self.after, touched);
         let tree = parse(self.rules.language, excerpt.text.as_str(), None).ok()?;
         Some((excerpt, tree))
     }

@@ -6,6 +6,7 @@
 mod brackets;
 mod cure;
 mod grammar;
+mod indented;
 mod keys;
 mod nesting;
 mod terminator;
@@ -164,8 +165,7 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_exact_parser(&self) -> Verdict {
         let language = self.rules.language;
-        let excerpt = || Source::new(Excerpt::around(self.after.text(), &self.touched).text, Some(language));
-        if language.excerpts && language.spacing == Spacing::Free && excerpt().is_sound() {
+        if language.excerpts && Source::new(self.exact_excerpt().text, Some(language)).is_sound() {
             return Verdict::Sound;
         }
         let after = match self.after.errors() {
@@ -191,6 +191,14 @@ impl Check<'_> {
                 after.rejected.iter().find(|new| !known.contains(new.message.as_str())).cloned().into()
             }
         }
+    }
+
+    fn exact_excerpt(&self) -> Excerpt {
+        if self.rules.language.spacing != Spacing::Indented {
+            return Excerpt::around(self.after, &self.touched);
+        }
+        let hunks = self.edit.hunks(self.before.text(), self.after.text());
+        Excerpt::around(self.after, &indented::in_reach(self.before.text(), self.after, &hunks, &self.touched))
     }
 
     fn has_branches(&self) -> bool {

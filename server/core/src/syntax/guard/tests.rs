@@ -140,6 +140,22 @@ fn a_slip_among_many_statements_is_found() {
 }
 
 #[test]
+fn python_is_judged_by_what_is_far_from_the_edit() {
+    let gap = |margin: &str| format!("{margin}pass\n").repeat(5);
+    let (one, two) = (gap("    "), gap("        "));
+    for (text, old, new) in [
+        (format!("for a in b:\n{one}    break\n{one}"), "for a in", "if"),
+        (format!("async def f(\n    a,\n):\n{one}    await a\n{one}"), "async ", ""),
+        (format!("def f():\n    a = 1\n{one}    def g():\n{two}        nonlocal a\n{two}{one}"), "a = 1", "b = 1"),
+        (format!("def f():\n    b = 1\n{one}    global a\n{one}"), "b = 1", "a = 1"),
+        (format!("a = 1\nf(\n    a=1,\n{}    z=1,\n)\n", "    **b,\n".repeat(5)), "z=1", "a=2"),
+        (format!("def f():\n    a = \"\"\"\n{one}    \"\"\"\n{one}{one}"), "\"\"\"\n", "1\n"),
+    ] {
+        assert_ne!(verdict("a.py", &text, &text.replacen(old, new, 1)), "", "{text}");
+    }
+}
+
+#[test]
 fn long_yaml_may_grow() {
     let keys = |count| (0..count).map(|index| format!("k{index}:\n  a: 1\n")).collect::<String>();
     check("a.yaml", &keys(16_000), &keys(17_000), "");
