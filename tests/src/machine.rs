@@ -53,7 +53,7 @@ impl Machine {
     /// One of the real machine's programs, which finds stet first on PATH and the other programs after it.
     pub fn tool(&self, program: &str, args: &[&str]) -> Command {
         let mut command = self.program(program, args);
-        command.env("PATH", format!("{}:{}", self.bin().display(), std::env::var("PATH").unwrap()));
+        command.env("PATH", format!("{}:{}", self.bin().display(), crate::project::path()));
         command
     }
 

@@ -79,6 +79,7 @@ impl Project {
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
         command.current_dir(self.root()).env("STET_HOME", self.store()).env("HOME", self.user_home());
+        command.env("PATH", path());
         // The tests may well be run by an agent.
         let names_a_caller =
             |name: &OsString| CALLER_PREFIXES.iter().any(|prefix| name.to_string_lossy().starts_with(prefix));
@@ -154,4 +155,9 @@ impl Run {
     pub fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr))
     }
+}
+
+/// `PATH`, and then the folders of `sh`, `cp` and the like, which it may lack.
+pub fn path() -> String {
+    format!("{}:/usr/bin:/bin", std::env::var("PATH").unwrap_or_default())
 }

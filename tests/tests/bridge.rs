@@ -25,7 +25,7 @@ fn shout(project: &Project, paths: &[&str]) -> String {
 }
 
 fn signal(lsp: &Lsp, name: &str) {
-    assert!(Command::new("kill").args([name, &lsp.pid().to_string()]).status().unwrap().success());
+    assert!(Command::new("/bin/sh").args(["-c", &format!("kill {name} {}", lsp.pid())]).status().unwrap().success());
 }
 
 fn entries(store: &Path) -> Vec<PathBuf> {

@@ -283,7 +283,7 @@ fn an_odd_path_to_the_binary_stays_text() {
         fs::create_dir_all(program.parent().unwrap()).unwrap();
         if !program.exists() {
             // In a process of its own: a file that this one had open for writing might be too busy to run.
-            assert!(std::process::Command::new("cp").args([&binary(), &program]).status().unwrap().success());
+            assert!(machine.project.program("cp").args([&binary(), &program]).status().unwrap().success());
         }
         (Run::of(machine.program(&program, &["init", agent, "--hooks"]), ""), program)
     };
@@ -378,7 +378,7 @@ fn a_config_outlives_the_cache_of_the_runner_that_wrote_it() {
     let cached = machine.path("~/.npm/_npx/1/stet");
     fs::create_dir_all(cached.parent().unwrap()).unwrap();
     fs::remove_file(machine.bin().join("stet")).unwrap();
-    assert!(std::process::Command::new("cp").args([&binary(), &cached]).status().unwrap().success());
+    assert!(machine.project.program("cp").args([&binary(), &cached]).status().unwrap().success());
     let mut command = machine.program(&cached, &["init", "claude"]);
     command.env("PATH", cached.parent().unwrap());
     Run::of(command, "").ok().says("a copy");

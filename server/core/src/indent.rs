@@ -17,6 +17,13 @@ pub fn columns(line: &str) -> usize {
 }
 
 /// One level of the file's own indentation: a tab, or its commonest step in spaces.
+///
+/// ```text
+/// if a:
+///   if b:
+///     f(c,
+///          d)    steps of 2, 2 and 5 give two spaces
+/// ```
 pub fn unit(text: &Text) -> String {
     if uses_tabs(text, text.all_lines()) == Some(true) {
         return "\t".to_owned();

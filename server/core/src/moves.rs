@@ -104,6 +104,10 @@ fn anchors(files: &[Sides]) -> Vec<(Line, Line)> {
 }
 
 /// Whether more than half of the longer line is in the ends that they share.
+///
+/// ```text
+/// def old():    def new():    7 of 10 bytes
+/// ```
 fn resembles(old: &str, new: &str) -> bool {
     let (head, tail) = diff::shared_ends(old, new);
     (head + tail) * 2 > old.len().max(new.len())

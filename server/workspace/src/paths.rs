@@ -68,6 +68,11 @@ impl Root {
 
     /// What a relative path starts from: the current folder, unless more of the path exists under the root.
     /// So both what a person types and what a reply printed work from a subfolder.
+    ///
+    /// ```text
+    /// in shop/src:    cart.py        is shop/src/cart.py
+    ///                 src/cart.py    is too, since there is no shop/src/src
+    /// ```
     pub fn base_for(&self, typed: &str) -> &Path {
         let existing = |base: &Path| {
             Path::new(typed).ancestors().filter(|part| base.join(part).symlink_metadata().is_ok()).count()

@@ -43,16 +43,16 @@ fn add(draft: &mut Draft, source: &Source, Directive { line, action }: &Directiv
         }
         Action::Splice { span, text } => draft.splice(*line, *span, text),
         Action::Delete(places) => draft.delete(*line, places),
-        Action::Substitute { places, changes } => {
-            changes.iter().try_for_each(|change| draft.substitute(*line, places, change).map(drop))
-        }
+        Action::Substitute { places, changes } => changes.iter().try_for_each(|change| {
+            draft.apply(*line, Pattern::substitution(change)?.find_in(source, places)?).map(drop)
+        }),
         Action::Rewrite { places, rewrite } => {
             Pattern::Rewrite(rewrite).find_in(source, places).and_then(|found| draft.apply(*line, found)).map(drop)
         }
         Action::Rename { old, new, .. } => draft.rename(*line, &source.identifiers(old).unwrap_or_default(), new),
         Action::Indent { places, by } => draft.indent(*line, places, *by),
         Action::Move { place, side, to, .. } => {
-            draft.take(*line, place).and_then(|cargo| draft.put(*line, *side, to, &cargo))
+            draft.take(*line, place).and_then(|taken| draft.put(*line, *side, to, &taken))
         }
         Action::Vi(_) | Action::RenameSymbol(_) => Ok(()),
     }

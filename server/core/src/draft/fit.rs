@@ -33,6 +33,12 @@ impl NewText {
 
     /// As [`Self::fitted`], for text that replaces `range`, where a flush first line need not mean flush-left text:
     /// the old one may be flush too, as a `#if` is, or start within a line.
+    ///
+    /// ```text
+    /// old                sent
+    ///     def f():       def g():       is indented to fit
+    /// #if DEBUG          #if DEBUG      starts as the old text does, and stays
+    /// ```
     fn fitted_over(self, home: &Source, range: &Range<usize>, margin: &str) -> String {
         let text = home.text();
         let mut later = self.text.lines().skip(1).filter(|line| !line.trim_ascii().is_empty());
@@ -184,6 +190,11 @@ fn ended_as<'a>(text: &Text, end: usize, lines: &'a str) -> &'a str {
 }
 
 /// Ends the last line with `ending` unless it has `mark` after its last closing bracket or quote.
+///
+/// ```text
+/// fn f(a: u8)          gets its ` {`
+/// fn f() {  // note    has it
+/// ```
 fn with_ending(mut lines: String, ending: Option<&str>, mark: &str) -> String {
     let code = lines.trim_end();
     let comments = LINE_COMMENTS.iter().chain(&["/*"]).flat_map(|opener| code.match_indices(opener)).map(|(at, _)| at);

@@ -132,12 +132,6 @@ impl Draft {
         Ok(())
     }
 
-    /// Gives the number of matches.
-    pub fn substitute(&mut self, line: usize, places: &[Place], change: &Substitution) -> Result<usize, Problem> {
-        let found = Pattern::substitution(change)?.find_in(&self.source, places)?;
-        self.apply(line, found)
-    }
-
     /// Takes what a [`Pattern`] found in this draft's source, and gives the number of matches.
     pub fn apply(&mut self, line: usize, found: Found) -> Result<usize, Problem> {
         self.notes.extend(found.notes);

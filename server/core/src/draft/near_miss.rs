@@ -85,6 +85,10 @@ fn lines_with_longest_word(text: &Text, place: Lines, old: &str) -> Vec<Lines> {
 }
 
 /// The first thing that keeps `line` from holding `old`, if they differ only in look-alikes, spacing or case.
+///
+/// ```text
+/// say(“hi”)    s/say("hi")/…/    has a curly quote where a straight one was sent
+/// ```
 fn difference(line: &str, old: &str, wanted: &str) -> Option<String> {
     let at = folded(line).find(wanted).filter(|_| !wanted.is_empty())?;
     let mut folded_length = 0;

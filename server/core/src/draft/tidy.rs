@@ -110,6 +110,13 @@ pub fn round_removals(text: &Text, claims: &mut Vec<Claim>) {
     }
 }
 
+/// `run` with the blank lines that go with it.
+///
+/// ```text
+/// between siblings      the smaller of its two gaps goes
+/// first in its block    the gap below goes
+/// last in its block     the gap above goes
+/// ```
 fn with_spare_blanks(text: &Text, run: &Range<usize>) -> Range<usize> {
     let lines = text.lines_of(run);
     let (above, below) = margins(text, lines);

@@ -151,6 +151,13 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
 
 /// Whether `block` is part of the text that `first` brings: a `copy`, or a line that cannot be meant as a directive.
 /// They stand or fall together, so that a retry never keeps half a text.
+///
+/// ```text
+/// @@ after 3
+/// @@ copy 7-9        part of the text
+/// @@ -1,2 +1,2 @@    so is this, as a fault of it
+/// @@ delete 12       the next directive
+/// ```
 fn continues(first: &Block, block: &Block) -> bool {
     let brings_text = match first.head.strip_prefix("@@@") {
         Some(header) => header.trim_start().starts_with("create "),

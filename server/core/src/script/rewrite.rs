@@ -43,6 +43,10 @@ fn is_balanced(code: &str) -> bool {
 }
 
 /// Each `=>` that stands alone, outside brackets and double quotes.
+///
+/// ```text
+/// map($X => $Y) => each($Y)      only the second
+/// ```
 fn arrows(text: &str) -> Vec<usize> {
     let (mut depth, mut is_quoted) = (0_isize, false);
     let (mut outer, mut all) = (Vec::new(), Vec::new());

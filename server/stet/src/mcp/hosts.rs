@@ -34,6 +34,11 @@ impl Extras {
     ///
     /// Claude Code's subagents share their parent's server, even those that have a work tree of their own, and a call
     /// does not say whose it is. While there is such a subagent, a relative path could mean either tree.
+    ///
+    /// ```text
+    /// cart.py                                   refused until the call has `root`
+    /// /shop/.claude/worktrees/one/cart.py       clear
+    /// ```
     pub fn root(&self, usual: &Path, host: Option<&Host>) -> Result<Option<PathBuf>, String> {
         let own = work_tree(usual);
         let is_where_it_began = || dunce::canonicalize(".").is_ok_and(|folder| folder == usual);

@@ -69,6 +69,11 @@ pub fn syntax(merged: &Compiled, live: &View, intent: &Intent, forceable: bool) 
 }
 
 /// The directives, nearest to the error first. An error shows at or after its cause, so those below it count as further.
+///
+/// ```text
+/// f(a,         an open bracket written here
+/// return b     is reported here
+/// ```
 fn by_distance(broken: &Trial, live: &View) -> Vec<usize> {
     let at = broken.error.offset;
     let distance = |new: &std::ops::Range<usize>| at.saturating_sub(new.end) + 4 * new.start.saturating_sub(at);

@@ -181,6 +181,12 @@ fn line_of<'a>(tree: &'a Tree, site: &stet_core::references::Site) -> &'a str {
 }
 
 /// The relative imports of a file that alone leaves its folder.
+///
+/// ```text
+/// from .rates import tax
+/// import { tax } from "./rates";
+/// use super::rates;
+/// ```
 fn own_imports(gone: &Gone, moved: &HashSet<&Path>) -> Option<Pending> {
     let (folder, text) = (gone.view.location.path.parent(), gone.view.text());
     let is_alone = moved.iter().filter(|path| path.parent() == folder).count() == 1;

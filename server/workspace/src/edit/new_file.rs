@@ -24,6 +24,11 @@ struct Declared {
 
 impl Workspace {
     /// Where a file that is created or moved goes. It makes no folder out of what only a shell or Windows understands.
+    ///
+    /// ```text
+    /// ~/notes.md    $HOME/notes.md    C:/notes.md      refused, unless there is such a folder
+    /// $route/page.ts                                   a name like any other
+    /// ```
     pub(super) fn locate_new(&self, typed: &str) -> Result<Location> {
         let first = typed.split(['/', '\\']).next().filter(|first| first.len() < typed.len()).unwrap_or("");
         let is_drive = !cfg!(windows) && matches!(first.as_bytes(), [letter, b':'] if letter.is_ascii_alphabetic());

@@ -70,6 +70,11 @@ impl Gatherer<'_> {
     /// For a directive that failed under its blob, perhaps because it means what was written since: a later text to run
     /// it on, if that is safe, and the directive for that text. Otherwise the fault to give, which shows the live text if
     /// that has what it means.
+    ///
+    /// ```text
+    /// @@@ cart.py OLD
+    /// @@ s/total_due/due/      `total_due` was written after OLD, so this runs on the live text
+    /// ```
     pub(super) fn retarget(
         &mut self,
         home: Handle,

@@ -32,6 +32,13 @@ impl Typed<'_> {
 
     /// For the last text of a script: what closed the script, and was taken for a line of the text.
     /// `changes` are all that the script does to this file.
+    ///
+    /// ```text
+    /// stet edit <<'STET'
+    /// @@ after 3
+    /// print(total)
+    /// EOF                  a slip, unless the text or the file has such a here-document
+    /// ```
     pub fn stray_ending<'c>(&self, changes: impl Iterator<Item = &'c Replacement>) -> Option<String> {
         let (home, last) = (self.home.text(), self.written().last().filter(|_| !self.is_fenced)?.trim_end());
         if ["STET", "EOF"].contains(&last) {
