@@ -259,3 +259,14 @@ fn an_edit_lands_in_a_stylesheet_that_was_laid_out_anew() {
     project.edit(&format!("{header}\n@@ 1\na {{ color: blue }}\n")).ok();
     assert_eq!(project.text("c.css"), "a {\n  color: blue;\n}\n");
 }
+
+#[test]
+fn rewrite_reaches_the_script_of_a_page_and_its_markup() {
+    let page = "<template>\n  <b>{{ f(1) }}</b>\n</template>\n<script>\nf(f(2));\n</script>\n";
+    let project = Project::with(&[("a.vue", page), ("a.html", "<b>x</b>\n<script>f(1)</script>\n")]);
+    let edit = |path: &str, directive: &str| project.edit(&format!("{}\n{directive}\n", project.header(path)));
+    edit("a.vue", "@@ rewrite f($X) => g($X, 0)").ok().says("2 matches").says("template or a magic, at old line 2");
+    assert_eq!(project.text("a.vue"), page.replace("f(f(2))", "g(g(2, 0), 0)"));
+    edit("a.html", "@@ rewrite <b>$X</b> => <i>$X</i>").ok();
+    assert_eq!(project.text("a.html"), "<i>x</i>\n<script>f(1)</script>\n");
+}

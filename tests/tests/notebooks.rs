@@ -338,3 +338,28 @@ sys.exit(len(ids) != len(set(ids)) or next(nbformat.validator.iter_validate(note
     project.edit(&format!("@@@ create {PATH}\nx = 1\n# %% [markdown]\ntext\n")).ok();
     validated(&project).ok();
 }
+
+#[test]
+fn rewrite_works_in_cells_and_leaves_magics() {
+    let mut notebook = sample();
+    notebook["cells"][4] = code("second", &["data = load(a + b)"]);
+    let (project, edit) = with(&notebook);
+    edit(&project, "@@ rewrite load($X) => read($X, 1)\n")
+        .ok()
+        .says("use `s` for the matches in a template or a magic, at old line 9");
+    notebook["cells"][4]["source"] = json!(["data = read(a + b, 1)"]);
+    assert_eq!(project.text(PATH), saved(&notebook));
+}
+
+#[test]
+fn a_listing_counts_the_lines_of_cells() {
+    with(&sample()).0.run(&["ls"]).ok().says(&format!("{PATH} {}\n", LINES.lines().count()));
+}
+
+#[test]
+fn the_receipt_says_that_a_go_cell_is_not_checked() {
+    let mut notebook = sample();
+    notebook["metadata"] = json!({ "language_info": { "name": "go" } });
+    let (project, edit) = with(&notebook);
+    edit(&project, "@@ after $\nx := f(\n").ok().says("its syntax was not checked: it is in a cell");
+}

@@ -158,7 +158,8 @@ fn one_directive_rewrites_thirty_five_calls_of_several_lines_in_six_files() {
         assert_eq!(project.text(&format!("m{calls}.py")), file(*calls, "fetch", "timeout=30"));
         run.says(&format!("\n{calls} match"))
     });
-    assert_eq!(run.says("no grammar for code, where `s` works: notes.txt, z.vue").stdout.matches("fetch(").count(), 1);
+    assert_eq!(run.says("no grammar for code, where `s` works: notes.txt\n").stdout.matches("fetch(\n").count(), 1);
+    assert_eq!(project.text("z.vue"), "<script>fetch(a, timeout=b)</script>\n");
 }
 
 #[test]

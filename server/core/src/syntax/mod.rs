@@ -71,6 +71,8 @@ pub enum Unparsed {
     TooSlow,
     #[error("too broken to parse")]
     TooBroken,
+    #[error("in a cell, which may hold more than a file of its language")]
+    InCell,
 }
 
 /// A definition. All ranges are bytes of the clean text and have no white space at either end.
@@ -296,7 +298,7 @@ impl Source {
         self.literals.get_or_init(|| literals::scan(self.text.as_str(), self.language.map_or("", |own| own.name)))
     }
 
-    fn parts(&self) -> &[Part] {
+    pub(crate) fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| {
             self.divide.map_or_else(|| embedded::parts(self), |divide| divide(&self.text, self.language))
         })

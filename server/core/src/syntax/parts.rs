@@ -7,7 +7,7 @@ use stet_grammars::{Backend, Language};
 
 use super::guard::{Verdict, steers_template};
 use super::parsed::Token;
-use super::{Source, Symbol};
+use super::{Source, Symbol, Unparsed};
 use crate::diff;
 use crate::edit::{Edit, Hunk};
 use crate::text::Text;
@@ -39,7 +39,7 @@ const RUNES: &[&str] = &["state", "derived", "effect", "props", "bindable", "ins
 const TEMPLATE_MARKS: &[&str] = &["{{", "{%", "<%", "<?"];
 
 impl Part {
-    fn placed(&self, range: &Range<usize>) -> Range<usize> {
+    pub(crate) fn placed(&self, range: &Range<usize>) -> Range<usize> {
         self.start + range.start..self.start + range.end
     }
 
@@ -47,7 +47,7 @@ impl Part {
         self.start + self.source.text().len()
     }
 
-    fn is_code(&self) -> bool {
+    pub(crate) fn is_code(&self) -> bool {
         self.source.language().is_some_and(Language::is_code)
     }
 
@@ -143,6 +143,9 @@ pub(super) fn check(before: &Source, after: &Source) -> Verdict {
     let hunks = diff::line_hunks(before.text().as_str(), after.text().as_str());
     let is_templated = after.language().is_some_and(|language| language.templated);
     let judge = |part: &Part| {
+        if part.role == Role::Unguarded {
+            return if part.is_code() { Verdict::Unchecked(Unparsed::InCell) } else { Verdict::Sound };
+        }
         let lines = after.text().lines_of(&(part.start..part.end().min(after.text().len())));
         let start = before.text().line_start(origin(&hunks, lines.first).start);
         let end = before.text().line_start(origin(&hunks, lines.last).end);
@@ -164,7 +167,7 @@ pub(super) fn check(before: &Source, after: &Source) -> Verdict {
         let verdict = mildest.unwrap_or_else(|| against(&Source::new(Text::new(""), new.language())));
         verdict.map(|offset| part.start + offset.min(new.text().len().saturating_sub(1)))
     };
-    let changed = programs(after).filter(|part| part.role == Role::Program && !known.contains(&part.content()));
+    let changed = programs(after).filter(|part| !known.contains(&part.content()));
     changed.fold(Verdict::Sound, |verdict, part| verdict.or(|| judge(part)))
 }
 

@@ -2,6 +2,7 @@
 
 mod fill;
 mod lists;
+mod parts;
 mod search;
 
 use std::ops::Range;
@@ -68,13 +69,40 @@ pub fn find(
     source: &Source,
     scopes: &[Range<usize>],
 ) -> Result<(Found, Vec<Range<usize>>), Problem> {
+    check(rewrite, &pieces(&rewrite.pattern), &pieces(&rewrite.template))?;
+    if source.parts().is_empty() {
+        Ok(in_whole(rewrite, source, scopes)?.finish(rewrite, source.text(), scopes))
+    } else {
+        parts::find(rewrite, source, scopes)
+    }
+}
+
+/// What one program has.
+struct Rewritten {
+    matches: Vec<Match>,
+    /// Those within another too.
+    sites: Vec<Range<usize>>,
+    /// Where code starts like the pattern, and did not match.
+    unmatched: Vec<usize>,
+}
+
+impl Rewritten {
+    fn finish(self, rewrite: &Rewrite, text: &Text, scopes: &[Range<usize>]) -> (Found, Vec<Range<usize>>) {
+        let missed = scopes.iter().filter(|scope| !self.sites.iter().any(|site| holds(scope, site))).cloned().collect();
+        let notes = unmatched_note(rewrite, text, self.unmatched).into_iter().collect();
+        (Found { matches: self.matches, count: self.sites.len(), notes }, missed)
+    }
+}
+
+fn holds(scope: &Range<usize>, site: &Range<usize>) -> bool {
+    scope.start <= site.start && site.end <= scope.end
+}
+
+fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
     let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
-    check(rewrite, &pattern, &template)?;
     let mut allowance = Allowance::new(text);
     let mut sites = search::sites(source, &pattern, &mut allowance)?;
-    let holds = |scope: &Range<usize>, site: &Site| scope.start <= site.range.start && site.range.end <= scope.end;
-    sites.retain(|site| scopes.iter().any(|scope| holds(scope, site)));
-    let missed = scopes.iter().filter(|scope| !sites.iter().any(|site| holds(scope, site))).cloned().collect();
+    sites.retain(|site| scopes.iter().any(|scope| holds(scope, &site.range)));
 
     let mut filled = fill::all(source, &sites, &template, &[], &mut allowance)?;
     if filled.iter().any(|each| !each.operands.is_empty()) {
@@ -85,8 +113,8 @@ pub fn find(
         change: if each.change.text.is_empty() { with_its_lines(text, each.change) } else { each.change },
         flaw: each.loses_comment.then_some(Flaw::LosesComment),
     });
-    let notes = unmatched(source, &pattern, &sites, scopes).into_iter().collect();
-    Ok((Found { matches: matches.collect(), count: sites.len(), notes }, missed))
+    let unmatched = unmatched(source, &pattern, &sites, scopes).unwrap_or_default();
+    Ok(Rewritten { matches: matches.collect(), sites: sites.into_iter().map(|site| site.range).collect(), unmatched })
 }
 
 fn check(rewrite: &Rewrite, pattern: &[Piece], template: &[Piece]) -> Result<(), String> {
@@ -141,13 +169,17 @@ fn with_its_lines(text: &Text, change: Replacement) -> Replacement {
     if is_alone { Replacement::new(lines, "") } else { change }
 }
 
-/// A note on the code that starts like the pattern and did not match: a call with other arguments, or one in a macro.
-fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range<usize>]) -> Option<String> {
-    let (text, root) = (source.text(), source.tree()?.root_node());
-    let start = pattern.iter().find_map(|piece| match piece {
+/// What a pattern has before its first `(`.
+fn callee<'a>(pattern: &[Piece<'a>]) -> Option<&'a str> {
+    pattern.iter().find_map(|piece| match piece {
         Piece::Code(code) => code.find('(').map(|at| &code[..at]),
         _ => None,
-    })?;
+    })
+}
+
+/// The code that starts like the pattern and did not match: a call with other arguments, or one in a macro.
+fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range<usize>]) -> Option<Vec<usize>> {
+    let (text, root, start) = (source.text(), source.tree()?.root_node(), callee(pattern)?);
     let name = start.split(|each| !is_word(each)).find(|word| !word.is_empty())?;
     let name_at = start.find(name)?;
     let mut matched: Vec<usize> = sites.iter().flat_map(|site| site.code.iter().copied()).collect();
@@ -165,10 +197,18 @@ fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range
             && matched.binary_search(&word.start).is_err()
             && scopes.iter().any(|scope| scope.contains(at))
     };
-    let left = text.as_str().match_indices(start).map(|(at, _)| at).filter(is_left);
-    let lines = Lines::union(left.map(|at| Lines::one(text.line_of(at))));
+    Some(text.as_str().match_indices(start).map(|(at, _)| at).filter(is_left).collect())
+}
+
+fn unmatched_note(rewrite: &Rewrite, text: &Text, offsets: Vec<usize>) -> Option<String> {
+    let start = words::glimpse(callee(&pieces(&rewrite.pattern))?, 40);
+    Some(format!("`{start}(` did not match at old line {}", listed(text, offsets)?))
+}
+
+/// The lines of some offsets, for a note.
+fn listed(text: &Text, mut offsets: Vec<usize>) -> Option<String> {
+    offsets.sort_unstable();
+    let lines = Lines::union(offsets.into_iter().map(|at| Lines::one(text.line_of(at))));
     let listed: Vec<String> = lines.iter().take(MOST_LISTED).map(Lines::to_string).collect();
-    let more = if lines.len() > MOST_LISTED { ",…" } else { "" };
-    let start = words::glimpse(start, 40);
-    (!lines.is_empty()).then(|| format!("`{start}(` did not match at old line {}{more}", listed.join(",")))
+    (!lines.is_empty()).then(|| listed.join(",") + if lines.len() > MOST_LISTED { ",…" } else { "" })
 }
