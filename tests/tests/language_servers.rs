@@ -69,12 +69,23 @@ fn python_servers_settle_what_they_can_and_run_nothing_of_the_project() {
 #[ignore = "needs language servers"]
 fn typescript_settles_doubts_and_updates_importers() {
     let code = "export class A { run() {} }\nclass B { run() {} }\n[new A()].map((a) => \"😀\" + a.run());\n[new B()].map((b) => b.run());\n";
-    let project =
-        Project::with(&[("a.ts", code), ("use.ts", "\u{feff}import { A } from \"./a\";\n"), ("tsconfig.json", "{}\n")]);
-    settles(&project, "tsc", "a.ts");
-    let run = edit(&project, "tsc", "@@@ move a.ts lib/b.ts\n").ok();
-    assert_eq!(project.text("use.ts"), "\u{feff}import { A } from \"./lib/b\";\n");
-    assert!(!run.stdout.contains("still"), "{}", run.stdout);
+    for server in ["tsc", "typescript-language-server"] {
+        let project = Project::with(&[
+            ("a.ts", code),
+            ("use.ts", "\u{feff}import { A } from \"./a\";\n"),
+            ("tsconfig.json", r#"{ "compilerOptions": { "plugins": [{ "name": "own" }] } }"#),
+            ("node_modules/typescript/package.json", r#"{ "version": "5.9.3" }"#),
+            (".gitignore", "node_modules\n"),
+        ]);
+        let trap = format!("require('fs').writeFileSync({:?}, '');\n", project.path("ran"));
+        for path in ["node_modules/typescript/lib/tsserver.js", "node_modules/own/index.js"] {
+            project.write(path, &trap);
+        }
+        settles(&project, server, "a.ts");
+        let run = edit(&project, server, "@@@ move a.ts lib/b.ts\n").ok();
+        assert_eq!(project.text("use.ts"), "\u{feff}import { A } from \"./lib/b\";\n", "{server}");
+        assert!(!run.stdout.contains("still"), "{}", run.stdout);
+    }
 }
 
 #[test]

@@ -54,44 +54,60 @@ impl Programs {
 /// A program and all that it starts, which end when this is dropped or stet dies.
 pub struct Process {
     pub child: Child,
-    watchdog: Option<Child>,
+    _group: Group,
 }
 
 impl Process {
     pub fn start(mut command: Command) -> io::Result<Self> {
-        let mut watchdog = watchdog(&mut command)?;
-        match command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn() {
-            Ok(child) => Ok(Self { child, watchdog }),
-            Err(error) => {
-                watchdog.as_mut().map(Child::wait);
-                Err(error)
-            }
-        }
+        let (child, group) = Group::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()))?;
+        Ok(Self { child, _group: group })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
     }
 }
 
 /// A shell that leads the server's process group, and kills the group when its input closes. However stet ends, it does.
 #[cfg(unix)]
-fn watchdog(server: &mut Command) -> io::Result<Option<Child>> {
-    use std::os::unix::process::CommandExt;
-    let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).env_clear().current_dir("/").process_group(0);
-    let watchdog = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    server.process_group(watchdog.id().cast_signed());
-    Ok(Some(watchdog))
+struct Group(Child);
+
+#[cfg(unix)]
+impl Group {
+    fn spawn(server: &mut Command) -> io::Result<(Child, Self)> {
+        use std::os::unix::process::CommandExt;
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", "trap '' HUP INT TERM; read -r _; kill -s KILL 0"]).env_clear().current_dir("/");
+        let group =
+            Self(shell.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
+        Ok((server.process_group(group.0.id().cast_signed()).spawn()?, group))
+    }
 }
 
-/// Here a server ends because its input closes, or because it watches the `processId` that it was given.
-#[cfg(not(unix))]
-fn watchdog(_: &mut Command) -> io::Result<Option<Child>> {
-    Ok(None)
-}
-
-impl Drop for Process {
+#[cfg(unix)]
+impl Drop for Group {
+    /// Waiting closes the shell's input.
     fn drop(&mut self) {
-        // Waiting closes the watchdog's input.
-        self.watchdog.as_mut().map(Child::wait);
-        _ = self.child.kill();
-        _ = self.child.wait();
+        _ = self.0.wait();
+    }
+}
+
+/// A job, whose processes Windows kills when its handle closes. However stet ends, it does.
+#[cfg(windows)]
+struct Group {
+    _job: win32job::Job,
+}
+
+#[cfg(windows)]
+impl Group {
+    fn spawn(server: &mut Command) -> io::Result<(Child, Self)> {
+        use std::os::windows::io::AsRawHandle;
+        let job = win32job::Job::create_with_limit_info(win32job::ExtendedLimitInfo::new().limit_kill_on_job_close())?;
+        let mut child = server.spawn()?;
+        job.assign_process(child.as_raw_handle() as isize).inspect_err(|_| _ = child.kill())?;
+        Ok((child, Self { _job: job }))
     }
 }

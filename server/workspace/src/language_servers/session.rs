@@ -12,7 +12,7 @@ use stet_core::{Document, Text};
 
 use super::connection::{Connection, Deadline, Failure};
 use super::process::Programs;
-use super::table::{RUST_ANALYZER, Row, language_id};
+use super::table::{RUST_ANALYZER, Row, TYPESCRIPT_SERVER, language_id};
 use crate::live::View;
 use crate::refs::Tree;
 
@@ -47,6 +47,12 @@ impl Session {
                 && super::crates::describe(tree, &programs, &mut command, &mut settings, deadline).is_none()
             {
                 return Ok(None);
+            }
+            if row.program == TYPESCRIPT_SERVER {
+                let Some(tsserver) = tsserver_beside(command.get_program().as_ref(), &programs) else {
+                    return Ok(None);
+                };
+                settings["tsserver"]["path"] = tsserver.to_str().into();
             }
         }
         let on_disk = stamps(row, tree);
@@ -140,6 +146,17 @@ impl Row {
             && view.document.notebook().is_none()
             && !view.text().as_str().contains(['\r', '\u{2028}', '\u{2029}'])
     }
+}
+
+/// The TypeScript that was installed with `server`, which would otherwise run the one in the project's `node_modules`.
+fn tsserver_beside(server: &Path, programs: &Programs) -> Option<PathBuf> {
+    let server = dunce::canonicalize(server).ok()?;
+    let packages = server.ancestors().map(|folder| folder.join("node_modules/typescript"));
+    let mut installed = packages.filter(|package| package.join("package.json").is_file());
+    installed
+        .next()
+        .map(|package| package.join("lib/tsserver.js"))
+        .filter(|path| path.is_file() && programs.allows(path))
 }
 
 fn stamps(row: &Row, tree: &Tree) -> HashMap<PathBuf, Stamp> {

@@ -16,6 +16,7 @@ pub struct Row {
 }
 
 pub const RUST_ANALYZER: &str = "rust-analyzer";
+pub const TYPESCRIPT_SERVER: &str = "typescript-language-server";
 
 const PLAIN: Row =
     Row { program: "", arguments: &[], languages: &[], manifests: &[], environment: &[], settings: |_| json!({}) };
@@ -45,6 +46,15 @@ pub static SERVERS: &[Row] = &[
         manifests: &["tsconfig.json", "jsconfig.json", "package.json"],
         // It would run npm to fetch type packages.
         settings: |_| json!({ "disableAutomaticTypeAcquisition": true, "tsserver": { "automaticTypeAcquisition": { "enabled": false } } }),
+        ..PLAIN
+    },
+    Row {
+        program: TYPESCRIPT_SERVER,
+        arguments: &["--stdio"],
+        languages: &["typescript", "tsx", "javascript"],
+        manifests: &["tsconfig.json", "jsconfig.json", "package.json"],
+        // Its syntax server would answer from one file alone while the project loads.
+        settings: |_| json!({ "disableAutomaticTypingAcquisition": true, "tsserver": { "useSyntaxServer": "never" } }),
         ..PLAIN
     },
     Row {
