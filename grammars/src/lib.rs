@@ -54,6 +54,8 @@ pub struct Language {
     pub has_stores: bool,
     /// Whether lines show where statements end, so that those far from an edit can be left out of a parse.
     pub excerpts: bool,
+    /// A regular expression for all that may define a symbol inside a function. Outlines skip the bodies with no match.
+    pub local_symbols: Option<&'static str>,
     /// Whether each top-level statement reads the same without those before it.
     pub divisible: bool,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
@@ -143,6 +145,10 @@ pub enum Backend {
     },
     /// `toml_edit`, for errors only.
     Toml,
+    /// `pulldown-cmark`.
+    Markdown,
+    /// stet's own reader.
+    Ini,
 }
 
 /// What the syntax guard takes as proof that a text is broken, beside the `broken` query.

@@ -9,8 +9,7 @@ pub const MARKDOWN: Language = Language {
     spacing: Spacing::Literal,
     extensions: &["md", "markdown", "mdx", "mdc"],
     grammar: || tree_sitter_md::LANGUAGE.into(),
-    symbols: queries!("markdown/symbols.scm"),
-    tokens: queries!("markdown/tokens.scm"),
+    backend: Backend::Markdown,
     guard: Guard::Off,
     max_levels: Some(240),
     ..PLAIN
@@ -116,9 +115,7 @@ pub const INI: Language = Language {
     name: "ini",
     extensions: &["ini"],
     grammar: || tree_sitter_ini::LANGUAGE.into(),
-    symbols: queries!("ini/symbols.scm"),
-    tokens: queries!("ini/tokens.scm"),
-    masks: queries!("ini/masks.txt"),
+    backend: Backend::Ini,
     file_names: &["setup.cfg", ".editorconfig", ".flake8", ".pylintrc", ".coveragerc"],
     guard: Guard::Off,
     sections: Sections::Bracketed,
@@ -185,6 +182,7 @@ pub const HCL: Language = Language {
     grammar: || tree_sitter_hcl::LANGUAGE.into(),
     symbols: queries!("hcl/symbols.scm"),
     tokens: queries!("hcl/tokens.scm"),
+    divisible: true,
     terminators: ",",
     ..PLAIN
 };

@@ -49,6 +49,7 @@ const PLAIN: Language = Language {
     inert: None,
     dialects: &[],
     brackets: None,
+    local_symbols: None,
     divisible: false,
     max_levels: None,
     max_lines: None,

@@ -168,7 +168,7 @@ fn deep_nesting_is_survived() {
     {
         assert_eq!(source("a.py", &python).unparsed(), Some(Unparsed::TooDeep));
     }
-    assert_eq!(source("a.md", &"> ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
+    assert_eq!(source("a.yaml", &"- ".repeat(600)).unparsed(), Some(Unparsed::TooDeep));
 }
 
 #[test]
@@ -297,13 +297,12 @@ fn pieces_have_the_symbols_of_the_whole() {
         super::backends::tree_sitter::pieces::in_pieces(source.text(), Rules::of(source.language().unwrap()), count)
     };
     for (path, once) in fixtures().iter().filter(|(_, source)| source.language().unwrap().divisible) {
-        let more = if path.ends_with("sample.go") { "\nfunc a() {\n}\n\n" } else { "\nfunction a() {\n}\n\n" };
-        let text = format!("{}{more}// Copyright is a word.{more}", once.text().as_str()).repeat(3);
+        let text = format!("{}\na {{\n}}\n\n# Copyright is a word.\nb {{\n}}\n\n", once.text().as_str()).repeat(3);
         let whole = Source::new(Text::new(text), once.language());
         whole.tree();
         assert_eq!(in_pieces(&whole, 4).as_deref(), Some(whole.symbols()), "{}", path.display());
     }
-    assert_eq!(in_pieces(&source("a.go", "const a = `\nlong enough\n}\n\nb`;\n"), 2), None);
+    assert_eq!(in_pieces(&source("a.tf", "a = <<B\nlong enough\n}\n\nB\n"), 2), None);
 }
 
 #[test]

@@ -4,26 +4,13 @@ use std::ops::Range;
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::Token as Lexed;
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, parse_to_ast};
+use jsonc_parser::{CollectOptions, CommentCollectionStrategy, parse_to_ast};
 
+use crate::jsonc::OPTIONS;
 use crate::syntax::parsed::{Errors, Parsed, Token, TokenKind};
 use crate::syntax::symbols::{Collector, Found, Marks, Role, names};
 use crate::syntax::{Symbol, SymbolKind, SyntaxError};
 use crate::text::Text;
-
-/// Comments and last commas are read, and then held against a text that may not have them.
-const OPTIONS: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: true,
-    allow_extended_string_escapes: false,
-};
 
 #[derive(Debug)]
 pub struct Value {

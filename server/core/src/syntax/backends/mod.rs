@@ -1,7 +1,9 @@
 //! The parsers. tree-sitter reads every language; a few have a parser of their own, which is exact and far quicker.
 
+mod ini;
 mod javascript;
 mod json;
+mod markdown;
 pub mod markup;
 mod python;
 mod rust;
@@ -31,6 +33,8 @@ pub fn exact(language: &Language, text: &Text) -> Result<Option<Box<dyn Parsed>>
         Backend::JavaScript { types, jsx } => javascript::Script::parse(text, types, jsx).map(boxed),
         Backend::Json { comments } => json::Value::parse(text.as_str(), comments).map(boxed),
         Backend::Stylesheet { line_comments } => Some(boxed(stylesheet::Sheet::parse(text, line_comments))),
+        Backend::Markdown => Some(boxed(markdown::Document)),
+        Backend::Ini => Some(boxed(ini::Document::parse(text))),
         Backend::Toml => Some(boxed(toml::Document)),
     })
 }

@@ -1,5 +1,6 @@
 //! Any language through its tree-sitter grammar, steered by the files in `queries/`.
 
+mod bodies;
 mod identifiers;
 pub mod masks;
 mod names;
@@ -14,7 +15,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use stet_grammars::{Guard, Language};
+use stet_grammars::Language;
 use tree_sitter::Tree;
 
 use crate::syntax::parsed::{Errors, Parsed, Token};
@@ -56,12 +57,11 @@ impl Concrete {
 /// The symbols of a text, where there is a better way to them than its own tree.
 pub fn symbols_without_tree(language: &'static Language, text: &Text, is_parsed: bool) -> Option<Vec<Symbol>> {
     let rules = Rules::of(language);
-    if !language.masks.is_empty() && matches!(language.guard, Guard::Brackets | Guard::Off) {
+    if language.local_symbols.is_some() {
         // A macro can turn a class into a function with no error to show for it.
         let mut attributes = Vec::new();
-        let respelled = masks::with_attributes(rules, text, |_| true, &mut attributes)?;
-        let tree = parse::parse(language, &respelled, None).ok()?;
-        return Some(symbols::symbols(&tree, &respelled, text, rules.symbols(), &attributes));
+        let respelled = masks::with_attributes(rules, text, |_| true, &mut attributes);
+        return bodies::symbols(rules, text, respelled.as_deref().unwrap_or(text.as_str()), &attributes);
     }
     (language.divisible && !is_parsed).then(|| pieces::symbols(text, rules))?
 }

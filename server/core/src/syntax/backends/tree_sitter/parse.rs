@@ -1,7 +1,7 @@
 //! Running tree-sitter within limits, and walking its trees without recursion.
 
 use std::collections::HashSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::time::{Duration, Instant};
 
 use stet_grammars::Language;
@@ -10,6 +10,7 @@ use tree_sitter::{InputEdit, Node, ParseOptions, ParseState, Parser, Point, Tree
 use crate::edit::Edit;
 use crate::syntax::Unparsed;
 use crate::syntax::backends::check_size;
+use crate::syntax::ranges::between;
 use crate::text::Text;
 
 /// A parse gets this long, and as long again for each megabyte: some twenty times what real code needs.
@@ -26,6 +27,31 @@ const MAX_REUSED_REPLACEMENTS: usize = 2000;
 
 /// Parses `text`, reusing `old` if that is given, as [`moved`] left it.
 pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree, Unparsed> {
+    parse_ranges(language, text, old, &[])
+}
+
+/// Parses all but `holes`, which are whole lines. `parsed` is `text`, or that with some parts overwritten.
+pub fn without(language: &Language, text: &Text, parsed: &str, holes: &[Range<usize>]) -> Result<Tree, Unparsed> {
+    let point = |offset: usize| match offset == text.len() {
+        true => Point::new(text.line_count(), 0),
+        false => Point::new(text.line_of(offset) - 1, 0),
+    };
+    let kept = between(0..text.len(), holes.iter().cloned()).map(|range| tree_sitter::Range {
+        start_byte: range.start,
+        end_byte: range.end,
+        start_point: point(range.start),
+        end_point: point(range.end),
+    });
+    parse_ranges(language, parsed, None, &kept.collect::<Vec<_>>())
+}
+
+/// No ranges mean the whole text.
+fn parse_ranges(
+    language: &Language,
+    text: &str,
+    old: Option<&Tree>,
+    ranges: &[tree_sitter::Range],
+) -> Result<Tree, Unparsed> {
     check_size(language, text)?;
     if language.max_levels.is_some_and(|limit| has_more_levels(text, limit)) {
         return Err(Unparsed::TooDeep);
@@ -39,6 +65,7 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     let mut progress = |_: &ParseState| if late() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
     let mut parser = Parser::new();
     parser.set_language(&(language.grammar)()).expect("the grammars are built with this tree-sitter");
+    parser.set_included_ranges(ranges).expect("the ranges are in order");
     let options = ParseOptions::new().progress_callback(&mut progress);
     parser.parse_with_options(&mut read, old, Some(options)).filter(|_| !late()).ok_or(Unparsed::TooSlow)
 }

@@ -38,17 +38,8 @@ pub fn in_pieces(text: &Text, rules: &Rules, count: usize) -> Option<Vec<Symbol>
     })
 }
 
-/// The first blank line from `offset` on that has a flush closing line above it, and something new below.
+/// The first blank line from `offset` on that has a flush closing line above it.
 fn next_start(text: &Text, offset: usize) -> Option<usize> {
-    let starts_anew = |line: &str| {
-        let goes_on = ["else", "catch", "finally", "while", "from", "as ", "in ", "instanceof", "satisfies"];
-        line.starts_with(|first: char| first.is_alphabetic() || first == '/')
-            && !goes_on.iter().any(|word| line.starts_with(word))
-    };
-    let divides = |&number: &usize| {
-        matches!(text.line(number - 1), "}" | "};" | "})" | "});")
-            && text.is_blank(number)
-            && starts_anew(text.line(number + 1))
-    };
+    let divides = |&number: &usize| text.line(number - 1) == "}" && text.is_blank(number);
     (text.line_of(offset).max(2)..text.line_count()).find(divides).map(|number| text.line_start(number))
 }

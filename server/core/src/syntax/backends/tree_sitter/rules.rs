@@ -19,6 +19,7 @@ pub struct Rules {
     inert: OnceLock<Option<Regex>>,
     dialects: OnceLock<Vec<Regex>>,
     brackets: OnceLock<Option<Regex>>,
+    local_symbols: OnceLock<Option<Regex>>,
     masks: OnceLock<Vec<Regex>>,
 }
 
@@ -35,6 +36,7 @@ impl Rules {
             inert: OnceLock::new(),
             dialects: OnceLock::new(),
             brackets: OnceLock::new(),
+            local_symbols: OnceLock::new(),
             masks: OnceLock::new(),
         };
         let all = ALL.get_or_init(|| LANGUAGES.iter().map(unread).collect());
@@ -86,6 +88,10 @@ impl Rules {
             // What follows one word may also be what precedes the next.
             at = found.last().map_or(code.end, |word| word.end);
         }
+    }
+
+    pub fn local_symbols(&self) -> Option<&Regex> {
+        self.local_symbols.get_or_init(|| self.language.local_symbols.map(regex)).as_ref()
     }
 
     pub fn masks(&self) -> &[Regex] {

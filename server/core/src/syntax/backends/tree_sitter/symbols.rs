@@ -14,10 +14,32 @@ use crate::text::Text;
 
 /// `parsed` is `text`, with any parts that were overwritten for the parser, such as `attributes`.
 pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes: &[Range<usize>]) -> Vec<Symbol> {
-    let mut finder =
-        Finder { text, query, collector: Collector::new(text), scopes: Vec::new(), places: Vec::new(), fragment: None };
+    beside(&[], tree, parsed, text, query, attributes).unwrap_or_default()
+}
+
+/// The same for a tree that lacks `bodies`. If any of them is not in a function, it gives those that are.
+pub fn beside(
+    bodies: &[Range<usize>],
+    tree: &Tree,
+    parsed: &str,
+    text: &Text,
+    query: &Query,
+    attributes: &[Range<usize>],
+) -> Result<Vec<Symbol>, Vec<Range<usize>>> {
+    let mut finder = Finder {
+        text,
+        query,
+        collector: Collector::new(text),
+        scopes: Vec::new(),
+        places: Vec::new(),
+        fragment: None,
+        bodies: bodies.iter().map(|body| (body.clone(), false)).collect(),
+    };
     attributes.iter().for_each(|attribute| finder.collector.add_trivia(Role::Attribute, attribute.clone()));
     walk(tree, |node, ancestors| finder.visit(node, ancestors));
+    if finder.bodies.iter().any(|(_, is_local)| !is_local) {
+        return Err(finder.bodies.into_iter().filter_map(|(body, is_local)| is_local.then_some(body)).collect());
+    }
     for found in &mut finder.collector.found {
         // What was blanked out just before a definition, such as a macro, is part of it.
         let start = parsed[..found.item.start].trim_end_matches([' ', '\t']).len();
@@ -25,7 +47,7 @@ pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes
         let straddling = first_meeting(attributes, &(found.item.start..found.item.start + 1));
         found.item.start = straddling.map_or(found.item.start, |attribute| attribute.start);
     }
-    finder.collector.finish()
+    Ok(finder.collector.finish())
 }
 
 /// A node that the walk is inside.
@@ -33,7 +55,7 @@ pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes
 struct Scope {
     /// How many ancestors the node has.
     height: usize,
-    /// A heading's level. Its scope lasts until a heading as high, not to the end of its node.
+    /// For a Dockerfile's stage and the like: its scope lasts until another of this level or less, not to the end of its node.
     level: Option<u8>,
     /// The nearest symbol round it, or itself.
     symbol: Option<usize>,
@@ -50,6 +72,8 @@ struct Finder<'a> {
     places: Vec<Place>,
     /// The start of a definition that a macro made the grammar cut in two.
     fragment: Option<Range<usize>>,
+    /// What the tree lacks, and whether variables there are locals.
+    bodies: Vec<(Range<usize>, bool)>,
 }
 
 /// A node among its siblings.
@@ -83,9 +107,15 @@ impl Finder<'_> {
         self.places.truncate(height);
         self.places.push(Place { role, index });
         match (role, found) {
-            ("skip", _) => return false,
+            ("skip", _) => {
+                self.enter(node, true);
+                return false;
+            }
             ("wrapper", _) => return true,
-            ("local", _) => self.scopes.push(Scope { height, level: None, local: true, ..scope }),
+            ("local", _) => {
+                self.enter(node, true);
+                self.scopes.push(Scope { height, level: None, local: true, ..scope });
+            }
             (_, Some(found)) if self.scopes.len() < MAX_DEPTH && self.define(&found, node, ancestors).is_some() => {
                 return true;
             }
@@ -95,6 +125,12 @@ impl Finder<'_> {
         let statement =
             scope.local && height > scope.height + 1 && ancestors.last().is_some_and(|&up| is_multiline(up));
         !statement || is_multiline(node)
+    }
+
+    fn enter(&mut self, node: Node, is_local: bool) {
+        let first = self.bodies.partition_point(|(body, _)| body.start < node.start_byte());
+        let inside = self.bodies[first..].iter_mut().take_while(|(body, _)| body.end < node.end_byte());
+        inside.for_each(|body| body.1 = is_local);
     }
 
     fn define(&mut self, found: &Match, node: Node, ancestors: &[Node]) -> Option<()> {
@@ -126,11 +162,6 @@ impl Finder<'_> {
             "element" => (vec![self.places[height].index.to_string()], None),
             _ => names::of(found, self.query, self.text.as_str()).map(|(names, range)| (names, Some(range)))?,
         };
-        let names = if declared == SymbolKind::Heading {
-            names.into_iter().map(without_closing_marks).collect()
-        } else {
-            names
-        };
         let marks = marks(found);
         if let Some(parent) = parent.filter(|parent| marks.shares_body(&parent.marks)) {
             // `typedef struct a {…} b` is one definition with two names.
@@ -147,6 +178,7 @@ impl Finder<'_> {
         let symbol =
             self.collector.add(scope.symbol, Found { path: names, kind, depth: 0, extends, name, item, marks })?;
         let local = is_minor || matches!(kind, SymbolKind::Function | SymbolKind::Method);
+        self.enter(node, local);
         self.scopes.push(Scope { height, level, symbol: Some(symbol), local });
         Some(())
     }
@@ -170,11 +202,6 @@ impl Finder<'_> {
     }
 }
 
-/// `B` for the heading `## B ##`.
-fn without_closing_marks(title: String) -> String {
-    title.trim_end_matches('#').strip_suffix(' ').map(str::to_owned).unwrap_or(title)
-}
-
 fn kind_named(capture: &str) -> Option<SymbolKind> {
     Some(match capture {
         "module" => SymbolKind::Module,
@@ -189,7 +216,6 @@ fn kind_named(capture: &str) -> Option<SymbolKind> {
         "variable" => SymbolKind::Variable,
         "field" => SymbolKind::Field,
         "key" => SymbolKind::Key,
-        "heading" => SymbolKind::Heading,
         _ => return None,
     })
 }

@@ -1,1 +1,0 @@
-(setting_value) @text
