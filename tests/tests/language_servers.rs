@@ -36,7 +36,7 @@ fn edit(project: &Project, server: &str, script: &str) -> Run {
 
 /// A program of the project's, which leaves a mark if it is run.
 fn plant(project: &Project, path: &str) {
-    project.write(path, format!("#!/bin/sh\ntouch '{}'\n", project.path("ran").display()));
+    project.write(path, format!("#!/bin/sh\n: >'{}'\n", project.path("ran").display()));
     fs::set_permissions(project.path(path), fs::Permissions::from_mode(0o755)).unwrap();
 }
 

@@ -1,10 +1,8 @@
 //! Places: how a read or a directive says where.
 
-use std::ops::Range;
 use std::str::FromStr;
 
-use crate::syntax::Symbol;
-use crate::text::{Lines, Text};
+use crate::text::Lines;
 use crate::words;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -24,14 +22,6 @@ pub enum Part {
     Whole,
     Head,
     Body,
-}
-
-/// A place found in a text.
-#[derive(Debug, Clone)]
-pub struct Target<'a> {
-    /// Whole lines, except where a symbol shares its first or last line with other code.
-    pub range: Range<usize>,
-    pub symbol: Option<(&'a Symbol, Part)>,
 }
 
 /// Why something cannot be done, and the lines that would help to mend it.
@@ -114,20 +104,5 @@ impl Place {
 
     pub fn is_line(&self, line: Line) -> bool {
         *self == Self::Lines { first: line, last: line }
-    }
-}
-
-impl Target<'_> {
-    pub fn lines(&self, text: &Text) -> Lines {
-        text.lines_of(&self.range)
-    }
-
-    pub fn is_whole_lines(&self, text: &Text) -> bool {
-        text.is_line_start(self.range.start) && text.is_line_start(self.range.end)
-    }
-
-    /// The symbol, if the place is all of one.
-    pub fn whole_symbol(&self) -> Option<&Symbol> {
-        self.symbol.filter(|(_, part)| *part == Part::Whole).map(|(symbol, _)| symbol)
     }
 }

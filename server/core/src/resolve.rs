@@ -3,9 +3,17 @@
 use std::ops::Range;
 
 use crate::lookup;
-use crate::place::{Line, Part, Place, Problem, Target};
-use crate::syntax::Source;
+use crate::place::{Line, Part, Place, Problem};
+use crate::syntax::{Source, Symbol};
 use crate::text::{Lines, Text};
+
+/// A place found in a text.
+#[derive(Debug, Clone)]
+pub struct Target<'a> {
+    /// Whole lines, except where a symbol shares its first or last line with other code.
+    pub range: Range<usize>,
+    pub symbol: Option<(&'a Symbol, Part)>,
+}
 
 impl Place {
     pub fn resolve<'a>(&self, source: &'a Source) -> Result<Target<'a>, Problem> {
@@ -60,4 +68,19 @@ fn widened(text: &Text, range: Range<usize>) -> Range<usize> {
     let is_space = |between: Range<usize>| text[between].trim_ascii().is_empty();
     let start = if is_space(lines.start..range.start) { lines.start } else { range.start };
     start..if is_space(range.end..lines.end) { lines.end } else { range.end }
+}
+
+impl Target<'_> {
+    pub fn lines(&self, text: &Text) -> Lines {
+        text.lines_of(&self.range)
+    }
+
+    pub fn is_whole_lines(&self, text: &Text) -> bool {
+        text.is_line_start(self.range.start) && text.is_line_start(self.range.end)
+    }
+
+    /// The symbol, if the place is all of one.
+    pub fn whole_symbol(&self) -> Option<&Symbol> {
+        self.symbol.filter(|(_, part)| *part == Part::Whole).map(|(symbol, _)| symbol)
+    }
 }

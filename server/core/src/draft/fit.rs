@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use crate::edit::{Edit, Replacement};
-use crate::place::{Part, Target};
+use crate::place::Part;
+use crate::resolve::Target;
 use crate::script::Side;
 use crate::syntax::{Source, Symbol, SymbolKind, Token, TokenKind};
 use crate::text::{Text, indentation};
@@ -215,17 +216,19 @@ fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec
     if retypes_all {
         return new;
     }
-    let heir = heir(source, old, &new);
-    let keeps_docs = !old.docs.is_empty() && !heir.has_docs;
-    let keeps_attributes = !old.attributes.is_empty() && !heir.has_attributes;
+    let definition = definition(source, old, &new);
+    let keeps_docs = !old.docs.is_empty() && !definition.has_docs;
+    let keeps_attributes = !old.attributes.is_empty() && !definition.has_attributes;
     let margin = text.margin_at(old.head.start);
     let own_lines =
         |runs: &[Range<usize>]| runs.iter().map(|run| format!("{}\n{margin}", &text[run.clone()])).collect();
     let (at, kept): (usize, String) = match (keeps_docs, keeps_attributes) {
         (false, false) => return new,
-        _ if !heir.has_docs && !heir.has_attributes => (heir.start, text[old.span.start..old.head.start].to_owned()),
-        (true, _) => (heir.start, own_lines(&old.docs)),
-        (false, true) => (heir.head, own_lines(&old.attributes)),
+        _ if !definition.has_docs && !definition.has_attributes => {
+            (definition.start, text[old.span.start..old.head.start].to_owned())
+        }
+        (true, _) => (definition.start, own_lines(&old.docs)),
+        (false, true) => (definition.head, own_lines(&old.attributes)),
     };
     let parts = [(keeps_docs, "doc comment"), (keeps_attributes, "attributes")];
     let parts: Vec<&str> = parts.into_iter().filter_map(|(kept, name)| kept.then_some(name)).collect();
@@ -236,7 +239,7 @@ fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec
 }
 
 /// The definition in new text that takes an old symbol's place.
-struct Heir {
+struct NewDefinition {
     start: usize,
     head: usize,
     has_docs: bool,
@@ -244,7 +247,7 @@ struct Heir {
 }
 
 /// Parses `new` inside the bare heads of the old symbol's containers, since a method alone is not code in every language.
-fn heir(source: &Source, old: &Symbol, new: &str) -> Heir {
+fn definition(source: &Source, old: &Symbol, new: &str) -> NewDefinition {
     let text = source.text();
     let containers: Vec<&Symbol> =
         lookup::enclosing(source, old.span.start).filter(|outer| outer.depth < old.depth).collect();
@@ -266,7 +269,7 @@ fn heir(source: &Source, old: &Symbol, new: &str) -> Heir {
     let namesake = defined
         .find(|symbol| symbol.path.last() == old.path.last() && first.is_some_and(|first| first.depth == symbol.depth));
     match namesake.or(first) {
-        Some(symbol) => Heir {
+        Some(symbol) => NewDefinition {
             start: symbol.span.start - inside.start,
             head: symbol.head.start - inside.start,
             has_docs: !symbol.docs.is_empty(),
@@ -277,7 +280,12 @@ fn heir(source: &Source, old: &Symbol, new: &str) -> Heir {
             let opens_like = |runs: &[Range<usize>]| {
                 runs.first().is_some_and(|run| new[start..].chars().next() == text[run.clone()].chars().next())
             };
-            Heir { start, head: start, has_docs: opens_like(&old.docs), has_attributes: opens_like(&old.attributes) }
+            NewDefinition {
+                start,
+                head: start,
+                has_docs: opens_like(&old.docs),
+                has_attributes: opens_like(&old.attributes),
+            }
         }
     }
 }

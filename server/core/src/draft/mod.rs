@@ -4,6 +4,7 @@
 
 pub mod checks;
 mod fit;
+mod matches;
 mod near_miss;
 mod overlap;
 mod pattern;
@@ -17,11 +18,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use fit::NewText;
-use pattern::Flaw;
-pub use pattern::{Found, Match, Pattern};
+use matches::Flaw;
+pub use matches::{Found, Match};
+pub use pattern::Pattern;
 
 use crate::edit::{Edit, Replacement};
-use crate::place::{Line, Part, Place, Problem, Target};
+use crate::place::{Line, Part, Place, Problem};
+use crate::resolve::Target;
 use crate::script::{Side, Span, Substitution};
 use crate::syntax::{Source, SymbolKind};
 use crate::text::{Lines, Text, indentation};
@@ -76,14 +79,14 @@ impl Compiled {
 }
 
 /// Lines on their way from one place to another.
-pub struct Cargo {
+pub struct Taken {
     source: Arc<Source>,
     lines: Lines,
     /// For a symbol: how many blank lines set it off.
     gap: Option<usize>,
 }
 
-impl Cargo {
+impl Taken {
     pub fn as_str(&self) -> &str {
         &self.source.text()[self.source.text().span(self.lines)]
     }
@@ -196,7 +199,7 @@ impl Draft {
     }
 
     /// The first half of a move.
-    pub fn take(&mut self, line: usize, place: &Place) -> Result<Cargo, Problem> {
+    pub fn take(&mut self, line: usize, place: &Place) -> Result<Taken, Problem> {
         let source = self.source.clone();
         let (text, target) = (source.text(), place.resolve(&source)?);
         let lines = target.lines(text);
@@ -205,23 +208,23 @@ impl Draft {
         }
         let symbol = target.whole_symbol().map(|symbol| symbol.kind);
         self.claim(line, Kind::Removal { symbol, moved: true }, [Replacement::new(target.range.clone(), "")])?;
-        Ok(Cargo { lines, gap: symbol.map(|_| tidy::customary_gap(text, lines)), source: self.source.clone() })
+        Ok(Taken { lines, gap: symbol.map(|_| tidy::customary_gap(text, lines)), source: self.source.clone() })
     }
 
     /// The second half of a move.
-    pub fn put(&mut self, line: usize, side: Side, place: &Place, cargo: &Cargo) -> Result<(), Problem> {
+    pub fn put(&mut self, line: usize, side: Side, place: &Place, taken: &Taken) -> Result<(), Problem> {
         let source = self.source.clone();
         let text = source.text();
         let (at, target) = point(&source, side, place)?;
         let margin = target.as_ref().and_then(|target| fit::margin_beside(&source, target, side));
-        let own = fit::margin_of(cargo.as_str());
-        let by = match margin.filter(|_| cargo.gap.is_some() || own.is_empty()) {
+        let own = fit::margin_of(taken.as_str());
+        let by = match margin.filter(|_| taken.gap.is_some() || own.is_empty()) {
             Some(margin) => indent::columns(&margin).cast_signed() - indent::columns(own).cast_signed(),
             None => 0,
         };
-        let from = cargo.source.text();
-        let mut moved = altered(from, from.span(cargo.lines), shifts(&cargo.source, cargo.lines, by, text)?)?;
-        if let Some(own_gap) = cargo.gap {
+        let from = taken.source.text();
+        let mut moved = altered(from, from.span(taken.lines), shifts(&taken.source, taken.lines, by, text)?)?;
+        if let Some(own_gap) = taken.gap {
             let neighbour = target.filter(|target| target.whole_symbol().is_some());
             let gap = neighbour.map(|target| tidy::customary_gap(text, target.lines(text))).filter(|&gap| gap > 0);
             moved = tidy::set_off(text, at, &moved, gap.unwrap_or(own_gap));

@@ -14,7 +14,7 @@ const MOST_ROUNDS: usize = 8;
 
 /// Gives sorted, disjoint claims, and a fault for each directive that clashed.
 pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Problem)>) {
-    let mut claims = give_way(claims);
+    let mut claims = drop_overridden(claims);
     sort(&mut claims);
     drop_repeats(text, &mut claims);
     if clashes(&claims).next().is_some() {
@@ -41,17 +41,19 @@ pub fn settle(text: &Text, claims: Vec<Claim>) -> (Vec<Claim>, Vec<(usize, Probl
     (claims, faults.into_iter().collect())
 }
 
-fn is_tweak(kind: Kind) -> bool {
+fn is_within_lines(kind: Kind) -> bool {
     matches!(kind, Kind::Substitute { .. } | Kind::Rename | Kind::Indent)
 }
 
 /// An insert of lines comes before an indent of the line that it precedes.
 fn sort(claims: &mut [Claim]) {
-    claims.sort_by_key(|claim| (claim.change.range.start, claim.change.range.end, is_tweak(claim.kind), claim.line));
+    claims.sort_by_key(|claim| {
+        (claim.change.range.start, claim.change.range.end, is_within_lines(claim.kind), claim.line)
+    });
 }
 
 /// Drops the `s`, `rename` and `indent` of text that is replaced or deleted.
-fn give_way(mut claims: Vec<Claim>) -> Vec<Claim> {
+fn drop_overridden(mut claims: Vec<Claim>) -> Vec<Claim> {
     let removes = |claim: &&Claim| {
         matches!(claim.kind, Kind::Text | Kind::Removal { moved: false, .. }) && !claim.change.range.is_empty()
     };
@@ -62,7 +64,8 @@ fn give_way(mut claims: Vec<Claim>) -> Vec<Claim> {
         let range = &claim.change.range;
         let holder =
             removed.partition_point(|removed| removed.start <= range.start).checked_sub(1).map(|index| &removed[index]);
-        !(is_tweak(claim.kind) && holder.is_some_and(|holder| range.start < holder.end && range.end <= holder.end))
+        !(is_within_lines(claim.kind)
+            && holder.is_some_and(|holder| range.start < holder.end && range.end <= holder.end))
     });
     claims
 }
@@ -172,7 +175,7 @@ fn clash(text: &Text, earlier: &Claim, later: &Claim, at: usize) -> Problem {
     let is_moved = |claim: &Claim| matches!(claim.kind, Kind::Removal { moved: true, .. });
     let message = if earlier.line == later.line {
         format!("its own parts overlap at line {number}")
-    } else if (is_moved(earlier) && is_tweak(later.kind)) || (is_moved(later) && is_tweak(earlier.kind)) {
+    } else if (is_moved(earlier) && is_within_lines(later.kind)) || (is_moved(later) && is_within_lines(earlier.kind)) {
         format!(
             "line {number} is both moved and changed (script line {}); make the second change in another script",
             earlier.line

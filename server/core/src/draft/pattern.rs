@@ -1,39 +1,13 @@
-//! What `s` and `rewrite` share: matches, the places that must have one, and limits.
+//! An `s` or a `rewrite`, and the places that must have a match of it.
 
 use std::ops::Range;
-use std::time::Instant;
 
-use super::{near_miss, quoted, resolve_all, rewrite, substitute};
-use crate::edit::Replacement;
-use crate::limits;
+use super::matches::Found;
+use super::{near_miss, resolve_all, rewrite, substitute};
 use crate::place::{Place, Problem};
 use crate::script::{Rewrite, Substitution};
 use crate::syntax::Source;
 use crate::text::Text;
-
-/// What a pattern would do at one of its matches.
-#[derive(Debug, Clone)]
-pub struct Match {
-    pub change: Replacement,
-    pub(super) flaw: Option<Flaw>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Flaw {
-    /// A second match on a line, which nobody asked for.
-    Twice,
-    /// The template has no place for a comment in the match.
-    LosesComment,
-}
-
-/// The matches of an `s` or a `rewrite` in one text.
-#[derive(Debug, Clone, Default)]
-pub struct Found {
-    /// In order. One within another is part of that one's change.
-    pub matches: Vec<Match>,
-    pub count: usize,
-    pub(super) notes: Vec<String>,
-}
 
 /// An `s` or a `rewrite`, ready to run on any text.
 pub enum Pattern<'a> {
@@ -93,46 +67,6 @@ impl<'a> Pattern<'a> {
         match self {
             Self::Substitution(finder) => finder.find(source.text(), scopes),
             Self::Rewrite(rewrite) => rewrite::find(rewrite, source, scopes),
-        }
-    }
-}
-
-impl Flaw {
-    pub fn problem(self, text: &Text, matched: Range<usize>) -> Problem {
-        let lines = text.lines_of(&matched);
-        let message = match self {
-            Self::Twice => format!(
-                "{} is in line {} more than once; add text round it, or the flag g",
-                quoted(&text[matched]),
-                lines.first
-            ),
-            Self::LosesComment => format!(
-                "the template has no place for the comment in the match at {lines}; \
-                 replace those lines in the same script, and the rewrite leaves them to it"
-            ),
-        };
-        Problem::showing(message, [lines])
-    }
-}
-
-/// Bounds the time and the memory of one pattern on one text.
-pub(super) struct Allowance {
-    deadline: Instant,
-    bytes: usize,
-}
-
-impl Allowance {
-    pub fn new(text: &Text) -> Self {
-        let time = limits::PATTERN_TIME.mul_f64(1.0 + text.len() as f64 / f64::from(4 << 20));
-        Self { deadline: Instant::now() + time, bytes: limits::FILE_BYTES }
-    }
-
-    pub fn spend(&mut self, bytes: usize) -> Result<(), Problem> {
-        self.bytes = self.bytes.checked_sub(bytes).ok_or_else(|| limits::too_large("the new text"))?;
-        if Instant::now() < self.deadline {
-            Ok(())
-        } else {
-            Err("the pattern is over its time limit; make it more exact, or give it a place".into())
         }
     }
 }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use ::regex::{Captures, Regex, RegexBuilder};
 
-use super::pattern::Allowance;
-use super::substitute::is_whole_words;
+use super::matches::{Budget, is_whole_words};
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::script::Substitution;
@@ -63,12 +62,12 @@ impl Expression {
         &self,
         text: &Text,
         scope: &Range<usize>,
-        allowance: &mut Allowance,
+        budget: &mut Budget,
     ) -> Result<Vec<Replacement>, Problem> {
         if scope.is_empty() {
             return Ok(Vec::new());
         }
-        let mut across = self.within(text, scope.clone(), allowance)?;
+        let mut across = self.within(text, scope.clone(), budget)?;
         // The point after the last newline is on no line.
         across.pop_if(|last| last.range.start == scope.end && text.is_line_start(scope.end));
         let crosses = |change: &Replacement| text[change.range.clone()].contains('\n');
@@ -78,7 +77,7 @@ impl Expression {
         let mut found = Vec::new();
         for number in text.lines_of(scope).numbers() {
             let line = text.line_start(number).max(scope.start)..(text.line_start(number + 1) - 1).min(scope.end);
-            found.extend(self.within(text, line, allowance)?);
+            found.extend(self.within(text, line, budget)?);
         }
         across.retain(|change| {
             let (range, matched) = (&change.range, &text[change.range.clone()]);
@@ -89,14 +88,14 @@ impl Expression {
         Ok(found)
     }
 
-    fn within(&self, text: &Text, range: Range<usize>, allowance: &mut Allowance) -> Result<Vec<Replacement>, Problem> {
+    fn within(&self, text: &Text, range: Range<usize>, budget: &mut Budget) -> Result<Vec<Replacement>, Problem> {
         let haystack = &text[0..range.end];
         let mut found: Vec<Replacement> = Vec::new();
         let mut from = range.start;
         while let Some(groups) = (from <= range.end).then(|| self.regex.captures_at(haystack, from)).flatten() {
             let matched = groups.get_match().range();
             let new = self.expand(&groups);
-            allowance.spend(new.len())?;
+            budget.spend(new.len())?;
             let is_leftover = matched.is_empty() && found.last().is_some_and(|last| last.range.end == matched.start);
             let next = haystack[matched.end..].chars().next().map_or(1, char::len_utf8);
             from = matched.end + if matched.is_empty() { next } else { 0 };

@@ -4,15 +4,13 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::pattern::{Allowance, Flaw, Found, Match};
+use super::matches::{Budget, Flaw, Found, Match, is_whole_words};
 use super::quoted;
 use super::regex::Expression;
 use crate::edit::Replacement;
-use crate::encoding::is_stand_in;
 use crate::place::Problem;
 use crate::script::{Reach, Substitution};
 use crate::text::{Lines, Text};
-use crate::words::is_word;
 
 const MOST_SHOWN: usize = 5;
 
@@ -39,11 +37,11 @@ impl<'a> Finder<'a> {
 
     /// Also gives the scopes that have no match.
     pub(super) fn find(&self, text: &Text, scopes: &[Range<usize>]) -> Result<(Found, Vec<Range<usize>>), Problem> {
-        let (mut changes, mut missed, mut allowance) = (Vec::new(), Vec::new(), Allowance::new(text));
+        let (mut changes, mut missed, mut budget) = (Vec::new(), Vec::new(), Budget::new(text));
         for scope in scopes {
             let found = match &self.expression {
-                Some(expression) => expression.replacements(text, scope, &mut allowance)?,
-                None => self.literal(text, scope, &mut allowance)?,
+                Some(expression) => expression.replacements(text, scope, &mut budget)?,
+                None => self.literal(text, scope, &mut budget)?,
             };
             missed.extend(found.is_empty().then(|| scope.clone()));
             changes.extend(found);
@@ -66,12 +64,7 @@ impl<'a> Finder<'a> {
         Ok((Found { matches: matches.collect(), count, notes: Vec::new() }, missed))
     }
 
-    fn literal(
-        &self,
-        text: &Text,
-        scope: &Range<usize>,
-        allowance: &mut Allowance,
-    ) -> Result<Vec<Replacement>, Problem> {
+    fn literal(&self, text: &Text, scope: &Range<usize>, budget: &mut Budget) -> Result<Vec<Replacement>, Problem> {
         let Substitution { old, new, reach, whole_words, .. } = self.change;
         let (finder, bytes) = (memmem::Finder::new(old), &text.as_str().as_bytes()[..scope.end]);
         let mut found: Vec<Replacement> = Vec::new();
@@ -79,7 +72,7 @@ impl<'a> Finder<'a> {
         while let Some(at) = finder.find(&bytes[from..]).map(|found| from + found) {
             let range = at..at + old.len();
             let counts = !whole_words || is_whole_words(text, &range);
-            allowance.spend(if counts { new.len() } else { 0 })?;
+            budget.spend(if counts { new.len() } else { 0 })?;
             // Where one match is meant, `aa` in `aaa` is two readings, so overlapping matches count.
             let overlaps = found.last().is_some_and(|last| at < last.range.end);
             from = if counts && (*reach == Reach::All || overlaps) { range.end } else { at + 1 };
@@ -87,11 +80,4 @@ impl<'a> Finder<'a> {
         }
         Ok(found)
     }
-}
-
-/// Whether neither end of `range` cuts a word. A byte of an unknown encoding is most likely a letter.
-pub fn is_whole_words(text: &Text, range: &Range<usize>) -> bool {
-    let is_letter = |each: char| is_word(each) || is_stand_in(each);
-    let cuts = |at: usize| text.as_str()[..at].ends_with(is_letter) && text.as_str()[at..].starts_with(is_letter);
-    !cuts(range.start) && !cuts(range.end)
 }

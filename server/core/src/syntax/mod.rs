@@ -6,6 +6,7 @@ mod excerpt;
 mod extent;
 mod guard;
 mod literals;
+pub mod lookup;
 mod parsed;
 mod parts;
 mod ranges;

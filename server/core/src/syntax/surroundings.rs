@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::backends::MAX_BYTES;
 use super::excerpt::Excerpt;
+use super::lookup;
 use super::{Source, Symbol, SymbolKind, parsed};
-use crate::lookup;
 use crate::text::{Lines, Text, indentation};
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -158,9 +158,9 @@ impl Gatherer<'_> {
             }
             Action::Move { from, place, side, to } => {
                 let origin = from.as_ref().map_or(Ok(home), |from| self.open(from))?;
-                let cargo = self.with(origin, one(place), Access::Moves, |draft| draft.take(line, place))?;
-                self.check_portable(origin, Some(home), cargo.as_str())?;
-                self.with(home, one(to), Access::Refers, |draft| draft.put(line, *side, to, &cargo))?;
+                let taken = self.with(origin, one(place), Access::Moves, |draft| draft.take(line, place))?;
+                self.check_portable(origin, Some(home), taken.as_str())?;
+                self.with(home, one(to), Access::Refers, |draft| draft.put(line, *side, to, &taken))?;
                 self.edit_base(origin.index, line);
                 Ok(())
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Piece;
 use super::search::{Capture, Site};
-use crate::draft::pattern::Allowance;
+use crate::draft::matches::Budget;
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::syntax::Source;
@@ -44,7 +44,7 @@ struct Filler<'a> {
     template: &'a [Piece<'a>],
     /// The ids of the operands that need brackets, in order.
     bracketed: &'a [usize],
-    allowance: &'a mut Allowance,
+    budget: &'a mut Budget,
     next_id: usize,
     /// The indentation of the line that the output starts on.
     margin: &'a str,
@@ -56,9 +56,9 @@ pub fn all(
     sites: &[Site],
     template: &[Piece],
     bracketed: &[usize],
-    allowance: &mut Allowance,
+    budget: &mut Budget,
 ) -> Result<Vec<Filled>, Problem> {
-    let mut filler = Filler { source, sites, template, bracketed, allowance, next_id: 0, margin: "", out: blank(0..0) };
+    let mut filler = Filler { source, sites, template, bracketed, budget, next_id: 0, margin: "", out: blank(0..0) };
     let mut filled: Vec<Filled> = Vec::new();
     for site in sites {
         if filled.last().is_none_or(|last| last.change.range.end <= site.range.start) {
@@ -176,7 +176,7 @@ impl Filler<'_> {
             }
         }
         let written = template.iter().map(|piece| if let Piece::Code(code) = piece { code.len() } else { 0 }).sum();
-        self.allowance.spend(written)
+        self.budget.spend(written)
     }
 
     /// A block that started on the line after its colon still does.
@@ -279,7 +279,7 @@ impl Filler<'_> {
             }
             at += line.len();
         }
-        self.allowance.spend(range.len())
+        self.budget.spend(range.len())
     }
 }
 

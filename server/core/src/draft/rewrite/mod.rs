@@ -7,7 +7,7 @@ mod search;
 
 use std::ops::Range;
 
-use super::pattern::{Allowance, Flaw, Found, Match};
+use super::matches::{Budget, Flaw, Found, Match};
 use crate::edit::{Edit, Replacement};
 use crate::limits;
 use crate::place::Problem;
@@ -100,14 +100,14 @@ fn holds(scope: &Range<usize>, site: &Range<usize>) -> bool {
 
 fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
     let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
-    let mut allowance = Allowance::new(text);
-    let mut sites = search::sites(source, &pattern, &mut allowance)?;
+    let mut budget = Budget::new(text);
+    let mut sites = search::sites(source, &pattern, &mut budget)?;
     sites.retain(|site| scopes.iter().any(|scope| holds(scope, &site.range)));
 
-    let mut filled = fill::all(source, &sites, &template, &[], &mut allowance)?;
+    let mut filled = fill::all(source, &sites, &template, &[], &mut budget)?;
     if filled.iter().any(|each| !each.operands.is_empty()) {
         let regrouped = regrouped(source, &filled);
-        filled = fill::all(source, &sites, &template, &regrouped, &mut allowance)?;
+        filled = fill::all(source, &sites, &template, &regrouped, &mut budget)?;
     }
     let matches = filled.into_iter().map(|each| Match {
         change: if each.change.text.is_empty() { with_its_lines(text, each.change) } else { each.change },

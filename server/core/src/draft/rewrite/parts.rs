@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{in_whole, listed, may_match, unmatched_note};
-use crate::draft::pattern::{Found, Match};
+use crate::draft::matches::{Found, Match};
 use crate::edit::Replacement;
 use crate::place::Problem;
 use crate::script::Rewrite;

@@ -10,7 +10,7 @@ use stet_grammars::Language;
 use tree_sitter::Node;
 
 use super::{Piece, lists};
-use crate::draft::pattern::Allowance;
+use crate::draft::matches::Budget;
 use crate::place::Problem;
 use crate::syntax::Source;
 use crate::words::is_word;
@@ -137,7 +137,7 @@ pub fn is_operation(kind: &str) -> bool {
 }
 
 /// Every match, in order, each before those within it.
-pub fn sites<'a>(source: &Source, pattern: &[Piece<'a>], allowance: &mut Allowance) -> Result<Vec<Site<'a>>, Problem> {
+pub fn sites<'a>(source: &Source, pattern: &[Piece<'a>], budget: &mut Budget) -> Result<Vec<Site<'a>>, Problem> {
     let (Some(language), Some(tree)) = (source.language(), source.tree()) else {
         let why = source.unparsed().map_or("has no grammar".to_owned(), |why| format!("is {why}"));
         return Err(format!("the file {why}, so use `s` with the flag r").into());
@@ -160,7 +160,7 @@ pub fn sites<'a>(source: &Source, pattern: &[Piece<'a>], allowance: &mut Allowan
     for node in root.root().dfs() {
         let readings = if kinds.contains(&node.kind_id()) { &all[..] } else { &[] };
         for (_, reading, form) in readings.iter().filter(|(kind, ..)| *kind == node.kind_id()) {
-            allowance.spend(0)?;
+            budget.spend(0)?;
             let site = reading.match_node(node.clone()).and_then(|found| site(source.text().as_str(), form, &found));
             sites.extend(site.filter(|site| sites.last().is_none_or(|last| last.range != site.range)));
         }

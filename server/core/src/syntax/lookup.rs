@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::{Source, Symbol, SymbolKind};
 use crate::place::{Place, Problem};
-use crate::syntax::{Source, Symbol, SymbolKind};
 use crate::text::indentation;
 use crate::{guess, words};
 
