@@ -85,12 +85,16 @@ fn reads_and_writes_stay_inside_the_root() {
 #[test]
 fn writes_stay_out_of_git_folders_but_submodules_are_folders_like_any() {
     let project = Project::with(&[(".git/config", "a\n"), ("sub/.git", "gitdir: a\n"), ("sub/f", "a\n")]);
-    symlink(".git", project.path("door")).unwrap();
-    for path in [".git/config", "door/config", "sub/.git"] {
+    symlink(".git", project.path("link")).unwrap();
+    for path in [".git/config", "link/config", "sub/.git"] {
         change(&project, path).refused().says(".git");
     }
     project.edit("@@@ create .GIT/hooks/x\nx\n").refused().says(".git");
     change(&project, "sub/f").ok();
+    project.write(".git/hooks/sample", "");
+    project.pipe(&["edit", "--root", ".git/hooks"], "@@@ create pre-commit\nx\n").refused().says("inside .git");
+    project.write(".git/trees/one/.git", "gitdir: a\n");
+    project.pipe(&["edit", "--root", ".git/trees/one"], "@@@ create x\nx\n").ok();
     let mut inside = project.command(&["read", "../.git/config"]);
     inside.current_dir(project.path("sub"));
     Run::of(inside, "").refused().says("outside the root");

@@ -68,6 +68,14 @@ fn every_command_works_and_keeps_its_copies_private_and_out_of_the_project() {
 }
 
 #[test]
+fn the_stand_in_is_closed_to_agents() {
+    let sandbox = Sandbox::with(&[("f", "a\n")]);
+    sandbox.inside(&["read", "f"], "").ok();
+    let format = sandbox.temporary().read_dir().unwrap().next().unwrap().unwrap().path().join("format");
+    sandbox.inside(&["read", "--root", "../tmp", format.to_str().unwrap()], "").refused().says("the store");
+}
+
+#[test]
 fn each_side_finds_the_others_blobs_and_edits() {
     let sandbox = Sandbox::with(&[("f", "a\nb\nc\n")]);
     let header = sandbox.outside(&["read", "f"], "").ok().header();

@@ -124,9 +124,15 @@ impl Root {
         if parts.is_empty() { ".".to_owned() } else { parts.join("/") }
     }
 
+    /// Wherever the root is. A work tree that is itself kept under `.git` is no part of it.
     pub fn is_in_git_folder(&self, location: &Location) -> bool {
-        let inside = location.path.strip_prefix(self.path.parent().unwrap_or(&self.path)).unwrap_or(&location.path);
-        inside.iter().chain(Path::new(&location.name)).any(|part| part.eq_ignore_ascii_case(".git"))
+        let has_git = |path: &Path| path.iter().any(|part| part.eq_ignore_ascii_case(".git"));
+        let in_its_tree = || {
+            let tree = location.path.ancestors().skip(1).find(|folder| folder.join(".git").exists());
+            tree.and_then(|tree| location.path.strip_prefix(tree).ok()).unwrap_or(&location.path)
+        };
+        let name = Path::new(&location.name);
+        (name.is_relative() && has_git(name)) || (has_git(&location.path) && has_git(in_its_tree()))
     }
 
     /// Whether the last part of the name is a symlink, so that `path` is another file's.
