@@ -43,9 +43,9 @@ fn overview(page: &mut Page, Overview { folder, file_count, folders, files }: &O
     page.note(&format!("({folder}: {}{sizes})", words::count(*file_count, "file")));
     page.note("(its main files, with their most used symbols; outline a file or a smaller folder for all)");
     let mut room = OVERVIEW_BYTES.min(page.room());
-    for skeleton in files.iter().map(Skeleton::of) {
-        let Some(left) = room.checked_sub(skeleton.cost(page, usize::MAX)) else { continue };
-        skeleton.show(page, usize::MAX);
+    for skeleton in files.iter().map(Skeleton::flat) {
+        let Some(left) = room.checked_sub(skeleton.cost(page, 0)) else { continue };
+        skeleton.show(page, 0);
         room = left;
     }
 }
@@ -134,6 +134,13 @@ impl<'a> Skeleton<'a> {
             }
         };
         Self { view, rows: outline.symbols().map(row).collect() }
+    }
+
+    /// For symbols of which none is inside another, though some may be in a namespace.
+    fn flat(outline: &'a Outline) -> Self {
+        let Self { view, rows } = Self::of(outline);
+        let unindented = |row: Row<'a>| Row { depth: 0, text: row.text.trim_start().to_owned(), ..row };
+        Self { view, rows: rows.into_iter().map(unindented).collect() }
     }
 
     fn json(&self, row: &Row) -> Value {
