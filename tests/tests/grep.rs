@@ -40,6 +40,8 @@ fn the_habits_of_grep_and_ripgrep() {
     assert_eq!(numbers(&project, &["-v", "[ap]", "a.py"]), [4, 9]);
     assert_eq!(numbers(&project, &["read(|note("]), [3, 7]);
     assert_eq!(numbers(&project, &["read(path)"]), [3]);
+    project.run(&["grep", "absent(x|read|y)"]).ok().says("no matches");
+    project.run(&["grep", "-o", "note"]).ok().says("-o is ignored").says("7\t    note('parse')");
     assert_eq!(project.run(&["grep", "absent("]).status, 2);
     assert_eq!(numbers(&project, &["-xP", "--color=never", r"\s*note.*|read", "a.py"]), [7]);
     assert_eq!(numbers(&project, &["-m1", "parse"]), [2]);

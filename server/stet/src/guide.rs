@@ -9,7 +9,7 @@ Ask narrowly: 200 needless lines cost as much as another call.";
 pub const READ: &str = "Numbered lines under a `@@@ PATH BLOB` header. \
 Takes many at once: symbols, found with no search (Parser.parse), paths or their tails, \
 PATH:PLACE,… (app.py:10-40,parse,~120; ~ is the function round a line). \
-Name symbols, not whole files or guessed ranges. @selection is what the user has selected.";
+Don't read whole files or guessed ranges: name symbols, or grep with context if you know no names. @selection is what the user has selected.";
 
 pub const OUTLINE: &str = "Symbols and their lines, ready to edit.";
 

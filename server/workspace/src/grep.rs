@@ -56,7 +56,7 @@ impl Workspace {
     pub(crate) fn grep(&self, request: &GrepRequest) -> Result<Matches> {
         let (mut search, mut note) = (self.search(request), None);
         if !search.as_ref().is_ok_and(|search| !search.files.is_empty())
-            && let Some((respelled, why)) = request.respelled()
+            && let Some((respelled, why)) = request.respelled(search.is_ok())
             && let Ok(second) = self.search(&respelled)
             && (!second.files.is_empty() || request.is_in_grep_syntax())
         {

@@ -29,6 +29,9 @@ enum Labels {
 pub fn grep(page: &mut Page, matches: &Matches) {
     matches.errors.iter().for_each(|error| page.problem(error));
     matches.note.inspect(|note| _ = page.note(note));
+    if matches.request.only_matching {
+        page.note("(-o is ignored: these are whole lines)");
+    }
     let start = page.text_len();
     page.reserve_for(LAST_LINES_BYTES.min(page.budget() / 3));
     if matches.request.lists_files() {

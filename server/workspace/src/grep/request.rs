@@ -98,10 +98,14 @@ pub struct GrepRequest {
     #[arg(short = 'u', long)]
     #[serde(default)]
     pub no_ignore: bool,
+    /// Only whole lines can be edited, so this brings a note and nothing else. Refusing it would cost a call.
+    #[arg(short, long, hide = true)]
+    #[serde(skip)]
+    pub only_matching: bool,
     /// What grep users type by habit, and stet does anyway.
     #[arg(
         short = 'n',
-        short_aliases = ['r', 'R', 'E', 'H', 'I', 's', 'P'],
+        short_aliases = ['r', 'R', 'E', 'H', 'I', 's', 'P', 'N'],
         long = "line-number",
         aliases = ["recursive", "extended-regexp", "with-filename", "heading", "no-heading", "pcre2"],
         hide = true,
@@ -141,7 +145,7 @@ impl GrepRequest {
     /// load(|save(      load\(|save\(     calls, not groups
     /// {\n\s*pass       the same, with -U
     /// ```
-    pub(super) fn respelled(&self) -> Option<(Self, &'static str)> {
+    pub(super) fn respelled(&self, is_valid: bool) -> Option<(Self, &'static str)> {
         let has = |test: &dyn Fn(&str) -> bool| !self.fixed && self.all_patterns().iter().any(|each| test(each));
         let has_call = |pattern: &str| pattern.match_indices('(').any(|(at, _)| pattern[..at].ends_with(is_word));
         if self.is_in_grep_syntax() {
@@ -149,7 +153,10 @@ impl GrepRequest {
         } else if has(&|pattern| pattern.contains(r"\n")) && !self.multiline {
             Some((Self { multiline: true, ..self.clone() }, "(searched across lines, as -U does)"))
         } else {
-            has(&has_call).then(|| (self.with_swapped("(){}"), r"(took brackets as text; here that is \( and \))"))
+            // Without its brackets, `import (a|b)` would match any `a` or `b`.
+            let has_choice = is_valid && has(&|pattern| pattern.contains('|'));
+            (has(&has_call) && !has_choice)
+                .then(|| (self.with_swapped("(){}"), r"(took brackets as text; here that is \( and \))"))
         }
     }
 
