@@ -180,12 +180,12 @@ impl<'a> Page<'a> {
         let Some(file) = &self.file else { return false };
         let (document, is_below_number) = (file.shown.view.document.clone(), file.numbered + 1 == number);
         let line = document.text().line(number);
-        let row = match line {
-            "" => String::new(),
-            _ if is_below_number && is_only_marks(line) => format!("\t{line}"),
+        let tab = match line {
+            "" => "",
+            _ if is_below_number && is_only_marks(line) => "\t",
             _ => return self.line(number),
         };
-        let fitted = self.line_entry(&row, number, line, None);
+        let fitted = self.line_entry(&[tab, line], number, line, None);
         if fitted {
             self.saw(Lines::one(number));
         }
@@ -211,7 +211,12 @@ impl<'a> Page<'a> {
         let shown = document.encoding().display(&line[part.clone().unwrap_or(0..line.len())]);
         let place = part.as_ref().map(|part| (part.start, part.end < line.len()));
         let fitted = shown.len() < self.room()
-            && self.line_entry(&format!("{number}\t{before}{shown}{after}"), number, &shown, place);
+            && self.line_entry(
+                &[itoa::Buffer::new().format(number), "\t", before, &shown, after],
+                number,
+                &shown,
+                place,
+            );
         self.file.iter_mut().for_each(|file| file.numbered = number);
         if fitted && before.is_empty() && part.is_none_or(|part| part.end == line.len()) {
             self.saw(Lines::one(number));
@@ -219,16 +224,16 @@ impl<'a> Page<'a> {
         fitted
     }
 
-    /// Adds `row`, and in JSON an item to the open file's `lines`.
-    fn line_entry(&mut self, row: &str, number: usize, text: &str, part: Option<(usize, bool)>) -> bool {
+    /// Adds the pieces of a row, and in JSON an item to the open file's `lines`.
+    fn line_entry(&mut self, row: &[&str], number: usize, text: &str, part: Option<(usize, bool)>) -> bool {
         let room = self.room();
         let cost = match self.file.as_mut().filter(|_| self.output.json) {
             Some(file) => file.lines.push(number, text, part, room),
-            None => Some(row.len() + 1).filter(|&cost| cost <= room),
+            None => Some(row.iter().map(|piece| piece.len()).sum::<usize>() + 1).filter(|&cost| cost <= room),
         };
         let Some(cost) = cost else { return false };
         self.used += cost;
-        self.text.extend([row, "\n"]);
+        self.text.extend(row.iter().copied().chain(["\n"]));
         true
     }
 

@@ -80,12 +80,13 @@ fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout)
         parts.iter().filter_map(|part| Some((part.run.lines.first, part.within.as_ref()?))).collect();
     let rows = rows(layout);
     let (mut shown_to, mut unshown) = (0, Vec::new());
-    for (&number, row) in &rows {
+    for (index, &(number, ref row)) in rows.iter().enumerate() {
         if let Some(within) = labels.get(&number) {
             page.filler(&format!("in {}", view.document.encoding().display(within)));
         }
         let lines = if let Row::Fold(fold) = row { fold.lines } else { Lines::one(number) };
-        let is_between = shown_to + 1 == number && shown_to > 0 && rows.contains_key(&(number + 1));
+        let is_between =
+            shown_to + 1 == number && shown_to > 0 && rows.get(index + 1).is_some_and(|(next, _)| *next == number + 1);
         let fitted = unshown.is_empty()
             && match row {
                 Row::Fold(fold) => page.note(&view.document.encoding().display(&fold_row(fold))),
@@ -103,20 +104,21 @@ fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout)
 }
 
 /// By first line. A fold gives way where another part shows its lines.
-fn rows(layout: &Layout) -> BTreeMap<usize, Row> {
-    let mut rows: BTreeMap<usize, Row> =
-        layout.lines.iter().map(|(&number, &shape)| (number, Row::Line(shape))).collect();
+fn rows(layout: &Layout) -> Vec<(usize, Row)> {
+    let lines = layout.lines.iter().enumerate();
+    let mut rows = Vec::from_iter(lines.filter_map(|(number, shape)| Some((number, Row::Line((*shape)?)))));
     let mut folds: Vec<&Fold> = layout.folds.iter().collect();
     folds.sort_by_key(|fold| fold.lines);
     let mut folded_to = 0;
     for fold in folds {
-        let hidden = fold.lines.numbers().filter(|number| *number > folded_to && !layout.lines.contains_key(number));
+        let hidden = fold.lines.numbers().filter(|number| *number > folded_to && !layout.shows(*number));
         for lines in Lines::union(hidden.map(Lines::one)) {
             let summary = fold.summary.clone().filter(|_| lines.first == fold.lines.first);
-            rows.insert(lines.first, Row::Fold(Fold { lines, summary }));
+            rows.push((lines.first, Row::Fold(Fold { lines, summary })));
         }
         folded_to = folded_to.max(fold.lines.last);
     }
+    rows.sort_by_key(|(number, _)| *number);
     rows
 }
 

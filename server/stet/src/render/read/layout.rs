@@ -1,7 +1,5 @@
 //! Shares a read's budget among its parts, and says which lines each shows, folds or leaves for the next call.
 
-use std::collections::BTreeMap;
-
 use stet_core::fold::{self, Fold};
 use stet_core::{Lines, Text};
 use stet_workspace::View;
@@ -23,7 +21,8 @@ pub const CLIPPED_TO: usize = 100;
 /// What one file shows.
 #[derive(Default)]
 pub struct Layout {
-    pub lines: BTreeMap<usize, Shape>,
+    /// By line number, as far as the last that is shown.
+    pub lines: Vec<Option<Shape>>,
     pub folds: Vec<Fold>,
     /// Lines that give way to their outline, and the bytes that it may take.
     pub outlined: Vec<(Lines, usize)>,
@@ -37,6 +36,10 @@ pub enum Shape {
 }
 
 impl Layout {
+    pub fn shows(&self, number: usize) -> bool {
+        self.lines.get(number).is_some_and(Option::is_some)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.lines.is_empty() && self.folds.is_empty() && self.outlined.is_empty()
     }
@@ -136,7 +139,7 @@ impl Fitter<'_> {
     fn line_cost(&self, layout: &Layout, number: usize) -> usize {
         let line = self.view.text().line(number);
         match self.shape(number) {
-            _ if layout.lines.contains_key(&number) => 0,
+            _ if layout.shows(number) => 0,
             Shape::From(from) => self.page.line_cost(number, &line[from..]) + if from > 0 { 40 } else { 0 },
             Shape::Clipped => CLIPPED_TO + 60 + self.view.location.name.len(),
         }
@@ -144,7 +147,8 @@ impl Fitter<'_> {
 
     /// Parts come in order of size, so a line that was asked for alone keeps its shape.
     fn show(&self, layout: &mut Layout, number: usize) {
-        layout.lines.entry(number).or_insert_with(|| self.shape(number));
+        layout.lines.resize(layout.lines.len().max(number + 1), None);
+        layout.lines[number].get_or_insert_with(|| self.shape(number));
     }
 
     fn shape(&self, number: usize) -> Shape {
