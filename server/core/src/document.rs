@@ -181,6 +181,13 @@ impl Document {
         self.blob.get_or_init(|| self.reading().blob(&self.bytes))
     }
 
+    /// Spares hashing bytes whose id under `reading` was just checked.
+    pub fn set_blob(&self, reading: Reading, blob: String) {
+        if reading == self.reading() {
+            self.blob.get_or_init(|| blob);
+        }
+    }
+
     /// The [`blob_id`] of its bytes, however they are read.
     pub fn digest(&self) -> String {
         if self.reading() == Reading::Lines { self.blob().to_owned() } else { blob_id(&self.bytes) }

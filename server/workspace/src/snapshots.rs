@@ -7,6 +7,7 @@ use crate::Workspace;
 use crate::call::Call;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::View;
+use crate::parallel::each_mut;
 use crate::paths::Location;
 
 /// A text whose header a reply has, and the lines of it that the reply shows.
@@ -30,16 +31,17 @@ impl Workspace {
             }
             return Ok(true);
         }
-        let (this, mut ids_hold) = (self.during(call), true);
-        for each in shown.iter_mut().filter(|each| !each.is_stored) {
-            let blob = this.keep(&each.view)?;
-            ids_hold &= blob == each.blob;
-            (each.blob, each.is_stored) = (blob, true);
-        }
-        for each in shown.iter().filter(|_| ids_hold) {
+        let this = self.during(call);
+        let held = each_mut(shown, |_, each| {
+            let blob = if each.is_stored { each.blob.clone() } else { this.keep(&each.view)? };
+            each.is_stored = true;
+            Ok(std::mem::replace(&mut each.blob, blob) == each.blob)
+        });
+        let ids_hold = !held.into_iter().collect::<Result<Vec<_>>>()?.contains(&false);
+        each_mut(if ids_hold { shown } else { &mut [] }, |_, each| {
             this.mark_seen(&each.view, &each.blob, each.lines.clone());
             let _ = this.store.mark_known(&each.view.location.path, &each.blob, &call.caller);
-        }
+        });
         this.store.expire();
         Ok(ids_hold)
     }
@@ -65,6 +67,7 @@ impl Workspace {
         let seen = snapshot.seen_by(&self.call.caller);
         let named = self.encoding.filter(|_| !snapshot.from_buffer);
         let document = self.document(location, reading, snapshot.bytes, named, None)?;
+        document.set_blob(reading, snapshot.blob);
         Ok((View { location: location.clone(), document, buffer: None }, seen))
     }
 

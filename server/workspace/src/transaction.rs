@@ -14,6 +14,7 @@ use crate::edit::{Change, Fault, FileOp, Guard, Intent, Outcome, Receipt};
 use crate::error::{Error, Result};
 use crate::history::{self, Record};
 use crate::live::View;
+use crate::parallel::each_mut;
 
 /// How often a plan is made again because a file or buffer moved under it.
 const ATTEMPTS: usize = 50;
@@ -103,7 +104,7 @@ impl Workspace {
                 };
                 if let Committed::Done { saved, logged } = committed {
                     drop(lock);
-                    changes.iter_mut().zip(&intents).for_each(|(change, intent)| self.follow_up(change, intent, saved));
+                    each_mut(&mut changes, |index, change| self.follow_up(change, &intents[index], saved));
                     (receipt.id, receipt.changes) = (logged.then_some(record.id), changes);
                     if logged {
                         self.announce(record, &receipt.changes);

@@ -21,6 +21,8 @@ use crate::paths::{Location, work_tree};
 
 /// How much of a file says whether it is binary.
 const SAMPLE_BYTES: u64 = 8192;
+/// The parallel walk starts threads, and ends with a millisecond's sleep. So few entries take less than that.
+const FEW_ENTRIES: usize = 100;
 
 pub(crate) struct Walk {
     pub start: PathBuf,
@@ -85,19 +87,30 @@ impl Workspace {
         let nested = Mutex::new(Vec::new());
         let mut tracked = std::thread::scope(|scope| {
             let tracked = top.map(|top| scope.spawn(|| tracked::files(top)));
-            self.builder(&walk, top.is_some()).build_parallel().run(|| {
+            let taker = || {
                 let (sender, mut visit, nested) = (sender.clone(), visitor(), &nested);
-                Box::new(move |entry| {
-                    let Ok(entry) = entry else { return WalkState::Continue };
+                move |entry: ignore::DirEntry| {
                     if entry.file_type().is_some_and(|kind| kind.is_file()) {
                         let found = visit(entry.path()).filter(|_| self.root.may_read(entry.path()));
                         let _ = sender.send((entry.into_path(), found));
                     } else if entry.depth() > 0 && !entry.path_is_symlink() && entry.path().join(".git").exists() {
                         nested.lock().unwrap_or_else(PoisonError::into_inner).extend(tracked::files(entry.path()));
                     }
-                    WalkState::Continue
-                })
-            });
+                }
+            };
+            let builder = self.builder(&walk, top.is_some());
+            let first = Vec::from_iter(builder.build().flatten().take(FEW_ENTRIES));
+            if first.len() < FEW_ENTRIES {
+                first.into_iter().for_each(taker());
+            } else {
+                builder.build_parallel().run(|| {
+                    let mut take = taker();
+                    Box::new(move |entry| {
+                        entry.into_iter().for_each(&mut take);
+                        WalkState::Continue
+                    })
+                });
+            }
             tracked.and_then(|reading| reading.join().ok()).unwrap_or_default()
         });
         drop(sender);

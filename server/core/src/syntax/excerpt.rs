@@ -9,6 +9,7 @@ use std::ops::Range;
 use stet_grammars::Spacing;
 
 use super::Source;
+use super::backends::MAX_BYTES;
 use super::literals::Kind;
 use super::ranges::{Shifts, first_meeting};
 use crate::text::Text;
@@ -64,22 +65,41 @@ pub struct Cut {
     pub margin: usize,
 }
 
+/// What stays beside the touched statements. Each keeps what the one before does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Keeps {
+    Least,
+    Comments,
+    /// Every item of a list in a statement that stays.
+    Lists,
+}
+
+impl Source {
+    /// The whole statements at some sorted ranges, in their blocks, if that is far less to parse.
+    pub(crate) fn statements_at(&self, ranges: &[Range<usize>]) -> Option<(Self, Shifts)> {
+        let language = self.whole_language().filter(|language| language.excerpts && language.is_code())?;
+        (self.concrete_at_hand().is_none() && self.text().len() <= MAX_BYTES).then_some(())?;
+        let Excerpt { text, shifts, .. } = Excerpt::of(self, ranges, Keeps::Lists);
+        (text.len() < self.text().len() / 2).then(|| (Self::new(text, Some(language)), shifts))
+    }
+}
+
 impl Excerpt {
     /// For a check of syntax, which has no use for lines of comments.
     pub fn around(source: &Source, touched: &[Range<usize>]) -> Self {
-        Self::of(source, touched, false)
+        Self::of(source, touched, Keeps::Least)
     }
 
     /// Keeps the comments above each statement that it keeps.
     pub fn with_comments(source: &Source, touched: &[Range<usize>]) -> Self {
-        Self::of(source, touched, true)
+        Self::of(source, touched, Keeps::Comments)
     }
 
-    fn of(source: &Source, touched: &[Range<usize>], keeps_comments: bool) -> Self {
+    fn of(source: &Source, touched: &[Range<usize>], keeps: Keeps) -> Self {
         let text = source.text();
         let cuts = match source.language().map(|language| language.spacing) {
-            Some(Spacing::Indented) => cuts_at_starts(lines(source), touched),
-            _ => cuts_at_ends(text, lines(source), touched, keeps_comments),
+            Some(Spacing::Indented) => cuts_at_starts(lines(source), touched, keeps),
+            _ => cuts_at_ends(text, lines(source), touched, keeps),
         };
         let (mut kept, mut moved, mut shifts) = (String::new(), Vec::new(), Shifts::default());
         let (mut touched_left, mut done) = (touched.iter().peekable(), 0);
@@ -164,7 +184,7 @@ fn cuts_at_ends<'a>(
     text: &Text,
     lines: impl Iterator<Item = Line<'a>>,
     touched: &[Range<usize>],
-    keeps_comments: bool,
+    keeps: Keeps,
 ) -> Vec<Cut> {
     let mut cutter = Cutter::default();
     let uses_semicolons = memchr::memmem::find_iter(text.as_str().as_bytes(), ";\n").count() * 50 > text.line_count();
@@ -175,7 +195,7 @@ fn cuts_at_ends<'a>(
             continue;
         }
         let Line { range, margin, code, has_comment, open, .. } = line;
-        if code.is_empty() && has_comment && !keeps_comments {
+        if code.is_empty() && has_comment && keeps == Keeps::Least {
             cutter.cuts.push(Cut { range, margin });
             continue;
         }
@@ -194,6 +214,9 @@ fn cuts_at_ends<'a>(
                 && !BARE_CONTINUATIONS.iter().any(|start| next().starts_with(start))
         };
         let in_list = code.ends_with(',');
+        if in_list && keeps == Keeps::Lists {
+            continue;
+        }
         let goes_on =
             |next: &str| CONTINUATIONS.iter().any(|start| next.starts_with(start) && !(in_list && *start == "{"));
         if (code.ends_with([';', '}', ',']) || code == "end" || (!uses_semicolons && bare_end())) && !goes_on(next()) {
@@ -204,7 +227,7 @@ fn cuts_at_ends<'a>(
 }
 
 /// For languages in which only the indentation of the next statement shows that one has ended.
-fn cuts_at_starts<'a>(lines: impl Iterator<Item = Line<'a>>, touched: &[Range<usize>]) -> Vec<Cut> {
+fn cuts_at_starts<'a>(lines: impl Iterator<Item = Line<'a>>, touched: &[Range<usize>], keeps: Keeps) -> Vec<Cut> {
     let (mut cutter, mut open) = (Cutter::default(), Open::default());
     // `decorated` is the margin of a decorator whose definition has not come yet.
     let (mut code_end, mut decorated, mut follows_touched) = (0, None, false);
@@ -212,7 +235,8 @@ fn cuts_at_starts<'a>(lines: impl Iterator<Item = Line<'a>>, touched: &[Range<us
         let Line { margin, code, .. } = line;
         if !code.is_empty() {
             cutter.close_blocks(margin, open);
-            if !INDENTED_CONTINUATIONS.iter().any(|start| code.starts_with(start)) {
+            let is_kept_item = keeps == Keeps::Lists && open.brackets != 0;
+            if !is_kept_item && !INDENTED_CONTINUATIONS.iter().any(|start| code.starts_with(start)) {
                 if decorated.take_if(|decorator| *decorator == margin).is_none() && !follows_touched {
                     cutter.reach(Boundary { offset: code_end, margin, in_list: false, open });
                 }

@@ -7,6 +7,8 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::{Source, TokenKind, parsed};
+
 /// A longer one is taken for code, so that no `/` costs a long search.
 const LONGEST_REGEX: usize = 400;
 
@@ -22,6 +24,49 @@ pub enum Kind {
     String,
     /// A `"` or a `*/` with no partner: a slip, or an end of a form that the scan does not know.
     Stray,
+}
+
+impl Source {
+    /// Nearly [`Self::identifiers`], and in most languages with no parse.
+    pub fn likely_identifiers(&self, name: &str) -> Vec<Range<usize>> {
+        if !self.has_known_literals() {
+            return self.identifiers(name).unwrap_or_default();
+        }
+        let mut words = parsed::words(self.text.as_str(), name, false);
+        words.retain(|word| {
+            let is_interpolated = |kind| kind == Kind::String && self.text[0..word.start].ends_with('{');
+            at(self.literals(), word.start).is_none_or(|literal| is_interpolated(literal.kind))
+        });
+        words
+    }
+
+    /// The kind of comment or string that `offset` is likely to be strictly inside. In most languages it needs no parse.
+    pub fn likely_quoted(&self, offset: usize) -> Option<TokenKind> {
+        if !self.has_known_literals() {
+            let tokens = self.tokens();
+            let token = tokens.get(tokens.partition_point(|token| token.range().end <= offset))?;
+            let is_quoted = matches!(token.kind, TokenKind::String | TokenKind::Docstring | TokenKind::Comment);
+            return (is_quoted && token.range().start < offset).then_some(token.kind);
+        }
+        let Literal { range, kind } = at(self.literals(), offset).filter(|literal| literal.range.start < offset)?;
+        let is_docstring = || {
+            self.text[range.clone()].starts_with("\"\"\"") && self.text.before_on_line(range.start).trim().is_empty()
+        };
+        match kind {
+            Kind::Comment => Some(TokenKind::Comment),
+            Kind::String if is_docstring() => Some(TokenKind::Docstring),
+            Kind::String => Some(TokenKind::String),
+            Kind::Stray => None,
+        }
+    }
+
+    pub(super) fn literals(&self) -> &[Literal] {
+        self.literals.get_or_init(|| scan(self.text.as_str(), self.language.map_or("", |language| language.name)))
+    }
+
+    fn has_known_literals(&self) -> bool {
+        self.whole_language().is_some_and(|language| language.excerpts || language.preprocessed)
+    }
 }
 
 /// What opens a literal, and how it ends.

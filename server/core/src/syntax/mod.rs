@@ -219,19 +219,6 @@ impl Source {
         parts::identifiers(self, name, own.unwrap_or_default())
     }
 
-    /// Nearly the same, and in most languages with no parse: the word, outside comments and the text of strings.
-    pub fn likely_identifiers(&self, name: &str) -> Vec<Range<usize>> {
-        if !self.whole_language().is_some_and(|language| language.excerpts || language.preprocessed) {
-            return self.identifiers(name).unwrap_or_default();
-        }
-        let mut words = parsed::words(self.text.as_str(), name, false);
-        words.retain(|word| {
-            let is_interpolated = |kind| kind == literals::Kind::String && self.text[0..word.start].ends_with('{');
-            literals::at(self.literals(), word.start).is_none_or(|literal| is_interpolated(literal.kind))
-        });
-        words
-    }
-
     /// The multi-line strings, in order. A line that starts strictly inside one keeps its indentation.
     /// Docstrings are left out.
     pub fn verbatim(&self) -> &[Range<usize>] {
@@ -293,10 +280,6 @@ impl Source {
 
     fn is_exact(&self) -> bool {
         matches!(self.exact(), Ok(Some(_)))
-    }
-
-    fn literals(&self) -> &[Literal] {
-        self.literals.get_or_init(|| literals::scan(self.text.as_str(), self.language.map_or("", |own| own.name)))
     }
 
     pub(crate) fn parts(&self) -> &[Part] {

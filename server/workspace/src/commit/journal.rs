@@ -13,6 +13,7 @@ use super::durable::{sync, sync_folder};
 use super::step::{Action, Step};
 use crate::error::{Context, Result};
 use crate::history::Record;
+use crate::parallel::try_each_syncing;
 use crate::store::{in_folder, private};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,7 +83,7 @@ impl Journal {
     pub fn sync_folders(&self) -> Result<()> {
         let names = self.steps.iter().flat_map(Step::paths).chain(self.folders.iter().map(PathBuf::as_path));
         let folders: BTreeSet<&Path> = names.filter(|_| !self.is_atomic()).filter_map(Path::parent).collect();
-        folders.into_iter().try_for_each(|folder| sync_folder(folder).cannot("sync", folder))
+        try_each_syncing(&Vec::from_iter(folders), |folder| sync_folder(folder).cannot("sync", folder))
     }
 
     pub fn enter(&self, phase: Phase) -> Result<()> {

@@ -27,6 +27,7 @@ use crate::editors::{BufferEdit, Delivery};
 use crate::error::{Context, Error, Result};
 use crate::history::{self, Record};
 use crate::metadata;
+use crate::parallel::try_each_syncing;
 use crate::store::WriteLock;
 use crate::unique::unique_name;
 
@@ -121,7 +122,8 @@ impl Workspace {
     fn attempt(&self, journal: &Journal, contents: &[Contents], buffers: &[BufferEdit]) -> Result<bool, Failure> {
         journal.open()?;
         let staging: Vec<_> = journal.steps.iter().zip(contents).collect();
-        self.each(&staging, |(step, contents)| step.stage(contents)).into_iter().collect::<Result<(), _>>()?;
+        let stage = |(step, contents): &(&Step, &Contents)| step.stage(contents);
+        try_each_syncing(&staging, self.counting(staging.len(), stage))?;
         journal.enter(Phase::Applying)?;
         apply_steps(journal, &journal.steps)?;
         if buffers.is_empty() {

@@ -156,12 +156,13 @@ impl Step {
             Action::Swap => {
                 remove(&self.backup)?;
                 fs::hard_link(&self.path, &self.backup).or_else(|_| fs::copy(&self.path, &self.backup).map(drop))?;
-                if !holds(&self.path, &self.before)? {
+                let old = read_file(&self.path)?;
+                if digest(&old) != self.before {
                     return Ok(false);
                 }
                 fs::rename(&self.staged, &self.path)?;
                 // The backup is the old file itself, so it shows a write that slipped in after the check.
-                holds(&self.backup, &self.before)
+                Ok(read_file(&self.backup)? == old)
             }
             Action::Overwrite => {
                 let Some(new) = self.new_content_if_it_fits()? else { return Ok(false) };

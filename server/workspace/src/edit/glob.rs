@@ -1,5 +1,6 @@
 //! A section whose path is a glob: `s`, `rewrite`, `rename` or `vi` in every file that matches.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::time::Instant;
 
@@ -183,15 +184,16 @@ impl Job<'_> {
 
     /// `None` if it has nothing to change in this file.
     fn hit(&self, view: &View) -> Option<Result<Hit, Problem>> {
-        let (source, text) = (view.source(), view.text());
+        // On a copy, so that the trees of a thousand files are not all kept until the end.
+        let (source, text) = (LazyCell::new(|| view.source().edited(&Edit::default())), view.text());
         match self {
-            Self::Pattern(pattern) => match pattern.may_match(text).then(|| pattern.find(source))? {
+            Self::Pattern(pattern) => match pattern.may_match(text).then(|| pattern.find(&source))? {
                 Ok(found) => (found.count > 0).then_some(Ok(Hit::Matches(found))),
                 Err(_) if matches!(pattern, Pattern::Rewrite(_)) && !has_code(view) => Some(Ok(Hit::NoGrammar)),
                 Err(problem) => Some(Err(problem)),
             },
             Self::Rename { old, .. } => {
-                match words::whole(text.as_str(), old).next().map(|_| draft::identifiers(source, old))? {
+                match words::whole(text.as_str(), old).next().map(|_| draft::identifiers(&source, old))? {
                     Ok(found) => (!found.is_empty()).then_some(Ok(Hit::Identifiers(found))),
                     Err(_) if source.unparsed().is_none() => Some(Ok(Hit::NoGrammar)),
                     Err(problem) => Some(Err(problem)),

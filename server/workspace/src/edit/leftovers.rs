@@ -81,8 +81,7 @@ fn unexported<'a>(
 /// It goes by the look of lines, since to parse both texts would take longer than all the rest of an edit.
 fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a str, Vec<Lines>)> {
     let (old, new) = (before.text(), after.text());
-    let added = hunks.iter().flat_map(|hunk| hunk.after.clone());
-    let mut known: HashSet<&str> = added.flat_map(|number| introduced(new, number)).collect();
+    let mut known: HashSet<&str> = HashSet::new();
     let removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
     let gone = removed.flat_map(|number| introduced(old, number).into_iter().map(move |name| (name, number)));
     let is_added = |number| {
@@ -133,6 +132,9 @@ fn is_import(text: &Text, number: usize) -> bool {
 /// ```
 fn introduced(text: &Text, number: usize) -> Vec<&str> {
     let line = text.line(number).split(" #").next().and_then(|code| code.split(" //").next()).unwrap_or("");
+    if line.len() > LONGEST_LINE {
+        return Vec::new();
+    }
     if !is_import(text, number) {
         return guess::defined(line).map(|name| &line[name]).into_iter().collect();
     }

@@ -216,10 +216,11 @@ impl Workspace {
         // The script did not name the live text, but its sender may know that too.
         let unnamed =
             change.before.as_ref().filter(|_| change.merged || intent.parts.iter().all(|part| part.seen.is_empty()));
-        if let Some((before, known)) = unnamed.and_then(|live| self.stored(&live.location, live.document.blob()).ok()) {
+        if let Some(before) = unnamed {
+            let known = self.store.seen(&before.location.path, before.document.blob(), &self.call.caller);
             let hunks: Vec<Hunk> =
                 change.hunks.iter().filter(|hunk| hunk.before.len() != hunk.after.len()).cloned().collect();
-            seen.extend(still_seen(&known, &before, after, &hunks));
+            seen.extend(still_seen(&known, before, after, &hunks));
         }
         self.mark_seen(after, blob, seen);
         if let Some(run) = &intent.vi {

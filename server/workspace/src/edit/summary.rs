@@ -9,12 +9,13 @@ use stet_core::{Hunk, Lines, Replacement, Text};
 
 use super::{Change, Effect, Receipt, Role, leftovers};
 use crate::Workspace;
+use crate::parallel::each_mut;
 
 impl Workspace {
     /// Completes the changes of a script. `known` are the script lines of each `s` whose lines the caller had seen.
     pub(super) fn summarize(&self, receipt: &mut Receipt, script: &Script, known: &HashSet<usize>) {
         let roles = roles(script, known);
-        for change in &mut receipt.changes {
+        each_mut(&mut receipt.changes, |_, change| {
             change.effects = effects(change, &roles).unwrap_or_default();
             leftovers::note(change);
             if let (Some(after), Some(blob)) = (&change.after, &change.blob) {
@@ -22,7 +23,7 @@ impl Workspace {
                 let written = change.effects.iter().flat_map(Effect::known_lines);
                 self.mark_seen(after, blob, written.chain(created).collect());
             }
-        }
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
-use grep_matcher::Matcher;
+use grep_matcher::{LineMatchKind, Matcher};
 use grep_regex::{RegexMatcher, RegexMatcherBuilder};
 use grep_searcher::{BinaryDetection, Searcher, SearcherBuilder, Sink, SinkMatch};
 use ignore::overrides::OverrideBuilder;
@@ -54,6 +54,21 @@ impl Search {
         (1..=text.line_count()).filter_map(move |number| find(number).map(|found| (number, found.start()..found.end())))
     }
 
+    /// The lines that may match. One search of the whole text is far quicker than one of each line.
+    fn candidates(&self, text: &Text) -> impl Iterator<Item = usize> {
+        let from = |number: usize| {
+            let start = (number <= text.line_count()).then(|| text.line_start(number))?;
+            // A pattern with `\A` or `\z` has no terminator, and must be given each line alone.
+            if self.matcher.line_terminator().is_none() {
+                return Some(number);
+            }
+            let found = self.matcher.find_candidate_line(&text.as_str().as_bytes()[start..]).ok()??;
+            let (LineMatchKind::Confirmed(at) | LineMatchKind::Candidate(at)) = found;
+            Some(text.line_of(start + at)).filter(|&number| number <= text.line_count())
+        };
+        std::iter::successors(from(1), move |number| from(number + 1))
+    }
+
     /// Definitions, then code, then other text, and in each of those tests last.
     pub fn ranked(&self) -> Vec<&Found> {
         let mut ranked: Vec<&Found> = self.files.iter().collect();
@@ -87,7 +102,7 @@ impl Search {
             search(0..text.len());
         } else {
             let span = |number| text.line_start(number)..text.line_start(number) + text.line(number).len();
-            (1..=text.line_count()).map(span).for_each(&mut search);
+            self.candidates(text).map(span).for_each(&mut search);
         }
         if self.request.invert {
             let is_unmatched = |number: &usize| lines.binary_search_by_key(number, |(each, _)| *each).is_err();

@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -22,7 +22,7 @@ const LONGEST_HEADER: u64 = 100;
 const KNOWN_VERSIONS: usize = 64;
 
 pub(crate) struct Snapshot {
-    blob: String,
+    pub blob: String,
     pub bytes: Vec<u8>,
     /// An editor's text is UTF-8 whatever the file's encoding is.
     pub from_buffer: bool,
@@ -96,19 +96,28 @@ impl Store {
         Err(Error::system(format!("two different texts have the blob id {blob}")))
     }
 
+    /// The lines that `caller` was shown of the text with this full id, without loading it.
+    pub(crate) fn seen(&self, path: &Path, blob: &str, caller: &Caller) -> Vec<Lines> {
+        let under = |digits: usize| {
+            let file = self.snapshot_file(path, &blob[..digits]);
+            Vec::from_iter(self.everywhere(&file).filter_map(|file| without_bytes(&File::open(file).ok()?).ok()))
+        };
+        // An id is longer only where the shorter one is another text's.
+        let copies = (SHORT_DIGITS..=blob.len()).map(under).take_while(|copies| !copies.is_empty()).flatten();
+        Lines::union(copies.filter(|(id, _)| id == blob).flat_map(|(_, trailer)| seen_in(&trailer, caller)))
+    }
+
     pub(crate) fn mark_seen(&self, path: &Path, short: &str, caller: &Caller, lines: Vec<Lines>) -> io::Result<()> {
         if lines.is_empty() {
             return Ok(());
         }
-        let mut reader = BufReader::new(private().read(true).append(true).open(self.snapshot_file(path, short))?);
-        let (_, length, _) = read_header(&mut reader)?;
-        reader.seek(io::SeekFrom::Current(length as i64))?;
-        let seen = seen_in(&read_trailer(&mut reader)?, caller);
+        let mut file = private().read(true).append(true).open(self.snapshot_file(path, short))?;
+        let seen = seen_in(&without_bytes(&file)?.1, caller);
         let agent = if caller.is_agent { format!(" {}", caller_key(caller)) } else { String::new() };
         let new = Lines::union(lines).into_iter().filter(|run| !run.is_within(&seen));
         // The semicolon shows that an entry was written whole.
         let entries: String = new.map(|run| format!("\n{}-{}{agent};", run.first, run.last)).collect();
-        reader.get_mut().write_all(entries.as_bytes())
+        file.write_all(entries.as_bytes())
     }
 
     fn known_file(&self, path: &Path, caller: &Caller) -> PathBuf {
@@ -138,25 +147,31 @@ impl Store {
 
 /// The file that a snapshot is a copy of, if it says.
 pub(crate) fn owner_of(snapshot: &Path) -> Option<PathBuf> {
-    let mut reader = BufReader::new(File::open(snapshot).ok()?);
-    let (_, length, _) = read_header(&mut reader).ok()?;
-    reader.seek_relative(length as i64).ok()?;
-    serde_json::from_str(&reader.lines().nth(1)?.ok()?).ok()
+    serde_json::from_str(without_bytes(&File::open(snapshot).ok()?).ok()?.1.lines().nth(1)?).ok()
+}
+
+/// A snapshot's full id, and the lines that follow its bytes.
+fn without_bytes(file: &File) -> io::Result<(String, String)> {
+    let mut reader = BufReader::new(file);
+    let (blob, length, _) = read_header(&mut reader)?;
+    reader.seek_relative(length as i64)?;
+    Ok((blob, read_trailer(&mut reader)?))
 }
 
 fn load(path: &Path) -> io::Result<Snapshot> {
     // Windows sets a file's times only through a handle that may write.
-    let mut reader = BufReader::new(File::options().read(true).write(cfg!(windows)).open(path)?);
+    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    let mut reader = BufReader::new(&file);
     let (blob, length, from_buffer) = read_header(&mut reader)?;
     let mut bytes = vec![0; length];
     reader.read_exact(&mut bytes)?;
     let trailer = read_trailer(&mut reader)?;
     // Snapshots expire by when they were last used.
-    let _ = reader.get_ref().set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
+    let _ = file.set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
     Ok(Snapshot { blob, bytes, from_buffer, trailer })
 }
 
-fn read_header(reader: &mut BufReader<File>) -> io::Result<(String, usize, bool)> {
+fn read_header(reader: &mut BufReader<&File>) -> io::Result<(String, usize, bool)> {
     let mut header = String::new();
     reader.take(LONGEST_HEADER).read_line(&mut header)?;
     let size = reader.get_ref().metadata()?.len();

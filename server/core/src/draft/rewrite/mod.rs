@@ -1,5 +1,6 @@
 //! `rewrite`: ast-grep finds the code, and the template is filled in here, in the file's own layout.
 
+mod excerpt;
 mod fill;
 mod lists;
 mod parts;
@@ -71,7 +72,9 @@ pub fn find(
 ) -> Result<(Found, Vec<Range<usize>>), Problem> {
     check(rewrite, &pieces(&rewrite.pattern), &pieces(&rewrite.template))?;
     if source.parts().is_empty() {
-        Ok(in_whole(rewrite, source, scopes)?.finish(rewrite, source.text(), scopes))
+        let is_everywhere = matches!(scopes, [only] if only.len() == source.text().len());
+        let quick = is_everywhere.then(|| excerpt::find(rewrite, source)).flatten();
+        Ok(quick.map_or_else(|| in_whole(rewrite, source, scopes), Ok)?.finish(rewrite, source.text(), scopes))
     } else {
         parts::find(rewrite, source, scopes)
     }

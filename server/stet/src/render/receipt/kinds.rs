@@ -16,7 +16,7 @@ const NEAR_CHARACTERS: usize = 200;
 const MOST_BYTES: usize = 4_000;
 /// Of a longer site, only the start is shown.
 const SITE_LINES: usize = 6;
-/// Sorting sites by token parses their file.
+/// Sorting sites by token may parse their file.
 const MOST_PARSED_BYTES: usize = 1 << 20;
 const DECLARING: [&str; 12] =
     ["def", "fn", "func", "function", "class", "struct", "let", "const", "var", "import", "from", "use"];
@@ -141,12 +141,7 @@ fn kind<'a>(before: &View, after: &'a View, effect: &Effect) -> Kind<'a> {
     let suffix =
         if own.ends_with(is_word) { &right[..right.len() - right.trim_start_matches(is_word).len()] } else { "" };
     let is_parsed = text.len() <= MOST_PARSED_BYTES && after.source().language().is_some_and(|it| it.is_code());
-    let tokens = if is_parsed { after.source().tokens() } else { &[] };
-    let quoted = tokens
-        .get(tokens.partition_point(|token| token.range().end <= range.start))
-        .filter(|token| token.range().start < range.start)
-        .map(|token| token.kind)
-        .filter(|kind| matches!(kind, TokenKind::String | TokenKind::Docstring | TokenKind::Comment));
+    let quoted = is_parsed.then(|| after.source().likely_quoted(range.start)).flatten();
     let left = &left[..left.len() - prefix.len()];
     let opening =
         text.before_on_line(range.start).split_whitespace().next().filter(|word| DECLARING[9..].contains(word));
