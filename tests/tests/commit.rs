@@ -177,6 +177,24 @@ fn an_interrupted_edit_that_a_person_has_reverted_is_not_finished() {
 
 #[test]
 #[ignore = "needs strace"]
+fn an_interrupted_edit_whose_scratch_files_were_cleaned_away_is_taken_back_whole() {
+    let ((before, after), mut taken_back) = (before_and_after(2), 0);
+    for call in ["?rename,renameat", "renameat2"] {
+        for nth in 1.. {
+            let (project, script) = scene(2);
+            let Some(_) = injected(&project, &script, call, "signal=KILL", &nth.to_string()) else { break };
+            let scratch = tree(&project.root()).into_keys().filter(|name| name.contains(".stet-"));
+            scratch.for_each(|name| fs::remove_file(project.path(&name)).unwrap());
+            taken_back += usize::from(project.run(&["ls"]).ok().stdout.contains("took back"));
+            let now = tree(&project.root());
+            assert!(now == before || now == after, "torn at {call} {nth}: {now:#?}");
+        }
+    }
+    assert!(taken_back > 3, "{taken_back}");
+}
+
+#[test]
+#[ignore = "needs strace"]
 fn an_interrupt_waits_for_the_commit_and_its_receipt() {
     let (_, after) = before_and_after(2);
     for signal in ["signal=INT", "signal=TERM"] {

@@ -1,5 +1,6 @@
 //! Ending a commit whose process died. Only a request in the same root does it, and its reply says so.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use stet_core::words;
@@ -9,8 +10,8 @@ use super::step::{self, Step};
 use super::{HeldSignals, apply_steps};
 use crate::Workspace;
 use crate::error::Result;
-use crate::history;
 use crate::store::{Subfolder, WriteLock};
+use crate::{history, metadata};
 
 impl Workspace {
     pub(super) fn journal_file(&self) -> PathBuf {
@@ -58,6 +59,9 @@ impl Workspace {
         if finished && self.last_id() < journal.record.id {
             let _ = history::append(&self.store, &journal.log, &journal.record);
         } else if !finished && phase != Phase::Staging {
+            if phase == Phase::Applying && journal.steps.iter().any(Step::has_lost_its_backup) {
+                self.replace_backups(journal);
+            }
             journal.roll_back()?;
         }
         journal.close(finished);
@@ -70,6 +74,24 @@ impl Workspace {
             )),
         }
         Ok(())
+    }
+
+    /// The store has each old content too, for `undo`.
+    fn replace_backups(&self, journal: &Journal) {
+        let files: HashMap<PathBuf, _> =
+            journal.record.files.iter().map(|it| (self.root().join(&it.path), it)).collect();
+        for step in &journal.steps {
+            let Some(file) = files.get(&step.path) else { continue };
+            let Some((old, _)) = file.before.as_ref().and_then(|blob| self.store.snapshot(&step.path, blob)) else {
+                continue;
+            };
+            let moved = file.moved_to.as_ref().filter(|_| !step.path.exists()).map(|to| self.root().join(to));
+            // Where this fails, the file stays as the edit left it.
+            let _ = step.replace_backup(&old.bytes, |backup| match file.after {
+                Some(_) => metadata::copy(moved.as_ref().unwrap_or(&step.path), backup),
+                None => file.mode.map_or(Ok(()), |mode| metadata::set_mode(backup, mode)),
+            });
+        }
     }
 
     /// Whether the editors got their part. One that could not report it to the dead writer has taken it back.

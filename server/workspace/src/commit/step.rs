@@ -201,6 +201,22 @@ impl Step {
         }
     }
 
+    /// Whether it has replaced its file, and someone has since removed the backup, as `git clean` does.
+    pub fn has_lost_its_backup(&self) -> bool {
+        self.action == Action::Swap && self.is_done() && !self.backup.exists() && self.still_holds()
+    }
+
+    /// Makes a missing backup from a copy of the old content. `describe` gives the new file its metadata.
+    pub fn replace_backup(&self, old: &[u8], describe: impl Fn(&File) -> io::Result<()>) -> io::Result<()> {
+        if !matches!(self.action, Action::Swap | Action::Delete) || self.backup.exists() || digest(old) != self.before {
+            return Ok(());
+        }
+        let mut backup = tempfile::NamedTempFile::new_in(self.backup.parent().unwrap_or(&self.backup))?;
+        backup.write_all(old)?;
+        describe(backup.as_file()).and_then(|()| sync(backup.as_file()))?;
+        backup.persist_noclobber(&self.backup).map(drop).map_err(|failed| failed.error)
+    }
+
     /// The backup goes first: without the staged file, a backup would say that the step was done.
     pub fn clear(&self) -> io::Result<()> {
         remove(&self.backup).and_then(|()| remove(&self.staged))
@@ -220,6 +236,12 @@ fn holds(path: &Path, blob: &str) -> io::Result<bool> {
 }
 
 /// Whether `now` is `old`, `new`, or what a write of either over the other leaves when it is cut short.
+///
+/// ```text
+/// old     new     now
+/// aaaa    bbbb    bbaa    cut short
+///                 baab    someone else's work
+/// ```
 fn is_between(now: &[u8], old: &[u8], new: &[u8]) -> bool {
     let is_torn = |under: &[u8], over: &[u8]| {
         let written = now.iter().zip(over).take_while(|(a, b)| a == b).count();
