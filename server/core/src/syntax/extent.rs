@@ -88,7 +88,8 @@ fn swallows_another(source: &Source, symbol: &Symbol, span: Lines, margin: usize
     lines.skip_while(|&number| depth(number) <= margin).any(|number| {
         let (code, start) = (text.line(number).trim(), text.line_start(number));
         let is_label = code.trim_end_matches(':').chars().all(is_word);
-        let starts_anew = code.starts_with(|first: char| first.is_alphabetic() || first == '.') && !is_label;
+        let is_end = code.split(|each| !is_word(each)).next().is_some_and(|word| word.eq_ignore_ascii_case("end"));
+        let starts_anew = code.starts_with(|first: char| first.is_alphabetic() || first == '.') && !is_label && !is_end;
         depth(number) <= margin && starts_anew && first_meeting(source.verbatim(), &(start..start + 1)).is_none()
     })
 }

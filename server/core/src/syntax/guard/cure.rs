@@ -56,6 +56,7 @@ fn tries(closers: &[&str], before: &Text, hunk: &Hunk, after: &Text) -> Vec<(Rep
             line.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_word))
         };
         matches!(line.trim().trim_end_matches([';', ',', ')']), "}" | "]")
+            || line.trim() == ")"
             || line.trim_start().starts_with("</")
             || closers.iter().any(is_word_of)
     };

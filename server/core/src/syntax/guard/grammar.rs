@@ -34,7 +34,7 @@ impl Check<'_> {
             return Verdict::Sound;
         }
         let after = best_tree(self.after);
-        if after.is_ok_and(|(text, tree)| is_clean(tree) && self.forbidden(tree, text, &self.touched).is_empty()) {
+        if after.is_ok_and(|(text, tree)| is_clean(tree) && self.forbidden(tree, text, &self.reach()).is_empty()) {
             return Verdict::Sound;
         }
         let ((old_text, old), (text, tree)) = match best_tree(self.before).and_then(|before| Ok((before, after?))) {
@@ -44,7 +44,8 @@ impl Check<'_> {
         let (was, is) = (Damage::of(old), Damage::of(tree));
         if is == was || is_clean(tree) {
             let count = |tree, text: &str| self.forbidden(tree, text, std::slice::from_ref(&(0..text.len()))).len();
-            let near = self.forbidden(tree, text, &self.touched).into_iter().next();
+            let first = |ranges: &[Range<usize>]| self.forbidden(tree, text, ranges).into_iter().next();
+            let near = first(&self.touched).or_else(|| first(&self.reach()));
             let near = near.filter(|_| is == was && count(tree, text) > count(old, old_text));
             return near.or_else(|| (!is_clean(tree)).then(|| self.brackets())?).into();
         }
@@ -55,6 +56,12 @@ impl Check<'_> {
             None if is.count > was.count => Verdict::Doubtful(self.first_error(tree)),
             None => Verdict::Sound,
         }
+    }
+
+    /// Where an edit may bring in what `broken.scm` forbids. A doubled `end` closes the block round it, far below.
+    fn reach(&self) -> Vec<Range<usize>> {
+        let below = self.touched.first().map_or(0, |first| first.start)..self.after.text().len();
+        if self.rules.language.closers.is_empty() { self.touched.clone() } else { vec![below] }
     }
 
     /// For a format that does not change, and whose grammar is true to it.
@@ -153,7 +160,7 @@ impl Check<'_> {
         };
         let after = edit.apply(parsed);
         parse(self.rules.language, &after, Some(&old))
-            .is_ok_and(|tree| is_clean(&tree) && self.forbidden(&tree, &after, &self.touched).is_empty())
+            .is_ok_and(|tree| is_clean(&tree) && self.forbidden(&tree, &after, &self.reach()).is_empty())
     }
 
     /// Here an error in the tree proves nothing, but the lack of one overrules the count of brackets.
@@ -166,11 +173,22 @@ impl Check<'_> {
             };
             return self.excerpt(&self.touched).is_none_or(suspect).then_some(error).into();
         }
+        if let Some(error) = self.lost_parenthesis() {
+            return Verdict::Broken(error);
+        }
         let text = self.after.text();
         match self.lost_terminator() {
             Some(error) if terminator::may_call_macro(text, text.line_of(error.offset)) => Verdict::Doubtful(error),
             error => error.into(),
         }
+    }
+
+    /// Where words are the brackets, parentheses can't be counted, since a pattern of `case` has only one.
+    fn lost_parenthesis(&self) -> Option<SyntaxError> {
+        let excess = |source: &Source| nesting::excess_in(source.text().as_str(), ('(', ')'));
+        (self.rules.language.brackets.is_some() && excess(self.before) != excess(self.after)).then_some(())?;
+        let (was, is) = (Damage::of(self.before.tree()?), Damage::of(self.after.tree()?));
+        is.exceeds(was).then(|| cure::by_closer(self.before, self.edit, self.after, was))?
     }
 
     fn lost_terminator(&self) -> Option<SyntaxError> {
