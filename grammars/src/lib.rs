@@ -11,7 +11,7 @@ pub use table::LANGUAGES;
 pub struct Language {
     pub name: &'static str,
     pub extensions: &'static [&'static str],
-    /// Well-known names, which win over extensions. One may start with its folder, and hold one `*`.
+    /// Well-known names, which win over extensions. One may start with its folder, and hold one `*` before its end.
     pub file_names: &'static [&'static str],
     /// What a shebang may run, without a version.
     pub interpreters: &'static [&'static str],
@@ -56,6 +56,8 @@ pub struct Language {
     pub excerpts: bool,
     /// A regular expression for all that may define a symbol inside a function. Outlines skip the bodies with no match.
     pub local_symbols: Option<&'static str>,
+    /// The same for all in a function that may give a value to a name outside it. `refs` skips the bodies with no match.
+    pub outer_assignments: Option<&'static str>,
     /// Whether each top-level statement reads the same without those before it.
     pub divisible: bool,
     /// The most levels of indentation, lists and quotes that the grammar's scanner has room for.
@@ -174,7 +176,8 @@ pub enum Guard {
 
 /// The language of a file, by its name or else by its first line.
 pub fn detect(path: &Path, first_line: &str) -> Option<&'static Language> {
-    let by_name = || LANGUAGES.iter().find(|language| language.file_names.iter().any(|name| is_named(path, name)));
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let by_name = || LANGUAGES.iter().find(|language| language.file_names.iter().any(|own| is_named(path, name, own)));
     let by_extension = || {
         let extension = path.extension()?.to_str()?;
         LANGUAGES.iter().find(|language| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension)))
@@ -206,9 +209,13 @@ pub fn is_unknown_source(path: &Path) -> bool {
     path.extension().is_some_and(|own| EXTENSIONS.split(' ').any(|extension| own == extension))
 }
 
-fn is_named(path: &Path, pattern: &str) -> bool {
+/// `name` is the last part of `path`.
+fn is_named(path: &Path, name: &str, pattern: &str) -> bool {
+    // Nearly all differ here, and a walk asks about every file.
+    if pattern.as_bytes().last() != name.as_bytes().last() {
+        return false;
+    }
     let (folder, pattern) = pattern.split_once('/').unwrap_or(("", pattern));
-    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let fits = match pattern.split_once('*') {
         Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
         None => name == pattern,

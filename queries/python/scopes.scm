@@ -2,7 +2,7 @@
   (#set! imports python)
   (#set! members body)
   (#set! constructor __init__)
-  (#set! is "keywords assigned-fields builtins-construct")
+  (#set! is "keywords builtins-construct")
   (#set! builtins "str int float bool bytes bytearray complex range dict Dict Mapping MutableMapping defaultdict OrderedDict tuple Tuple len repr open")
   (#set! containers "list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence Iterable Iterator Collection Generator sorted reversed")
   (#set! wrappers "Optional type Type Final ClassVar Annotated Required NotRequired InitVar")

@@ -161,7 +161,6 @@ pub const ZIG: Language = Language {
     extensions: &["zig"],
     grammar: || tree_sitter_zig::LANGUAGE.into(),
     symbols: queries!("zig/symbols.scm"),
-    local_symbols: Some(r"\b(?:fn|struct|union|enum|opaque)\b|\berror *\{"),
     tokens: queries!("zig/tokens.scm"),
     terminators: ";,",
     excerpts: true,

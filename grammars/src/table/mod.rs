@@ -50,6 +50,7 @@ const PLAIN: Language = Language {
     dialects: &[],
     brackets: None,
     local_symbols: None,
+    outer_assignments: None,
     divisible: false,
     max_levels: None,
     max_lines: None,

@@ -15,6 +15,7 @@ pub const PYTHON: Language = Language {
     grammar: || tree_sitter_python::LANGUAGE.into(),
     symbols: queries!("python/symbols.scm"),
     scopes: queries!("python/scopes.scm"),
+    outer_assignments: Some(r#"self\.[\w\x80-\xFF]+ *(?:=[^=]|: *[\w"'(])|global |nonlocal "#),
     backend: Backend::Python,
     guard: Guard::Exact,
     inert: Some(concat!(

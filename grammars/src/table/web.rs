@@ -14,6 +14,7 @@ pub const JAVASCRIPT: Language = Language {
     symbols: queries!("javascript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("javascript/tokens.scm", "ecmascript/tokens.scm"),
     scopes: queries!("javascript/scopes.scm", "jsx/scopes.scm", "ecmascript/scopes.scm"),
+    outer_assignments: Some(r"this\.#?[\w$]+\s*=[^=]|(?:^|[;{)>])[ \t]*[\w$]+ *=[^=>]"),
     // The second is a regular expression, after a character that division can't follow.
     inert: like_c!(
         r"`(?:[^`\\]|\\(?s:.))*`",
@@ -33,6 +34,7 @@ pub const TYPESCRIPT: Language = Language {
     symbols: queries!("typescript/symbols.scm", "ecmascript/symbols.scm"),
     tokens: queries!("typescript/tokens.scm", "ecmascript/tokens.scm"),
     scopes: queries!("typescript/scopes.scm", "ecmascript/scopes.scm"),
+    outer_assignments: None,
     backend: Backend::JavaScript { types: true, jsx: false },
     ..JAVASCRIPT
 };

@@ -4,7 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::index::{Imports, Kind, Kinds, ScopeKind, TOP};
 use super::project::FileId;
-use super::resolver::{Definition, In, Meaning, Resolver, Type, Value};
+use super::resolver::Resolver;
+use super::value::{Definition, In, Meaning, Type, Value};
 
 /// A definition with its overloads, overrides and other assignments.
 #[derive(Default)]

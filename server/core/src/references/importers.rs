@@ -2,7 +2,8 @@
 
 use super::index::{Expr, Imports, TOP};
 use super::project::{FileId, Project, file_name, folder_of, stem};
-use super::resolver::{In, Resolver, Value};
+use super::resolver::Resolver;
+use super::value::{In, Value};
 
 /// The path by which a file is imported: `a/b` for both `a/b.py` and `a/b/__init__.py`.
 pub fn module_name(path: &str) -> &str {

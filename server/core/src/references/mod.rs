@@ -14,18 +14,21 @@ mod project;
 mod receiver;
 mod rename;
 mod resolver;
+mod site;
 mod survey;
 mod target;
 #[cfg(test)]
 mod tests;
 mod types;
+mod value;
 pub mod within;
 
 pub use importers::{importers, module_name};
 pub use project::{FileId, Files, Project, words};
 pub use receiver::{KEYS, receiver};
 pub use rename::Clash;
-pub use survey::{Site, Survey, Verdict};
+pub use site::{Site, Verdict};
+pub use survey::Survey;
 pub use target::{Target, Wanted};
 
 /// Whether `word` can be an identifier in some language.

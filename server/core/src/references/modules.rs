@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use super::index::{Imports, Index, ScopeId, ScopeKind, TOP, lists};
 use super::project::{FileId, Project, file_name, folder_of, folders_round, join, stem};
-use super::resolver::{In, Value};
+use super::value::{In, Value};
 
 const PYTHON_ENDINGS: [&str; 4] = [".py", ".pyi", "/__init__.py", "/__init__.pyi"];
 /// Standard modules whose names are also given to folders.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::project::{FileId, Project, stem, words};
 use super::receiver::receiver;
-use super::survey::{Site, Verdict};
+use super::site::{Site, Verdict};
 use super::target::Target;
 use crate::syntax::Source;
 

@@ -5,7 +5,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::project::{FileId, Files, Project};
-use super::survey::{Part, Site, Survey, Verdict};
+use super::site::{Part, Site, Verdict};
+use super::survey::Survey;
 use super::target::Target;
 use crate::edit::{Edit, Replacement};
 use crate::syntax::Source;

@@ -8,44 +8,10 @@ use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use
 use super::outline::Outline;
 use super::project::{FileId, Project, words};
 use super::receiver::{KEYS, receiver};
-use super::resolver::{Definition, In, Meaning, Resolver, Value};
+use super::resolver::Resolver;
+use super::site::{Part, Site, Verdict};
 use super::target::Target;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
-    Sure,
-    Doubtful,
-    Other,
-    /// In a string, a comment, a document or an unrelated language.
-    Mention,
-}
-
-#[derive(Debug, Clone)]
-pub struct Site {
-    pub file: FileId,
-    pub range: Range<usize>,
-    pub verdict: Verdict,
-    pub is_definition: bool,
-    /// It names an argument.
-    pub is_keyword: bool,
-    /// Syntax shows that it is sometimes the symbol and sometimes not.
-    pub is_mixed: bool,
-    /// For a doubtful site, what `also` calls it: its receiver, or the type whose member it is.
-    pub group: String,
-    pub(super) part: Part,
-    /// Syntax alone says that it is this symbol's, or that it may be by a path through scopes.
-    pub(super) is_bound: bool,
-}
-
-/// What a shorthand entry such as `{ name }` means by the symbol. The offset is where the entry starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Part {
-    Whole,
-    Key(usize),
-    Value(usize),
-    /// The value is the symbol, and the verdict is on the key.
-    Both(usize),
-}
+use super::value::{Definition, In, Meaning, Value};
 
 #[derive(Debug, Clone)]
 pub struct Survey {
@@ -106,22 +72,6 @@ impl Survey {
         let mut groups: Vec<Vec<&Site>> = sites.chunk_by(|a, b| a.group == b.group).map(<[_]>::to_vec).collect();
         groups.sort_by_key(Vec::len);
         groups
-    }
-}
-
-impl Site {
-    pub(super) fn new(file: FileId, range: Range<usize>, verdict: Verdict) -> Self {
-        Self {
-            file,
-            range,
-            verdict,
-            is_definition: false,
-            is_keyword: false,
-            is_mixed: false,
-            group: String::new(),
-            part: Part::Whole,
-            is_bound: false,
-        }
     }
 }
 

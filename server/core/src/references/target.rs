@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::family::Family;
 use super::index::{Expr, Form, Kind};
 use super::project::{FileId, Project, stem};
-use super::resolver::{Definition, In, Meaning, Resolver};
+use super::resolver::Resolver;
+use super::value::{Definition, In, Meaning};
 use crate::words;
 
 const MOST_LISTED: usize = 12;

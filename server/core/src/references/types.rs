@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::index::{Expr, ExprId, Imports, Kind, Kinds, ScopeId, ScopeKind, lists};
 use super::project::{FileId, folder_of};
-use super::resolver::{Definition, Extensions, In, Meaning, Resolver, Type, Value};
+use super::resolver::Resolver;
+use super::value::{Definition, Extensions, In, Meaning, Type, Value};
 
 /// Python's bases that bring no members.
 const MARKERS: &str = "object Generic Protocol ABC";

@@ -8,7 +8,7 @@ use super::indexer;
 use super::project::words;
 use super::receiver::receiver;
 use super::rename::{Clash, Renamed};
-use super::survey::Part;
+use super::site::Part;
 use crate::edit::Replacement;
 use crate::syntax::Source;
 

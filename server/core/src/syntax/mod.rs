@@ -1,6 +1,7 @@
 //! What a text means in its language: tokens, symbols, identifiers, strings, and whether it parses.
 
 mod backends;
+mod bodies;
 mod embedded;
 mod excerpt;
 mod extent;
@@ -19,7 +20,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde::Serialize;
-use stet_grammars::{Backend, Guard, Language};
+use stet_grammars::{Backend, Guard, Language, Spacing};
 use tree_sitter::Tree;
 
 use crate::edit::Edit;
@@ -33,6 +34,7 @@ use literals::Literal;
 use parsed::{Errors, Parsed};
 pub use parsed::{Token, TokenKind};
 pub use parts::{Divide, Part, Role as PartRole};
+pub(crate) use ranges::first_meeting;
 pub use stet_grammars::is_unknown_source;
 pub use surroundings::Surrounding;
 
@@ -250,6 +252,35 @@ impl Source {
     /// The query for scopes and what they bind, if the language has one.
     pub(crate) fn scopes_query(&self) -> Option<&'static Query> {
         self.language.filter(|language| !language.scopes.is_empty()).map(|language| Rules::of(language).scopes())
+    }
+
+    /// Where each assignment starts that may give a value to a name outside its function.
+    pub(crate) fn outer_assignments(&self) -> impl Iterator<Item = usize> {
+        let pattern = self.language.and_then(|language| Rules::of(language).outer_assignments());
+        pattern
+            .into_iter()
+            .flat_map(|pattern| pattern.find_iter(self.text.as_str().as_bytes()))
+            .map(|each| each.start())
+    }
+
+    /// A tree that lacks the bodies of functions in which nothing is `needed`, and the guesses at those that it can't confirm.
+    /// `None` if it has an error, or the whole tree is at hand.
+    pub(crate) fn tree_without_bodies(&self, needed: &[Range<usize>]) -> Option<(Tree, Vec<Range<usize>>)> {
+        let language = self.whole_language().filter(|_| self.concrete.get().is_none())?;
+        backends::check_size(language, self.text.as_str()).ok()?;
+        let layout = bodies::Layout { text: &self.text, literals: self.literals(), needed };
+        let is_indented = language.spacing == Spacing::Indented;
+        let holes =
+            Some(if is_indented { layout.indented() } else { layout.braced(false) }).filter(|it| !it.is_empty())?;
+        let tree = parse::without(language, &self.text, self.text.as_str(), &holes).ok().filter(parse::is_clean)?;
+        Some((tree, if is_indented { Vec::new() } else { holes }))
+    }
+
+    /// Whether a quick scan finds `offset` in a comment, or in a string of triple quotes.
+    pub(crate) fn is_in_prose(&self, offset: usize) -> bool {
+        literals::at(self.literals(), offset).is_some_and(|literal| {
+            literal.kind == literals::Kind::Comment || self.text[literal.range.clone()].starts_with("\"\"\"")
+        })
     }
 
     /// Asks the language's own parser, and tree-sitter where there is none or it has given up.

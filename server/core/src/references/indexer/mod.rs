@@ -15,7 +15,7 @@ use super::index::{
     Binding, Dialect, Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, NOTHING, Scope, ScopeId, ScopeKind,
     TOP, UNKNOWN, Use,
 };
-use crate::syntax::{Match, Query, Source, walk};
+use crate::syntax::{Match, Query, Source, first_meeting, walk};
 use crate::text::Text;
 
 /// How far code in macros and strings is followed into more of the same.
@@ -76,6 +76,10 @@ struct Indexer<'a> {
     name: &'a str,
     /// Where `name` is in the text, as a word.
     words: &'a [Range<usize>],
+    /// Those, and where a function may give a value to a name outside it.
+    needed: &'a [Range<usize>],
+    /// What the tree lacks, and the walk has not yet passed over anyway. The first is last.
+    guesses: Vec<Range<usize>>,
     index: Index,
     /// Names that are given a value away from their definition, and that value.
     assignments: Vec<(ExprId, ExprId)>,
@@ -90,8 +94,25 @@ struct Indexer<'a> {
 
 /// `None` if the language has no `scopes.scm`, or the text no tree.
 pub fn index(source: &Source, name: &str, words: &[Range<usize>]) -> Option<Index> {
-    let (query, text) = (source.scopes_query()?, source.text().as_str());
-    let tree = source.tree()?;
+    let query = source.scopes_query()?;
+    let mut needed: Vec<usize> = words.iter().map(|word| word.start).chain(source.outer_assignments()).collect();
+    needed.sort_unstable();
+    let needed: Vec<Range<usize>> = needed.into_iter().map(|at| at..at + 1).collect();
+    let of = |tree: &Tree, guesses| index_of(source, query, tree, (name, words), &needed, guesses);
+    let quickly = source.tree_without_bodies(&needed).and_then(|(tree, guesses)| of(&tree, guesses));
+    quickly.or_else(|| of(source.tree()?, Vec::new()))
+}
+
+/// `None` too if one of the `guesses` that the tree lacks turns out to matter.
+fn index_of(
+    source: &Source,
+    query: &Query,
+    tree: &Tree,
+    (name, words): (&str, &[Range<usize>]),
+    needed: &[Range<usize>],
+    guesses: Vec<Range<usize>>,
+) -> Option<Index> {
+    let text = source.text().as_str();
     let top = Scope { kind: ScopeKind::Module, range: 0..text.len(), ..Scope::default() };
     let index = Index {
         dialect: dialect(&query.at(tree.root_node(), text)?)?,
@@ -106,6 +127,8 @@ pub fn index(source: &Source, name: &str, words: &[Range<usize>]) -> Option<Inde
         text,
         name,
         words,
+        needed,
+        guesses: guesses.into_iter().rev().collect(),
         index,
         assignments: Vec::new(),
         embedded: Vec::new(),
@@ -115,6 +138,7 @@ pub fn index(source: &Source, name: &str, words: &[Range<usize>]) -> Option<Inde
         slots: HashMap::new(),
     };
     indexer.walk(tree, text, Context { scope: TOP, ..Context::default() });
+    indexer.guesses.is_empty().then_some(())?;
     while let Some(embedded) = indexer.embedded.pop() {
         indexer.walk_embedded(source, embedded);
     }
@@ -156,6 +180,8 @@ impl<'a> Indexer<'a> {
             contexts.truncate(ancestors.len() + 1);
             let inner = self.visit(node, parsed, contexts[ancestors.len()]);
             contexts.extend(inner);
+            let is_inside = |guess: &mut Range<usize>| node.start_byte() < guess.start && guess.end < node.end_byte();
+            while inner.is_none() && self.guesses.pop_if(is_inside).is_some() {}
             inner.is_some()
         });
         self.marks.clear();
@@ -210,12 +236,9 @@ impl<'a> Indexer<'a> {
         Some(inner)
     }
 
-    /// A method may define fields, whatever it mentions.
     fn needs_body(&self, body: Node, function: ScopeId) -> bool {
-        let around = self.index.scopes[function].parent.map(|parent| self.index.scopes[parent].kind);
         self.index.scopes[function].kind != ScopeKind::Function
-            || !self.words_in(self.range(body)).is_empty()
-            || (around == Some(ScopeKind::Type) && self.index.dialect.has("assigned-fields"))
+            || first_meeting(self.needed, &self.range(body)).is_some()
     }
 
     /// Leaves out a node whose names are nobody's, such as a label.
@@ -247,8 +270,8 @@ impl<'a> Indexer<'a> {
         }
         self.index.uses.sort_by_key(|each| each.range.start);
         self.index.uses.dedup_by_key(|each| each.range.start);
-        if self.index.uses.len() < self.words.len() {
-            let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
+        let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
+        if self.words.iter().any(|word| known.binary_search(&word.start).is_err() && !source.is_in_prose(word.start)) {
             let mut scopes: Vec<ScopeId> = (0..self.index.scopes.len()).collect();
             scopes.sort_by_key(|&id| self.index.scopes[id].range.start);
             for range in source.identifiers(self.name).unwrap_or_default() {

@@ -30,17 +30,19 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
     parse_ranges(language, text, old, &[])
 }
 
-/// Parses all but `holes`, which are whole lines. `parsed` is `text`, or that with some parts overwritten.
+/// Parses all but `holes`, which are in order. `parsed` is `text`, or that with some parts overwritten.
 pub fn without(language: &Language, text: &Text, parsed: &str, holes: &[Range<usize>]) -> Result<Tree, Unparsed> {
     let point = |offset: usize| match offset == text.len() {
         true => Point::new(text.line_count(), 0),
-        false => Point::new(text.line_of(offset) - 1, 0),
+        false => Point::new(text.line_of(offset) - 1, text.before_on_line(offset).len()),
     };
-    let kept = between(0..text.len(), holes.iter().cloned()).map(|range| tree_sitter::Range {
-        start_byte: range.start,
-        end_byte: range.end,
-        start_point: point(range.start),
-        end_point: point(range.end),
+    let kept = between(0..text.len(), holes.iter().cloned()).filter(|range| !range.is_empty()).map(|range| {
+        tree_sitter::Range {
+            start_byte: range.start,
+            end_byte: range.end,
+            start_point: point(range.start),
+            end_point: point(range.end),
+        }
     });
     parse_ranges(language, parsed, None, &kept.collect::<Vec<_>>())
 }

@@ -5,7 +5,7 @@
 use std::thread;
 
 use super::rules::Rules;
-use super::{Concrete, symbols};
+use super::{parse, symbols};
 use crate::syntax::Symbol;
 use crate::text::Text;
 
@@ -23,11 +23,8 @@ pub fn in_pieces(text: &Text, rules: &Rules, count: usize) -> Option<Vec<Symbol>
     starts.dedup();
     let ends = starts.iter().copied().chain([text.len()]);
     let read = |start: usize, end: usize| {
-        // Blanks for what comes before keep every offset true.
-        let blanks = if start == 0 { String::new() } else { " ".repeat(start - 1) + "\n" };
-        let piece = Text::new(blanks + &text[start..end]);
-        let parsed = Concrete::parse(rules.language, piece.as_str(), None).ok()?;
-        parsed.sound(&piece).map(|(parsed, tree)| symbols::symbols(tree, parsed, text, rules.symbols(), &[]))
+        let tree = parse::without(rules.language, text, text.as_str(), &[0..start, end..text.len()]).ok();
+        tree.filter(parse::is_clean).map(|tree| symbols::symbols(&tree, text.as_str(), text, rules.symbols(), &[]))
     };
     let first_end = *starts.first()?;
     thread::scope(|scope| {

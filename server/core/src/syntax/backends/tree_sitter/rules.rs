@@ -20,6 +20,7 @@ pub struct Rules {
     dialects: OnceLock<Vec<Regex>>,
     brackets: OnceLock<Option<Regex>>,
     local_symbols: OnceLock<Option<Regex>>,
+    outer_assignments: OnceLock<Option<Regex>>,
     masks: OnceLock<Vec<Regex>>,
 }
 
@@ -37,6 +38,7 @@ impl Rules {
             dialects: OnceLock::new(),
             brackets: OnceLock::new(),
             local_symbols: OnceLock::new(),
+            outer_assignments: OnceLock::new(),
             masks: OnceLock::new(),
         };
         let all = ALL.get_or_init(|| LANGUAGES.iter().map(unread).collect());
@@ -92,6 +94,10 @@ impl Rules {
 
     pub fn local_symbols(&self) -> Option<&Regex> {
         self.local_symbols.get_or_init(|| self.language.local_symbols.map(regex)).as_ref()
+    }
+
+    pub fn outer_assignments(&self) -> Option<&Regex> {
+        self.outer_assignments.get_or_init(|| self.language.outer_assignments.map(regex)).as_ref()
     }
 
     pub fn masks(&self) -> &[Regex] {
