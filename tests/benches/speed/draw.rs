@@ -30,7 +30,7 @@ const PROTOBUF: Package = Published(Crates, "protobuf-src", "2.1.1+27.1");
 const REACT_NATIVE: Package = Published(Npm, "react-native", "0.73.0");
 const Z3: Package = Published(Crates, "z3-sys", "0.8.1");
 const SCRIPT_REWRITES: [(&str, &str); 3] =
-    [("$A.push($B)", "append($A, $B)"), ("new Error($A)", "failure($A)"), ("Object.keys($A)", "keysOf($A)")];
+    [("$A.push($B)", "$A.append($B)"), ("new Error($A)", "failure($A)"), ("Object.keys($A)", "keysOf($A)")];
 
 const LANGUAGES: [Language; 7] = [
     Language {
@@ -98,7 +98,7 @@ const LANGUAGES: [Language; 7] = [
         name: "Java",
         extension: "java",
         packages: &[PROTOBUF, REACT_NATIVE, Z3],
-        rewrites: [("$A.size()", "$A.count()"), ("$A.add($B)", "$A.append($B)"), ("$A.equals($B)", "same($A, $B)")],
+        rewrites: [("$A.size()", "$A.count()"), ("$A.add($B)", "$A.append($B)"), ("$A.equals($B)", "$A.is($B)")],
     },
     Language {
         name: "C",

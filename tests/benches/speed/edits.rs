@@ -31,7 +31,7 @@ pub struct LineEdit {
     new: String,
 }
 
-/// In the file's order. Edits that the guards refuse, such as the delete of a block's only statement, are drawn again.
+/// In the file's order. Edits that break the code, such as the delete of a block's only statement, are drawn again.
 pub fn fifty(sample: &Sample, kinds: &[Kind]) -> Option<Vec<LineEdit>> {
     let path = format!("sample.{}", sample.extension);
     let (project, mut spare) = (Project::with(&[(&path, &sample.text)]), candidates(sample, &path, kinds));
@@ -41,7 +41,11 @@ pub fn fifty(sample: &Sample, kinds: &[Kind]) -> Option<Vec<LineEdit>> {
         edits.sort_by_key(|edit: &LineEdit| edit.number);
         let reply = project.pipe(&["edit", "--dry-run", "--json"], script(&header, &edits));
         if reply.status == 0 {
-            return Some(edits);
+            // The guard lets an error pass if it may be new syntax. Here it is a slip, near that line.
+            let Some((_, doubt)) = reply.stdout.split_once("\"check line ") else { return Some(edits) };
+            let line: usize = doubt.split(' ').next().unwrap().parse().unwrap();
+            edits.remove((0..COUNT).min_by_key(|&index| edits[index].number.abs_diff(line)).unwrap());
+            continue;
         }
         let (faults, mut line) = (reply.json()["faults"].take(), 2);
         edits.retain(|edit| {

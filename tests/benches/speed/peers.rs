@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use stet_tests::Project;
+use stet_tests::corpus::Sample;
 use stet_tests::report::{head, median, row};
 
 use crate::draw::{self, Language};
@@ -90,14 +91,16 @@ pub fn outline() {
     let project = Project::with(&[]);
     let cli = FrontEnd::command_line(&project);
     let times = |language: &Language| {
-        let times = language.samples(|_| Some(())).into_iter().map(|(sample, ())| {
+        let tilth = |path: &str| process_on_terminal(program(&project, "tilth", &[path]));
+        // It prints a short file whole, and passes over a generated one.
+        let is_outlined = |sample: &Sample| tilth(&Fresh::plain(&project, sample).path).0.contains("[outline]");
+        let times = language.samples(|sample| is_outlined(sample).then_some(())).into_iter().map(|(sample, ())| {
             let run = |outline: &dyn Fn(&str) -> (String, Milliseconds)| {
                 let file = Fresh::plain(&project, &sample);
                 let (output, time) = outline(&file.path);
                 assert!(output.contains(&file.path) && output.len() < file.text.len(), "not an outline:\n{output}");
                 time
             };
-            let tilth = |path: &str| process_on_terminal(program(&project, "tilth", &[path]));
             race(ROUNDS, [&|| run(&|path| cli.outline(path)), &|| run(&tilth)])
         });
         (language.name, times.collect())

@@ -1,8 +1,9 @@
 //! Shortens a text to what is near some ranges, by leaving out runs of whole statements far from them.
 //!
-//! A run goes from the end of one statement to the end of a later one with the same indentation, in the same block,
-//! with as many brackets and `#if`s closed as opened. The statements on both sides of a range stay, and so
-//! do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the caller to the whole.
+//! A run goes from the start of a block, or the end of a statement, to the end of a later one with the same
+//! indentation, in the same block, with as many brackets and `#if`s closed as opened. The statements on both sides of a
+//! range stay, and so do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the
+//! caller to the whole.
 
 use std::ops::Range;
 
@@ -213,6 +214,13 @@ fn cuts_at_ends<'a>(
                 && is_level
                 && !BARE_CONTINUATIONS.iter().any(|start| next().starts_with(start))
         };
+        if keeps == Keeps::Least && code.ends_with('{') {
+            let rest = &text.as_str()[range.end..];
+            let inner = rest.len() - rest.trim_start_matches([' ', '\t']).len();
+            if inner > margin {
+                cutter.reach(Boundary { offset: range.end, margin: inner, in_list: false, open });
+            }
+        }
         let in_list = code.ends_with(',');
         if in_list && keeps == Keeps::Lists {
             continue;

@@ -105,10 +105,12 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a 
             if may_be_head || is_bound || line.len() > LONGEST_LINE || introduced(new, at).contains(&name) {
                 return None;
             }
-            // A member is used through its owner, and anything else by its bare name.
+            // A member is used through its owner or in a call, and anything else by its bare name.
             let is_owned = ["self.", "this.", "Self::", "this->"].iter().any(|owner| start.ends_with(owner));
             let is_bare = !is_owned && ![".", "::", "->"].iter().any(|mark| start.ends_with(mark));
-            uses.extend((is_bare || (is_owned && is_member)).then_some(Lines::one(at)));
+            let is_call = new.as_str()[mention.end..].starts_with('(');
+            let is_use = if is_member { is_owned || (is_bare && is_call) } else { is_bare };
+            uses.extend(is_use.then_some(Lines::one(at)));
         }
         uses.dedup();
         let was_code = || before.likely_identifiers(name).iter().any(|word| old.line_of(word.start) == number);
