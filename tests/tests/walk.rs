@@ -64,3 +64,22 @@ fn a_split_index_is_read_too() {
     Run::of(git, "").ok();
     assert_eq!(matching(&project), [".ci"]);
 }
+
+#[test]
+#[ignore = "needs git"]
+fn a_submodule_is_searched_even_in_a_hidden_folder() {
+    let project = Project::with(&[("../library/.ci", "old\n"), ("../library/a", "old\n")]);
+    let settings = "-c user.name=test -c user.email=test@example.invalid -c protocol.file.allow=always";
+    for command in [
+        "-C ../library init",
+        "-C ../library add .",
+        "-C ../library commit -m first",
+        "init",
+        "submodule add ../library .deps/library",
+    ] {
+        let mut git = project.program("git");
+        git.args(settings.split(' ').chain(command.split(' ')));
+        Run::of(git, "").ok();
+    }
+    assert_eq!(matching(&project), [".deps/library/.ci", ".deps/library/a"]);
+}

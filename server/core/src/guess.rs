@@ -72,11 +72,13 @@ pub fn is_secondary(path: &str) -> bool {
         || ["Test", "Tests"].iter().any(|end| stem.ends_with(end))
 }
 
+/// Whether a line starts as a comment does, or goes on with one as ` * more` does.
 pub fn is_comment(line: &str) -> bool {
     let line = line.trim_ascii_start();
     ["//", "/*", "* ", "# ", "-- "].iter().any(|mark| line.starts_with(mark))
 }
 
+/// Whether a line starts an import, as `from a import b` and `pub use a::b;` do.
 pub fn is_import(line: &str) -> bool {
     let line = line.trim_ascii_start();
     ["import ", "from ", "use ", "pub use ", "#include", "using "].iter().any(|start| line.starts_with(start))

@@ -80,6 +80,10 @@ pub fn rivals(source: &Source, old: &str, new: &str) -> Vec<Range<usize>> {
 }
 
 /// Whether an identifier reads as a parameter, a declaration or the target of an assignment.
+///
+/// ```text
+/// def f(rows):      let rows = 1;      rows = []      but not f(rows=1) or a.rows = 1
+/// ```
 fn is_local(text: &str, function: &Symbol, name: &Range<usize>) -> bool {
     let (before, after) =
         (text[..name.start].trim_end_matches([' ', '\t']), text[name.end..].trim_start_matches([' ', '\t']));

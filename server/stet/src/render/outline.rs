@@ -64,9 +64,9 @@ pub fn instead_of_lines(page: &mut Page, view: &View, lines: Lines, bytes: usize
     let skeleton = Skeleton::of(&outline);
     let kept_back = page.reserve;
     page.reserve += page.room().saturating_sub(bytes) + page.cost(why.len(), || why.as_str().into()) + name.len() + 40;
-    let unshown = skeleton.show_rows(page, deepest_fitting(page, std::slice::from_ref(&skeleton)));
+    let fitted = skeleton.show_rows(page, deepest_fitting(page, std::slice::from_ref(&skeleton)));
     page.reserve = kept_back;
-    if let Shown::UpTo(first) = unshown {
+    if let Fitted::UpTo(first) = fitted {
         page.note(&format!("(more: outline {name}:{})", spelled(view, Lines { first, ..lines })));
     }
     page.note(&why);
@@ -92,9 +92,9 @@ fn show(page: &mut Page, skeletons: &[Skeleton]) -> Option<Vec<String>> {
     let mut rest = None;
     for (index, skeleton) in skeletons.iter().enumerate() {
         rest = match skeleton.show(page, depth) {
-            Shown::All => continue,
-            Shown::Nothing => Some(names(index).collect()),
-            Shown::UpTo(line) => {
+            Fitted::All => continue,
+            Fitted::Nothing => Some(names(index).collect()),
+            Fitted::UpTo(line) => {
                 Some([format!("{}:{line}-", skeleton.view.location.name)].into_iter().chain(names(index + 1)).collect())
             }
         };
@@ -113,7 +113,7 @@ fn deepest_fitting(page: &Page, skeletons: &[Skeleton]) -> usize {
     (1..=deepest).take_while(fits).last().unwrap_or(0)
 }
 
-enum Shown {
+enum Fitted {
     Nothing,
     /// The rows that start before this line.
     UpTo(usize),
@@ -169,23 +169,23 @@ impl<'a> Skeleton<'a> {
         notes
     }
 
-    fn show(&self, page: &mut Page, depth: usize) -> Shown {
+    fn show(&self, page: &mut Page, depth: usize) -> Fitted {
         let first_row = self.rows.first().map_or(0, |row| page.cost(row.text.len(), || self.json(row)));
         if !page.header(self.view, first_row) {
-            return Shown::Nothing;
+            return Fitted::Nothing;
         }
         self.notes().iter().for_each(|note| _ = page.note(note));
         self.show_rows(page, depth)
     }
 
-    fn show_rows(&self, page: &mut Page, depth: usize) -> Shown {
+    fn show_rows(&self, page: &mut Page, depth: usize) -> Fitted {
         for row in self.rows.iter().filter(|row| row.depth <= depth) {
             if !page.entry("symbols", &row.text, || self.json(row)) {
-                return Shown::UpTo(row.lines.first);
+                return Fitted::UpTo(row.lines.first);
             }
             page.saw(Lines::one(row.lines.first));
             page.saw(Lines::one(row.lines.last));
         }
-        Shown::All
+        Fitted::All
     }
 }

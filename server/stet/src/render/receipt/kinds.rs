@@ -18,8 +18,8 @@ const MOST_BYTES: usize = 4_000;
 const SITE_LINES: usize = 6;
 /// Sorting sites by token may parse their file.
 const MOST_PARSED_BYTES: usize = 1 << 20;
-const DECLARING: [&str; 12] =
-    ["def", "fn", "func", "function", "class", "struct", "let", "const", "var", "import", "from", "use"];
+const DECLARING: [&str; 9] = ["def", "fn", "func", "function", "class", "struct", "let", "const", "var"];
+const IMPORTING: [&str; 3] = ["import", "from", "use"];
 
 /// Sites are alike if all of this is.
 ///
@@ -143,9 +143,9 @@ fn kind<'a>(before: &View, after: &'a View, effect: &Effect) -> Kind<'a> {
     let is_parsed = text.len() <= MOST_PARSED_BYTES && after.source().language().is_some_and(|it| it.is_code());
     let quoted = is_parsed.then(|| after.source().likely_quoted(range.start)).flatten();
     let left = &left[..left.len() - prefix.len()];
-    let opening =
-        text.before_on_line(range.start).split_whitespace().next().filter(|word| DECLARING[9..].contains(word));
-    let previous = Some(last_word(left.trim_end_matches(' '))).filter(|word| DECLARING.contains(word));
+    let opening = text.before_on_line(range.start).split_whitespace().next().filter(|word| IMPORTING.contains(word));
+    let previous =
+        Some(last_word(left.trim_end_matches(' '))).filter(|word| DECLARING.contains(word) || IMPORTING.contains(word));
     let is_code = quoted.is_none();
     Kind {
         script_line: effect.line,
