@@ -22,7 +22,7 @@ const LEAST_SHOWN: usize = 60;
 const MOST_SKIPPED: usize = 5;
 
 pub struct Matches {
-    pub request: GrepRequest,
+    pub request: Box<GrepRequest>,
     /// Every file that matches, in the reply's order.
     pub files: Vec<Found>,
     /// The lines of those that the budget could reach, and the index of the first that it could not.
@@ -85,7 +85,7 @@ impl Workspace {
                 Ok(size <= room)
             })?;
         }
-        Ok(Matches { request: request.clone(), files, loaded, first_unread, errors, note, skipped })
+        Ok(Matches { request: Box::new(request.clone()), files, loaded, first_unread, errors, note, skipped })
     }
 
     fn skipped_by(&self, request: &GrepRequest) -> Vec<String> {
