@@ -2,7 +2,8 @@
 ((program) @file
   (#set! imports ecmascript)
   (#set! constructor constructor)
-  (#set! is "builtins-construct")
+  (#set! is builtins-construct)
+  (#set! hooks "toString toJSON valueOf then")
   (#set! builtins "String Number Boolean Symbol Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
   (#set! containers "Array ReadonlyArray Set ReadonlySet WeakSet Iterable Promise PromiseLike")
   (#set! wrappers "Partial Required Readonly NonNullable Pick Omit")

@@ -1,6 +1,7 @@
 ((source_file) @file
   (#set! imports go)
   (#set! is namespaces)
+  (#set! hooks "String GoString Error Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalBinary UnmarshalBinary")
   (#set! reachable "field method type")
   (#set! builtins "string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune bool float32 float64 error")
   (#set! opaque "any append cap clear close copy delete len make max min new panic print println recover"))

@@ -2,6 +2,7 @@
   (#set! imports java)
   (#set! members everywhere)
   (#set! is namespaces)
+  (#set! hooks "toString equals hashCode readObject writeObject readResolve writeReplace")
   (#set! builtins "Map HashMap TreeMap LinkedHashMap Class Comparable Comparator")
   (#set! containers "List ArrayList LinkedList Set HashSet Collection Iterable Iterator Optional Queue Deque"))
 

@@ -171,3 +171,19 @@ fn a_move_or_a_delete_lists_what_dangles() {
     project.edit(&format!("{}\n@@ delete rate\n", project.header("shop/tax.py"))).ok().says("3\tcart = tax.rate()");
     project.edit(&project.header("shop/tax.py").replace("@@@", "@@@ delete")).ok().says("2\tfrom shop import tax");
 }
+
+#[test]
+fn a_subtype_far_away_ties_a_method_to_an_interface() {
+    let project = Project::with(&[
+        ("go.mod", "module m\n"),
+        ("job/job.go", "package job\n\ntype Job interface {\n\tName()\n\tRun()\n}\n"),
+        ("a/a.go", "package a\n\ntype Base struct{}\n\nfunc (Base) Name() {}\nfunc (Base) String() string\n"),
+        ("b/b.go", "package b\n\nimport \"m/a\"\n\ntype Middle struct{ a.Base }\n"),
+    ]);
+    project.pipe(&["edit", "--dry-run"], "@@@ rename Job.Name Title\n").ok();
+    project
+        .write("c/c.go", "package c\n\nimport \"m/b\"\n\ntype Backup struct{ b.Middle }\n\nfunc (Backup) Run() {}\n");
+    project.edit("@@@ rename Job.Name Title\n").refused().says("doubtful: 1 Base.Name");
+    project.edit("@@@ rename Base.Name Title\n").refused().says("doubtful: 1 Job.Name");
+    project.edit("@@@ rename Base.String Text\n").refused().says("looks for a method of that name");
+}

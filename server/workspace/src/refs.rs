@@ -2,10 +2,13 @@
 
 mod tree;
 
+use std::collections::{BTreeSet, HashSet};
+
 use serde::Deserialize;
 use stet_core::references::{FileId, Files, KEYS, Project, Site, Survey, Verdict, Wanted};
 use stet_core::words;
 
+use self::tree::MOST_WORDS;
 pub(crate) use self::tree::Tree;
 use crate::Workspace;
 use crate::error::{Error, ErrorKind, Result};
@@ -16,6 +19,8 @@ const SAMPLED_GROUPS: usize = 8;
 const SAMPLES: usize = 2;
 const FEW_DOUBTS: usize = 16;
 const MOST_GROUPS: usize = 24;
+/// Each goes one level down a hierarchy of types.
+const MOST_WALKS: usize = 6;
 /// `also *` takes every group.
 const EVERY_GROUP: &str = "*";
 
@@ -105,7 +110,7 @@ impl Workspace {
     }
 
     /// Sorts the occurrences of the symbol's name, and gives notes on what it could not look at.
-    /// `is_thorough` spends a second walk on classes that inherit it beside a namesake.
+    /// `is_thorough` spends more walks on the subtypes that may tie it to a namesake.
     pub(crate) fn survey(
         &self,
         tree: &Tree,
@@ -125,11 +130,17 @@ impl Workspace {
         })?;
         self.call.control.check()?;
         let mut survey = Survey::of(project, target.clone(), &[]);
-        let has_namesakes = survey.those(Verdict::Other).any(|site| site.is_definition);
-        if let Some(owner) = target.path.iter().rev().nth(1).filter(|_| is_thorough && has_namesakes) {
-            let second = self.tree(&[owner])?;
-            let relatives = second.having(0).into_iter().filter_map(|file| tree.find(second.location(file)));
-            survey = Survey::of(project, target, &Vec::from_iter(relatives));
+        let (mut searched, mut relatives) = (HashSet::new(), BTreeSet::new());
+        for _ in (0..MOST_WALKS).filter(|_| is_thorough) {
+            let new = survey.lineage.iter().filter(|name| searched.insert((*name).clone()));
+            let names: Vec<&str> = new.take(MOST_WORDS).map(String::as_str).collect();
+            if names.is_empty() {
+                break;
+            }
+            let found = self.tree(&names)?;
+            let files = (0..names.len()).flat_map(|word| found.having(word));
+            relatives.extend(files.filter_map(|file| tree.find(found.location(file))));
+            survey = Survey::of(project, target.clone(), &Vec::from_iter(relatives.iter().copied()));
         }
         let is_code =
             |file: &&FileId| stet_core::detect_language(&tree.location(**file).path, "").is_some_and(|it| it.is_code());

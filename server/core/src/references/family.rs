@@ -1,9 +1,9 @@
 //! Which definitions of a name are one symbol, and which others may have to keep the same name.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::index::{Imports, Kind, Kinds, ScopeKind, TOP};
-use super::project::FileId;
+use super::project::{FileId, folder_of};
 use super::resolver::Resolver;
 use super::value::{Definition, In, Meaning, Type, Value};
 
@@ -18,6 +18,8 @@ pub struct Family {
     pub has_foreign_base: bool,
     /// It implements or overrides something from outside the project, which can't be renamed.
     pub is_imposed: bool,
+    /// If a structural type has the name: the types that have or inherit it, whose subtypes may fit that one.
+    pub lineage: Vec<String>,
     links: HashMap<Definition, Vec<Definition>>,
 }
 
@@ -49,7 +51,7 @@ impl Family {
         family.sure = family.component(target);
         if is_inherited {
             family.look_outside(resolver);
-            family.doubt_lookalikes(resolver, name, kinds, index.dialect.imports);
+            family.doubt_lookalikes(resolver, name, kinds, files, index.dialect.imports);
         }
         family
     }
@@ -122,7 +124,7 @@ impl Family {
     /// interface Job { run(): void }     class Backup { run() {} }     a Backup is a Job, with no `implements`
     /// class Copy(make_base()):          def run(self): …              the base may be the class being renamed
     /// ```
-    fn doubt_lookalikes(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, imports: Imports) {
+    fn doubt_lookalikes(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], imports: Imports) {
         let has_name = |block: &Type| !resolver.own_members(*block, name, kinds).is_empty();
         let blocks = blocks(resolver, resolver.project.candidates, imports).filter(has_name);
         let mut shapes: Vec<(Definition, Shape)> =
@@ -143,13 +145,44 @@ impl Family {
                 self.doubt(*member);
             }
         }
-        while let Some((_, known)) = next.pop() {
-            for (member, shape) in shapes.extract_if(.., |(_, shape)| shape.fits(&known) || known.fits(shape)) {
+        if shapes.iter().chain(&next).any(|(_, shape)| shape.required.is_some()) {
+            for (member, heir) in heirs(resolver, name, kinds, files, imports) {
+                self.lineage.push(resolver.scope(heir).name.clone());
+                if !has_name(&heir) {
+                    if self.sure.contains(&member) { &mut next } else { &mut shapes }
+                        .push((member, Shape::of(resolver, heir)));
+                }
+            }
+        }
+        while let Some((own, known)) = next.pop() {
+            let is_tied =
+                |(member, shape): &mut (Definition, Shape)| *member == own || shape.fits(&known) || known.fits(shape);
+            for (member, shape) in shapes.extract_if(.., is_tied) {
                 self.doubt(member);
                 next.push((member, shape));
             }
         }
     }
+}
+
+/// Each type that has or inherits a member called `name`, after that member.
+///
+/// ```text
+/// type Job interface { Name(); Run() }
+/// func (base) Name()                      base is no Job,
+/// type Backup struct { base }             but with a Run of its own, Backup is one
+/// ```
+fn heirs(resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], imports: Imports) -> Vec<(Definition, Type)> {
+    let (project, mut files) = (resolver.project, files.to_vec());
+    if imports == Imports::Go {
+        let folders: BTreeSet<&str> = project.candidates.iter().map(|&file| folder_of(project.path(file))).collect();
+        files.extend(folders.into_iter().flat_map(|folder| resolver.modules.in_folder(folder, ".go")));
+        project.prepare(&files);
+    }
+    files.sort_unstable();
+    files.dedup();
+    let types = blocks(resolver, &files, imports).filter(|&block| resolver.scope(block).owner.is_none());
+    types.filter_map(|each| Some((*resolver.members(each, name, kinds).first()?, each))).collect()
 }
 
 /// What tells whether one type can stand for another.

@@ -36,6 +36,7 @@ pub struct Dialect {
     pub containers: &'static str,
     pub wrappers: &'static str,
     pub opaque: &'static str,
+    pub hooks: &'static str,
     /// What a member of an unknown value may be.
     pub reachable: Kinds,
 }

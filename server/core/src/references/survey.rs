@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::family::Family;
-use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use};
+use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use, lists};
 use super::outline::Outline;
 use super::project::{FileId, Project, words};
 use super::receiver::{KEYS, receiver};
@@ -20,6 +20,8 @@ pub struct Survey {
     pub sites: Vec<Site>,
     /// Why its name can't be changed by editing these sites alone.
     pub obstacle: Option<&'static str>,
+    /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake.
+    pub lineage: Vec<String>,
 }
 
 impl Survey {
@@ -49,7 +51,11 @@ impl Survey {
             sites.extend(found);
         }
         drop(outline);
-        Self { obstacle: judge.and_then(|judge| judge.obstacle(&sites)), target, sites }
+        let has_namesakes = sites.iter().any(|site| site.is_definition && site.verdict == Verdict::Other);
+        let owner = target.path.iter().rev().nth(1);
+        let lineage = owner.into_iter().chain(judge.iter().flat_map(|judge| &judge.family.lineage));
+        let lineage = lineage.filter(|name| has_namesakes && !name.is_empty()).cloned().collect();
+        Self { obstacle: judge.and_then(|judge| judge.obstacle(&sites)), lineage, target, sites }
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {
@@ -95,7 +101,12 @@ impl<'a> Judge<'a> {
             && matches!(self.index.dialect.imports, Imports::Python | Imports::Ecmascript)
             && !self.resolver.project.name.starts_with("test")
             && !sites.iter().any(|site| site.verdict == Verdict::Sure && !site.is_definition);
+        let (name, dialect) = (self.resolver.project.name, &self.index.dialect);
+        let is_special = dialect.imports == Imports::Python && name.starts_with("__") && name.ends_with("__");
         match self.index.exprs[binding.values[0]] {
+            _ if binding.kind == Kind::Method && (is_special || lists(dialect.hooks, name)) => {
+                Some("the language or its library looks for a method of that name")
+            }
             _ if is_hook && !self.family.is_imposed => {
                 Some("no sure use calls it, so it may override a method of its base class from outside the project")
             }

@@ -16,6 +16,8 @@ use crate::grep::GrepRequest;
 use crate::live::{Open, View};
 use crate::paths::Location;
 
+pub const MOST_WORDS: usize = u64::BITS as usize;
+
 pub(crate) struct Tree<'a> {
     workspace: &'a Workspace,
     open: Open,
@@ -26,7 +28,7 @@ pub(crate) struct Tree<'a> {
 }
 
 impl Workspace {
-    /// Notes which files have each of at most 64 `words`.
+    /// Notes which files have each of at most [`MOST_WORDS`] `words`.
     pub(crate) fn tree(&self, words: &[&str]) -> Result<Tree<'_>> {
         let top = self.top();
         let open = self.open_under(std::slice::from_ref(&top.path))?;

@@ -166,6 +166,7 @@ fn dialect(file: &Match) -> Option<Dialect> {
         containers: words("containers"),
         wrappers: words("wrappers"),
         opaque: words("opaque"),
+        hooks: words("hooks"),
         reachable: file.setting("reachable").map_or(Kinds::ALL, Kinds::named),
     })
 }

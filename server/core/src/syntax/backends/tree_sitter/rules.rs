@@ -82,7 +82,10 @@ impl Rules {
     pub fn find_brackets(&self, text: &str, code: Range<usize>, found: &mut Vec<Range<usize>>) {
         let bytes = &text.as_bytes()[..code.end];
         let Some(words) = self.brackets.get_or_init(|| self.language.brackets.map(regex)) else {
-            return found.extend(code.filter(|&at| b"()[]{}\"".contains(&bytes[at])).map(|at| at..at + 1));
+            return found.extend(
+                code.filter(|&at| matches!(bytes[at], b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'"'))
+                    .map(|at| at..at + 1),
+            );
         };
         let mut at = code.start;
         while let Some(groups) = words.captures_at(bytes, at) {
