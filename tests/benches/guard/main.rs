@@ -1,9 +1,12 @@
 //! The syntax guard on real code: it must let real changes through, and stop slips.
 
-use stet_core::syntax::{TokenKind, Verdict};
+mod judges;
+mod languages;
+
+use stet_core::syntax::Verdict;
 use stet_core::text::indentation;
 use stet_core::{Edit, Lines, Replacement, Source, Text};
-use stet_tests::corpus::languages::{ask_cpython, by_language, latest, source};
+use stet_tests::corpus::languages::{ask_cpython, latest, source};
 use stet_tests::report::{grouped, head, row, run_sections};
 
 /// Each gives what a line, with its newline, becomes.
@@ -23,7 +26,7 @@ const SLIPS: [(&str, Slip); 8] = [
 const SLIPS_PER_FILE: usize = 4;
 
 fn main() {
-    run_sections(&[("languages", &languages), ("excerpts", &excerpts), ("python", &python)]);
+    run_sections(&[("languages", &languages::languages), ("excerpts", &excerpts), ("python", &python)]);
 }
 
 fn refusal(before: &Source, edit: &Edit) -> Option<String> {
@@ -45,64 +48,6 @@ fn refuses_slip(source: &Source, number: usize, new: &str) -> bool {
 fn some_lines(source: &Source, random: &mut fastrand::Rng, wanted: impl Fn(&str) -> bool) -> Vec<usize> {
     let text = source.text();
     random.choose_multiple((1..=text.line_count()).filter(|&number| wanted(text.line(number).trim())), SLIPS_PER_FILE)
-}
-
-/// Whether a line only closes a block or an element that has to be closed.
-fn closes(source: &Source, number: usize) -> bool {
-    let (text, language) = (source.text(), source.language().unwrap());
-    let (line, start) = (text.line(number).trim(), text.line_start(number) + indentation(text.line(number)).len());
-    let tag = line.strip_prefix("</").and_then(|rest| rest.strip_suffix('>')).filter(|name| !name.contains(['<', ' ']));
-    let is_closer = matches!(line.trim_end_matches([';', ',', ')']), "}" | "]" | "end" | "fi" | "done" | "endif")
-        || language.closers.contains(&line)
-        || tag.is_some_and(|name| !language.void_tags.contains(&name));
-    let token = || source.tokens().get(source.tokens().partition_point(|token| token.range().end <= start));
-    is_closer
-        && token().is_some_and(|token| {
-            matches!(token.kind, TokenKind::Punctuation | TokenKind::Keyword | TokenKind::Identifier)
-        })
-}
-
-fn languages() {
-    let columns = "Files|Real changes|Refused|Doubted|Files typed whole|Refused|Closing lines lost or doubled|Refused";
-    head(1, &columns.split('|').collect::<Vec<_>>());
-    let (mut random, mut wrongly_refused) = (fastrand::Rng::with_seed(1), 0);
-    let judge = |origin: &str, path: &str, before: &str, after: &str| {
-        let (before, after) = (source(path, before), source(path, after));
-        let verdict = before.check(&Edit::between(before.text().as_str(), after.text().as_str()), &after);
-        if let Verdict::Broken(error) = &verdict {
-            let line = after.text().line_of(error.offset).min(after.text().line_count());
-            eprintln!("refused: {origin} {path}:{line}, {}: {:.80}", error.message, after.text().line(line).trim());
-        }
-        verdict
-    };
-    let refusals = |verdicts: &[Verdict]| verdicts.iter().filter(|each| matches!(each, Verdict::Broken(_))).count();
-    for (title, sample) in by_language() {
-        let changes: Vec<_> =
-            sample.changes.iter().map(|each| judge(&each.origin, &each.path, &each.before, &each.after)).collect();
-        let doubted = changes.iter().filter(|each| matches!(each, Verdict::Doubtful(_))).count();
-        let wholes: Vec<_> = sample.files.iter().map(|(path, text)| judge("whole", path, "", text)).collect();
-        let (mut slips, mut stopped) = (0, 0);
-        for (path, text) in &sample.files {
-            let source = source(path, text);
-            let closing = (1..=source.text().line_count()).filter(|&number| closes(&source, number));
-            for number in random.choose_multiple(closing, SLIPS_PER_FILE) {
-                for (slip, new) in
-                    [("lost", String::new()), ("doubled", format!("{}\n", source.text().line(number)).repeat(2))]
-                {
-                    slips += 1;
-                    if refuses_slip(&source, number, &new) {
-                        stopped += 1;
-                    } else {
-                        eprintln!("let through: {path}:{number} {slip}: {}", source.text().line(number).trim());
-                    }
-                }
-            }
-        }
-        let figures = [changes.len(), refusals(&changes), doubted, wholes.len(), refusals(&wholes), slips, stopped];
-        row(std::iter::once(title).chain(figures.map(grouped)));
-        wrongly_refused += refusals(&changes) + refusals(&wholes);
-    }
-    assert_eq!(wrongly_refused, 0, "the guard refused real code");
 }
 
 /// The guard parses only what is near an edit. This is what that loses, against parsing the whole file.

@@ -15,8 +15,9 @@ pub fn coverage(
     project: &Project,
     truths: &[(Member, BTreeSet<(String, usize)>)],
 ) -> (usize, usize) {
-    let mut command = project.program(stet_tests::corpus::tools().join("language-servers/bin").join(package.server[0]));
-    with_servers(&mut command).args(&package.server[1..]).stderr(std::process::Stdio::null());
+    let mut command =
+        project.program(stet_tests::corpus::tools().join("language-servers/bin").join(package.server()[0]));
+    with_servers(&mut command).args(&package.server()[1..]).stderr(std::process::Stdio::null());
     let (mut server, root) = (Lsp::spawn(command), uri(&project.root()));
     let params = json!({
         "processId": null,
@@ -33,7 +34,7 @@ pub fn coverage(
     let (mut found, mut all) = (0, 0);
     for (member, truth) in truths {
         let document = json!({ "uri": uri(&project.path(&member.file)) });
-        let language = [("py", "python"), ("rs", "rust")]
+        let language = [("py", "python"), ("rs", "rust"), ("go", "go"), ("js", "javascript")]
             .iter()
             .find(|it| it.0 == package.extension)
             .map_or("typescript", |it| it.1);

@@ -11,6 +11,14 @@ use crate::packages::{Package, with_servers};
 /// One error can hide another, so true uses are mended and the package checked again, so many times at most.
 const ROUNDS: usize = 5;
 
+/// Puts each error on one line, with the column of its caret and the name that it can't find.
+const JAVAC: &str = r#"javac -Xmaxerrs 1000 -d "$HOME" $(find * -name '*.java') 2>&1 | awk '
+    function flush() { if (place) print place ":" column ": error" message; place = "" }
+    /: error: / { flush(); split($0, parts, ": error:"); place = parts[1]; message = parts[2] }
+    /^[ \t]*\^$/ { column = length($0) }
+    /^  symbol:/ { message = message $0 }
+    END { flush() }'"#;
+
 #[derive(Default)]
 pub struct Verdict {
     /// The doubtful lines that turned out to be true uses.
@@ -39,7 +47,7 @@ impl<'a> Judge<'a> {
     pub fn new(package: &'a Package, project: &'a Project) -> Self {
         let mut judge = Self { package, project, known: BTreeSet::new() };
         judge.known = judge.errors("no_old_name", "no_new_name").into_iter().map(|error| error.at).collect();
-        assert!(judge.known.len() < 40, "{} is broken as it is: {:?}", package.name, judge.known);
+        assert!(judge.known.len() < 100, "{} is broken as it is: {:?}", package.name, judge.known);
         judge
     }
 
@@ -73,8 +81,9 @@ impl<'a> Judge<'a> {
         let start: usize = text.split_inclusive('\n').take(error.at.1 - 1).map(str::len).sum();
         let line = text[start..].lines().next().unwrap_or_default();
         let Some(word) = words(line, old).into_iter().find(|word| word.end >= error.column) else { return false };
-        let is_shorthand =
-            !line[..word.start].ends_with(['.', ':', '#', '\'']) && !line[word.end..].starts_with(['(', ':', '?', '<']);
+        let is_shorthand = !matches!(self.package.extension, "go" | "java")
+            && !line[..word.start].ends_with(['.', ':', '#', '\''])
+            && !line[word.end..].starts_with(['(', ':', '?', '<']);
         let spelled = if is_shorthand { format!("{new}: {old}") } else { new.to_owned() };
         text.replace_range(start + word.start..start + word.end, &spelled);
         self.project.write(&error.at.0, text);
@@ -85,7 +94,9 @@ impl<'a> Judge<'a> {
         let outside = self.project.user_home();
         let words = match self.package.extension {
             "rs" => "cargo check --quiet --message-format=short",
-            "ts" => "tsc --pretty false",
+            "ts" | "js" => "tsc --pretty false",
+            "go" => r"go build -gcflags=-e ./... 2>&1 | sed -E 's,^\./,,; s,^([^ ]+:[0-9]+:[0-9]+): ,\1: error ,'",
+            "java" => JAVAC,
             _ => "pytest -q -p shim -p no:cacheprovider --tb=no -rfE -W ignore",
         };
         std::fs::write(outside.join("shim.py"), include_str!("shim.py")).unwrap();

@@ -1,6 +1,7 @@
 //! Seeded renames of members that have namesakes, judged by each package's compiler or tests; and `refs` beside `grep`.
 //!
 //! `STET_RENAMES` sets the renames in each package, `STET_SEED` their choice, and `STET_PACKAGES` the packages.
+//! `STET_PROJECTS` names a folder of Go, Java and JavaScript projects to add, which need no dependencies.
 
 mod bare;
 mod judge;
@@ -17,7 +18,7 @@ use stet_tests::lsp::{Lsp, uri};
 use stet_tests::report::{head, row, run_sections};
 
 use judge::{Judge, Verdict};
-use packages::{PACKAGES, Package};
+use packages::Package;
 
 const SEED: u64 = 18;
 const RENAMES: usize = 6;
@@ -50,54 +51,37 @@ fn main() {
 }
 
 fn accuracy() {
-    let titles = [
-        "Package",
-        "Server",
-        "Renames",
-        "Sure",
-        "Wrong",
-        "Doubtful",
-        "True uses only listed",
-        "Unlisted",
-        "Other errors",
-    ];
-    head(2, &titles);
+    let columns = "Package|Renames|Sure|Wrong|Unlisted|Doubtful|True uses among them|Other errors|Server|Doubtful with it|True uses among them|Missed by it alone";
+    head(1, &columns.split('|').collect::<Vec<_>>());
     let wanted = std::env::var("STET_PACKAGES").ok();
+    let is_wanted =
+        |package: &Package| wanted.as_ref().is_none_or(|names| names.split(',').any(|name| name == package.name));
+    let share = |part: usize, rest: usize| format!("{part} ({:.0}%)", 100.0 * part as f64 / (part + rest) as f64);
     let mut faults = 0;
-    for package in
-        PACKAGES.iter().filter(|it| wanted.as_ref().is_none_or(|names| names.split(',').any(|name| name == it.name)))
-    {
-        let (tallies, bare) = measure(package);
-        for (server, tally) in ["none", package.server[0]].into_iter().zip(&tallies) {
-            let share = 100.0 * tally.doubted as f64 / (tally.sure + tally.doubted) as f64;
-            let counts = [tally.renames, tally.sure, tally.wrong, tally.doubtful].map(|count| count.to_string());
-            let rest =
-                [format!("{} ({share:.0}%)", tally.doubted), tally.missed.to_string(), tally.indirect.to_string()];
-            row([package.name.to_owned(), server.to_owned()].into_iter().chain(counts).chain(rest));
-            faults += tally.wrong + tally.missed;
-        }
-        let (found, missed) =
-            (bare.0.to_string(), format!("{} ({:.0}%)", bare.1, 100.0 * bare.1 as f64 / (bare.0 + bare.1) as f64));
-        row([
-            package.name,
-            &format!("{} alone", package.server[0]),
-            &tallies[0].renames.to_string(),
-            &found,
-            "",
-            "",
-            "",
-            &missed,
-            "",
-        ]);
+    for package in packages::all().into_iter().filter(is_wanted) {
+        let ([alone, helped], bare) = measure(&package);
+        let (wrong, missed) = (alone.wrong + helped.wrong, alone.missed + helped.missed);
+        let counts = [alone.renames, alone.sure, wrong, missed, alone.doubtful].map(|count| count.to_string());
+        let own = [share(alone.doubted, alone.sure), alone.indirect.to_string()];
+        let server = package.server().first().zip(bare).map(|(server, (found, missed))| {
+            [
+                (*server).to_owned(),
+                helped.doubtful.to_string(),
+                share(helped.doubted, helped.sure),
+                share(missed, found),
+            ]
+        });
+        row([package.name].into_iter().chain(counts).chain(own).chain(server.unwrap_or_default()));
+        faults += wrong + missed;
     }
     assert_eq!(faults, 0, "a sure use was wrong, or a true use was neither changed nor listed");
 }
 
 /// Without the server and with it; and how many of the true uses' lines the bare server finds and misses.
-fn measure(package: &Package) -> ([Tally; 2], (usize, usize)) {
+fn measure(package: &Package) -> ([Tally; 2], Option<(usize, usize)>) {
     let project = package.project();
     let (original, judge) = (sources(&project.root(), package.extension), Judge::new(package, &project));
-    let mut clients = ["off", package.server[0]].map(|server| {
+    let mut clients = ["off", package.server().first().unwrap_or(&"off")].map(|server| {
         let mut command = project.command(&["lsp"]);
         packages::with_servers(&mut command).env("STET_SERVERS", server).env("STET_SERVER_WAIT", "40");
         Lsp::with(command, json!({ "rootUri": uri(&project.root()) }))
@@ -154,7 +138,7 @@ fn measure(package: &Package) -> ([Tally; 2], (usize, usize)) {
         }
     }
     drop(clients);
-    (tallies, bare::coverage(package, &project, &truths))
+    (tallies, package.server().first().map(|_| bare::coverage(package, &project, &truths)))
 }
 
 /// The members whose name another type of the package also has, shuffled.
@@ -168,7 +152,7 @@ fn members(files: &[(String, String)]) -> Vec<Member> {
             if (symbol.kind == SymbolKind::Method || is_field)
                 && !name.starts_with("__")
                 && name != "constructor"
-                && !name.starts_with(char::is_uppercase)
+                && (file.ends_with(".go") || !name.starts_with(char::is_uppercase))
             {
                 let (line, column) =
                     (source.text().line_of(symbol.name.start), source.text().before_on_line(symbol.name.start).len());

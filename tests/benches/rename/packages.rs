@@ -3,33 +3,41 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use stet_tests::corpus::{Registry, fetch, tools};
+use stet_tests::corpus::{Registry, fetch, sources, tools};
 use stet_tests::{Project, Run};
 
 pub struct Package {
-    pub name: &'static str,
-    version: &'static str,
+    pub name: String,
+    origin: Origin,
     pub extension: &'static str,
-    pub server: &'static [&'static str],
 }
 
-const fn package(name: &'static str, version: &'static str, extension: &'static str) -> Package {
-    let server: &[&str] = match extension.as_bytes() {
-        b"py" => &["ty", "server"],
-        b"rs" => &["rust-analyzer"],
-        _ => &["tsc", "--lsp", "--stdio"],
-    };
-    Package { name, version, extension, server }
+enum Origin {
+    Version(&'static str),
+    Folder(PathBuf),
 }
 
-pub const PACKAGES: [Package; 6] = [
-    package("click", "8.1.8", "py"),
-    package("beautifulsoup4", "4.12.3", "py"),
-    package("indexmap", "2.7.1", "rs"),
-    package("regex-syntax", "0.8.5", "rs"),
-    package("@tanstack/query-core", "5.69.0", "ts"),
-    package("rxjs", "7.8.0", "ts"),
+const PUBLISHED: [(&str, &str, &str); 6] = [
+    ("click", "8.1.8", "py"),
+    ("beautifulsoup4", "4.12.3", "py"),
+    ("indexmap", "2.7.1", "rs"),
+    ("regex-syntax", "0.8.5", "rs"),
+    ("@tanstack/query-core", "5.69.0", "ts"),
+    ("rxjs", "7.8.0", "ts"),
 ];
+
+/// The published ones, and the Go, Java and JavaScript projects in the folder that `STET_PROJECTS` names.
+pub fn all() -> Vec<Package> {
+    let published = PUBLISHED.map(|(name, version, extension)| (name.to_owned(), Origin::Version(version), extension));
+    let folders = std::env::var_os("STET_PROJECTS").into_iter().flat_map(|all| std::fs::read_dir(all).unwrap());
+    let mut folders: Vec<PathBuf> = folders.map(|entry| entry.unwrap().path()).collect();
+    folders.sort();
+    let own = folders.into_iter().map(|folder| {
+        let extension = ["go", "java", "js"].into_iter().max_by_key(|each| sources(&folder, each).len()).unwrap();
+        (folder.file_name().unwrap().display().to_string(), Origin::Folder(folder), extension)
+    });
+    published.into_iter().chain(own).map(|(name, origin, extension)| Package { name, origin, extension }).collect()
+}
 
 const TSCONFIG: &str = r#"{
   "compilerOptions": { "strict": true, "noEmit": true, "target": "es2022", "module": "preserve", "types": [] },
@@ -37,28 +45,49 @@ const TSCONFIG: &str = r#"{
   "exclude": ["**/__tests__"]
 }"#;
 
+const JSCONFIG: &str = r#"{
+  "compilerOptions": { "checkJs": true, "strict": false, "noEmit": true, "target": "es2022", "module": "preserve", "types": [] }
+}"#;
+
 impl Package {
+    /// Its program and arguments. Java has none.
+    pub fn server(&self) -> &'static [&'static str] {
+        match self.extension {
+            "py" => &["ty", "server"],
+            "rs" => &["rust-analyzer"],
+            "go" => &["gopls"],
+            "java" => &[],
+            _ => &["tsc", "--lsp", "--stdio"],
+        }
+    }
+
     pub fn project(&self) -> Project {
         let project = Project::with(&[]);
-        match self.extension {
-            "ts" => {
-                crate::copy(&fetch(Registry::Npm, self.name, self.version).join("src"), &project, "src/");
+        match (&self.origin, self.extension) {
+            (Origin::Folder(folder), extension) => {
+                crate::copy(folder, &project, "");
+                (extension == "js").then(|| project.write("tsconfig.json", JSCONFIG));
+            }
+            (Origin::Version(version), "ts") => {
+                crate::copy(&fetch(Registry::Npm, &self.name, version).join("src"), &project, "src/");
                 _ = std::fs::remove_dir_all(project.path("src/__tests__"));
                 project.write("tsconfig.json", TSCONFIG);
             }
-            "rs" => _ = crate::copy(&fetch(Registry::Crates, self.name, self.version), &project, ""),
-            _ => _ = crate::copy(&self.source_distribution(), &project, ""),
+            (Origin::Version(version), "rs") => {
+                _ = crate::copy(&fetch(Registry::Crates, &self.name, version), &project, "")
+            }
+            (Origin::Version(version), _) => _ = crate::copy(&self.source_distribution(version), &project, ""),
         }
         project
     }
 
     /// A wheel has no tests.
-    fn source_distribution(&self) -> PathBuf {
-        let folder = tools().join("corpus/sdist").join(format!("{}-{}", self.name, self.version));
+    fn source_distribution(&self, version: &str) -> PathBuf {
+        let folder = tools().join("corpus/sdist").join(format!("{}-{version}", self.name));
         if !folder.is_dir() {
             let download = "mkdir -p \"$0\" && cd \"$0\" && python3 -m pip download -q --no-deps --no-binary \"$1\" \"$1==$2\" && tar -xzf \"$1-$2.tar.gz\"";
             let mut shell = Command::new("sh");
-            shell.args(["-c", download]).arg(folder.parent().unwrap()).args([self.name, self.version]);
+            shell.args(["-c", download]).arg(folder.parent().unwrap()).args([&self.name, version]);
             Run::of(shell, "").ok();
         }
         folder
@@ -75,6 +104,7 @@ pub fn with_servers(command: &mut Command) -> &mut Command {
             std::env::var_os(variable).unwrap_or_else(|| std::env::home_dir().unwrap().join(folder).into()),
         );
     }
+    command.env("GOCACHE", tools().join("language-servers/go-cache")).env("GOPROXY", "off");
     command.env("RUST_SRC_PATH", tools().join("language-servers/rust/library"));
     command.env("PATH", std::env::join_paths(folders).unwrap())
 }

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 use stet_core::{Source, Text, detect_language};
 
 use super::Registry::{self, Crates, Npm, PyPi};
-use super::clones::{self, Sample};
+use super::clones;
+pub use super::clones::Sample;
 use super::{Change, Releases, STANDARD, fetch, sources};
 use crate::Run;
 
