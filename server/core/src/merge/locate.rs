@@ -89,8 +89,7 @@ impl<'a> Locator<'a> {
     /// A place in the layout before `token`, which must be the same beside one of its neighbours.
     fn in_gap(&self, token: usize, range: &Range<usize>) -> Option<Range<usize>> {
         let (old, new, gap) = (&self.old, &self.new, self.old.gap(token));
-        let before = token.checked_sub(1).map_or(Some(0), |at| Some(self.matching.new_token(at)? + 1));
-        let after = if token == old.tokens.len() { Some(new.tokens.len()) } else { self.matching.new_token(token) };
+        let [before, after] = self.matching.sides_of(token..token);
         let (head, tail) = (&old.text[gap.start..range.end], &old.text[range.start..gap.end]);
         let from_start = before
             .map(|at| new.gap(at))

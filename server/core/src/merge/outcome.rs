@@ -1,7 +1,8 @@
-//! What becomes of one change: it lands, or it conflicts for a reason.
+//! What becomes of one hunk: it is spliced into the live text, or it conflicts for a reason.
 
 use std::ops::Range;
 
+use super::hunks::Hunk;
 use crate::edit::Replacement;
 
 /// A way to merge where whole lines conflict.
@@ -13,33 +14,27 @@ pub enum Step {
     Lists,
 }
 
-/// Bytes of the live text, and what to put in their place.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Landing {
-    pub bytes: Range<usize>,
-    pub text: String,
-    /// The runs of our tokens that `text` holds.
-    pub tokens: Vec<Range<usize>>,
+/// A hunk, or a part of one, with its place in the live text.
+#[derive(Debug, Clone)]
+pub struct Splice {
+    pub hunk: Hunk,
+    /// The live tokens that stand for its old ones, or the point where its new ones go.
+    pub place: Range<usize>,
+    /// The live node whose margin shows that of its lines.
+    pub beside: usize,
     pub step: Option<Step>,
-    /// The index of its change.
-    pub change: usize,
 }
 
-impl Landing {
-    pub fn new(bytes: Range<usize>, text: String, tokens: Range<usize>) -> Self {
-        Self { bytes, text, tokens: vec![tokens], ..Self::default() }
-    }
-
-    pub fn replacement(&self) -> Replacement {
-        Replacement::new(self.bytes.clone(), self.text.as_str())
-    }
-
-    pub fn by(self, step: Option<Step>) -> Self {
-        Self { step, ..self }
-    }
+/// A replacement in the live text, and the hunks that it makes.
+pub struct Printed {
+    pub replacement: Replacement,
+    pub made: Vec<(Hunk, Option<Step>)>,
 }
 
-/// Why a change cannot land.
+/// Each hunk that cannot land, and why.
+pub type Faults = Vec<(Hunk, Reason)>;
+
+/// Why a hunk cannot land.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Reason {
     #[error("changed since")]

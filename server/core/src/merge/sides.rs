@@ -3,74 +3,40 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
-use super::history::KeptLines;
 use super::matching::{self, Matching};
 use super::outcome::Reason;
-use super::version::{Kind, ROOT, Version};
+use super::version::{Kind, Version};
 
 /// No more of what stands in a change's place is looked at, so that many conflicts take linear time.
 const MOST_NEW_TOKENS: usize = 1_000;
+
+/// Indexes into a table with an entry for each version.
+pub const BASE: usize = 0;
+pub const OURS: usize = 1;
+pub const LIVE: usize = 2;
 
 pub struct Sides<'a> {
     pub base: &'a Version<'a>,
     pub ours: &'a Version<'a>,
     pub live: &'a Version<'a>,
-    pub base_to_ours: Matching,
-    pub base_to_live: Matching,
+    pub base_to_ours: &'a Matching,
+    pub base_to_live: &'a Matching,
     /// Whether logged edits made all of the live text, so that nothing about it is a guess.
     pub is_logged: bool,
     ours_to_live: OnceCell<Matching>,
     /// The tokens of the snapshot that the live text still has.
     remaining: OnceCell<Vec<usize>>,
-    /// In our text and in the live one.
-    unbalanced: [Vec<Range<usize>>; 2],
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(
-        [base, ours, live]: [&'a Version<'a>; 3],
-        by_us: &KeptLines,
-        by_them: Option<&KeptLines>,
-        is_logged: bool,
-    ) -> Self {
-        let (base_to_ours, base_to_live) =
-            (matching::between(base, ours, Some(by_us)).in_order(), matching::between(base, live, by_them));
-        let in_base = base.unmatched().len();
-        let unbalanced = [ours, live].map(|version| unbalanced(version, in_base));
-        Self {
-            base,
-            ours,
-            live,
-            base_to_ours,
-            base_to_live,
-            is_logged,
-            ours_to_live: OnceCell::new(),
-            remaining: OnceCell::new(),
-            unbalanced,
-        }
+    pub fn new([base, ours, live]: [&'a Version<'a>; 3], matchings: [&'a Matching; 2], is_logged: bool) -> Self {
+        let ([base_to_ours, base_to_live], ours_to_live, remaining) = (matchings, OnceCell::new(), OnceCell::new());
+        Self { base, ours, live, base_to_ours, base_to_live, is_logged, ours_to_live, remaining }
     }
 
     /// This shows what both sides did alike.
     pub fn ours_to_live(&self) -> &Matching {
         self.ours_to_live.get_or_init(|| matching::between(self.ours, self.live, None))
-    }
-
-    /// Whether the blocks round a token of ours and a live one can be compared. They can't where a bracket is left open.
-    pub fn has_blocks(&self, ours: usize, live: usize) -> bool {
-        !self
-            .unbalanced
-            .iter()
-            .zip([ours, live])
-            .any(|(runs, at)| runs.iter().any(|run| run.start <= at && at <= run.end))
-    }
-
-    /// Whether our token lies where a bracket is left open, while the live text has one open too.
-    pub fn are_both_open(&self, ours: usize) -> bool {
-        !self.unbalanced[1].is_empty() && !self.has_blocks(ours, usize::MAX)
-    }
-
-    pub fn are_balanced(&self) -> bool {
-        self.unbalanced.iter().all(Vec::is_empty)
     }
 
     /// Where a token of our text that both sides kept is in the live text.
@@ -121,54 +87,18 @@ impl<'a> Sides<'a> {
     }
 }
 
-/// Whether the tokens `old`, which are now `new`, have the neighbours that they had. A neighbour on another line, or in
-/// another item of a list, may differ.
+/// Whether the tokens `old`, which are now `new`, have the neighbours that they had. One on another line, or in another
+/// item of a list, may differ. A new bracket round them is no such boundary: `a` → `f(a)`.
 pub fn has_same_edges(
     matching: &Matching,
     (before, old): (&Version, &Range<usize>),
     (after, new): (&Version, &Range<usize>),
 ) -> bool {
-    let is_kept = |old: usize, new: usize| matching.new_token(old) == Some(new);
-    let starts = |version: &Version, at: usize| {
-        version.starts_line(at) || version.is(at - 1, Kind::Comma) || version.is(at, Kind::Comma)
+    let is_same = |was: usize, is: usize, now: Option<usize>, neighbour: usize| {
+        let is_bracket = after.is(neighbour, if neighbour < is { Kind::Open } else { Kind::Close });
+        let is_enclosed = is_bracket && matching.is_added(neighbour) && !after.starts_line(is);
+        now == Some(is) || before.is_boundary(was) && after.is_boundary(is) && !is_enclosed
     };
-    let ends = |version: &Version, at: usize| {
-        version.starts_line(at) || version.is(at, Kind::Comma) || version.is(at - 1, Kind::Comma)
-    };
-    // A bracket is the edge of an item too, unless it is new.
-    let is_bracket = |at: usize, kind: Kind| after.is(at, kind) && !matching.is_added(at);
-    let is_start_same = (starts(before, old.start) || before.is(old.start - 1, Kind::Open))
-        && (starts(after, new.start) || is_bracket(new.start - 1, Kind::Open))
-        || is_kept(old.start.wrapping_sub(1), new.start.wrapping_sub(1));
-    is_start_same
-        && ((ends(before, old.end) || before.is(old.end, Kind::Close))
-            && (ends(after, new.end) || is_bracket(new.end, Kind::Close))
-            || is_kept(old.end, new.end))
-}
-
-/// For each bracket with no mate, the tokens of the function round it, or else of its outermost statement.
-fn unbalanced(version: &Version, in_base: usize) -> Vec<Range<usize>> {
-    let brackets = Some(version.unmatched()).filter(|brackets| brackets.len() != in_base).unwrap_or_default();
-    let mut runs: Vec<_> = brackets
-        .into_iter()
-        .map(|at| {
-            let around = version.ancestors(version.owner(at)).filter(|&node| node != ROOT);
-            let node = around.clone().filter(|&node| version.nodes[node].is_local).last().or(around.last());
-            // A stray closing bracket at the top may belong to any block before it.
-            let tokens = &version.nodes[node.unwrap_or(ROOT)].tokens;
-            if version.spelling(at).starts_with([')', ']', '}']) && version.nodes[version.owner(at)].depth == 1 {
-                0..tokens.end
-            } else {
-                tokens.clone()
-            }
-        })
-        .collect();
-    runs.dedup_by(|next, kept| {
-        let joins = next.start <= kept.end;
-        if joins {
-            *kept = kept.start.min(next.start)..kept.end.max(next.end);
-        }
-        joins
-    });
-    runs
+    let [left, right] = matching.sides_of(old.clone());
+    is_same(old.start, new.start, left, new.start.wrapping_sub(1)) && is_same(old.end, new.end, right, new.end)
 }

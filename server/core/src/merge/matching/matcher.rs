@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::pairs::Matching;
 use crate::diff::align;
 use crate::merge::history::KeptLines;
-use crate::merge::version::{Kind, Version, hash};
+use crate::merge::version::{Kind, ROOT, Version, hash};
 
 pub struct Matcher<'a> {
     pub versions: [&'a Version<'a>; 2],
@@ -62,12 +62,15 @@ impl<'a> Matcher<'a> {
         true
     }
 
-    /// A word among look-alikes stays unpaired. Which of two commas is the new one makes no difference.
+    /// A word among look-alikes stays unpaired. Which of two dots is the new one makes no difference.
     pub fn align_tokens(&mut self, old: Range<usize>, new: Range<usize>) {
         let ids = [(0, &old), (1, &new)].map(|(side, tokens)| {
             let this = &*self;
             tokens.clone().map(move |at| this.versions[side].tokens[at].id ^ this.identity(side, &(at..at + 1)))
         });
+        if ids[0].clone().eq(ids[1].clone()) {
+            return old.zip(new).for_each(|(old, new)| self.found.link(old, new));
+        }
         let [one, other] = places(ids);
         for (at, (one, other)) in old.zip(one.into_iter().zip(other)) {
             match one {
@@ -80,13 +83,18 @@ impl<'a> Matcher<'a> {
     }
 
     /// A kept line that the blocks gave no partner, because the edit split its block or changed its name, is still itself.
-    pub fn pair_kept_lines(&mut self, kept: &KeptLines) {
+    /// Unless that `is_certain`, it can't be in a symbol other than the one that its own became.
+    pub fn pair_kept_lines(&mut self, kept: &KeptLines, is_certain: bool) {
         let [before, after] = self.versions;
         for (old, new) in kept_tokens(self.versions, kept) {
-            if old.clone().all(|at| self.found.new_token(at).is_none())
-                && new.clone().all(|at| self.found.old_token(at).is_none())
-            {
-                let nodes = (before.owner(old.start), after.owner(new.start));
+            let nodes = (before.owner(old.start), after.owner(new.start));
+            let agrees = || {
+                let [was, is] = [(before, nodes.0), (after, nodes.1)].map(|(version, node)| {
+                    version.ancestors(node).skip(1).find(|&node| version.nodes[node].name.is_some()).unwrap_or(ROOT)
+                });
+                self.found.new_node(was).map_or(self.found.old_node(is).is_none(), |now| now == is)
+            };
+            if self.found.is_free(0, old.clone()) && self.found.is_free(1, new.clone()) && (is_certain || agrees()) {
                 if before.head(nodes.0).start == old.start
                     && after.head(nodes.1).start == new.start
                     && self.found.new_node(nodes.0).or(self.found.old_node(nodes.1)).is_none()
@@ -192,7 +200,7 @@ fn kept_tokens<'a>(
                 |from: usize, line| version.tokens[from..].iter().take_while(|token| token.line() < line).count();
             let start = next[side] + count(next[side], line);
             next[side] = start + count(start, line + 1);
-            version.without_comma(start..next[side])
+            start..next[side]
         });
         (!old.is_empty() && !new.is_empty()).then_some((old, new))
     })

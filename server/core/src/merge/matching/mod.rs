@@ -15,6 +15,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use self::matcher::Matcher;
+pub use self::matcher::places;
 pub use self::pairs::Matching;
 use self::siblings::Siblings;
 use super::history::KeptLines;
@@ -38,8 +39,17 @@ pub fn between(old: &Version, new: &Version, kept: Option<&KeptLines>) -> Matchi
             }
         }
     }
-    kept.into_iter().for_each(|kept| matcher.pair_kept_lines(kept));
+    kept.into_iter().for_each(|kept| matcher.pair_kept_lines(kept, true));
     matcher.pair_brackets();
+    matcher.found
+}
+
+/// `found`, and what a line diff says of the lines that it left unpaired.
+pub fn by_lines(old: &Version, new: &Version, lines: &KeptLines, found: Option<&Matching>) -> Matching {
+    let mut matcher = Matcher::new([old, new], None);
+    matcher.found = found.cloned().unwrap_or(matcher.found);
+    matcher.found.link_nodes(ROOT, ROOT);
+    matcher.pair_kept_lines(lines, found.is_none());
     matcher.found
 }
 
@@ -57,10 +67,6 @@ impl Matcher<'_> {
             } else {
                 self.pair_insides(old, new);
             }
-        }
-        let commas = (before.code(old).end, after.code(new).end);
-        if before.nodes[old].tokens.end > commas.0 && after.nodes[new].tokens.end > commas.1 {
-            self.found.link(commas.0, commas.1);
         }
     }
 
@@ -104,15 +110,7 @@ impl Matcher<'_> {
             });
             match before.node.zip(after.node) {
                 Some((old, new)) if from == before.tokens && to == after.tokens => self.pair_nodes(old, new),
-                _ => {
-                    self.align_tokens(from.clone(), to.clone());
-                    let is_comma = |side: usize, at| {
-                        self.versions[side].is(at, Kind::Comma) && self.found.is_free(side, at..at + 1)
-                    };
-                    if is_comma(0, from.end) && is_comma(1, to.end) {
-                        self.found.link(from.end, to.end);
-                    }
-                }
+                _ => self.align_tokens(from, to),
             }
         }
     }
@@ -132,16 +130,24 @@ impl Matcher<'_> {
             return siblings.items[side][at].tokens.clone();
         }
         let mut wanted: FxHashMap<u64, usize> = FxHashMap::default();
-        self.versions[1 - side].ids(other.clone()).for_each(|id| *wanted.entry(id).or_default() += 1);
+        self.versions[1 - side].tokens[other.clone()]
+            .iter()
+            .for_each(|token| *wanted.entry(token.id).or_default() += 1);
         let (mut common, mut best, mut done) = (0, (0.0, at), start);
         for next in (at..).take_while(|&next| next == at || siblings.is_free(side, next)) {
             let tokens = done..siblings.items[side][next].tokens.end;
             done = tokens.end;
-            if next > at && tokens.end - start > 4 * other.len() {
+            let is_foreign = || {
+                let is_statement = siblings.items[side][next].node.is_some_and(|node| version.statement(node) == node);
+                is_statement
+                    && wanted.get(&version.tokens[tokens.start].id).is_none_or(|&count| count == 0)
+                    && !siblings.items[side][next].is_wrapped
+            };
+            if next > at && (tokens.end - start > 4 * other.len() || is_foreign()) {
                 break;
             }
-            for id in version.ids(tokens.clone()) {
-                if let Some(count) = wanted.get_mut(&id).filter(|count| **count > 0) {
+            for token in &version.tokens[tokens.clone()] {
+                if let Some(count) = wanted.get_mut(&token.id).filter(|count| **count > 0) {
                     (*count, common) = (*count - 1, common + 1);
                 }
             }

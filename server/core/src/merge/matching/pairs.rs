@@ -7,6 +7,7 @@ use crate::diff::align::heaviest_rising;
 const NONE: u32 = u32::MAX;
 
 /// Each table is indexed by side: 0 for the old version and 1 for the new.
+#[derive(Clone)]
 pub struct Matching {
     tokens: [Vec<u32>; 2],
     nodes: [Vec<u32>; 2],
@@ -83,6 +84,12 @@ impl Matching {
         let start = self.new_token(old.start).filter(|_| !old.is_empty())?;
         let run = start..start + old.len();
         old.zip(run.clone()).all(|(old, new)| self.new_token(old) == Some(new)).then_some(run)
+    }
+
+    /// The new points just after the token before `old`, and just before the token after it. A text's ends stay its ends.
+    pub fn sides_of(&self, old: Range<usize>) -> [Option<usize>; 2] {
+        let left = old.start.checked_sub(1).map_or(Some(0), |at| Some(self.new_token(at)? + 1));
+        [left, if old.end == self.moved.len() { Some(self.tokens[1].len()) } else { self.new_token(old.end) }]
     }
 
     pub fn is_doubtful(&self, old: usize) -> bool {

@@ -172,8 +172,8 @@ fn the_same_or_touching_tokens_conflict() {
 #[test]
 fn items_added_to_one_list_are_all_kept_once() {
     check("rs", "use a::{x, y«⇒, q»};\n", "use a::{x, y, p};\n", "use a::{x, y, p, q};\n", &[Lists]);
-    check("rs", "use a::{x, y«⇒, p, q»};\n", "use a::{p, x, y};\n", "use a::{p, x, y, q};\n", &[Lists]);
-    check("rs", "use a::«x⇒{x, q}»;\n", "use a::{x, p};\n", "use a::{x, p, q};\n", &[Lists]);
+    lands("rs", "use a::{x, y«⇒, p, q»};\n", "use a::{p, x, y};\n", "use a::{p, x, y, q};\n");
+    lands("rs", "use a::«x⇒{x, q}»;\n", "use a::{x, p};\n", "use a::{x, p, q};\n");
     check(
         "py",
         "from a import x«⇒, q»\n",

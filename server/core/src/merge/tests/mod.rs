@@ -6,15 +6,18 @@ mod finer;
 mod homes;
 mod kinds;
 mod lines;
+mod lists;
 mod locate;
 mod properties;
 mod trees;
 mod twins;
 
+use std::ops::Range;
 use std::path::Path;
 
+use super::outcome::Reason;
 use super::*;
-use crate::{Replacement, Text, detect_language};
+use crate::{Lines, Replacement, Text, detect_language};
 
 fn source(extension: &str, text: &str) -> Source {
     Source::new(Text::new(text), detect_language(Path::new(&format!("file.{extension}")), ""))

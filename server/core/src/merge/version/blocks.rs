@@ -23,6 +23,8 @@ pub struct Node {
     pub parent: usize,
     pub children: Vec<usize>,
     pub depth: usize,
+    /// The last run of its parent's own tokens before it: the head, or an `else`.
+    pub clause: Range<usize>,
     /// The bytes of its name, and an id for the name, if it is a symbol or a section.
     pub name: Option<(Range<usize>, u64)>,
     /// Whether it only adds to a type that is defined elsewhere.
@@ -78,7 +80,17 @@ pub fn of(source: &Source, tokens: &[Token], spacing: Spacing) -> Vec<Node> {
         while definitions.next_if(|each| each.span.start < row.start).is_some() {}
         builder.add(row.clone(), width, definitions.next_if(|each| each.span.start == row.start));
     }
-    builder.nodes
+    let mut nodes = builder.nodes;
+    for parent in 1..nodes.len() {
+        let (mut clause, mut end) = (0..0, nodes[parent].tokens.start);
+        for child in nodes[parent].children.clone() {
+            if end < nodes[child].tokens.start {
+                clause = end..nodes[child].tokens.start;
+            }
+            (nodes[child].clause, end) = (clause.clone(), nodes[child].tokens.end);
+        }
+    }
+    nodes
 }
 
 fn symbols(source: &Source, tokens: &[Token]) -> Vec<Definition> {
@@ -235,7 +247,7 @@ impl Builder<'_> {
         let follows_children = node.children.len() > top.closed;
         let is_end_word = self.spacing != Spacing::Indented
             && matches!(tokens, [first, rest @ ..] if first.kind == Kind::Keyword
-                && rest.iter().all(|each| matches!(each.kind, Kind::Close | Kind::Comma)));
+                && rest.iter().all(|each| each.kind == Kind::Close));
         let last = &self.tokens[row.start - 1];
         let opens_body =
             line.trim_ascii_end() == "{" && (last.is_word() || self.text[last.bytes()].ends_with([')', '>']));

@@ -82,8 +82,22 @@ impl<'a> Brackets<'a> {
     }
 
     /// Whether a comma that is not layout parts two items, as that of the tuple `(a,)` does not.
-    pub fn is_separator(&self, at: usize) -> bool {
-        self.mark(at) == "," && !matches!(self.mark_after(at), ")" | "]")
+    pub fn is_separator(&self, at: usize, language: &Language) -> bool {
+        self.mark(at) == "," && (language.spacing == Spacing::Literal || !matches!(self.mark_after(at), ")" | "]"))
+    }
+
+    /// The brackets of `(a, b)` and `x[a, b]`, but not of `f(a, b)` or `[a, b]`.
+    fn may_be_tuple(&self, opener: usize) -> bool {
+        let follows_value = self.before(opener).is_some_and(|before| {
+            self.tokens[before].kind == TokenKind::Identifier
+                || matches!(self.mark(before), ")" | "]" | ">")
+                || &self.text[self.tokens[before].range()] == "import"
+        });
+        match self.mark(opener) {
+            "(" => !follows_value && self.mark_before(opener) != "!",
+            "[" => follows_value,
+            _ => false,
+        }
     }
 
     /// The spelling of punctuation, and nothing for any other token.
@@ -131,18 +145,8 @@ impl<'a> Brackets<'a> {
     fn is_trailing_comma(&self, at: usize) -> bool {
         match (self.mark_after(at), self.openers[at]) {
             (")" | "]" | "}", Some(opener)) => {
-                let opener = opener as usize;
-                let follows_value = self.before(opener).is_some_and(|before| {
-                    self.tokens[before].kind == TokenKind::Identifier
-                        || matches!(self.mark(before), ")" | "]" | ">")
-                        || &self.text[self.tokens[before].range()] == "import"
-                });
-                let may_be_tuple = match self.mark(opener) {
-                    "(" => !follows_value && self.mark_before(opener) != "!",
-                    "[" => follows_value,
-                    _ => false,
-                };
-                !may_be_tuple || self.rest_of_list(opener).find(|&each| self.mark(each) == ",") != Some(at)
+                let first_comma = || self.rest_of_list(opener as usize).find(|&each| self.mark(each) == ",");
+                !self.may_be_tuple(opener as usize) || first_comma() != Some(at)
             }
             (">", _) => true,
             // A `where` clause, before the body.

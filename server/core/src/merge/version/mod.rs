@@ -62,14 +62,19 @@ impl<'a> Version<'a> {
         hasher.finish()
     }
 
+    /// The same for the same code.
     pub fn ids(&self, tokens: Range<usize>) -> impl Iterator<Item = u64> {
-        self.tokens[tokens].iter().map(|token| token.id)
+        self.tokens[tokens].iter().enumerate().map(|(at, token)| token.id ^ u64::from(at > 0 && token.follows_comma))
     }
 
     /// The indexes of the names, numbers and strings among `tokens`, or of them all if there is none.
     pub fn words(&self, tokens: Range<usize>) -> impl Iterator<Item = usize> {
         let has_words = self.tokens[tokens.clone()].iter().any(Token::is_word);
         tokens.filter(move |&at| !has_words || self.tokens[at].is_word())
+    }
+
+    pub fn unquoted_words(&self, tokens: Range<usize>) -> Vec<&'a str> {
+        self.words(tokens).map(|at| self.spelling(at).trim_matches(['"', '\''])).collect()
     }
 
     pub fn spelling(&self, token: usize) -> &'a str {
@@ -95,8 +100,9 @@ impl<'a> Version<'a> {
         self.tokens.partition_point(|token| token.bytes().start < offset)
     }
 
-    pub fn tokens_on(&self, lines: &Range<usize>) -> Range<usize> {
-        let bytes = self.text.bytes_of(lines);
+    /// The tokens on the lines from that of `first` to that of `last`.
+    pub fn lines_round(&self, first: usize, last: usize) -> Range<usize> {
+        let bytes = self.text.bytes_of(&(self.line(first)..self.text.line_count().min(self.line(last)) + 1));
         self.token_from(bytes.start)..self.token_from(bytes.end)
     }
 
@@ -119,24 +125,39 @@ impl<'a> Version<'a> {
         indentation(self.text.line(self.line(token)))
     }
 
-    /// What is left of the line after the token before `token`.
-    pub fn tail_before(&self, token: usize) -> &'a str {
-        self.text[self.gap(token).start..self.text.len()].split('\n').next().unwrap_or_default()
-    }
-
-    /// Whether a comma, needed or not, comes just before `token`.
+    /// Whether a comma parts the code from `token` on from that before it.
     pub fn follows_comma(&self, token: usize) -> bool {
-        let code = (0..token.min(self.tokens.len())).rfind(|&at| !self.tokens[at].is_comment);
-        code.is_some_and(|last| self.is(last, Kind::Comma) || self.text[self.gap(last + 1)].contains(','))
+        self.tokens[token..].iter().find(|each| !each.is_comment).is_some_and(|next| next.follows_comma)
     }
 
-    pub fn without_comma(&self, tokens: Range<usize>) -> Range<usize> {
-        tokens.start..tokens.end - usize::from(tokens.len() > 1 && self.is(tokens.end - 1, Kind::Comma))
+    /// Whether `token` may be the first of a list, as `a` is in `f(a)` and `import a`.
+    pub fn starts_list(&self, token: usize) -> bool {
+        let last = self.tokens[..token].iter().rfind(|each| !each.is_comment);
+        let opens = |last: &Token| last.kind == Kind::Open || last.kind == Kind::Keyword && last.opener().is_none();
+        last.is_some_and(opens) && !self.follows_comma(token)
     }
 
-    /// A node's tokens without the comma after it, which comes and goes with its place in a list.
+    /// Whether a line, an item or a comment starts at `token`, so that what is before it may change by itself.
+    pub fn is_boundary(&self, token: usize) -> bool {
+        let (Some(last), Some(next)) = (self.tokens.get(token.wrapping_sub(1)), self.tokens.get(token)) else {
+            return true;
+        };
+        let is_code = self.source.language().is_some_and(|language| language.is_code()) && !last.is_comment;
+        let goes_on = is_code && matches!(self.spelling(token - 1), "&&" | "||" | "|" | "\\");
+        next.starts_line() && !goes_on
+            || next.follows_comma
+            || next.kind == Kind::Close
+            || last.kind == Kind::Open
+            || next.is_comment && !last.is_comment
+    }
+
+    /// The innermost opening bracket round the point before `token`.
+    pub fn opener(&self, token: usize) -> Option<usize> {
+        self.tokens.get(token)?.opener()
+    }
+
     pub fn code(&self, node: usize) -> Range<usize> {
-        self.without_comma(self.nodes[node].tokens.clone())
+        self.nodes[node].tokens.clone()
     }
 
     /// The runs of a node's tokens that are in none of its children.
@@ -156,11 +177,16 @@ impl<'a> Version<'a> {
     pub fn signature(&self, node: usize) -> Option<u64> {
         let (head, &first) = (self.head(node), self.nodes[node].children.first()?);
         let has_words = self.tokens[head.clone()].iter().any(Token::is_word);
-        Some(hash((self.hash(head), (!has_words).then(|| self.hash(self.without_comma(self.head(first)))))))
+        Some(hash((self.hash(head), (!has_words).then(|| self.hash(self.head(first))))))
     }
 
     /// What `tokens` give a value to: the `x` of `x = 1`, or the `"k"` of `"k": 1`.
     pub fn key(&self, tokens: Range<usize>) -> Option<Range<usize>> {
+        // A link's definition in Markdown.
+        if self.spelling(tokens.start) == "[" && self.spacing == Spacing::Literal && self.starts_line(tokens.start) {
+            let end = tokens.clone().take(MOST_KEY_TOKENS).find(|&at| self.spelling(at) == "]")? + 1;
+            return (self.spelling(end) == ":").then_some(tokens.start..end);
+        }
         let is_name = |first: &&Token| first.is_word() || &self.text[first.bytes()] == "$";
         let first = self.tokens.get(tokens.start).filter(|first| is_name(first) && !first.is_comment)?;
         let is_code =
@@ -214,8 +240,7 @@ impl<'a> Version<'a> {
     pub fn whole_nodes(&self, tokens: &Range<usize>) -> Option<Vec<usize>> {
         let nodes = self.nodes_in(tokens.clone());
         let covered: usize = nodes.iter().map(|&node| self.nodes[node].tokens.len()).sum();
-        let last = &self.nodes[*nodes.last()?].tokens;
-        (covered - last.end.saturating_sub(tokens.end) == tokens.len()).then_some(nodes)
+        (covered == tokens.len() && covered > 0).then_some(nodes)
     }
 
     /// The statement that `node` is, or is a wrapped line of.
@@ -251,12 +276,19 @@ impl<'a> Version<'a> {
             .is_some_and(|&last| self.statement(last) == last && self.nodes[last].tokens.start >= self.head(node).end)
     }
 
-    /// Whether a node is an item of a list with commas.
-    pub fn is_item(&self, node: usize) -> bool {
-        let tokens = &self.nodes[node].tokens;
-        self.tokens[tokens.start].opener().is_some()
-            && !self.is_comment(node)
-            && (self.follows_comma(tokens.end) || self.follows_comma(tokens.start))
+    /// Whether `tokens` are whole items of a list with commas.
+    pub fn are_items(&self, tokens: &Range<usize>) -> bool {
+        let (is_later, has_more) = (self.follows_comma(tokens.start), self.follows_comma(tokens.end));
+        let is_last =
+            self.is(tokens.end, Kind::Close) || self.starts_line(tokens.end) && self.opener(tokens.start).is_none();
+        (is_later && (has_more || is_last) || has_more && self.starts_list(tokens.start))
+            && self.opener(tokens.start) == self.opener(tokens.end)
+            && !self.tokens[tokens.clone()].iter().all(|token| token.is_comment)
+    }
+
+    /// Whether a node is an import or the like, whose names have no order.
+    pub fn is_import(&self, node: usize) -> bool {
+        self.nodes[node].name.is_none() && self.is_declaration(node)
     }
 
     /// Whether a node means the same wherever it stands among its siblings, and once is enough: a symbol, or a plain
@@ -271,13 +303,10 @@ impl<'a> Version<'a> {
         this.name.is_some() || is_member && is_plain && (self.is(first, Kind::Keyword) || is_directive)
     }
 
-    /// The brackets that have no mate.
-    pub fn unmatched(&self) -> Vec<usize> {
-        let is_bracket = |&at: &usize| {
-            self.is(at, Kind::Mark)
-                && !self.tokens[at].is_comment
-                && matches!(self.spelling(at), "(" | ")" | "[" | "]" | "{" | "}")
-        };
-        (0..self.tokens.len()).filter(|_| self.spacing != Spacing::Literal).filter(is_bracket).collect()
+    /// Whether a bracket has no mate, as while someone types.
+    pub fn is_unbalanced(&self) -> bool {
+        let is_bracket = |token: &Token| matches!(&self.text[token.bytes()], "(" | ")" | "[" | "]" | "{" | "}");
+        self.spacing != Spacing::Literal
+            && self.tokens.iter().any(|token| token.kind == Kind::Mark && !token.is_comment && is_bracket(token))
     }
 }

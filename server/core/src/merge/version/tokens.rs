@@ -1,8 +1,10 @@
 //! The one equality: two stretches of text are the same if their tokens have the same ids.
 //!
-//! Strings are exact, a number or a version is one token, and layout is left out.
+//! Strings are exact, and a number or a version is one token. Layout is left out, and so is a comma, which comes and
+//! goes with an item's place in its list: the token after it only knows that it was there.
 
 use std::hash::{BuildHasher, Hash};
+use std::mem::take;
 use std::ops::Range;
 
 use rustc_hash::FxBuildHasher;
@@ -25,7 +27,6 @@ pub enum Kind {
     String,
     Open,
     Close,
-    Comma,
     /// Other punctuation.
     Mark,
 }
@@ -53,6 +54,8 @@ pub struct Token {
     pub position: Position,
     /// Part of a comment or a docstring.
     pub is_comment: bool,
+    /// Whether a comma parts it from the code before it.
+    pub follows_comma: bool,
 }
 
 impl Token {
@@ -94,7 +97,7 @@ pub fn spacing(source: &Source) -> Spacing {
 
 pub fn of(source: &Source) -> Vec<Token> {
     let (text, parsed) = (source.text(), source.tokens());
-    let mut reader = Reader { text, spacing: spacing(source), tokens: Vec::new(), line: 1, opener: None, wraps: false };
+    let mut reader = Reader::new(text, spacing(source));
     let Some(language) = source.language().filter(|_| !parsed.is_empty()) else {
         match text.len() {
             0..=MOST_SPLIT_BYTES => reader.prose(0..text.len(), false),
@@ -112,7 +115,9 @@ pub fn of(source: &Source) -> Vec<Token> {
         if gap.contains('\n') || at == 0 {
             reader.wraps = brackets.openers[at].is_some() || gap.trim_ascii_end().ends_with('\\') && optional[at - 1];
         }
-        if optional[at] {
+
+        if optional[at] || brackets.is_separator(at, language) {
+            reader.follows_comma |= !optional[at];
             continue;
         }
         reader.opener = open.last().map(|&at| at as u32);
@@ -125,11 +130,7 @@ pub fn of(source: &Source) -> Vec<Token> {
                 reader.word(range, Kind::Close, false);
                 (reader.tokens[first].mate, reader.tokens[mate].mate) = (Some(mate as u32), Some(first as u32));
             }
-            (TokenKind::Punctuation, _)
-                if brackets.is_separator(at) || spelling == "," && language.spacing == Spacing::Literal =>
-            {
-                reader.word(range, Kind::Comma, false)
-            }
+
             (TokenKind::Comment | TokenKind::Docstring, _) => {
                 reader.prose(range, true);
                 let last = reader.tokens.len().saturating_sub(1) as u32;
@@ -175,9 +176,15 @@ struct Reader<'a> {
     opener: Option<u32>,
     /// Whether the line goes on from the one before.
     wraps: bool,
+    /// For the next token of code.
+    follows_comma: bool,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(text: &'a Text, spacing: Spacing) -> Self {
+        let (tokens, opener) = (Vec::new(), None);
+        Self { text, spacing, tokens, line: 1, opener, wraps: false, follows_comma: false }
+    }
     fn push(&mut self, range: Range<usize>, kind: Kind, is_comment: bool, spelling: u64) {
         while self.text.line_start(self.line + 1) <= range.start {
             self.line += 1;
@@ -188,12 +195,17 @@ impl Reader<'_> {
             None if self.wraps && self.spacing == Spacing::Indented => Position::Wrapped,
             None => Position::First,
         };
-        let gap = before
-            .filter(|before| self.spacing == Spacing::Literal || is_comment && before.is_comment)
-            .map(|before| before.end as usize..range.start);
-        let id = hash((spelling, is_comment, gap.map_or(" ", |gap| &self.text[gap])));
+        let follows_comma = !is_comment && take(&mut self.follows_comma) && kind != Kind::Close;
+
+        let is_spaced = |before: &&Token| match self.spacing {
+            _ if is_comment => before.is_comment,
+            Spacing::Literal => !follows_comma && before.kind != Kind::Open && kind != Kind::Close,
+            _ => false,
+        };
+        let gap = before.filter(is_spaced).map_or(" ", |before| &self.text[before.end as usize..range.start]);
+        let (id, mate, opener) = (hash((spelling, is_comment, gap)), None, self.opener);
         let (start, end, line) = (range.start as u32, range.end as u32, self.line as u32);
-        self.tokens.push(Token { start, end, line, mate: None, opener: self.opener, id, kind, position, is_comment });
+        self.tokens.push(Token { start, end, line, mate, opener, id, kind, position, is_comment, follows_comma });
     }
 
     fn word(&mut self, range: Range<usize>, kind: Kind, is_comment: bool) {

@@ -6,20 +6,36 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use stet_grammars::{Optional, Spacing};
 
-use super::version::{Kind, ROOT, Version, hash};
+use super::origins::Origins;
+use crate::merge::outcome::{Faults, Reason};
+use crate::merge::version::{Kind, Version, hash};
 
-pub struct Defect {
+struct Defect {
     /// The same for the same defect in another version.
-    pub id: u64,
-    pub nodes: [usize; 2],
-    pub kind: Fault,
+    id: u64,
+    nodes: [usize; 2],
+    reason: Reason,
 }
 
-#[derive(Clone)]
-pub enum Fault {
-    DefinedTwice(Range<usize>),
-    Unreachable,
-    RunsOn,
+/// Each defect may be in `result` as often as the two sides together have it, and no more.
+pub fn new_in(origins: &Origins, result: &Version) -> Faults {
+    let found = of(result);
+    let mut counts: FxHashMap<u64, [usize; 4]> = FxHashMap::default();
+    found.iter().for_each(|defect| counts.entry(defect.id).or_default()[3] += 1);
+    for (side, version) in origins.versions.into_iter().enumerate().filter(|_| !found.is_empty()) {
+        of(version).iter().for_each(|defect| counts.entry(defect.id).or_default()[side] += 1);
+    }
+    let is_new = |defect: &&Defect| matches!(counts[&defect.id], [base, ours, live, merged] if merged > live + ours.saturating_sub(base));
+    // The others of its kind were there before.
+    let blamed = found
+        .iter()
+        .filter(is_new)
+        .flat_map(|defect| defect.nodes.map(|node| (origins.nearest(&result.code(node)), defect)));
+    blamed
+        .min_by_key(|((distance, _), _)| *distance)
+        .map(|((_, hunk), defect)| (hunk, defect.reason.clone()))
+        .into_iter()
+        .collect()
 }
 
 /// Whether a head such as `if (a)` has no braces, and so takes one statement, but has none or several under it.
@@ -56,13 +72,14 @@ fn imported(version: &Version, node: usize) -> impl Iterator<Item = usize> {
     let code = version.code(node);
     let ends_item = move |at: usize| {
         at + 1 == version.code(node).end
-            || matches!(version.spelling(at + 1), "," | "}" | ")" | ";")
+            || version.follows_comma(at + 1)
+            || matches!(version.spelling(at + 1), "}" | ")" | ";")
             || version.is(at + 2, Kind::String) && at + 3 == version.code(node).end
     };
     code.filter(move |&at| version.is(at, Kind::Name) && !version.tokens[at].is_comment && ends_item(at))
 }
 
-pub fn of(version: &Version) -> Vec<Defect> {
+fn of(version: &Version) -> Vec<Defect> {
     let exits = version.source.language().map_or(&[][..], |language| language.exits);
     let is_exit = |node: usize| {
         let code = version.code(node);
@@ -86,7 +103,7 @@ pub fn of(version: &Version) -> Vec<Defect> {
     };
     let mut found: Vec<Defect> = (1..version.nodes.len())
         .filter(|&node| lacks_braces(version, node) || lacks_semicolon(version, node))
-        .map(|node| Defect { id: 1, nodes: [node; 2], kind: Fault::RunsOn })
+        .map(|node| Defect { id: 1, nodes: [node; 2], reason: Reason::Changed })
         .collect();
     // One statement may have several pairs of braces, and each has its own names.
     let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
@@ -101,7 +118,7 @@ pub fn of(version: &Version) -> Vec<Defect> {
                 .iter()
                 .all(|token| token.is_comment)
             {
-                found.push(Defect { id: 0, nodes: [pair[0], pair[1]], kind: Fault::Unreachable });
+                found.push(Defect { id: 0, nodes: [pair[0], pair[1]], reason: Reason::Unreachable });
             }
         }
         defined.clear();
@@ -110,18 +127,17 @@ pub fn of(version: &Version) -> Vec<Defect> {
             // `x = 1` may follow `x = 2`. But a key, a label, an attribute or `let x` stands once.
             let stands_once = |key: &Range<usize>| {
                 let is_long = version.words(key.clone()).count() > 1;
-                let is_attribute =
-                    this.parent != ROOT && version.spelling(version.head(this.parent).start).starts_with('<');
-                match version.has_body(node) {
-                    true => version.is_item(node) || is_long && is_label(node),
-                    false => {
-                        version.is_item(node)
-                            || is_long
-                            || is_attribute
-                            || version.spelling(key.end) == ":="
-                            || version.source.language().is_none()
+                let is_attribute = version.spelling(key.end) == "=" && version.gap(key.end).is_empty();
+                let is_item = version.opener(code.start).is_some() && version.are_items(&code);
+                let is_setting = version.spelling(key.end) == ":="
+                    || version.spelling(key.start) == "["
+                    || version.source.language().is_none();
+                is_item
+                    || if version.has_body(node) {
+                        is_long && is_label(node)
+                    } else {
+                        is_long || is_attribute || is_setting
                     }
-                }
             };
             let names = match (&this.name, version.key(code.clone()).filter(stands_once)) {
                 // A type has any number of `impl A`, but one `impl B for A`.
@@ -144,7 +160,11 @@ pub fn of(version: &Version) -> Vec<Defect> {
             };
             for (id, name) in names {
                 let first = defined.insert((id, version.tokens[code.start].opener()), node);
-                found.extend(first.map(|first| Defect { id, nodes: [first, node], kind: Fault::DefinedTwice(name) }));
+                found.extend(first.map(|first| Defect {
+                    id,
+                    nodes: [first, node],
+                    reason: Reason::Defined(version.text[name].to_owned()),
+                }));
             }
         }
     }

@@ -5,23 +5,21 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::changes::Hunk;
-use super::matching::similarity::Bag;
-use super::sides::{Sides, has_same_edges};
-use super::version::{Kind, Version};
+use crate::merge::hunks::Hunk;
+use crate::merge::matching::similarity::Bag;
+use crate::merge::sides::{BASE, LIVE, OURS, Sides, has_same_edges};
+use crate::merge::version::Kind;
 
 /// A word that is new in more places than this says nothing of where a line went.
 const MOST_PLACES: usize = 16;
-
-const BASE: usize = 0;
-const OURS: usize = 1;
-const LIVE: usize = 2;
 
 pub struct Already<'a> {
     sides: &'a Sides<'a>,
     kept: OnceCell<[Vec<(u32, u32)>; 3]>,
     /// The live tokens that only the other side added, by id.
     their_words: OnceCell<FxHashMap<u64, Vec<usize>>>,
+    /// The symbols that we add, by their code.
+    our_symbols: OnceCell<FxHashMap<u64, usize>>,
 }
 
 /// Where the live text has tokens that we add.
@@ -34,12 +32,12 @@ pub enum Found {
 
 impl<'a> Already<'a> {
     pub fn new(sides: &'a Sides<'a>) -> Self {
-        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new() }
+        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new(), our_symbols: OnceCell::new() }
     }
 
     pub fn has(&self, hunk: &Hunk) -> bool {
         let Sides { base, ours, .. } = self.sides;
-        let (old, new) = (without_commas(base, &hunk.old), without_commas(ours, &hunk.new));
+        let Hunk { old, new } = hunk.clone();
         if new.is_empty() {
             return self.lacks(old.clone()) && self.is_closed_up(&old, hunk.new.start);
         }
@@ -69,7 +67,9 @@ impl<'a> Already<'a> {
             .next()
             .filter(|_| live.starts_line(place.start) && ours.statement(node) == node);
         let Some(partner) = partner else {
-            return self.find(ours.code(node)).filter(|found| matches!(found, Found::Here(_)) || ours.is_item(node));
+            return self
+                .find(ours.code(node))
+                .filter(|found| matches!(found, Found::Here(_)) || ours.are_items(&ours.code(node)));
         };
         let is_sibling = self.sides.live_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent)
             && ours.tokens[ours.code(node).start].opener().and_then(|at| self.sides.live_token(at))
@@ -124,7 +124,7 @@ impl<'a> Already<'a> {
     /// The tokens that both sides kept and we did not move, in each version, with their index in the snapshot.
     fn kept_tokens(&self) -> [Vec<(u32, u32)>; 3] {
         let Sides { base, base_to_ours, base_to_live, .. } = self.sides;
-        let kept = (0..base.tokens.len()).filter(|&at| !base_to_ours.has_moved(at) && !base.is(at, Kind::Comma));
+        let kept = (0..base.tokens.len()).filter(|&at| !base_to_ours.has_moved(at));
         let places: Vec<_> =
             kept.filter_map(|at| Some([at, base_to_ours.new_token(at)?, base_to_live.new_token(at)?])).collect();
         [BASE, OURS, LIVE].map(|version| {
@@ -157,7 +157,18 @@ impl<'a> Already<'a> {
                 && base_to_live.new_token(at).is_none()
                 && base_to_ours.new_token(at).is_some_and(|new| self.sides.ours_to_live().new_token(new).is_none())
         };
-        if !base.words(old.clone()).all(|at| self.is_gone(at, &(0..0)) && !comes_back(at)) {
+        let is_put_back = |node: usize| {
+            let ours = self.sides.ours;
+            let symbols = self.our_symbols.get_or_init(|| {
+                let new = (0..ours.nodes.len())
+                    .filter(|&own| ours.nodes[own].name.is_some() && base_to_ours.old_node(own).is_none());
+                new.map(|own| (ours.hashes[own], own)).collect()
+            });
+            symbols.get(&base.hashes[node]).is_some_and(|&own| self.sides.ours_to_live().new_node(own).is_none())
+        };
+        if !base.words(old.clone()).all(|at| self.is_gone(at, &(0..0)) && !comes_back(at))
+            || base.nodes_in(old.clone()).into_iter().any(is_put_back)
+        {
             return false;
         }
         let their_words = self.their_words.get_or_init(|| {
@@ -184,23 +195,11 @@ impl<'a> Already<'a> {
 
     /// Whether nothing stands where `old` was, which is before our token `new`: a new line there may be its rewrite.
     fn is_closed_up(&self, old: &Range<usize>, new: usize) -> bool {
-        let Sides { base, ours, live, base_to_live, .. } = self.sides;
-        let shared = self.sides.ours_to_live();
-        let left =
-            (0..new).rfind(|&at| !ours.is(at, Kind::Comma)).map_or(Some(0), |at| Some(shared.new_token(at)? + 1));
-        let right = (new..ours.tokens.len())
-            .find(|&at| !ours.is(at, Kind::Comma))
-            .map_or(Some(live.tokens.len()), |at| shared.new_token(at));
-        if left
-            .zip(right)
-            .is_some_and(|(left, right)| left <= right && (left..right).all(|at| live.is(at, Kind::Comma)))
-        {
-            return true;
-        }
-        let is_whole = base.whole_nodes(old).is_some()
-            || base.starts_line(old.start) && (base.starts_line(old.end) || base.is(old.end, Kind::Comma));
-        let is_item = base.is(old.start.wrapping_sub(1), Kind::Comma) || base.is(old.end, Kind::Comma);
-        (is_whole || is_item) && !old.clone().any(|at| base_to_live.is_doubtful(at)) && self.is_all_ours(old)
+        let Sides { base, base_to_live, .. } = self.sides;
+        let [left, right] = self.sides.ours_to_live().sides_of(new..new);
+        let is_whole = base.is_boundary(old.start) && base.is_boundary(old.end);
+        left.is_some() && left == right
+            || is_whole && !old.clone().any(|at| base_to_live.is_doubtful(at)) && self.is_all_ours(old)
     }
 
     /// Whether every new statement where `old` was is one that we add too.
@@ -214,10 +213,4 @@ impl<'a> Already<'a> {
                     || base_to_live.old_node(live.owner(at)).is_none_or(|node| old.contains(&base.head(node).start)))
         })
     }
-}
-
-/// `tokens` without a comma at either end, unless that is all there is.
-pub fn without_commas(version: &Version, tokens: &Range<usize>) -> Range<usize> {
-    let tokens = version.without_comma(tokens.clone());
-    tokens.start + usize::from(tokens.len() > 1 && version.is(tokens.start, Kind::Comma))..tokens.end
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use stet_grammars::Spacing;
 
 use crate::merge::sides::Sides;
-use crate::merge::version::{Kind, Position, Version};
+use crate::merge::version::{Kind, Position, ROOT, Version};
 use crate::text::indentation;
 
 /// One step of indentation, and whether it is under a mark. Under YAML's `- ` a step keeps its size.
@@ -38,47 +38,41 @@ impl<'a> Margins<'a> {
         Self { sides, steps: OnceCell::new() }
     }
 
-    /// From a token that starts the same line, or its replacement, in the snapshot, our text and the live text.
-    pub fn anchor(&self, old: usize, new: usize, now: usize) -> Anchor<'a> {
-        let Sides { base, ours, live, base_to_live, .. } = self.sides;
-        if live.tokens.get(now).is_none_or(|token| token.position == Position::Verbatim) || old >= base.tokens.len() {
-            return Anchor(Vec::new());
-        }
-        // Both sides shifted the line, and into the same block: it is not shifted twice.
-        let is_made = new < ours.tokens.len() && ours.margin(new) != base.margin(old) && {
-            let [was, here, there] = [(base, old), (ours, new), (live, now)]
-                .map(|(version, at)| &version.nodes[version.statement(version.owner(at))]);
-            here.depth == there.depth
-                && (was.depth != here.depth || base.margin(old) != live.margin(now))
-                && self.sides.ours_to_live().new_node(here.parent) == Some(there.parent)
-        };
-        let (version, token, matching) =
-            if is_made { (*ours, new, self.sides.ours_to_live()) } else { (*base, old, base_to_live) };
-        let level = |from: usize, to: usize| {
-            Level(version.margin(from), live.margin(to).to_owned(), version.is(from, Kind::Mark))
-        };
-        let mut levels = vec![level(token, now)];
-        for node in version.ancestors(version.owner(token)).filter(|&node| version.nodes[node].depth > 0) {
-            let first = version.nodes[node].tokens.start;
-            let partner =
-                matching.new_node(node).filter(|_| version.margin(first).len() < levels[levels.len() - 1].0.len());
-            levels.extend(partner.map(|partner| level(first, live.nodes[partner].tokens.start)));
+    /// From the innermost live node round `node` that the snapshot or our text has too.
+    pub fn anchor(&self, node: usize) -> Anchor<'a> {
+        let Sides { base, ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let mut levels: Vec<Level> = Vec::new();
+        for now in live.ancestors(node).filter(|&now| now != ROOT) {
+            let (old, first) = (base_to_live.old_node(now), live.nodes[now].tokens.start);
+            let mut from = old.map(|old| (*base, base.nodes[old].tokens.start));
+            // If both sides shifted the line, and into the same block, it is not shifted twice.
+            if let Some((old, new)) = old.and_then(|old| Some((old, base_to_ours.new_node(old)?))) {
+                let [was, here, there] = [&base.nodes[old], &ours.nodes[new], &live.nodes[now]];
+                let margin = base.margin(was.tokens.start);
+                if margin != ours.margin(here.tokens.start)
+                    && here.depth == there.depth
+                    && (was.depth != here.depth || margin != live.margin(first))
+                    && self.sides.ours_to_live().new_node(here.parent) == Some(there.parent)
+                {
+                    from = Some((ours, here.tokens.start));
+                }
+            }
+            let level = from.map(|(version, at)| {
+                Level(version.margin(at), live.margin(first).to_owned(), version.is(at, Kind::Mark))
+            });
+            levels.extend(level.filter(|level| levels.last().is_none_or(|inner| level.0.len() < inner.0.len())));
         }
         levels.reverse();
         Anchor(levels)
-    }
-
-    /// From a token that starts one of our lines, and one that starts the live line that stands for it.
-    pub fn anchor_as_made(&self, new: usize, now: usize) -> Anchor<'a> {
-        let Sides { ours, live, .. } = self.sides;
-        Anchor(vec![Level(ours.margin(new), live.margin(now).to_owned(), ours.is(new, Kind::Mark))])
     }
 
     /// Bytes of our text, with the margin of each line that starts within them made to fit.
     pub fn fitted(&self, anchor: &Anchor<'a>, bytes: Range<usize>) -> String {
         let (ours, mut levels) = (self.sides.ours, anchor.0.clone());
         let (mut fitted, mut start) = (String::new(), bytes.start);
-        for line in ours.text[bytes].split_inclusive('\n') {
+        // A line that starts just where they end has a margin too, if an empty one.
+        let last = (ours.text.is_line_start(bytes.end) && bytes.end < ours.text.len()).then_some("");
+        for line in ours.text[bytes].split_inclusive('\n').chain(last) {
             let margin = indentation(line);
             let next = ours.tokens.get(ours.token_from(start));
             let is_verbatim = next.is_some_and(|token| token.position == Position::Verbatim);

@@ -1,0 +1,116 @@
+//! Decides which tokens the result has: where each hunk goes in the live text, or why it can't.
+
+mod already;
+mod place;
+mod remove;
+mod repeats;
+mod retype;
+mod rivals;
+mod words;
+
+use std::ops::Range;
+
+use stet_grammars::Spacing;
+
+use self::already::Already;
+pub use self::retype::with_retyped;
+use super::hunks::Hunk;
+use super::outcome::{Faults, Reason, Splice, Step};
+use super::sides::Sides;
+
+/// In the live text's order.
+pub fn splices(sides: &Sides, hunks: &[Hunk]) -> Result<Vec<Splice>, Faults> {
+    let (already, mut splices, mut faults) = (Already::new(sides), Vec::new(), Vec::new());
+    for hunk in hunks {
+        match plan(sides, &already, hunk) {
+            Ok(more) => splices.extend(more),
+            Err(reason) => faults.push((hunk.clone(), reason)),
+        }
+    }
+    splices.sort_by_key(|splice| (splice.place.start, splice.place.end));
+    let overlaps = splices.windows(2).filter(|pair| pair[0].place.end > pair[1].place.start);
+    faults.extend(overlaps.map(|pair| (pair[1].hunk.clone(), Reason::Changed)));
+    if faults.is_empty() { Ok(splices) } else { Err(faults) }
+}
+
+fn plan(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Reason> {
+    let Sides { base, ours, live, base_to_live, .. } = sides;
+    let (Hunk { old, new }, place) = (hunk, base_to_live.new_run(hunk.old.clone()));
+    if old.is_empty() && new.is_empty() {
+        return Ok(vec![layout(sides, hunk)?]);
+    }
+    // Only the quotes differ. If they changed those too, theirs stand.
+    if let Some(place) = place.clone().filter(|_| base.ids(old.clone()).eq(ours.ids(new.clone()))) {
+        let is_untouched = base.text[base.bytes(old)] == live.text[live.bytes(&place)];
+        return Ok(is_untouched.then(|| splice(sides, hunk, place)).into_iter().collect());
+    }
+    if already.has(hunk) {
+        return Ok(Vec::new());
+    }
+    if old.is_empty() {
+        return insert(sides, already, hunk);
+    }
+    remove::check(sides, hunk)?;
+    if !repeats::shared(sides, already, hunk)?.is_empty() {
+        return Ok(vec![splice(sides, hunk, repeats::partly_made(sides, hunk).ok_or(Reason::Rival)?)]);
+    }
+    match place {
+        Some(place) => {
+            words::check(sides, hunk)?;
+            Ok(vec![splice(sides, hunk, place)])
+        }
+        None if new.is_empty() => {
+            let pieces = remove::pieces(sides, already, hunk)?;
+            Ok(pieces.into_iter().map(|(piece, place)| splice(sides, &piece, place)).collect())
+        }
+        None => Err(sides.what_became_of(old.clone())),
+    }
+}
+
+fn splice(sides: &Sides, hunk: &Hunk, place: Range<usize>) -> Splice {
+    let Sides { base, live, base_to_live, .. } = sides;
+    let beside = live.owner(place.start - usize::from(place.is_empty() && place.start > 0));
+    let mut step = (!live.starts_line(place.start)).then_some(Step::Layout);
+    if let Some(lines) = words::touched_lines(sides, hunk) {
+        let [was, is] = [(base, Some(lines.clone())), (live, base_to_live.new_run(lines))].map(|(version, tokens)| {
+            tokens.map(|tokens| &version.text[version.bytes(&version.lines_round(tokens.start, tokens.end - 1))])
+        });
+        step = if is.is_none() { Some(Step::Words) } else { (was != is).then_some(Step::Layout) };
+    }
+    let step = if base_to_live.has_moved(hunk.old.start) { Some(Step::Moved) } else { step };
+    Splice { hunk: hunk.clone(), place, beside, step }
+}
+
+/// A change of layout alone is made beside whichever neighbour still has the old one.
+fn layout(sides: &Sides, hunk: &Hunk) -> Result<Splice, Reason> {
+    let (Sides { base, ours, live, base_to_live, .. }, old) = (sides, hunk.old.start);
+    let [before, after] = base_to_live.sides_of(old..old);
+    // Outside the languages with braces, it matters which two lines are joined.
+    let joins = base.spacing != Spacing::Free && base.starts_line(old) != ours.starts_line(hunk.new.start);
+    let mut places = [before, after].into_iter().flatten().filter(|_| !joins || before == after);
+    let at = places.clone().find(|&at| live.lines_before(at).len() == base.lines_before(old).len()).or(places.next());
+    let at = at.ok_or_else(|| sides.what_became_of(old..old))?;
+    Ok(Splice { step: None, ..splice(sides, hunk, at..at) })
+}
+
+fn insert(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Reason> {
+    // Both sides may have put brackets round a single item.
+    let (ours, mut hunk) = (sides.ours, hunk.clone());
+    let opener = ours.tokens[hunk.new.end - 1]
+        .mate()
+        .filter(|&opener| opener < hunk.new.start && sides.base_to_ours.is_added(opener));
+    let is_shared = opener.is_some_and(|opener| sides.ours_to_live().new_token(opener).is_some());
+    hunk.new.end -= usize::from(is_shared && ours.are_items(&(hunk.new.start..hunk.new.end - 1)));
+    let hunk = &hunk;
+    let place = place::find(sides, already, hunk)?;
+    words::check(sides, hunk)?;
+    let shared = repeats::shared(sides, already, hunk)?;
+    if let Some(made) = (!shared.is_empty()).then(|| repeats::partly_made(sides, hunk)).flatten() {
+        return Ok(vec![splice(sides, hunk, made)]);
+    }
+    let usual = splice(sides, hunk, place.at..place.at);
+    let (beside, step) =
+        (place.beside.unwrap_or(usual.beside), place.step.or(usual.step.filter(|_| place.beside.is_none())));
+    let part = |new| Splice { hunk: Hunk { old: hunk.old.clone(), new }, beside, step, ..usual.clone() };
+    Ok(rivals::still_wanted(sides, hunk, place.at, &shared)?.into_iter().map(part).collect())
+}

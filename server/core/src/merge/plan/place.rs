@@ -1,0 +1,295 @@
+//! Finds where in the live text our new tokens go: beside the neighbours that they have in our text, and in their block.
+
+use std::ops::{Range, RangeInclusive};
+
+use stet_grammars::Spacing;
+
+use super::already::Already;
+use crate::merge::hunks::Hunk;
+use crate::merge::outcome::{Reason, Step};
+use crate::merge::sides::Sides;
+use crate::merge::version::{Kind, Version};
+
+pub struct Place {
+    /// The live token that the new ones go before.
+    pub at: usize,
+    /// For whole statements, the live one whose margin they get.
+    pub beside: Option<usize>,
+    pub step: Option<Step>,
+}
+
+/// One side of our new statements, as the live text has it.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    at: usize,
+    block: usize,
+    /// None at the edge of a block.
+    sibling: Option<usize>,
+    has_moved: bool,
+}
+
+pub fn find(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Place, Reason> {
+    let (Sides { base, ours, live, base_to_live, .. }, Hunk { old, new }) = (sides, hunk);
+    let points = base_to_live.sides_of(old.clone());
+    let keeps_margin = |was: usize, is: usize| was >= base.tokens.len() || base.margin(was) == live.margin(is);
+    if let [Some(at), Some(after)] = points
+        && at == after
+        && (live.spacing == Spacing::Free
+            || !live.starts_line(at)
+            || keeps_margin(old.start.wrapping_sub(1), at.wrapping_sub(1)) && keeps_margin(old.start, at))
+    {
+        return Ok(Place { at, beside: None, step: None });
+    }
+    let (left, right) = (ours.spanning(new.start), ours.spanning(new.end));
+    let holds = |outer: usize, inner: usize| ours.ancestors(inner).any(|node| node == outer);
+    let block = if holds(left, right) { right } else { left };
+    // `.next()` and `+ 1` are lines of a statement, and so are the items of a call.
+    let is_apart = |&node: &usize| {
+        ours.statement(node) == node
+            || !ours.are_items(new) && ours.tokens[new.start].is_word() && !ours.is(new.start, Kind::Keyword)
+    };
+    let are_statements = ours.whole_nodes(new).is_some_and(|nodes| nodes.iter().all(is_apart));
+    // They may have joined the block's lines.
+    let is_joined = points.into_iter().all(|at| at.is_some_and(|at| !live.starts_line(at)));
+    let found = if are_statements && !is_joined && (holds(left, right) || holds(right, left)) {
+        among_statements(sides, already, new, block)
+    } else {
+        among_tokens(sides, hunk, [left, right])
+    };
+    found.map_err(|reason| if reason == Reason::Changed { sides.what_became_of(hunk.old.clone()) } else { reason })
+}
+
+/// Items go after any that they added there. The rest of a line, or a line that opens or closes a block, goes with the
+/// token that it belongs to.
+fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 2]) -> Result<Place, Reason> {
+    let Sides { base, ours, live, base_to_live, .. } = sides;
+    let [before, after] = base_to_live.sides_of(old.clone());
+    let place = |at: usize, step: Option<Step>| Ok(Place { at, beside: None, step });
+    if let Some(at) = before.filter(|_| before == after) {
+        return place(at, None);
+    }
+    // They must not have opened or closed a block at this point too.
+    let list = ours.opener(new.start).map(|at| sides.live_token(at).or_else(|| sides.ours_to_live().new_token(at)));
+    let fits = |&at: &usize| {
+        live.is_boundary(at) && base.is_boundary(old.start) && base_to_live.old_node(live.spanning(at)).is_some()
+    };
+    if ours.are_items(new) {
+        let fits = |&at: &usize| {
+            let ends_statement =
+                sides.live_node(ours.statement(ours.owner(new.start))).is_some_and(|node| live.code(node).end == at);
+            let is_last = live.is(at, Kind::Close) || list.is_none() && ends_statement;
+            live.opener(at).map(Some) == list && (live.follows_comma(at) || live.starts_list(at) || is_last)
+        };
+        let is_theirs = |&at: &usize| {
+            at < live.tokens.len()
+                && base_to_live.old_token(at).is_none()
+                && (list.is_some() || !live.starts_line(at) || live.follows_comma(at))
+        };
+        let points = before.map(|start| start..=start + (start..).take_while(is_theirs).count());
+        let at =
+            points.and_then(|points| last_point(live, points, fits)).or(after.filter(fits)).ok_or(Reason::Changed)?;
+        return place(at, base_to_live.is_added(at.wrapping_sub(1)).then_some(Step::Lists));
+    }
+    let depths = [left, right].map(|node| ours.nodes[node].depth);
+    let (starts, ends) = (
+        ours.is_boundary(new.start) && (ours.starts_line(new.start) || !ours.tokens[new.start].is_comment),
+        ours.is_boundary(new.end),
+    );
+    match (before.filter(fits), after.filter(fits)) {
+        (Some(at), _) if !starts && ends => place(at, None),
+        (_, Some(at)) if starts && (!ends || depths[0] < depths[1]) => place(at, None),
+        // A new clause comes after all of the block's lines, theirs too.
+        (Some(at), _) if starts && depths[0] > depths[1] => {
+            let clauses = ours.own(left).filter(|run| run.start < new.start).count();
+            let block = sides
+                .live_node(left)
+                .filter(|&block| ours.code(left).end == new.end && live.own(block).count() == clauses);
+            place(block.map_or(at, |block| at.max(live.code(block).end)), None)
+        }
+        // Lines of one statement, such as the calls of a chain, have no order that both sides would want.
+        (Some(_), Some(_)) => Err(Reason::Rival),
+        (Some(at), None) | (None, Some(at))
+            if starts
+                && ends
+                && left == right
+                && live.starts_line(at)
+                && sides.live_node(left) == Some(live.spanning(at)) =>
+        {
+            place(at, None)
+        }
+        _ => Err(Reason::Changed),
+    }
+}
+
+/// The last of `points` that `fits`, and that does not part a comment from the line that it is about.
+fn last_point(live: &Version, points: RangeInclusive<usize>, fits: impl Fn(&usize) -> bool) -> Option<usize> {
+    let start = *points.start();
+    let is_comment = |at: usize| live.tokens.get(at).is_some_and(|token| token.is_comment);
+    points.filter(fits).rfind(|&at| {
+        let follows_remark =
+            at > start && is_comment(live.lines_round(at - 1, at - 1).start) && live.lines_before(at).is_empty();
+        live.is_boundary(at) && !follows_remark && (live.starts_line(at) || !is_comment(at))
+    })
+}
+
+fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block: usize) -> Result<Place, Reason> {
+    let Sides { ours, live, base_to_live, .. } = sides;
+    let [before, after] = [false, true].map(|is_after| neighbour(sides, new, block, is_after));
+    let blanks = [new.start, new.end].map(|at| !ours.lines_before(at).is_empty() || at == 0 || at == ours.tokens.len());
+    // Lines belong to the paragraph that they touch, and a comment to what follows it.
+    let is_remark = ours.is_comment(ours.owner(new.end - 1)) && sibling(ours, new.end, block).is_some();
+    let sticks = [!blanks[0] && blanks[1], !blanks[1] && (blanks[0] || is_remark)];
+    let has_no_order =
+        || ours.nodes_in(new.clone()).into_iter().all(|node| ours.is_declaration(node) || ours.is_comment(node));
+    let follows = |side: Neighbour, sticks: bool| {
+        sticks && side.sibling.is_some() && (is_remark || !side.has_moved || !has_no_order())
+    };
+    let mut step = None;
+    let chosen = match (before, after) {
+        (Some(before), Some(after)) if before.block != after.block && !before.has_moved && !after.has_moved => {
+            inside_wrapper(sides, before, after, block).ok_or(Reason::Rival)?
+        }
+        (Some(before), Some(after))
+            if before.block == after.block
+                && before.at <= after.at
+                && (before.at..after.at).all(|at| base_to_live.old_token(at).is_none()) =>
+        {
+            step = (before.at < after.at).then_some(Step::Lists);
+            let at = among_theirs(sides, new, before.at..=after.at, before, sticks[0]).ok_or(Reason::Rival)?;
+            Neighbour { at, sibling: before.sibling.or(after.sibling), ..before }
+        }
+        (Some(before), Some(_)) if follows(before, sticks[0]) => before,
+        (Some(_), Some(after)) if follows(after, sticks[1]) => after,
+        (Some(before), Some(after)) => {
+            let is_swapped = before.at > after.at && before.sibling.is_some() && after.sibling.is_some();
+            if (is_swapped || before.has_moved && after.has_moved) && !has_no_order() {
+                return Err(Reason::Moved);
+            }
+            if before.has_moved && !after.has_moved { after } else { before }
+        }
+        // The edge of a block is no guide if the statement beside it may have gone into another.
+        (Some(edge), None) if edge.sibling.is_none() && !is_gone(sides, already, new.end, block) => {
+            return Err(Reason::LookAlike);
+        }
+        (None, Some(edge)) if edge.sibling.is_none() && !is_gone(sides, already, new.start.wrapping_sub(1), block) => {
+            return Err(Reason::LookAlike);
+        }
+        (Some(before), None)
+            if !sticks[1] || !is_remark && paragraph_survives(sides, new.end..ours.tokens.len(), 0) =>
+        {
+            before
+        }
+        (None, Some(after)) if !sticks[0] || paragraph_survives(sides, (0..new.start).rev(), 1) => after,
+        _ => return Err(Reason::Changed),
+    };
+    let first = base_to_live.old_token(live.code(chosen.sibling.unwrap_or(chosen.block)).start);
+    let has_moved =
+        first.is_some_and(|first| base_to_live.has_moved(first) && (chosen.sibling.is_some() || chosen.block > 0));
+    let step = step.or(has_moved.then_some(Step::Moved));
+    Ok(Place { at: chosen.at, beside: Some(chosen.sibling.unwrap_or(chosen.block)), step })
+}
+
+/// The child of `block` that has `token`.
+fn sibling(version: &Version, token: usize, block: usize) -> Option<usize> {
+    version.ancestors(version.owner(token)).find(|&node| node != block && version.nodes[node].parent == block)
+}
+
+/// The statement before or after our new ones, or else the block's head or end.
+fn neighbour(sides: &Sides, new: &Range<usize>, block: usize, is_after: bool) -> Option<Neighbour> {
+    let Sides { base, ours, live, base_to_ours, base_to_live, .. } = sides;
+    let token = if is_after { new.end } else { new.start.wrapping_sub(1) };
+    let edge = |tokens: Range<usize>, is_end: bool| if is_end { tokens.end } else { tokens.start };
+    if !ours.code(block).contains(&token) {
+        let block = sides.live_node(block)?;
+        return Some(Neighbour { at: edge(live.code(block), is_after), block, sibling: None, has_moved: false });
+    }
+    let own = sibling(ours, token, block);
+    if let Some((old, now)) = own.and_then(|node| base_to_ours.old_node(node).zip(sides.live_node(node))) {
+        let (at, has_moved) = (edge(live.code(now), !is_after), base_to_live.has_moved(base.code(old).start));
+        return Some(Neighbour { at, block: live.nodes[now].parent, sibling: Some(now), has_moved });
+    }
+    let now = sides.live_token(token)?;
+    let levels = ours.nodes[ours.owner(token)].depth - ours.nodes[block].depth;
+    let partner = sides.live_node(block).filter(|&partner| live.code(partner).contains(&now));
+    let block = partner.or_else(|| live.ancestors(live.owner(now)).nth(levels))?;
+    let sibling = own.and_then(|_| sibling(live, now, block));
+    Some(Neighbour { at: edge(now..now + 1, !is_after), block, sibling, has_moved: false })
+}
+
+/// Whether the child of `block` that has our `token` is nowhere in the live text, or is one of several equal ones there.
+fn is_gone(sides: &Sides, already: &Already, token: usize, block: usize) -> bool {
+    let Sides { base, ours, live, base_to_ours, base_to_live, .. } = sides;
+    let Some(old) = sibling(ours, token, block).and_then(|node| base_to_ours.old_node(node)) else { return true };
+    let has_twin = |now: usize| live.nodes[now].children.iter().any(|&child| live.hashes[child] == base.hashes[old]);
+    if base_to_live.is_doubtful(base.code(old).start) {
+        sides.live_node(block).is_some_and(has_twin)
+    } else {
+        already.lacks(base.code(old))
+    }
+}
+
+/// At the edge of a block whose statements the other side wrapped, new lines go inside only if it wrapped them all.
+fn inside_wrapper(sides: &Sides, before: Neighbour, after: Neighbour, block: usize) -> Option<Neighbour> {
+    let Sides { ours, live, .. } = sides;
+    let inner = before.sibling.map(|_| before).xor(after.sibling.map(|_| after))?;
+    let kept = ours.nodes[block].children.iter().filter_map(|&child| sides.live_node(child));
+    let statements: Vec<_> = kept.filter(|&node| !live.is_comment(node)).collect();
+    (statements.len() > 1 && statements.iter().all(|&node| live.nodes[node].parent == inner.block)).then_some(inner)
+}
+
+/// Whether any of `tokens` of our text is still there before the next blank line, or was replaced.
+fn paragraph_survives(sides: &Sides, tokens: impl Iterator<Item = usize>, gap_offset: usize) -> bool {
+    let Sides { ours, base_to_ours, base_to_live, .. } = sides;
+    let mut paragraph = tokens.take_while(|&at| ours.lines_before(at + gap_offset).is_empty()).peekable();
+    let old = paragraph.peek().and_then(|&at| base_to_ours.old_token(at));
+    let is_replaced = old.is_some_and(|old| sides.place_of(old..old + 1).any(|at| base_to_live.is_added(at)));
+    is_replaced || paragraph.any(|at| sides.live_token(at).is_some())
+}
+
+/// Ours go after the lines that they added at the same point. But they stay in the paragraph above if they touch it, and
+/// above a line that starts something else: `private`, `---`, or one with less margin.
+fn among_theirs(
+    sides: &Sides,
+    new: &Range<usize>,
+    points: RangeInclusive<usize>,
+    before: Neighbour,
+    sticks: bool,
+) -> Option<usize> {
+    let Sides { ours, live, .. } = sides;
+    // A docstring, a `"use strict"` or front matter counts only at the top.
+    let text = &ours.text[ours.bytes(new)];
+    let is_first =
+        before.sibling.is_none() && ["\"", "'", "---", "#!", "//!"].iter().any(|mark| text.starts_with(mark));
+    if points.start() == points.end()
+        || is_first && !ours.are_items(new) && !ours.is(new.start.wrapping_sub(1), Kind::Open)
+    {
+        return Some(*points.start());
+    }
+    let is_between =
+        |&at: &usize| live.starts_line(at) && live.nodes[live.spanning(at)].depth <= live.nodes[before.block].depth;
+    let margin = before.sibling.map_or(0, |node| live.margin(live.code(node).start).len());
+    let divides = |&at: &usize| {
+        let line = live.lines_round(at, at);
+        let is_code =
+            live.spacing != Spacing::Indented && live.source.language().is_some_and(|language| language.is_code());
+        let is_bare = is_code && line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
+        let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
+            || live.spelling(at) == "---";
+        !live.tokens[at].is_comment && (is_bare || is_rule || live.margin(at).len() < margin)
+    };
+    let (start, end) = points.into_inner();
+    let divider = (start..end).filter(is_between).find(divides);
+    let follows_blank = |at: &usize| !live.lines_before(*at).is_empty();
+    let paragraph_end = (start..end).filter(is_between).find(follows_blank).filter(|_| sticks);
+    // A rule may be the underline of a heading.
+    let is_underline =
+        |at: usize| !live.tokens[at].is_word() && (live.source.language().is_none() || live.spelling(at) == "=");
+    let fits = |at: &usize| {
+        let is_last = live.is(*at, Kind::Close) || live.starts_list(*at) || ours.starts_list(new.start);
+        is_between(at)
+            && (is_last || live.follows_comma(*at) == ours.follows_comma(new.start))
+            && divider
+                .is_none_or(|divider| *at == start || follows_blank(at) || *at == divider && !is_underline(divider))
+    };
+    last_point(live, start..=paragraph_end.into_iter().chain(divider).min().unwrap_or(end), fits)
+}

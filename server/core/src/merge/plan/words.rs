@@ -1,0 +1,55 @@
+//! Whether both sides may change one line.
+
+use std::ops::Range;
+
+use crate::merge::hunks::Hunk;
+use crate::merge::outcome::Reason;
+use crate::merge::sides::{Sides, has_same_edges};
+use crate::merge::version::Kind;
+
+/// A change within a line is made only if the other side left its neighbours alone, and if both sides kept half the
+/// line's words: `f(a, b)` → `g(c, b)` is another statement.
+pub fn check(sides: &Sides, hunk: &Hunk) -> Result<(), Reason> {
+    let (Sides { base, base_to_ours, base_to_live, .. }, Some(lines)) = (sides, touched_lines(sides, hunk)) else {
+        return Ok(());
+    };
+    let is_rewritten = || {
+        let words: Vec<usize> = base.words(lines.clone()).collect();
+        let kept = [base_to_ours, base_to_live].map(|side| words.iter().filter_map(|&at| side.new_token(at)).count());
+        kept.iter().any(|kept| 2 * kept < words.len())
+    };
+    let is_touched = !is_intact(sides, &reach(sides, hunk)) || !is_intact(sides, &lines) && is_rewritten();
+    if is_touched { Err(sides.what_became_of(lines)) } else { Ok(()) }
+}
+
+fn is_intact(Sides { base, live, base_to_live, .. }: &Sides, old: &Range<usize>) -> bool {
+    old.is_empty()
+        || base_to_live.new_run(old.clone()).is_some_and(|now| has_same_edges(base_to_live, (base, old), (live, &now)))
+}
+
+/// The tokens of the snapshot's lines that a hunk changes, unless it only adds lines.
+pub fn touched_lines(sides: &Sides, Hunk { old, new }: &Hunk) -> Option<Range<usize>> {
+    let (base, ours) = (sides.base, sides.ours);
+    let is_shared = |was: usize, is: usize| usize::from(!base.starts_line(was) || !ours.starts_line(is));
+    let (start, end) =
+        (old.start.saturating_sub(is_shared(old.start, new.start)), old.end + is_shared(old.end, new.end));
+    let end = end.min(base.tokens.len());
+    (start < end).then(|| base.lines_round(start, end - 1))
+}
+
+/// The old tokens of a hunk, with those that are one thing with them: the numbers of `(2, 14, 0)`, a word that the hunk
+/// extends, as in `array` → `?array`, or the end of a line that it goes on from.
+fn reach(Sides { base, ours, .. }: &Sides, Hunk { old, new }: &Hunk) -> Range<usize> {
+    let extends = |was: usize, is: usize, neighbour: usize| {
+        let is_glued = old.is_empty()
+            && ours.gap(is).is_empty()
+            && ours.tokens.get(neighbour).is_some_and(|token| token.is_word());
+        usize::from(!ours.is_boundary(is) && (is_glued || base.is_boundary(was)))
+    };
+    let start = old.start.saturating_sub(extends(old.start, new.start, new.start.wrapping_sub(1)));
+    let end = base.tokens.len().min(old.end + extends(old.end, new.end, new.end));
+    let joins = |&at: &usize| {
+        start < end && base.is(at, Kind::Number) && !base.starts_line(at) && base.is(at - 1, Kind::Number)
+    };
+    start - (0..=start).rev().take_while(joins).count()..end + (end..).take_while(joins).count()
+}

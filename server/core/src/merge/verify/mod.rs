@@ -1,0 +1,103 @@
+//! The one check of a merged text.
+//!
+//! Parsed afresh, it must have just the tokens that were planned. Each must be in the block, the brackets and the list
+//! that the three versions together give it. Nothing may be doubled, and the text has no defect that neither side has.
+
+mod blocks;
+mod defects;
+mod origins;
+
+use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
+
+use self::blocks::Blocks;
+use self::origins::Origins;
+use super::matching::places;
+use super::outcome::{Faults, Reason, Splice};
+use super::sides::{LIVE, OURS, Sides};
+use super::version::{Kind, Position, Version};
+use crate::syntax::Source;
+
+/// What is wrong with `result`, which `splices` gave. Unless it `has_blocks`, which a text that is being typed has not,
+/// only defects count.
+pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, has_blocks: bool) -> Faults {
+    let (result, origins) = (&Version::of(result), &Origins::new(sides, splices));
+    let mut faults = if has_blocks { misread(origins, result) } else { Vec::new() };
+    if has_blocks && faults.is_empty() {
+        faults = misplaced(origins, result);
+        faults.extend(doubled(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Rival)));
+    }
+    let faults: Faults = faults.into_iter().map(|(at, reason)| (origins.nearest(&(at..at + 1)).1, reason)).collect();
+    if faults.is_empty() { defects::new_in(origins, result) } else { faults }
+}
+
+/// Where tokens read differently: two words ran together, code became comment, or optional brackets count.
+fn misread(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
+    let read: Vec<u64> = result.tokens.iter().map(|token| token.id).collect();
+    if read == origins.ids {
+        return Vec::new();
+    }
+    let [mut found, _] = places([&origins.ids, &read].map(|ids| ids.iter().copied()));
+    found.push(Some(read.len()));
+    let expected = |at: usize| at.checked_sub(1).map_or(Some(0), |last| Some(found[last]? + 1));
+    (0..found.len())
+        .filter(|&at| found[at].is_none() || found[at] != expected(at))
+        .map(|at| (at, Reason::Misread))
+        .collect()
+}
+
+fn misplaced(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
+    // An edit that leaves a bracket open has no blocks to go by.
+    if result.is_unbalanced() && origins.versions.map(Version::is_unbalanced) == [false, true, false] {
+        return vec![(0, Reason::Changed)];
+    }
+    let blocks = Blocks::new(origins, result);
+    let mate = |side, version: &Version, at: usize| {
+        origins.image(side, version.tokens[at].mate().filter(|_| version.is(at, Kind::Open))?)
+    };
+    let reads_the_same = |at: usize| {
+        origins.is_merged(result, at, |_, version, at| follows_comma(version, at))
+            && origins.is_merged(result, at, |_, version, at| follows_break(version, at))
+            && origins.is_merged(result, at, mate)
+    };
+    let fault = |at: usize| {
+        if reads_the_same(at) { (!blocks.is_in_place(at)).then_some(Reason::Rival) } else { Some(Reason::Misread) }
+    };
+    (0..result.tokens.len()).filter_map(|at| Some((at, fault(at)?))).collect()
+}
+
+/// The first of a list says nothing, since an item may have come before it.
+fn follows_comma(version: &Version, at: usize) -> Option<bool> {
+    let token = &version.tokens[at];
+    (!token.is_comment && token.kind != Kind::Close && !version.starts_list(at)).then_some(token.follows_comma)
+}
+
+/// Where a line break ends a statement.
+fn follows_break(version: &Version, at: usize) -> Option<bool> {
+    let token = &version.tokens[at];
+    (version.spacing == Spacing::Indented && !token.is_comment).then_some(token.position == Position::First)
+}
+
+/// The second of two lines of the same words, one of each side's making, with no untouched one between: `- 8` and `- "8"`.
+fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
+    let is_in = |side: usize, node: usize| {
+        let (version, first) = (origins.versions[side], origins.of(result.code(node).start)[side]);
+        first.is_some_and(|at| {
+            version.ancestors(version.owner(at)).any(|own| version.hashes[own] == result.hashes[node])
+        })
+    };
+    result.nodes.iter().find_map(|block| {
+        let mut changed = FxHashMap::default();
+        block.children.iter().find_map(|&node| {
+            let (is_ours, is_theirs, code) = (is_in(OURS, node), is_in(LIVE, node), result.code(node));
+            if is_ours && is_theirs && !changed.is_empty() {
+                changed = FxHashMap::default();
+            }
+            let has_name =
+                result.tokens[code.clone()].iter().any(|token| token.is_word() && token.kind != Kind::Keyword);
+            let is_line = is_ours != is_theirs && has_name && result.nodes[node].children.is_empty();
+            let key = || (result.unquoted_words(code.clone()), result.nodes[node].clause.start);
+            (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
+        })
+    })
+}
