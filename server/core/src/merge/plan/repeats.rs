@@ -43,7 +43,7 @@ pub fn shared(sides: &Sides, already: &Already, Hunk { old, new }: &Hunk) -> Res
             Found::Elsewhere(tokens) => {
                 let is_by_chance =
                     found.len() < nodes.len() && (is_new_line(tokens.start.wrapping_sub(1)) || is_new_line(tokens.end));
-                if !is_by_chance && !(is_tied(ours, base_to_ours, &code) && is_tied(live, base_to_live, tokens)) {
+                if !(is_by_chance || is_tied(ours, base_to_ours, &code) && is_tied(live, base_to_live, tokens)) {
                     return Err(Reason::Rival);
                 }
             }
