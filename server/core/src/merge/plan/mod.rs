@@ -37,7 +37,7 @@ fn plan(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Re
     let Sides { base, ours, live, base_to_live, .. } = sides;
     let (Hunk { old, new }, place) = (hunk, base_to_live.new_run(hunk.old.clone()));
     if old.is_empty() && new.is_empty() {
-        return Ok(vec![layout(sides, hunk)?]);
+        return Ok(layout(sides, hunk)?.into_iter().collect());
     }
     // Only the quotes differ. If they changed those too, theirs stand.
     if let Some(place) = place.clone().filter(|_| base.ids(old.clone()).eq(ours.ids(new.clone()))) {
@@ -81,16 +81,18 @@ fn splice(sides: &Sides, hunk: &Hunk, place: Range<usize>) -> Splice {
     Splice { hunk: hunk.clone(), place, beside, step }
 }
 
-/// A change of layout alone is made beside whichever neighbour still has the old one.
-fn layout(sides: &Sides, hunk: &Hunk) -> Result<Splice, Reason> {
+/// A change of layout alone is made beside whichever neighbour still has the old one. If both are gone, so is it.
+fn layout(sides: &Sides, hunk: &Hunk) -> Result<Option<Splice>, Reason> {
     let (Sides { base, ours, live, base_to_live, .. }, old) = (sides, hunk.old.start);
     let [before, after] = base_to_live.sides_of(old..old);
     // Outside the languages with braces, it matters which two lines are joined.
     let joins = base.spacing != Spacing::Free && base.starts_line(old) != ours.starts_line(hunk.new.start);
     let mut places = [before, after].into_iter().flatten().filter(|_| !joins || before == after);
     let at = places.clone().find(|&at| live.lines_before(at).len() == base.lines_before(old).len()).or(places.next());
-    let at = at.ok_or_else(|| sides.what_became_of(old..old))?;
-    Ok(Splice { step: None, ..splice(sides, hunk, at..at) })
+    match at.ok_or_else(|| sides.what_became_of(old..old)) {
+        Err(Reason::Deleted) => Ok(None),
+        at => at.map(|at| Some(Splice { step: None, ..splice(sides, hunk, at..at) })),
+    }
 }
 
 fn insert(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Reason> {

@@ -281,15 +281,12 @@ fn among_theirs(
     let divider = (start..end).filter(is_between).find(divides);
     let follows_blank = |at: &usize| !live.lines_before(*at).is_empty();
     let paragraph_end = (start..end).filter(is_between).find(follows_blank).filter(|_| sticks);
-    // A rule may be the underline of a heading.
-    let is_underline =
-        |at: usize| !live.tokens[at].is_word() && (live.source.language().is_none() || live.spelling(at) == "=");
+
     let fits = |at: &usize| {
         let is_last = live.is(*at, Kind::Close) || live.starts_list(*at) || ours.starts_list(new.start);
         is_between(at)
             && (is_last || live.follows_comma(*at) == ours.follows_comma(new.start))
-            && divider
-                .is_none_or(|divider| *at == start || follows_blank(at) || *at == divider && !is_underline(divider))
+            && divider.is_none_or(|divider| *at == start || follows_blank(at) || *at == divider)
     };
     last_point(live, start..=paragraph_end.into_iter().chain(divider).min().unwrap_or(end), fits)
 }

@@ -66,3 +66,17 @@ fn a_delete_is_not_already_there_because_a_twin_went() {
     let marked = "jobs:\n  a:\n«    - load\n⇒»    - close\n  b:\n    - load\n    - save\n    - close\n";
     assert_eq!(run("yaml", marked, live).unwrap().edit.apply(live), "jobs:\n  a:\n    - close\n");
 }
+
+#[test]
+fn an_underlined_title_starts_a_section() {
+    let release = |name: &str, entries: &str| format!("{name}\n---\n\nUnreleased\n\n{entries}\n");
+    let (old, ours, theirs) = (release("1.0", "- a\n"), release("1.1", "- b\n"), release("2.0", "- c\n"));
+    lands("rst", &format!("«⇒{ours}»{old}"), &format!("{theirs}{old}"), &format!("{theirs}{ours}{old}"));
+    let (first, second) = (release("A", "- x\n"), release("B", "- x\n"));
+    lands(
+        "rst",
+        &(release("A", "- «x⇒y»\n") + &second),
+        &format!("{second}{first}"),
+        &(second + &release("A", "- y\n")),
+    );
+}

@@ -154,17 +154,38 @@ impl Builder<'_> {
             || token.opener().is_some_and(|opener| opener >= row.start && hangs(opener))
     }
 
-    /// In plain text, `[name]` starts a section that runs to the next.
+    /// In plain text, `[name]` or an underlined title starts a section. It runs to the next whose underline is the same,
+    /// or was first used earlier.
     fn sections(&self, rows: &[(Range<usize>, usize)]) -> Vec<Definition> {
-        let mut found: Vec<Definition> = Vec::new();
-        for (row, _) in rows {
-            let bytes = self.tokens[row.start].bytes().start..self.tokens[row.end - 1].bytes().end;
-            let line = &self.text[bytes.clone()];
-            if line.starts_with('[') && line.find(']') == Some(line.len() - 1) && self.text.is_line_start(bytes.start) {
-                found.iter_mut().rev().take(1).for_each(|last| last.span.end = row.start);
-                let (span, name) = (row.start..self.tokens.len(), Some((bytes, hash(line))));
-                found.push(Definition { span, head: row.clone(), name, is_function: false, extends: false });
+        let (mut found, mut styles, mut open) = (Vec::<Definition>::new(), Vec::new(), Vec::<(usize, usize)>::new());
+        for (index, (row, _)) in rows.iter().enumerate().filter(|(_, (_, width))| *width == 0) {
+            let (first, line) = (&self.tokens[row.start], self.line_of(row).trim_ascii_end());
+            let under = rows
+                .get(index + 1)
+                .map(|next| &next.0)
+                .filter(|next| self.tokens[next.start].line() == first.line() + 1);
+            let is_rule = |rule: &str| {
+                rule.len() >= 3
+                    && rule.starts_with(['=', '-', '~', '^'])
+                    && rule.bytes().all(|each| each == rule.as_bytes()[0])
+            };
+            let (style, end) =
+                match under.filter(|under| is_rule(self.line_of(under).trim_ascii_end()) && !is_rule(line)) {
+                    Some(under) => (&self.line_of(under)[..1], under.end),
+                    None if line.starts_with('[') && line.find(']') == Some(line.len() - 1) => ("[", row.end),
+                    None => continue,
+                };
+            styles.extend((!styles.contains(&style)).then_some(style));
+            let level = styles.iter().take_while(|&&earlier| earlier != style).count();
+            while let Some((_, ended)) = open.pop_if(|(outer, _)| *outer >= level) {
+                found[ended].span.end = row.start;
             }
+            open.push((level, found.len()));
+            let (span, name) = (
+                row.start..self.tokens.len(),
+                Some((first.bytes().start..self.tokens[row.end - 1].bytes().end, hash(line))),
+            );
+            found.push(Definition { span, head: row.start..end, name, is_function: false, extends: false });
         }
         found
     }
