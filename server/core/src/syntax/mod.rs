@@ -185,7 +185,7 @@ impl Source {
     pub fn prepare(&self) {
         guard::prepare(self);
         if self.text.len() <= MAX_PREPARED_BYTES {
-            if self.language.is_some_and(|language| language.guard == Guard::Grammar) {
+            if self.language.is_some_and(|language| language.guard == Guard::Grammar && !language.excerpts) {
                 self.sound_tree();
             }
             self.symbols();

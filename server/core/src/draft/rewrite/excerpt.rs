@@ -41,3 +41,33 @@ fn telling_word<'a>(pattern: &[Piece<'a>]) -> Option<&'a str> {
     let word = callee(pattern).and_then(|callee| words(callee).next());
     word.or_else(|| code.clone().flat_map(words).max_by_key(|word| word.len())).filter(|_| !code.clone().any(has_block))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::Text;
+
+    #[test]
+    fn an_excerpt_gives_what_the_whole_does_or_nothing() {
+        let gap = |line: &str| line.repeat(20);
+        let (script, python, items) = (gap("  g(1);\n"), gap("    g(1)\n"), gap("    1,\n"));
+        let spelled_out = format!("f({}$A)", gap("1, "));
+        for (path, text, pattern, is_used) in [
+            ("a.js", format!("function a() {{\n{script}  f(f(b));\n{script}  f(c, d);\n}}\n"), "f($A)", true),
+            ("a.js", format!("{script}f(\n{items}    b\n);\n{script}{script}"), &*spelled_out, true),
+            ("a.py", format!("def a():\n{python}    f(\n{items}    b,\n)\n{python}{python}"), &*spelled_out, true),
+            ("a.js", format!("f(() => {{\n{script}}});\n{script}"), "f($A)", false),
+            ("a.js", format!("if (f) {{\n  a;\n  b;\n  c;\n}}\n{script}"), "if (f) { $A; $B; $C; }", false),
+        ] {
+            let rewrite = Rewrite { pattern: pattern.to_owned(), template: "h($A)".to_owned() };
+            let source = Source::new(Text::new(text), crate::detect_language(path.as_ref(), ""));
+            let parts = |found: Rewritten| {
+                (Vec::from_iter(found.matches.into_iter().map(|each| each.change)), found.sites, found.unmatched)
+            };
+            let quick = find(&rewrite, &source).map(parts);
+            let whole = parts(in_whole(&rewrite, &source, std::slice::from_ref(&(0..source.text().len()))).unwrap());
+            assert!(!whole.0.is_empty(), "{pattern}");
+            assert_eq!(quick, is_used.then_some(whole), "{path}: {pattern}");
+        }
+    }
+}
