@@ -270,3 +270,18 @@ fn rewrite_reaches_the_script_of_a_page_and_its_markup() {
     edit("a.html", "@@ rewrite <b>$X</b> => <i>$X</i>").ok();
     assert_eq!(project.text("a.html"), "<i>x</i>\n<script>f(1)</script>\n");
 }
+
+#[test]
+fn a_function_in_dollar_quotes_ends_with_them() {
+    let sql = "CREATE FUNCTION @s@.f() RETURNS void AS $$\nDECLARE\n  a text;\nBEGIN\n  RAISE DEBUG '%', a;\nRETURN a;\nEND;\n$$ LANGUAGE plpgsql;\n";
+    let project = Project::with(&[("a.sql", &format!("{sql}\nSELECT 1;\n"))]);
+    project.edit(&format!("{}\n@@ delete f\n", project.header("a.sql"))).ok();
+    assert_eq!(project.text("a.sql").trim(), "SELECT 1;");
+}
+
+#[test]
+fn a_middle_branch_of_an_if_is_guarded() {
+    let branches = "#if A\nint a;\n#elif B\nint b(void) {\n  return 1;\n}\n#else\nint c;\n#endif\n";
+    let project = Project::with(&[("a.c", branches)]);
+    project.edit(&format!("{}\n@@ delete 6\n", project.header("a.c"))).refused().says("`{` is never closed");
+}

@@ -52,14 +52,16 @@ fn some_lines(source: &Source, random: &mut fastrand::Rng, wanted: impl Fn(&str)
 
 /// The guard parses only what is near an edit. This is what that loses, against parsing the whole file.
 fn excerpts() {
-    head(1, &["Files", "Slips that a whole parse finds", "Refused or doubted"]);
+    head(1, &["Languages", "Slips that a whole parse finds", "Refused or doubted"]);
+    let mut total = [0; 2];
     let mut random = fastrand::Rng::with_seed(1);
     let is_noticed = |before: &Source, edit: &Edit| before.check(edit, &before.edited(edit)) != Verdict::Sound;
     // A text that is typed whole has no line that an excerpt could leave out.
     let parses = |source: &Source| {
         !is_noticed(&Source::new(Text::new(""), source.language()), &Edit::between("", source.text().as_str()))
     };
-    for extension in ["rs", "ts", "js", "tsx", "go", "java", "cs", "php", "rb", "lua", "json"] {
+    let extensions = ["rs", "ts", "js", "tsx", "go", "java", "cs", "php", "rb", "lua", "json"];
+    for extension in extensions {
         let (mut found, mut noticed) = (0, 0);
         for (path, text) in latest(extension).iter().take(150) {
             let source = source(path, text);
@@ -77,9 +79,10 @@ fn excerpts() {
                 }
             }
         }
-        row([format!("`.{extension}`"), grouped(found), grouped(noticed)]);
-        assert!(noticed * 100 >= found * 99, "excerpts hide over 1% of slips");
+        assert!(noticed * 100 >= found * 99, "excerpts hide over 1% of slips in .{extension}");
+        total = [total[0] + found, total[1] + noticed];
     }
+    row([extensions.len(), total[0], total[1]].map(grouped));
 }
 
 fn python() {

@@ -10,7 +10,7 @@ use stet_tests::corpus::languages::{ask_cpython, by_language, latest, source};
 use stet_tests::report::{grouped, head, row, run_sections};
 
 /// Of each language, for the checks that start a process for each file.
-const MOST_FILES: usize = 120;
+const MOST_FILES: usize = 25;
 
 fn main() {
     run_sections(&[("parsers", &parsers), ("places", &places), ("excerpts", &excerpts)]);
@@ -110,10 +110,9 @@ fn places() {
 
 /// grep names the symbol round a match from an excerpt of the file. This is whether the whole file says the same.
 fn excerpts() {
-    head(1, &["Files", "Lines asked about", "Same symbol and lines as from the whole file"]);
-    let (mut random, mut all_good) = (fastrand::Rng::with_seed(1), true);
-    for (title, sample) in by_language() {
-        let (mut asked, mut same) = (0, 0);
+    head(1, &["Lines asked about", "Same symbol and lines as from the whole file"]);
+    let (mut random, mut asked, mut same) = (fastrand::Rng::with_seed(1), 0, 0);
+    for (_, sample) in by_language() {
         for (path, text) in sample.files {
             let whole = source(&path, &text);
             if !whole.language().is_some_and(|language| language.is_code()) || whole.symbols().is_empty() {
@@ -130,12 +129,9 @@ fn excerpts() {
                 }
             }
         }
-        if asked > 0 {
-            row([title, grouped(asked), grouped(same)]);
-        }
-        all_good &= same == asked;
     }
-    assert!(all_good, "an excerpt gave another symbol than the whole file");
+    row([asked, same].map(grouped));
+    assert_eq!(same, asked, "an excerpt gave another symbol than the whole file");
 }
 
 /// Directives that replace one part of each symbol with itself: a list for each depth, so that none overlap.

@@ -22,13 +22,13 @@ pub fn unreliable(source: &Source, symbol: &Symbol) -> Option<(Unreliable, Lines
     let text = source.text();
     let span = text.lines_of(&symbol.span);
     let margin = text.margin_at(symbol.head.start).len();
-    let reach = Lines { first: span.first, last: last_by_indentation(text, span, margin) };
+    let reach = Lines { first: span.first, last: last_by_indentation(source, span, margin) };
     if crosses_conflict(text, symbol, span, reach) {
         return Some((Unreliable::Conflict, reach));
     }
     let is_block = !matches!(symbol.kind, SymbolKind::Module | SymbolKind::Heading)
         && text.as_str()[symbol.span.end..].starts_with('\n');
-    let is_odd = reach.last > span.last || swallows_another(source, symbol, span, margin);
+    let is_odd = reach.last > span.last || (!is_quoted(text, symbol) && swallows_another(source, symbol, span, margin));
     (is_block && is_odd && has_error(source, text.span(reach))).then_some((Unreliable::Error, reach))
 }
 
@@ -54,11 +54,14 @@ fn is_comment(code: &str) -> bool {
 /// ) -> int:
 ///     return a
 /// ```
-fn last_by_indentation(text: &Text, span: Lines, margin: usize) -> usize {
-    let mut last = span.last;
+fn last_by_indentation(source: &Source, span: Lines, margin: usize) -> usize {
+    let (text, mut last) = (source.text(), span.last);
+    let is_in_comment = |number: usize| {
+        source.language().is_some_and(|language| language.preprocessed) && source.is_in_prose(text.line_start(number))
+    };
     for number in span.last + 1..=text.line_count() {
         let (line, code) = (text.line(number), text.line(number).trim());
-        if code.is_empty() || is_marker(line) || is_comment(code) {
+        if code.is_empty() || is_marker(line) || is_comment(code) || is_in_comment(number) {
             continue;
         }
         let depth = indentation(line).len();
@@ -71,6 +74,15 @@ fn last_by_indentation(text: &Text, span: Lines, margin: usize) -> usize {
         last = number;
     }
     last
+}
+
+/// Whether its body is all that is between two of SQL's `$$` or `$name$`, which no error inside can move.
+fn is_quoted(text: &Text, symbol: &Symbol) -> bool {
+    let head = &text[symbol.head.clone()];
+    let quote = head.strip_suffix('$').and_then(|rest| rest.rfind('$')).map(|start| &head[start..]);
+    quote.zip(symbol.body.clone()).is_some_and(|(quote, body)| {
+        text.as_str()[body.end..].trim_start().starts_with(quote) && !text[body].contains(quote)
+    })
 }
 
 /// Whether, after its body has begun, something new starts as far left as it does:
@@ -88,8 +100,7 @@ fn swallows_another(source: &Source, symbol: &Symbol, span: Lines, margin: usize
     lines.skip_while(|&number| depth(number) <= margin).any(|number| {
         let (code, start) = (text.line(number).trim(), text.line_start(number));
         let is_label = code.trim_end_matches(':').chars().all(is_word);
-        let is_end = code.split(|each| !is_word(each)).next().is_some_and(|word| word.eq_ignore_ascii_case("end"));
-        let starts_anew = code.starts_with(|first: char| first.is_alphabetic() || first == '.') && !is_label && !is_end;
+        let starts_anew = code.starts_with(|first: char| first.is_alphabetic() || first == '.') && !is_label;
         depth(number) <= margin && starts_anew && first_meeting(source.verbatim(), &(start..start + 1)).is_none()
     })
 }

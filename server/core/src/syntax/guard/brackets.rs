@@ -13,6 +13,8 @@ use crate::text::{Text, indentation};
 pub enum Branch {
     First,
     Last,
+    /// The one that holds this offset, and elsewhere the last.
+    Holding(usize),
 }
 
 /// Each closer, and what it closes.
@@ -144,12 +146,16 @@ fn brackets(
             let condition =
                 conditions.pop().ok_or_else(|| SyntaxError::new(offset, "`#endif` has nothing to close"))?;
             // A test that was taken as false to read its `#else` is false here too.
-            let skipped = branch == Branch::Last && !condition.has_else && false_tests.contains(condition.test);
+            let skipped = branch != Branch::First && !condition.has_else && false_tests.contains(condition.test);
             found.truncate(if skipped { condition.start } else { condition.keep.unwrap_or(found.len()) });
         } else if let Some(condition) = conditions.last_mut().filter(|_| directive.starts_with("el")) {
             condition.has_else = true;
             false_tests.insert(condition.test);
-            if std::mem::take(&mut condition.disabled) || branch == Branch::Last {
+            let is_later = match branch {
+                Branch::Holding(at) => !(condition.offset..=offset).contains(&at),
+                branch => branch == Branch::Last,
+            };
+            if std::mem::take(&mut condition.disabled) || is_later {
                 found.truncate(condition.start);
                 condition.keep = None;
             } else {

@@ -208,9 +208,9 @@ impl Check<'_> {
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
-        [brackets::Branch::First, brackets::Branch::Last]
+        [brackets::Branch::First, brackets::Branch::Last, brackets::Branch::Holding(self.first_change())]
             .into_iter()
-            .take(1 + usize::from(self.has_branches()))
+            .take(if self.has_branches() { 3 } else { 1 })
             .find_map(|branch| {
                 newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
             })
