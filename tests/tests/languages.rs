@@ -273,7 +273,7 @@ fn rewrite_reaches_the_script_of_a_page_and_its_markup() {
 
 #[test]
 fn a_function_in_dollar_quotes_ends_with_them() {
-    let sql = "CREATE FUNCTION @s@.f() RETURNS void AS $$\nDECLARE\n  a text;\nBEGIN\n  RAISE DEBUG '%', a;\nRETURN a;\nEND;\n$$ LANGUAGE plpgsql;\n";
+    let sql = "CREATE FUNCTION @s@.f() RETURNS int AS $$\nDECLARE\n  a int;\nb int;\nBEGIN\n  RETURN a;\nEND\n$$;\n";
     let project = Project::with(&[("a.sql", &format!("{sql}\nSELECT 1;\n"))]);
     project.edit(&format!("{}\n@@ delete f\n", project.header("a.sql"))).ok();
     assert_eq!(project.text("a.sql").trim(), "SELECT 1;");

@@ -61,7 +61,8 @@ pub fn unmatched_block(text: &Text, code: &[Range<usize>]) -> Option<SyntaxError
             "loop" => (&mut loops, ends_line() && ![",", "select", "by", "from", "join", "as"].contains(&before)),
             "end" => {
                 let kind = Some(after).filter(|_| !ends_line()).unwrap_or_default();
-                let is_statement = starts_line() && [";", "$", "if", "loop"].contains(&kind);
+                let is_statement =
+                    starts_line() && ([";", "$", "end"].contains(&after) || ["if", "loop"].contains(&kind));
                 let (open, is_sure) = match kind {
                     "while" | "repeat" | "for" => continue,
                     "if" => (&mut ifs, is_statement),
