@@ -52,6 +52,20 @@ fn symlinks_and_hard_links_survive() {
 }
 
 #[test]
+fn a_symlinks_target_is_not_moved_or_deleted_in_its_place() {
+    let project = Project::with(&[("target", "a\n"), ("sub/other", "a\n")]);
+    symlink("target", project.path("link")).unwrap();
+    let blob = project.header("target").replace("@@@ target ", "");
+    for earlier in ["", "@@@ target\n@@ s/a/b/\n"] {
+        for link in ["link", "sub/../link"] {
+            project.edit(&format!("{earlier}@@@ move {link} new\n")).refused().says("symlink");
+            project.edit(&format!("{earlier}@@@ delete {link} {blob}\n")).refused().says("symlink");
+        }
+    }
+    assert_eq!(project.text("target"), "a\n");
+}
+
+#[test]
 fn a_read_only_file_is_refused() {
     let project = Project::with(&[("f", "a\n")]);
     fs::set_permissions(project.path("f"), Permissions::from_mode(0o444)).unwrap();

@@ -135,6 +135,16 @@ impl Root {
         (name.is_relative() && has_git(name)) || (has_git(&location.path) && has_git(in_its_tree()))
     }
 
+    /// The name of the symlink to `location` that `typed` means, if it means one.
+    pub fn symlink_name(&self, typed: &str, location: &Location) -> Option<String> {
+        let is_its_link = |path: &PathBuf| path.is_symlink() && resolve(path).is_ok_and(|it| it == location.path);
+        [self.path(), self.base_for(typed)]
+            .iter()
+            .map(|base| base.join(typed))
+            .find(is_its_link)
+            .map(|it| self.name(&it))
+    }
+
     /// Whether the last part of the name is a symlink, so that `path` is another file's.
     pub fn is_symlink(&self, location: &Location) -> bool {
         self.path.join(&location.name).is_symlink()

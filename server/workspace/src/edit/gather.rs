@@ -66,7 +66,13 @@ impl Gatherer<'_> {
             SectionKind::Move { to } => FileOp::Move(self.workspace.locate_new(to).map_err(fault)?),
         };
         let home = self.open(&section.file)?;
+        let (root, location) = (&self.workspace.root, &self.bases[home.index].view.location);
+        let link = (!matches!(op, FileOp::Edit)).then(|| root.symlink_name(&section.file.path, location)).flatten();
         let intent = self.edit_base(home.index, section.line);
+        // So the plan refuses it. After `..` or an earlier section, the intent has the target's name.
+        if let Some(link) = link {
+            intent.location.name = link;
+        }
         intent.unguarded |= section.incomplete;
         match (&intent.op, op) {
             (_, FileOp::Edit) => {}
