@@ -18,13 +18,27 @@ fn counts_edits_merges_and_refusals_and_charges_for_all_that_was_sent() {
     project.run(&["undo"]).ok();
 
     let sent = scripts.concat().len();
-    let deletion = "a.txt".len() + 10 * LINE.len() + 2 * "first\nmiddle\n".len();
-    let replacement = deletion + "a.txt".len() + "z\nlast\n".len() + "z\nend\n".len();
+    let deletion = "a.txt".len() + 10 * LINE.len();
+    let replacement = deletion + "a.txt".len() + "last\n".len() + "end\n".len();
     let saved = replacement / 4 - sent / 4;
     let expected = json!({"edits": 2, "changes": 2, "merges": 1, "refusals": 1, "roundTrips": 3,
         "sentBytes": sent, "replacementBytes": replacement, "tokensSaved": saved});
     assert_eq!(project.run(&["gain", "--json"]).ok().json()["total"], expected);
-    project.run(&["gain"]).ok().says("3 round trips").says(&format!("{saved} saved")).says("4 bytes a token");
+    let written = format!("tokens written: {}, against {} as old/new", sent / 4, replacement / 4);
+    project.run(&["gain"]).ok().says("3 round trips").says(&written).says("4 bytes a token");
+}
+
+#[test]
+fn old_new_is_not_charged_for_more_than_it_would_send() {
+    let old_new = |script: &str| {
+        let project = Project::with(&[("a.txt", &LINE.repeat(20))]);
+        project.edit(script).ok();
+        project.run(&["gain", "--json"]).ok().json()["total"]["replacementBytes"].clone()
+    };
+    assert_eq!(old_new("@@@ a.txt\n@@ s/forty/fifty/\n"), "a.txtfortyfifty".len());
+    assert_eq!(old_new("@@@ a.txt\n@@ after $\nend\n"), "a.txt".len() + 2 * LINE.trim_end().len() + "end\n".len());
+    assert_eq!(old_new("@@@ create b.txt\nnew\n"), "b.txtnew\n".len());
+    assert_eq!(old_new("@@@ move a.txt b.txt\n"), "a.txtb.txt".len());
 }
 
 #[test]
@@ -38,6 +52,6 @@ fn charts_each_day_to_scale_with_losses_shown() {
     std::fs::write(log, [(0, 0, 40), (1, 0, 200), (1, 0, 200), (3, 40, 0)].map(record).concat()).unwrap();
     let mut command = project.command(&["gain", "--days", "2"]);
     command.env("TZ", "UTC");
-    let chart = format!("\n\n1970-01-02     100 {}\n1970-01-04     -10 ░░░░\n\n", "█".repeat(40));
-    stet_tests::Run::of(command, "").ok().says("100 saved").says(&chart);
+    let chart = format!("by day:\n1970-01-02     100 {}\n1970-01-04     -10 ░░░░\n\n", "█".repeat(40));
+    stet_tests::Run::of(command, "").ok().says("10, against 110").says(&chart);
 }

@@ -9,7 +9,7 @@ pub struct Agent {
     /// Empty if its host is not in the table.
     pub hosts: Vec<&'static Host>,
     /// The rules that its host sent with this call, in the host's own form.
-    pub told: Value,
+    pub host_rules: Value,
     /// Whether it calls stet's tools, and not its shell.
     pub over_mcp: bool,
 }

@@ -49,6 +49,11 @@ pub fn text(path: &Path) -> Option<String> {
     Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
+/// TOML if the file is named so, and else JSON.
+pub fn parse(file: &Path, text: &str) -> Result<Value, String> {
+    if file.extension().is_some_and(|it| it == "toml") { parse_toml(text) } else { parse_json(text) }
+}
+
 /// JSON, with or without comments.
 pub fn parse_json(text: &str) -> Result<Value, String> {
     let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
@@ -56,8 +61,8 @@ pub fn parse_json(text: &str) -> Result<Value, String> {
 }
 
 /// `Null` for a file that is missing or broken.
-pub fn json(path: &Path) -> Value {
-    text(path).and_then(|text| parse_json(&text).ok()).unwrap_or_default()
+pub fn settings(path: &Path) -> Value {
+    text(path).and_then(|text| parse(path, &text).ok()).unwrap_or_default()
 }
 
 /// The strings of a list, or one string.
@@ -78,7 +83,7 @@ pub(crate) fn resolved(path: PathBuf) -> PathBuf {
 }
 
 /// TOML, as the same kind of value as JSON.
-pub fn parse_toml(text: &str) -> Result<Value, String> {
+fn parse_toml(text: &str) -> Result<Value, String> {
     fn plain(item: toml_edit::Item) -> Value {
         match item.into_value() {
             Ok(toml_edit::Value::InlineTable(table)) => {

@@ -33,7 +33,7 @@ pub struct Host {
     /// A longer reply does not reach its model whole.
     pub reply_bytes: Option<usize>,
     /// It may start a server outside the project, and name no root.
-    pub has_stray_servers: bool,
+    pub may_start_elsewhere: bool,
 }
 
 const PLAIN: Host = Host {
@@ -50,7 +50,7 @@ const PLAIN: Host = Host {
     asks_to_write: "",
     folder_rules: &["AGENTS.md"],
     reply_bytes: None,
-    has_stray_servers: false,
+    may_start_elsewhere: false,
 };
 
 /// Where several have left their variables, the first is taken for the caller: Claude Code often starts the others.
@@ -155,7 +155,7 @@ pub static HOSTS: [Host; 10] = [
         markers: &["CLINE_ACTIVE"],
         user_folder: "${CLINE_DIR:-~/.cline}",
         ignore_files: &[".clineignore"],
-        has_stray_servers: true,
+        may_start_elsewhere: true,
         ..PLAIN
     },
     Host {
@@ -164,7 +164,7 @@ pub static HOSTS: [Host; 10] = [
         clients: &["windsurf"],
         user_folder: "~/.codeium/windsurf",
         ignore_files: &[".codeiumignore", ".windsurfignore"],
-        has_stray_servers: true,
+        may_start_elsewhere: true,
         ..PLAIN
     },
 ];

@@ -1,4 +1,4 @@
-//! `stet gain`: what this root's edits cost, against the same changes sent as old and new text.
+//! `stet gain`: what this root's edits wrote, against the same changes sent as old/new replacements.
 
 use std::collections::BTreeMap;
 
@@ -6,16 +6,15 @@ use jiff::civil::Date;
 use serde::Serialize;
 use serde_json::json;
 use stet_core::words::count;
-use stet_workspace::{Result, Workspace};
+use stet_workspace::Workspace;
 
 use crate::render::{Reply, Status};
 
 const BYTES_PER_TOKEN: usize = 4;
 const BAR_WIDTH: usize = 40;
-const METHOD: &str = "An estimate, at 4 bytes a token, from the history on this machine. Old/new is each changed run \
-of lines sent twice, as it was and as it is, with its path and a line of context on each side. Refused scripts count \
-against stet. Reads, replies, instructions and undos are left out on both sides, and they are most of a bill, so \
-this is no measure of a whole task. A tool that can replace all at once would send less for a rename.";
+const METHOD: &str = "An estimate at 4 bytes a token, of written tokens alone. Refused scripts count against stet. \
+Old/new is the changed lines as they were and as they are, and a pattern's replacement once in each file. Reads, \
+receipts and instructions are left out. They are most of a bill, and stet's are longer, so this is not what you saved.";
 
 #[derive(clap::Args, Debug)]
 pub struct Args {
@@ -28,7 +27,7 @@ pub struct Args {
 #[serde(rename_all = "camelCase")]
 struct Tally {
     edits: usize,
-    /// Separate runs of changed lines: an old/new tool needs a replacement for each.
+    /// Separate runs of changed lines.
     changes: usize,
     merges: usize,
     refusals: usize,
@@ -58,7 +57,7 @@ impl Tally {
     }
 }
 
-pub fn run(args: &Args, workspace: &Workspace) -> Result<Reply> {
+pub fn run(args: &Args, workspace: &Workspace) -> Reply {
     let zone = jiff::tz::TimeZone::system();
     let (mut total, mut days) = (Tally::default(), BTreeMap::<Date, Tally>::new());
     let mut note = |time: u64, add: &dyn Fn(&mut Tally)| {
@@ -66,7 +65,7 @@ pub fn run(args: &Args, workspace: &Workspace) -> Result<Reply> {
         add(days.entry(zone.to_datetime(time).date()).or_default());
         add(&mut total);
     };
-    for record in workspace.log()?.iter().filter(|record| record.undoes.is_none()) {
+    for record in workspace.log().iter().filter(|record| record.undoes.is_none()) {
         note(record.time, &|tally| {
             tally.edits += 1;
             tally.changes += record.hunks;
@@ -84,26 +83,21 @@ pub fn run(args: &Args, workspace: &Workspace) -> Result<Reply> {
     let latest = Vec::from_iter(days.iter().skip(days.len().saturating_sub(args.days)));
     let text = match total.round_trips() {
         0 => format!("no edits yet in {}\n", workspace.root().display()),
-        _ => format!("{}\n{}\n{METHOD}\n", summary(&total), chart(&latest)),
+        _ => format!("{}\nfewer than old/new, by day:\n{}\n{METHOD}\n", summary(&total), chart(&latest)),
     };
     let by_day: serde_json::Map<_, _> = latest.iter().map(|(day, tally)| (day.to_string(), tally.json())).collect();
-    Ok(Reply::new(Status::Done, text, json!({"total": total.json(), "days": by_day, "method": METHOD})))
+    Reply::new(Status::Done, text, json!({"total": total.json(), "days": by_day, "method": METHOD}))
 }
 
 fn summary(total: &Tally) -> String {
     let (sent, replacement) = total.tokens();
-    let saved = total.tokens_saved();
-    let share = (100 * saved)
-        .checked_div(replacement.cast_signed())
-        .map(|percent| format!(" ({percent}% of what edits write, not of the whole bill)"));
     format!(
-        "{}, {} merged with other changes; {}\n{} for {}\ntokens: {sent} sent, {replacement} as old/new, {saved} saved{}\n",
+        "{}, {} merged with other changes; {}\n{} for {}\ntokens written: {sent}, against {replacement} as old/new\n",
         count(total.edits, "edit"),
         total.merges,
         count(total.refusals, "refusal"),
         count(total.round_trips(), "round trip"),
         count(total.changes, "separate change"),
-        share.unwrap_or_default(),
     )
 }
 

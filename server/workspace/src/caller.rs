@@ -30,15 +30,15 @@ impl Caller {
         Self { is_agent: id.is_some(), id: id.unwrap_or_default(), agent: Agent { hosts, ..Agent::default() } }
     }
 
-    /// The agent at the other end of this process's MCP connection. `client` is its `clientInfo.name`, and `told` the
+    /// The agent at the other end of this process's MCP connection. `client` is its `clientInfo.name`, and `host_rules` the
     /// rules that its host sent with the call. If its `session` is known, it is the same caller as in its shell.
-    pub fn of_mcp(client: &str, session: Option<&str>, connection: impl FnOnce() -> String, told: Value) -> Self {
+    pub fn of_mcp(client: &str, session: Option<&str>, connection: impl FnOnce() -> String, host_rules: Value) -> Self {
         let host = Host::of_client(client);
         let hosts = host.map_or_else(Host::in_environment, |host| vec![host]);
         let session = session.map(str::to_owned).or_else(|| variable(host?.session));
         let name = hosts.first().map_or("mcp", |host| host.name);
         let id = variable(NAMING_VARIABLE).unwrap_or_else(|| format!("{name}:{}", session.unwrap_or_else(connection)));
-        Self { id, is_agent: true, agent: Agent { hosts, told, over_mcp: true } }
+        Self { id, is_agent: true, agent: Agent { hosts, host_rules, over_mcp: true } }
     }
 
     /// A person in an editor.

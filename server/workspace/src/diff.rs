@@ -11,6 +11,7 @@ use crate::live::View;
 #[serde(deny_unknown_fields)]
 pub struct DiffRequest {
     pub path: String,
+    /// The blob id of a read or a receipt
     pub blob: String,
 }
 

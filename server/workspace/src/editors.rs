@@ -1,4 +1,4 @@
-//! The seam between a workspace and the editors that hold its files open.
+//! The interface between a workspace and the editors that hold its files open.
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

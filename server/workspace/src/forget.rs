@@ -27,7 +27,7 @@ pub struct Forgotten {
 impl Workspace {
     pub(crate) fn forget(&self, request: &ForgetRequest) -> Result<Forgotten> {
         let targets: Vec<Location> = match request.paths.is_empty() {
-            true => vec![self.root.location(self.root().to_owned())],
+            true => vec![self.top()],
             false => request.paths.iter().map(|path| self.root.locate(path)).collect::<Result<_>>()?,
         };
         // A commit under way may yet need its copies.
@@ -51,7 +51,7 @@ impl Workspace {
     fn keys_under(&self, targets: &[Location], snapshots: &[PathBuf]) -> HashSet<String> {
         let is_under = |path: &Path| targets.iter().any(|target| path.starts_with(&target.path));
         let owners: Vec<Option<PathBuf>> = snapshots.iter().map(|file| store::owner_of(file)).collect();
-        let logged = self.records().into_iter().flat_map(|record| record.files);
+        let logged = self.log().into_iter().flat_map(|record| record.files);
         let logged = logged.flat_map(|file| [Some(file.path), file.moved_to]).flatten();
         let mut paths: Vec<PathBuf> = logged.map(|name| self.root().join(name)).collect();
         paths.extend(owners.iter().flatten().cloned().chain(targets.iter().map(|target| target.path.clone())));

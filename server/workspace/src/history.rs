@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use stet_core::merge::KeptLines;
 
 use crate::Workspace;
-use crate::error::{Context, Result};
+use crate::error::{Context, Error, ErrorKind, Result};
 use crate::live::View;
 pub use crate::record::{FileRecord, Record};
 use crate::record::{RefusalRecord, parse_lines};
@@ -32,18 +32,23 @@ pub(crate) struct LaterEdits {
 
 impl Workspace {
     /// This root's edits, oldest first. Damaged lines are passed over.
-    pub fn log(&self) -> Result<Vec<Record>> {
-        Ok(self.records())
+    pub fn log(&self) -> Vec<Record> {
+        let mut records: Vec<Record> = self.entries(&self.log_file());
+        records.sort_by_key(|record| record.id);
+        records
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {
         self.entries(&self.store.file(Subfolder::History, self.root(), ".refusals"))
     }
 
-    pub(crate) fn records(&self) -> Vec<Record> {
-        let mut records: Vec<Record> = self.entries(&self.log_file());
-        records.sort_by_key(|record| record.id);
-        records
+    /// A logged file before and after its edit.
+    pub fn sides(&self, file: &FileRecord) -> Result<[Option<View>; 2]> {
+        let load = |name: &str, blob: &Option<String>| -> Result<Option<View>> {
+            let location = self.root.locate_from(self.root(), name)?;
+            blob.as_ref().map(|blob| Ok(self.stored(&location, blob)?.0)).transpose()
+        };
+        Ok([load(&file.path, &file.before)?, load(file.moved_to.as_ref().unwrap_or(&file.path), &file.after)?])
     }
 
     pub(crate) fn edits_since(&self, base: &View, live: &View) -> Option<LaterEdits> {
@@ -92,6 +97,11 @@ impl Workspace {
         let log = self.store.file(Subfolder::History, self.root(), ".refusals");
         let _ = append(&self.store, &log, &RefusalRecord { time: now(), script_bytes });
     }
+}
+
+pub fn find(records: &[Record], id: u64) -> Result<&Record> {
+    let missing = || Error::new(ErrorKind::NotFound, format!("there is no edit {id} in this root's log"));
+    records.iter().rfind(|record| record.id == id).ok_or_else(missing)
 }
 
 /// The ids of the edits that stand undone.

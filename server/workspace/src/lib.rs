@@ -19,11 +19,11 @@ mod language_servers;
 mod live;
 pub mod log;
 pub mod ls;
+pub mod lsp_wire;
 pub mod metadata;
 pub mod outline;
 mod parallel;
 mod paths;
-mod person;
 pub mod places;
 pub mod read;
 mod record;
@@ -31,6 +31,7 @@ pub mod refs;
 mod reminders;
 mod request;
 pub mod resolve;
+mod revert;
 mod snapshots;
 pub mod store;
 mod transaction;
@@ -49,8 +50,8 @@ pub use edit::{Change, Fault, Outcome, Override, Receipt, Refusal};
 pub use error::{Error, ErrorKind, Result};
 pub use live::View;
 pub use paths::{Location, work_tree};
-pub use person::Revert;
 pub use request::{Request, Response};
+pub use revert::Revert;
 pub use snapshots::Shown;
 use stet_core::encoding::Named;
 pub use unique::unique_name;
@@ -120,6 +121,10 @@ impl Workspace {
 
     pub fn root(&self) -> &Path {
         self.root.path()
+    }
+
+    pub fn locate(&self, path: &str) -> Result<Location> {
+        self.root.locate(path)
     }
 
     pub fn store(&self) -> &Store {

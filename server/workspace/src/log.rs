@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::Workspace;
-use crate::error::Result;
+
 use crate::history::{self, Record};
 
 const USUAL_COUNT: usize = 20;
@@ -24,14 +24,14 @@ pub struct Log {
 }
 
 impl Workspace {
-    pub(crate) fn latest_edits(&self, request: &LogRequest) -> Result<Log> {
-        let records = self.log()?;
+    pub(crate) fn latest_edits(&self, request: &LogRequest) -> Log {
+        let records = self.log();
         let (undone, total) = (history::undone(&records), records.len());
         let latest = records.into_iter().rev().take(request.count.unwrap_or(USUAL_COUNT));
         let marked = |record: Record| {
             let is_undone = undone.contains(&record.id);
             (record, is_undone)
         };
-        Ok(Log { edits: latest.map(marked).collect(), total })
+        Log { edits: latest.map(marked).collect(), total }
     }
 }

@@ -21,6 +21,7 @@ const LEAST_FILES_SUMMED: usize = 6;
 #[derive(Debug, Default, clap::Args, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct OutlineRequest {
+    /// Folders, or anything that `read` takes
     #[arg(required = true, value_name = "PATH")]
     #[serde(alias = "path")]
     pub paths: Vec<String>,

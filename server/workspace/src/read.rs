@@ -1,6 +1,7 @@
 //! `read`: the lines that `PATH:PLACES`, the tail of a path, or a symbol's name asks for.
 
 mod find;
+mod selection;
 
 use serde::Deserialize;
 use stet_core::words;
@@ -9,7 +10,6 @@ use crate::Workspace;
 use crate::editors::SELECTION;
 use crate::error::{Error, ErrorKind, Result};
 use crate::live::View;
-use crate::paths::Location;
 use crate::places::{self, Part, Wanted};
 
 /// A file that gets any room in a reply takes about this much, or all its text.
@@ -133,9 +133,5 @@ impl Workspace {
         let others = if names.len() > MOST_LISTED { " …; use ls" } else { "" };
         names.truncate(MOST_LISTED);
         if names.is_empty() { error } else { error.with_hint(format!("it holds {}{others}", names.join(" "))) }
-    }
-
-    pub fn locate(&self, path: &str) -> Result<Location> {
-        self.root.locate(path)
     }
 }

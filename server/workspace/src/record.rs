@@ -20,7 +20,7 @@ pub struct Record {
     pub merged: bool,
     /// The size of what the caller sent.
     pub script_bytes: usize,
-    /// The size of the same change as old and new text, with a line of context on each side.
+    /// The size of the same change as old/new replacements.
     pub replacement_bytes: usize,
     /// How many separate runs of lines changed.
     pub hunks: usize,

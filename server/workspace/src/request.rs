@@ -72,7 +72,7 @@ impl Workspace {
             Request::Resolve(request) => Response::Resolve(this.resolve(&request)?),
             Request::Undo(request) => Response::Change(this.undo(&request)?),
             Request::Forget(request) => Response::Forget(this.forget(&request)?),
-            Request::Log(request) => Response::Log(this.latest_edits(&request)?),
+            Request::Log(request) => Response::Log(this.latest_edits(&request)),
         })
     }
 }

@@ -15,7 +15,7 @@ pub struct ViRequest {
     pub blob: Option<String>,
     #[arg(skip)]
     pub script: String,
-    /// The script, in place of standard input
+    /// A line of the script, in place of standard input; repeat it for more
     #[arg(short = 'c', value_name = "SCRIPT", allow_hyphen_values = true)]
     #[serde(skip)]
     pub script_lines: Vec<String>,
@@ -30,7 +30,7 @@ pub struct ViRequest {
     #[arg(long)]
     #[serde(default)]
     pub dry_run: bool,
-    /// Skip the syntax guard
+    /// Override the syntax guard, and any other whose refusal offers it
     #[arg(long)]
     #[serde(default)]
     pub force: bool,

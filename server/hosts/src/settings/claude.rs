@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use serde_json::Value;
 
-use super::{Context, json_with};
+use super::{Context, settings_with};
 use crate::agent::Agent;
 use crate::files::{self, by_system, expand, strings};
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict, stopping};
@@ -48,7 +48,7 @@ pub(super) fn in_project(project: &Path, start: &Path, agent: &Agent) -> Vec<Rul
 /// `/PATH` starts at `top`, and a relative path at each of `starts`.
 fn in_file(file: &Path, top: &Path, starts: &[PathBuf], agent: &Agent) -> Vec<Rule> {
     let mut rules = Vec::new();
-    let settings = json_with(file, &["\"deny\"", "\"ask\""], &mut rules);
+    let settings = settings_with(file, &["\"deny\"", "\"ask\""], &mut rules);
     for (key, verdict) in [("ask", Verdict::Ask), ("deny", Verdict::Deny)] {
         for written in strings(&settings["permissions"][key]) {
             let call = written.strip_suffix(')').and_then(|call| call.split_once('('));
@@ -116,7 +116,7 @@ pub struct EditHook {
 
 pub fn edit_hooks(settings: &Path, event: &str) -> Vec<EditHook> {
     let mut hooks = Vec::new();
-    for group in files::json(settings)["hooks"][event].as_array().into_iter().flatten() {
+    for group in files::settings(settings)["hooks"][event].as_array().into_iter().flatten() {
         let written = group["matcher"].as_str().unwrap_or_default();
         let is_a_list = written.chars().all(|it| it.is_alphanumeric() || "_- ,|".contains(it));
         let pattern =

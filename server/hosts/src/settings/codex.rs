@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Context, members, merge, toml_with};
+use super::{Context, members, merge, settings_with};
 use crate::files::{expand, resolved};
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict};
 
@@ -15,11 +15,12 @@ use crate::rule::{Access, Origin, Pattern, Rule, Verdict};
 pub const SANDBOX_STATE: &str = "codex/sandbox-state-meta";
 
 pub(super) fn load(user: &Path, context: &mut Context) {
-    let sandbox = &context.agent.told["permissionProfile"];
-    let root = Path::new(context.agent.told["sandboxCwd"].as_str().unwrap_or_default().trim_start_matches("file://"));
+    let sandbox = &context.agent.host_rules["permissionProfile"];
+    let root =
+        Path::new(context.agent.host_rules["sandboxCwd"].as_str().unwrap_or_default().trim_start_matches("file://"));
     if sandbox.is_object() {
         let entries = sandbox["file_system"]["entries"].as_array().into_iter().flatten();
-        let entries = entries.filter_map(|entry| Some((told_path(&entry["path"], root)?, entry["access"].as_str()?)));
+        let entries = entries.filter_map(|entry| Some((sent_path(&entry["path"], root)?, entry["access"].as_str()?)));
         let mut entries = Vec::from_iter(entries);
         // What no entry covers is closed. If none covers the root, they are in a form that is not understood here.
         if entries.iter().any(|(path, _)| context.starts[0].starts_with(resolved(path.clone()))) {
@@ -30,7 +31,7 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     let mut config = Value::Null;
     let projects = context.starts.iter().map(|start| start.join(".codex"));
     for folder in [user.to_owned()].into_iter().chain(projects) {
-        merge(&mut config, toml_with(&folder.join("config.toml"), &["permissions"], &mut context.rules));
+        merge(&mut config, settings_with(&folder.join("config.toml"), &["permissions"], &mut context.rules));
     }
     let name =
         std::env::var("CODEX_PERMISSION_PROFILE").map_or_else(|_| config["default_permissions"].clone(), Value::from);
@@ -54,7 +55,7 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     context.rules.extend(rules(entries, &format!("Codex's permission profile {}", json!(name)), false));
 }
 
-fn told_path(path: &Value, root: &Path) -> Option<PathBuf> {
+fn sent_path(path: &Value, root: &Path) -> Option<PathBuf> {
     let special = &path["value"];
     Some(match special["kind"].as_str() {
         None => path["path"].as_str().or(path["pattern"].as_str())?.into(),

@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, ignore_file, json_with, members};
+use super::{Context, ignore_file, members, settings_with};
 use crate::files::{expand, strings};
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict};
 
 /// `Read(GLOB)` and `Write(GLOB)` under `permissions.deny`, as its command-line agent has them.
 pub(super) fn cursor(user: &Path, context: &mut Context) {
     for (file, start) in files(context, user.join("cli-config.json"), ".cursor/cli.json") {
-        let settings = json_with(&file, &["\"deny\""], &mut context.rules);
+        let settings = settings_with(&file, &["\"deny\""], &mut context.rules);
         for written in strings(&settings["permissions"]["deny"]) {
             let (access, glob) = match written.strip_suffix(')').and_then(|call| call.split_once('(')) {
                 Some(("Read", glob)) => (Access::Read, glob),
@@ -26,7 +26,7 @@ pub(super) fn cursor(user: &Path, context: &mut Context) {
 pub(super) fn vs_code(user: &Path, context: &mut Context) {
     const KEY: &str = "chat.tools.edits.autoApprove";
     for (file, start) in files(context, user.join("settings.json"), ".vscode/settings.json") {
-        let settings = json_with(&file, &[KEY], &mut context.rules);
+        let settings = settings_with(&file, &[KEY], &mut context.rules);
         let origin = Origin::new("vs code", file.display(), &start, Access::Write);
         for (glob, is_approved) in members(&settings[KEY]) {
             let verdict = if *is_approved == false { Verdict::Ask } else { Verdict::Allow };
@@ -38,7 +38,7 @@ pub(super) fn vs_code(user: &Path, context: &mut Context) {
 pub(super) fn zed(user: &Path, context: &mut Context) {
     const KEYS: [&str; 2] = ["private_files", "file_scan_exclusions"];
     for (file, start) in files(context, user.join("settings.json"), ".zed/settings.json") {
-        let settings = json_with(&file, &KEYS, &mut context.rules);
+        let settings = settings_with(&file, &KEYS, &mut context.rules);
         let origin = Origin::new("zed settings", file.display(), &start, Access::Read);
         let globs = KEYS.iter().flat_map(|key| strings(&settings[key]));
         context.rules.extend(globs.filter_map(|glob| glob_rule(&origin, glob, Verdict::Deny)));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Context, ignore_file, json_with, merge, toml_with};
+use super::{Context, ignore_file, merge, settings_with};
 use crate::files::{self, by_system, strings};
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict};
 
@@ -15,7 +15,7 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     let mut settings = Value::Null;
     let projects = context.starts.iter().map(|start| start.join(".gemini"));
     for folder in [user.to_owned()].into_iter().chain(projects).chain([SYSTEM.into()]) {
-        merge(&mut settings, json_with(&folder.join("settings.json"), &["fileFiltering"], &mut context.rules));
+        merge(&mut settings, settings_with(&folder.join("settings.json"), &["fileFiltering"], &mut context.rules));
     }
     let filtering = &settings["context"]["fileFiltering"];
     for (name, switch) in [(".gitignore", "respectGitIgnore"), (".geminiignore", "respectGeminiIgnore")] {
@@ -31,7 +31,7 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     for folder in [user, Path::new(SYSTEM)] {
         let mut ranked = Vec::new();
         for file in files::with_extension(&folder.join("policies"), "toml") {
-            let policy = toml_with(&file, &["read_file", "write_file", "replace"], &mut context.rules);
+            let policy = settings_with(&file, &["read_file", "write_file", "replace"], &mut context.rules);
             for rule in policy["rule"].as_array().into_iter().flatten() {
                 let rank = rule["priority"].as_i64();
                 ranked.extend(policy_rules(rule, &file, &context.starts[0]).into_iter().map(|it| (rank, it)));

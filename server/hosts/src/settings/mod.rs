@@ -68,17 +68,10 @@ pub(crate) fn ignore_file(list: &'static str, file: &Path, base: &Path) -> Vec<R
     text.lines().filter_map(|line| Rule::gitignore(&origin, line, Verdict::Deny)).collect()
 }
 
-/// A file's settings if it has one of `keys`. One that does and is broken denies everything.
-fn json_with(file: &Path, keys: &[&str], rules: &mut Vec<Rule>) -> Value {
+/// A file's settings, in TOML or JSON, if it has one of `keys`. One that does and is broken denies everything.
+fn settings_with(file: &Path, keys: &[&str], rules: &mut Vec<Rule>) -> Value {
     let text = files::text(file).filter(|text| keys.iter().any(|key| text.contains(key)));
-    let parsed = text.map_or(Ok(Value::Null), |text| files::parse_json(&text));
-    parsed.map_err(|why| rules.push(Rule::broken(file, &why))).unwrap_or_default()
-}
-
-/// The same for TOML.
-fn toml_with(file: &Path, keys: &[&str], rules: &mut Vec<Rule>) -> Value {
-    let text = files::text(file).filter(|text| keys.iter().any(|key| text.contains(key)));
-    let parsed = text.map_or(Ok(Value::Null), |text| files::parse_toml(&text));
+    let parsed = text.map_or(Ok(Value::Null), |text| files::parse(file, &text));
     parsed.map_err(|why| rules.push(Rule::broken(file, &why))).unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Context, json_with, members, merge};
+use super::{Context, members, merge, settings_with};
 use crate::files::{self, by_system, expand};
 use crate::rule::{Access, Origin, Pattern, Rule, Verdict};
 
@@ -32,10 +32,10 @@ pub(super) fn load(user: &Path, context: &mut Context) {
     add(&entries, "OpenCode's permissions", true, context);
 
     let variable = |name| std::env::var(name).ok().and_then(|text| files::parse_json(&text).ok());
-    let told = variable("STET_HOST_RULES").unwrap_or_else(|| context.agent.told.clone());
-    let told = told.as_array().into_iter().flatten();
-    let told = told.filter_map(|entry| Some([entry[0].as_str()?, entry[1].as_str()?, entry[2].as_str()?]));
-    let mut own = Vec::from_iter(told);
+    let sent = variable("STET_HOST_RULES").unwrap_or_else(|| context.agent.host_rules.clone());
+    let sent = sent.as_array().into_iter().flatten();
+    let sent = sent.filter_map(|entry| Some([entry[0].as_str()?, entry[1].as_str()?, entry[2].as_str()?]));
+    let mut own = Vec::from_iter(sent);
     // They include the config's. Its rules for all files have been weighed above, where stet may be exempt from them.
     for entry in
         entries.iter().filter(|[name, path, action]| !name.starts_with("stet") && *path == "*" && *action == "deny")
@@ -63,7 +63,7 @@ fn configs(user: &Path, context: &mut Context) -> Vec<Value> {
     paths.extend(projects.iter().flat_map(|folder| pair(folder)));
     let folders = projects.iter().map(|folder| folder.join(".opencode")).chain(variable("OPENCODE_CONFIG_DIR"));
     paths.extend(folders.chain([MANAGED.into()]).flat_map(|folder| pair(&folder)));
-    let mut configs = Vec::from_iter(paths.iter().map(|file| json_with(file, &["permission"], &mut context.rules)));
+    let mut configs = Vec::from_iter(paths.iter().map(|file| settings_with(file, &["permission"], &mut context.rules)));
     let inline = |name| std::env::var(name).ok().and_then(|text| files::parse_json(&text).ok());
     configs.extend(inline("OPENCODE_CONFIG_CONTENT"));
     configs.extend(inline("OPENCODE_PERMISSION").map(|permission| json!({"permission": permission})));

@@ -34,7 +34,7 @@ pub struct Global {
     /// The encoding of files that have no BOM, such as latin1 or shift_jis
     #[arg(long, global = true, value_name = "NAME")]
     pub encoding: Option<Named>,
-    /// The most that a reply may hold; 0 is no limit [default: 24000, or 32000 over MCP]
+    /// The most that a reply may hold; 0 is no limit [default: 24000; 32000 over MCP; 0 over LSP]
     #[arg(long, global = true, value_name = "BYTES")]
     pub max_output: Option<usize>,
 }
@@ -59,7 +59,7 @@ pub enum Command {
     Guide,
     /// Check the binary, the store, agents' set-up and attached editors
     Doctor,
-    /// Estimate the tokens that this root's edits have saved
+    /// Count this root's edits, and compare what they wrote with old/new replacements
     Gain(crate::gain::Args),
     /// Answer an agent's hook, as set up by `stet init --hooks`
     #[command(hide = true)]

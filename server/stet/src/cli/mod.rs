@@ -1,13 +1,13 @@
 //! The command line: decodes a request, and prints its reply.
 
 mod args;
+mod manual;
 mod progress;
 
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-pub use args::Global;
-use args::{Cli, Command};
+use args::{Cli, Command, Global};
 use clap::{CommandFactory, Parser};
 use serde_json::Value;
 use stet_core::limits;
@@ -54,14 +54,14 @@ fn run(command: Command, global: &Global) -> Result<Status> {
         }
         Command::Guide => show(guide::for_shell()),
         Command::Doctor => Ok(print(&doctor::run(global.settings()), output)),
-        Command::Gain(args) => Ok(print(&gain::run(&args, &Workspace::open(global.settings())?)?, output)),
+        Command::Gain(args) => Ok(print(&gain::run(&args, &Workspace::open(global.settings())?), output)),
         Command::Hook(args) => show(format!("{}\n", hook::run(&args))),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "stet", &mut script);
             show(script)
         }
-        Command::Man => show(manual().map_err(Error::system)?),
+        Command::Man => show(manual::page().map_err(Error::system)?),
     }
 }
 
@@ -98,20 +98,6 @@ fn edit_in(input: &str) -> Result<EditRequest> {
     }
 }
 
-/// One page for the program, with a section for each command.
-fn manual() -> io::Result<Vec<u8>> {
-    let mut page = Vec::new();
-    let mut program = Cli::command().disable_help_subcommand(true);
-    clap_mangen::Man::new(program.clone()).render(&mut page)?;
-    for command in program.get_subcommands_mut().filter(|command| command.get_arguments().next().is_some()) {
-        let mut options = Vec::new();
-        clap_mangen::Man::new(command.clone()).render_options_section(&mut options)?;
-        let title = format!(".SH \"STET {}\"", command.get_name().to_uppercase());
-        page.extend(String::from_utf8_lossy(&options).replacen(".SH OPTIONS", &title, 1).bytes());
-    }
-    Ok(page)
-}
-
 /// Stops just past the limit, so that endless input is refused.
 fn stdin() -> Result<Vec<u8>> {
     let mut input = Vec::new();
@@ -120,7 +106,7 @@ fn stdin() -> Result<Vec<u8>> {
 }
 
 /// Prints what is not a reply of the engine.
-pub fn show(text: impl AsRef<[u8]>) -> Result<Status> {
+fn show(text: impl AsRef<[u8]>) -> Result<Status> {
     match io::stdout().write_all(text.as_ref()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::system(error)),
         _ => Ok(Status::Done),

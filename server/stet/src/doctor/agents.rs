@@ -48,13 +48,13 @@ fn set_up(agent: &Agent, scope: Scope, is_sandboxed: bool) -> Vec<Check> {
     let name = format!("{}{}", agent.name, if matches!(scope, Scope::User { .. }) { " --global" } else { "" });
     let pieces = pieces(agent, scope);
     let states: Vec<_> = pieces.iter().map(state).collect();
-    let is_a_trace = |(piece, state): (&Piece, &State)| {
+    let is_set_up = |(piece, state): (&Piece, &State)| {
         // Copilot CLI reads Claude Code's entry, which says nothing about its own set-up.
         let is_borrowed = agent.name == "copilot-cli" && piece.file().ends_with(".mcp.json");
         let is_its_own = piece.role != Role::Approval && !is_borrowed && !agent.shares(piece, scope);
         is_its_own && !matches!(state, State::Absent | State::Hidden(_))
     };
-    if !pieces.iter().zip(&states).any(is_a_trace) {
+    if !pieces.iter().zip(&states).any(is_set_up) {
         return Vec::new();
     }
     let (mut checks, mut working) = (Vec::new(), Vec::new());

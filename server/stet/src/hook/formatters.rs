@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use serde_json::{Value, json};
 use stet_hosts::files::{expand, strings};
 use stet_hosts::settings::claude;
-use stet_workspace::{Settings, Workspace};
+use stet_workspace::{Settings, Workspace, history};
 
 use super::Call;
 
@@ -21,7 +21,7 @@ pub fn run(call: &Call, is_global: bool) -> Option<Value> {
     let id: u64 = reply.rsplit_once("done: edit ")?.1.split(|it: char| !it.is_ascii_digit()).next()?.parse().ok()?;
     let root = call.other_tree().unwrap_or(&call.root);
     let workspace = Workspace::open(Settings { root: Some(root.to_owned()), ..Settings::default() }).ok()?;
-    let record = workspace.log().ok()?.into_iter().rfind(|record| record.id == id)?;
+    let record = history::find(&workspace.log(), id).ok()?.clone();
     let mut said = Vec::new();
     for file in record.files.iter().filter(|file| file.after.is_some()) {
         let path = root.join(file.moved_to.as_ref().unwrap_or(&file.path));

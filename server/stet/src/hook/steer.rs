@@ -32,7 +32,7 @@ fn file_for_stet(agent: &Agent, call: &Call) -> Option<PathBuf> {
     let named = paths(&call.json["tool_input"]);
     let files: Option<Vec<_>> = named.iter().map(|path| dunce::canonicalize(call.folder.join(path)).ok()).collect();
     let hosts = Vec::from_iter(agent.host());
-    let policy = Policy::new(stet_hosts::Agent { hosts, over_mcp: true, told: Value::Null }, &call.root);
+    let policy = Policy::new(stet_hosts::Agent { hosts, over_mcp: true, host_rules: Value::Null }, &call.root);
     let is_in_reach = |file: &PathBuf| {
         let is_inside = file.starts_with(&call.root) && file.iter().all(|part| part != ".git");
         is_inside && policy.check(file, false, Access::Write).is_ok()

@@ -80,15 +80,14 @@ impl Agent {
                 let server = current.trim_matches('"');
                 let allows =
                     |item: &str| item.strip_prefix(server).is_some_and(|rest| ["", "__*", "__edit"].contains(&rest));
-                let has_it = |file: &PathBuf| files::strings(at(&files::json(file), keys)).any(allows);
+                let has_it = |file: &PathBuf| files::strings(at(&files::settings(file), keys)).any(allows);
                 (!paths.as_flattened().iter().any(has_it)).then(|| format!("add {current} to `{}`", keys.join(".")))
             }
             Approval::InServer(members) => {
                 let wanted = files::parse_json(members).unwrap_or_default();
                 let (key, value) = wanted.as_object()?.iter().next()?;
                 let has_it = |file: PathBuf| {
-                    let parse = if file.ends_with("config.toml") { files::parse_toml } else { files::parse_json };
-                    let config = files::text(&file).and_then(|text| parse(&text).ok()).unwrap_or_default();
+                    let config = files::settings(&file);
                     let server = &at(&config, self.server.keys)["stet"];
                     server[key] == *value || server["tools"]["edit"]["approval_mode"] == *value
                 };

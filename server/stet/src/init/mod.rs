@@ -35,7 +35,7 @@ pub struct Args {
     /// Set it up for you in every project, not in this one
     #[arg(long)]
     global: bool,
-    /// Also add a hook that sends the agent's built-in edit tool to stet
+    /// Also add the hooks, which send the agent's built-in edit tool to stet
     #[arg(long)]
     hooks: bool,
     /// Also let the agent run stet's tools without asking, as it must where nobody can answer

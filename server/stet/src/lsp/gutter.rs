@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use stet_core::{Text, words};
 use stet_workspace::editors::Edited;
-use stet_workspace::history::FileRecord;
+use stet_workspace::history::{self, FileRecord};
 use stet_workspace::{Call, Error, ErrorKind, Response, Result, Revert, View, Workspace};
 
 use super::client::Client;
@@ -142,10 +142,8 @@ fn listed(client: &Client, root: &Path, path: &Path, Marks { text, marks }: &Mar
 }
 
 fn show(workspace: &Workspace, id: u64) -> Result<Vec<Layout>> {
-    let missing = || Error::new(ErrorKind::NotFound, format!("there is no edit {id} in this root's log"));
-    let record = workspace.log()?.into_iter().rfind(|record| record.id == id).ok_or_else(missing)?;
     let mut layouts = Vec::new();
-    for file @ FileRecord { path, moved_to, .. } in &record.files {
+    for file @ FileRecord { path, moved_to, .. } in &history::find(&workspace.log(), id)?.files {
         layouts.extend(moved_to.iter().map(|to| Layout::of_file(path, &format!("moved to {to}"), "", "")));
         match workspace.sides(file)? {
             [Some(before), Some(after)] => {

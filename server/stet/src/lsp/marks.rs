@@ -32,7 +32,7 @@ pub struct Marks {
     pub marks: Vec<Mark>,
 }
 
-/// Marks and hunks that batch lines.
+/// Marks and hunks that share lines.
 struct Group {
     lines: Range<usize>,
     marks: Vec<Mark>,

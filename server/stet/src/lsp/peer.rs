@@ -4,13 +4,14 @@
 //! and hangs at the end of input while a request is open.
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead};
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
 use serde::Serialize;
 use serde_json::{Value, json};
+use stet_workspace::lsp_wire;
 use tower_lsp_server::jsonrpc::{self, Id, Request, Response};
 
 use super::lock;
@@ -46,11 +47,7 @@ impl Peer {
         let (output, frames) = mpsc::channel::<Vec<u8>>();
         let writer = thread::spawn(move || {
             let mut stdout = io::stdout().lock();
-            frames.iter().take_while(|body| !body.is_empty()).try_for_each(|body| {
-                write!(stdout, "Content-Length: {}\r\n\r\n", body.len())?;
-                stdout.write_all(&body)?;
-                stdout.flush()
-            })
+            frames.iter().take_while(|body| !body.is_empty()).try_for_each(|body| lsp_wire::write(&mut stdout, &body))
         });
         (Self { output, waiting: Mutex::new(Some(Waiting::default())) }, writer)
     }
@@ -107,20 +104,7 @@ impl Peer {
 
 /// The next message, or `None` at the end of input or where the framing is lost.
 pub fn read(input: &mut impl BufRead) -> Option<Incoming> {
-    let mut length = None;
-    loop {
-        let mut line = Vec::new();
-        input.take(1024).read_until(b'\n', &mut line).ok().filter(|_| line.ends_with(b"\n"))?;
-        match String::from_utf8_lossy(&line).trim().split_once(':') {
-            Some((name, value)) if name.eq_ignore_ascii_case("content-length") => length = value.trim().parse().ok(),
-            None if length.is_some() => break,
-            _ => {}
-        }
-    }
-    let length: u64 = length.filter(|&length| length <= LARGEST_MESSAGE)?;
-    let mut body = Vec::new();
-    input.take(length).read_to_end(&mut body).ok().filter(|&count| count as u64 == length)?;
-    Some(parse(&body))
+    lsp_wire::read(input, LARGEST_MESSAGE).map(|body| parse(&body))
 }
 
 fn parse(body: &[u8]) -> Incoming {

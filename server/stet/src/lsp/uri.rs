@@ -1,9 +1,10 @@
 //! File URIs, as loosely as clients write them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
+pub use stet_workspace::lsp_wire::uri as of;
 use tower_lsp_server::ls_types::Uri;
 
 /// What a URI may not hold, and what can only be part of the name in a file's.
@@ -32,7 +33,7 @@ fn parse(uri: &str) -> Option<Uri> {
 pub fn to_path(uri: &str) -> Option<PathBuf> {
     let uri = parse(uri).filter(|_| uri.starts_with("file:"))?;
     match uri.authority().map(|authority| authority.host()).filter(|host| cfg!(windows) && !host.is_empty()) {
-        // The library takes the host of a network batch for a drive.
+        // The library takes the host of a network share for a drive.
         Some(host) => Some(format!("//{host}{}", uri.path().decode().to_string_lossy()).into()),
         None => Some(uri.to_file_path()?.into_owned()),
     }
@@ -40,10 +41,6 @@ pub fn to_path(uri: &str) -> Option<PathBuf> {
 
 pub fn path_or_uri(text: &str) -> PathBuf {
     to_path(text).unwrap_or_else(|| text.into())
-}
-
-pub fn of(path: &Path) -> String {
-    Uri::from_file_path(path).map(|uri| uri.as_str().to_owned()).unwrap_or_default()
 }
 
 /// The same for every spelling of one document's URI.
@@ -70,6 +67,8 @@ pub fn repair(params: &mut Value) {
 
 #[cfg(all(test, unix))]
 mod tests {
+    use std::path::Path;
+
     use super::*;
 
     fn check(uri: &str, expected: Option<&str>) {

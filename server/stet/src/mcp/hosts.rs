@@ -42,7 +42,7 @@ impl Extras {
     pub fn root(&self, usual: &Path, host: Option<&Host>) -> Result<Option<PathBuf>, String> {
         let own = work_tree(usual);
         let is_where_it_began = || dunce::canonicalize(".").is_ok_and(|folder| folder == usual);
-        if host.is_some_and(|host| host.has_stray_servers) && !own.join(".git").exists() && is_where_it_began() {
+        if host.is_some_and(|host| host.may_start_elsewhere) && !own.join(".git").exists() && is_where_it_began() {
             return self.project(usual).map(Some);
         }
         let Some(named) = &self.root else {

@@ -111,12 +111,12 @@ impl ServerHandler for Server {
 }
 
 impl Server {
-    /// `told_roots`: the client's answer, if it was asked for its roots in an earlier reply.
+    /// `sent_roots`: the client's answer, if it was asked for its roots in an earlier reply.
     async fn run(
         &self,
         decoded: Request,
         mut extras: Extras,
-        told_roots: Option<Value>,
+        sent_roots: Option<Value>,
         context: &RequestContext<RoleServer>,
         control: Control,
     ) -> Result<CallToolResponse, ErrorData> {
@@ -125,19 +125,19 @@ impl Server {
         if self.settings.root.is_none() && context.client_capabilities().is_some_and(|it| it.roots.is_some()) {
             // From this version on a server can't ask: it replies that it needs them, and is called again.
             let is_stateless = context.protocol_version().is_some_and(|it| it >= ProtocolVersion::V_2026_07_28);
-            match told_roots {
+            match sent_roots {
                 Some(answer) => roots.take(&answer),
                 None if is_stateless => return Ok(roots_needed()),
                 None => roots.ask(context).await,
             }
         }
         let client = context.client_info().map(|info| info.name).unwrap_or_default();
-        let told = context.meta.get(SANDBOX_STATE).cloned().or(extras.host_rules.take()).unwrap_or_default();
+        let host_rules = context.meta.get(SANDBOX_STATE).cloned().or(extras.host_rules.take()).unwrap_or_default();
         // Codex's threads share a server.
         let session = context.meta.get("threadId").and_then(Value::as_str);
         let connection =
             || self.connection.get_or_init(|| Connection::open(&client, &self.working_folder)).name.clone();
-        let caller = Caller::of_mcp(&client, session, connection, told);
+        let caller = Caller::of_mcp(&client, session, connection, host_rules);
         let (mut settings, engine) = (self.settings.clone(), Arc::clone(&self.engine));
         settings.root = settings.root.or_else(|| roots.choose(&self.working_folder));
         let further_roots = roots.folders.clone();

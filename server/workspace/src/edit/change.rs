@@ -112,17 +112,6 @@ impl Change {
         let buffer = self.buffer().filter(|_| !self.edit.is_empty())?;
         Some(BufferEdit { buffer: buffer.clone(), edit: self.saved_edit()?.1, moves: Vec::new() })
     }
-
-    /// The bytes that old and new text would need to make this change.
-    fn replacement_bytes(&self) -> usize {
-        let size = |view: &Option<View>, lines: &Range<usize>| {
-            let widened = Lines { first: lines.start.saturating_sub(1), last: lines.end };
-            view.as_ref().and_then(|view| Some(view.text().span(view.text().around(widened, 0)?).len())).unwrap_or(0)
-        };
-        let name = self.before.iter().chain(&self.after).next().map_or(0, |view| view.location.name.len());
-        let old_side = |hunk: &Hunk| if self.after.is_some() { size(&self.before, &hunk.before) } else { 0 };
-        self.hunks.iter().map(|hunk| name + old_side(hunk) + size(&self.after, &hunk.after)).sum()
-    }
 }
 
 impl Record {
@@ -138,7 +127,7 @@ impl Record {
         self.folders.dedup();
         self.merged |= change.merged;
         self.hunks += change.hunks.len();
-        self.replacement_bytes += change.replacement_bytes();
+        self.replacement_bytes += super::old_new::bytes(change);
         self.files.push(FileRecord {
             path: root.name(&first.location.path),
             moved_to: destination.filter(|_| change.is_move()).map(|view| root.name(&view.location.path)),

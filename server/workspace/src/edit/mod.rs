@@ -5,12 +5,15 @@ mod by_meaning;
 mod change;
 mod checks;
 mod dangling;
+mod follow_up;
 mod gather;
 mod gatherer;
 mod glob;
 mod intent;
 mod leftovers;
 mod new_file;
+mod old_new;
+mod outcome;
 mod plan;
 mod remains;
 mod renames;
@@ -23,21 +26,19 @@ mod vi;
 pub use change::{Change, Effect, Role};
 use gather::Gathered;
 pub(crate) use intent::{FileOp, Intent, Part};
+pub use outcome::{Fault, Outcome, Override, Receipt, Refusal};
 pub(crate) use plan::Guard;
 pub use remains::Remains;
 use serde::Deserialize;
 use stet_core::encoding::{Encoding, EncodingError};
-use stet_core::place::Problem;
 use stet_core::script::data::DataEdit;
 use stet_core::script::{self, Script};
-use stet_core::{Hunk, Lines, diff, limits, words};
+use stet_core::{limits, words};
 pub(crate) use vi::Stdin;
 
 use crate::Workspace;
-use crate::diff::still_seen;
 use crate::error::{Error, Result};
 use crate::history::Record;
-use crate::live::View;
 
 pub(crate) const ONE_FORM: &str = "send one of `script` and `edits`";
 
@@ -61,75 +62,6 @@ pub struct EditRequest {
 pub(crate) struct Options {
     pub dry_run: bool,
     pub force: bool,
-}
-
-#[derive(Debug)]
-pub enum Outcome {
-    Applied(Receipt),
-    Preview(Receipt),
-    Refused(Refusal),
-}
-
-#[derive(Debug, Default)]
-pub struct Receipt {
-    /// What `undo` calls this edit; `None` if nothing was written.
-    pub id: Option<u64>,
-    pub undoes: Option<u64>,
-    /// How many later edits it took back with that one.
-    pub also_undoes: usize,
-    pub changes: Vec<Change>,
-    /// About no one file.
-    pub notes: Vec<String>,
-    /// What the caller may still have to mend.
-    pub remains: Vec<Remains>,
-    /// The size of what the caller sent.
-    pub script_bytes: usize,
-}
-
-#[derive(Debug)]
-pub struct Refusal {
-    /// In the script's order.
-    pub faults: Vec<Fault>,
-    /// What `@@@ retry` calls this script.
-    pub retry: Option<String>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Fault {
-    /// The script line of the directive or section; 0 for the script as a whole.
-    pub line: usize,
-    /// The start of that line.
-    pub directive: String,
-    pub message: String,
-    /// The lines that would help to mend it.
-    pub show: Option<(View, Vec<Lines>)>,
-    /// Whether the directive may be right as it is, and what its retry then needs.
-    pub overridable: Option<Override>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Override {
-    /// The refusal shows the unseen lines, so the same script will pass.
-    Resend,
-    Force,
-}
-
-impl Fault {
-    pub(crate) fn new(line: usize, message: impl ToString) -> Self {
-        Self { line, message: message.to_string(), ..Self::default() }
-    }
-
-    pub(crate) fn in_view(line: usize, view: &View, problem: Problem) -> Self {
-        let show = (!problem.show.is_empty()).then(|| (view.clone(), problem.show));
-        Self { show, ..Self::new(line, view.document.encoding().display(&problem.message)) }
-    }
-}
-
-impl Outcome {
-    pub(crate) fn refused(mut faults: Vec<Fault>) -> Self {
-        faults.sort_by_key(|fault| fault.line);
-        Self::Refused(Refusal { faults, retry: None })
-    }
 }
 
 impl Workspace {
@@ -193,39 +125,6 @@ impl Workspace {
             self.record_refusal(script_bytes);
         }
         Ok(outcome)
-    }
-
-    /// What comes after a commit, and cannot fail it.
-    pub(crate) fn follow_up(&self, change: &mut Change, intent: &Intent, saved: bool) {
-        change.on_disk = change.buffer().is_none_or(|buffer| match &change.after {
-            Some(after) if buffer.unsaved => self.is_saved(after),
-            _ => saved || !change.is_something(),
-        });
-        let (Some(after), Some(blob)) = (&change.after, &change.blob) else { return };
-        self.recent.remember(&after.location.path, &after.document);
-        let seen = intent.parts.iter().filter(|part| !part.seen.is_empty()).flat_map(|part| {
-            // The caller knows the lines that it rewrote in place, but not those that others did.
-            let hunks: Vec<Hunk> = if change.merged {
-                diff::line_hunks(part.base.text().as_str(), after.text().as_str())
-            } else {
-                change.hunks.iter().filter(|hunk| hunk.before.len() != hunk.after.len()).cloned().collect()
-            };
-            still_seen(&part.seen, &part.base, after, &hunks)
-        });
-        let mut seen: Vec<Lines> = seen.collect();
-        // The script did not name the live text, but its sender may know that too.
-        let unnamed =
-            change.before.as_ref().filter(|_| change.merged || intent.parts.iter().all(|part| part.seen.is_empty()));
-        if let Some(before) = unnamed {
-            let known = self.store.seen(&before.location.path, before.document.blob(), &self.call.caller);
-            let hunks: Vec<Hunk> =
-                change.hunks.iter().filter(|hunk| hunk.before.len() != hunk.after.len()).cloned().collect();
-            seen.extend(still_seen(&known, before, after, &hunks));
-        }
-        self.mark_seen(after, blob, seen);
-        if let Some(run) = &intent.vi {
-            change.cursor = self.keep_vi_state(run, after, blob);
-        }
     }
 }
 

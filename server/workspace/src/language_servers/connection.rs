@@ -1,6 +1,6 @@
 //! JSON-RPC with one server. Threads do the reading and writing, so a server that hangs can't make a call hang.
 
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader};
 use std::process::Command;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::process::Process;
 use crate::call::Control;
+use crate::lsp_wire;
 
 const MAX_MESSAGE_BYTES: u64 = 64 << 20;
 /// So many requests are under way at once.
@@ -48,8 +49,7 @@ impl Connection {
         std::thread::spawn(move || {
             to_write.into_iter().try_for_each(|mut message| {
                 message["jsonrpc"] = "2.0".into();
-                let body = message.to_string();
-                input.write_all(format!("Content-Length: {}\r\n\r\n{body}", body.len()).as_bytes())
+                lsp_wire::write(&mut input, message.to_string().as_bytes())
             })
         });
         let is_quiescent = Arc::new(AtomicBool::new(false));
@@ -129,17 +129,5 @@ impl Connection {
 
 /// `None` at the end, and for anything that is not a message.
 fn read(from: &mut impl BufRead) -> Option<Value> {
-    let mut length = None;
-    loop {
-        let mut line = String::new();
-        from.take(1024).read_line(&mut line).ok()?;
-        match line.split_once(':') {
-            Some((name, value)) if name.eq_ignore_ascii_case("content-length") => length = value.trim().parse().ok(),
-            Some(_) => {}
-            None => break,
-        }
-    }
-    let mut body = Vec::new();
-    from.take(length.filter(|&length| length <= MAX_MESSAGE_BYTES)?).read_to_end(&mut body).ok()?;
-    serde_json::from_slice(&body).ok()
+    serde_json::from_slice(&lsp_wire::read(from, MAX_MESSAGE_BYTES)?).ok()
 }

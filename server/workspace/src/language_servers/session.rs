@@ -14,6 +14,7 @@ use super::connection::{Connection, Deadline, Failure};
 use super::process::Programs;
 use super::table::{RUST_ANALYZER, Row, TYPESCRIPT_SERVER, language_id};
 use crate::live::View;
+pub use crate::lsp_wire::uri;
 use crate::refs::Tree;
 
 const CREATED: u8 = 1;
@@ -167,10 +168,6 @@ fn stamps(row: &Row, tree: &Tree) -> HashMap<PathBuf, Stamp> {
     let stamp = |path: &Path| path.metadata().ok().and_then(|data| Some((data.modified().ok()?, data.len())));
     let paths = (0..tree.paths().len()).map(|file| &tree.location(file).path);
     paths.filter(matters).map(|path| (path.clone(), stamp(path))).collect()
-}
-
-pub fn uri(path: &Path) -> String {
-    Uri::from_file_path(path).map(|uri| uri.as_str().to_owned()).unwrap_or_default()
 }
 
 pub fn path_of(uri: &Value) -> Option<PathBuf> {

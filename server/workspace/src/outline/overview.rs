@@ -87,9 +87,9 @@ fn most_used(view: &View, uses: impl Fn(&String) -> usize, most: usize) -> Vec<u
     let all = view.source().symbols();
     let lines = |symbol: &Symbol| view.text().lines_of(&symbol.span).count();
     let used = |symbol: &Symbol| symbol.path.last().map_or(0, &uses);
-    let is_trifle = |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
+    let is_trivial = |symbol: &Symbol| lines(symbol) == 1 && (used(symbol) == 0 || symbol.kind == SymbolKind::Module);
     let mut picked = top_level(all);
-    picked.retain(|&each| !all[each].extends && all[each].kind != SymbolKind::Field && !is_trifle(&all[each]));
+    picked.retain(|&each| !all[each].extends && all[each].kind != SymbolKind::Field && !is_trivial(&all[each]));
     picked.sort_by_key(|&each| Reverse(weight(used(&all[each]), lines(&all[each]))));
     let mut listed = HashSet::new();
     picked.retain(|&each| listed.insert(&all[each].path));

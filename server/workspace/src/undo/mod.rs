@@ -31,7 +31,7 @@ pub struct UndoRequest {
 
 impl Workspace {
     pub(crate) fn undo(&self, request: &UndoRequest) -> Result<Outcome> {
-        let records = self.log()?;
+        let records = self.log();
         let chosen = self.choose(&records, request)?;
         let mut inverses =
             chosen.iter().rev().flat_map(|record| record.files.iter().map(|file| self.inverse(record.id, file)));
@@ -64,18 +64,15 @@ impl Workspace {
         let (caller, undone) = (&self.call.caller, history::undone(records));
         let standing = records.iter().filter(|record| !undone.contains(&record.id));
         let is_own = |record: &Record| !caller.is_agent || record.caller.as_ref().is_none_or(|id| *id == caller.id);
-        let find = |id: u64| {
-            let missing = || Error::new(ErrorKind::NotFound, format!("there is no edit {id} in this root's log"));
-            records.iter().rfind(|record| record.id == id).ok_or_else(missing)
-        };
         let chosen: Vec<&Record> = match (request.id, request.since) {
             (Some(_), Some(_)) => return Err(Error::refused("give one of `id` and `since`")),
             (Some(id), None) if undone.contains(&id) => {
                 return Err(Error::refused(format!("edit {id} is undone already")));
             }
-            (Some(id), None) => vec![find(id)?],
+            (Some(id), None) => vec![history::find(records, id)?],
             (None, Some(first)) => {
-                let author = if caller.is_agent { Some(&caller.id) } else { find(first)?.caller.as_ref() };
+                let author =
+                    if caller.is_agent { Some(&caller.id) } else { history::find(records, first)?.caller.as_ref() };
                 let later = standing.filter(|record| record.id >= first && record.caller.as_ref() == author);
                 // An undo of one of these cancels out with it.
                 later.filter(|record| record.undoes.is_none_or(|id| id < first)).collect()
