@@ -195,7 +195,8 @@ impl Engine<'_> {
         let line = if holds_cursor { step.cursor.line } else { topmost.unwrap_or(self.cursor.line) };
         let line = line.min(self.buffer.last());
         let back_where_it_was = line == step.cursor.line || line == step.cursor.line + 1;
-        self.cursor = if back_where_it_was { self.buffer.on_character(step.cursor) } else { self.buffer.home(line) };
+        self.cursor =
+            if back_where_it_was { self.buffer.on_character(step.cursor) } else { self.buffer.first_non_blank(line) };
         self.arrival = None;
         if reaches_end {
             self.doubt_goal(was, goal);

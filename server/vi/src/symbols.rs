@@ -40,7 +40,7 @@ impl Engine<'_> {
     }
 
     pub fn symbol_object(&mut self, class: bool, around: bool, count: usize) -> Option<Span> {
-        let cursor = self.cursor.max(self.buffer.home(self.cursor.line));
+        let cursor = self.cursor.max(self.buffer.first_non_blank(self.cursor.line));
         let source = self.current_source();
         let offset = source.text().line_start(cursor.line) + cursor.col;
         let fits = |symbol: &&Symbol| match symbol.kind {
@@ -69,7 +69,7 @@ impl Engine<'_> {
         };
         let to = position(source.text(), offset);
         self.mark_jump();
-        self.place_cursor(to.max(self.buffer.home(to.line)));
+        self.place_cursor(to.max(self.buffer.first_non_blank(to.line)));
         Ok(())
     }
 }

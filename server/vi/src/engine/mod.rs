@@ -110,8 +110,8 @@ impl<'a> Engine<'a> {
         self.buffer.line(self.cursor.line)
     }
 
-    pub fn go_home(&mut self, line: usize) {
-        self.place_cursor(self.buffer.home(line));
+    pub fn go_to_first_non_blank(&mut self, line: usize) {
+        self.place_cursor(self.buffer.first_non_blank(line));
     }
 
     /// Puts the cursor somewhere that does not depend on where it was.

@@ -40,7 +40,7 @@ impl Engine<'_> {
         let global = self.global.take().unwrap_or_default();
         done?;
         if global.substituted {
-            self.go_home(self.cursor.line);
+            self.go_to_first_non_blank(self.cursor.line);
         } else if let Some(missed) = global.missed {
             return Err(missed);
         }

@@ -34,10 +34,10 @@ impl Engine<'_> {
                 }
                 self.state.registers.delete(register, taken, false)?;
                 self.mark_jump();
-                self.go_home(lines.first);
+                self.go_to_first_non_blank(lines.first);
                 self.delete_lines(lines);
                 self.mark_changed(Pos::new(lines.first, 0), Pos::new(lines.first, 0));
-                self.go_home(lines.first);
+                self.go_to_first_non_blank(lines.first);
             }
             "put" => {
                 let line = self.target(range)?;
@@ -47,7 +47,7 @@ impl Engine<'_> {
                 };
                 self.go_to_address(line);
                 let lines = self.put_lines(&put, 1, line.saturating_sub(usize::from(bang)))?;
-                self.go_home(lines.last);
+                self.go_to_first_non_blank(lines.last);
             }
             "move" | "copy" | "t" => {
                 let lines = self.lines(range)?;
@@ -65,13 +65,13 @@ impl Engine<'_> {
                 lines.last = lines.last.max(lines.first + 1);
                 self.check_line(lines.last).map_err(|_| Fault::stuck("there is no line below to join"))?;
                 self.join(lines, !bang);
-                self.go_home(lines.first);
+                self.go_to_first_non_blank(lines.first);
             }
             "<" | ">" => {
                 let steps = 1 + std::iter::from_fn(|| take(text, |next| name.starts_with(next))).count();
                 let lines = self.counted_lines(range, text)?;
                 self.mark_jump();
-                self.go_home(lines.first);
+                self.go_to_first_non_blank(lines.first);
                 self.shift(lines, name == ">", steps)?;
                 self.state.marks.insert('[', Pos::new(lines.first, 0));
                 self.cursor.line = lines.last;
@@ -83,7 +83,7 @@ impl Engine<'_> {
             _ => {
                 let lines = self.counted_lines(range, text)?;
                 lines.numbers().for_each(|line| self.print_line(line));
-                self.go_home(lines.last);
+                self.go_to_first_non_blank(lines.last);
             }
         }
         Ok(())
@@ -99,7 +99,7 @@ impl Engine<'_> {
             return Err(Fault::refused(format!("lines {lines} cannot move into themselves")));
         }
         if moves && (after == lines.last || after + 1 == lines.first) {
-            self.go_home(lines.last);
+            self.go_to_first_non_blank(lines.last);
             return Ok(());
         }
         let mut marks = self.state.marks.clone();
@@ -113,7 +113,7 @@ impl Engine<'_> {
             self.state.marks.extend(marks.into_iter().map(carried));
         }
         self.mark_changed(Pos::new(first, 0), Pos::new(first + count - 1, 0));
-        self.go_home(first + count - 1);
+        self.go_to_first_non_blank(first + count - 1);
         Ok(())
     }
 
@@ -163,7 +163,7 @@ impl Engine<'_> {
             }
         }
         self.mark_changed(Pos::new(after + 1, 0), Pos::new((after + count).max(1), 0));
-        self.go_home(after + count);
+        self.go_to_first_non_blank(after + count);
         Ok(())
     }
 
@@ -177,7 +177,7 @@ impl Engine<'_> {
             return Err(Fault::refused(format!("`{name}` has no text to read")));
         }
         let lines = self.put_lines(text.strip_suffix('\n').unwrap_or(&text), 1, after)?;
-        self.go_home(lines.first);
+        self.go_to_first_non_blank(lines.first);
         Ok(())
     }
 }

@@ -103,7 +103,7 @@ impl Engine<'_> {
         let mut substituted_line = None;
         match name {
             "" if range.given == 0 => return Ok(()),
-            "" => self.go_home(range.last),
+            "" => self.go_to_first_non_blank(range.last),
             "substitute" | "&" | "~" => substituted_line = self.substitute(range, name, text)?,
             "global" | "vglobal" => self.global(range, name == "global" && !bang, std::mem::take(text))?,
             "normal" => self.normal(range, std::mem::take(text))?,
@@ -119,7 +119,7 @@ impl Engine<'_> {
             "redo" => self.redo()?,
             "k" | "mark" => {
                 let line = self.lines(range)?.last;
-                self.set_mark(take(text, |_| true).unwrap_or(' '), self.buffer.home(line))?;
+                self.set_mark(take(text, |_| true).unwrap_or(' '), self.buffer.first_non_blank(line))?;
                 self.state.goal = None;
             }
             "write" | "wall" | "wq" | "wqall" | "xit" | "xall" | "update" | "quit" | "qall" => {

@@ -82,7 +82,7 @@ impl Engine<'_> {
             // Vim drops the marks of the last line that is left, along with those of the lines that went.
             self.state.marks.retain(|name, mark| !name.is_alphabetic() || mark.line != last);
         }
-        self.go_home(lines.first);
+        self.go_to_first_non_blank(lines.first);
         Ok(())
     }
 }

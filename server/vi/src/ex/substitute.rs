@@ -154,7 +154,7 @@ impl Engine<'_> {
                 self.miss(pattern, lines)
             };
         }
-        self.go_home(self.cursor.line);
+        self.go_to_first_non_blank(self.cursor.line);
         self.mark_changed(Pos::new(lines.first, 0), Pos::new(left.last, 0));
         if let Some(global) = &mut self.global {
             global.substituted = true;

@@ -50,8 +50,11 @@ impl Engine<'_> {
             "h" | "\x08" => self.go_left(command).ok_or_else(stuck)?,
             "l" | " " => self.go_right(command).ok_or_else(stuck)?,
             "0" | "^" => {
-                self.cursor =
-                    if name == "0" { Pos::new(self.cursor.line, 0) } else { self.buffer.home(self.cursor.line) };
+                self.cursor = if name == "0" {
+                    Pos::new(self.cursor.line, 0)
+                } else {
+                    self.buffer.first_non_blank(self.cursor.line)
+                };
                 Reach::Exclusive
             }
             "g_" => {
@@ -64,14 +67,14 @@ impl Engine<'_> {
                 if name == "_" && command.operator == "y" {
                     self.go_to_column(line, self.goal());
                 } else {
-                    self.go_home(line);
+                    self.go_to_first_non_blank(line);
                 }
                 Reach::Lines
             }
             "G" | "gg" => {
                 let line = command.count.map(|line| self.numbered(line)).transpose()?;
                 self.mark_jump();
-                self.go_home(line.unwrap_or(if name == "G" { self.buffer.last() } else { 1 }));
+                self.go_to_first_non_blank(line.unwrap_or(if name == "G" { self.buffer.last() } else { 1 }));
                 Reach::Lines
             }
             "w" | "W" | "e" | "E" | "b" | "B" | "ge" | "gE" => self.go_by_words(command).ok_or_else(stuck)?,
@@ -81,7 +84,7 @@ impl Engine<'_> {
                 let line =
                     Some((count * self.buffer.last()).div_ceil(100)).filter(|_| count <= 100).ok_or_else(stuck)?;
                 self.mark_jump();
-                self.go_home(line);
+                self.go_to_first_non_blank(line);
                 Reach::Lines
             }
             "%" | "[(" | "[{" | "])" | "]}" => {
@@ -93,7 +96,7 @@ impl Engine<'_> {
             "'" | "`" => {
                 let to = self.mark(command.character())?;
                 self.mark_jump();
-                self.place_cursor(if name == "'" { self.buffer.home(to.line) } else { to });
+                self.place_cursor(if name == "'" { self.buffer.first_non_blank(to.line) } else { to });
                 self.settle_cursor();
                 if name == "'" { Reach::Lines } else { Reach::Exclusive }
             }

@@ -181,7 +181,7 @@ impl Engine<'_> {
             ("<" | ">", Region::Block(block)) => self.shift_block(block, operator == ">", steps)?,
             ("<" | ">", _) => {
                 self.shift(region.lines(), operator == ">", steps)?;
-                self.go_home(region.lines().first);
+                self.go_to_first_non_blank(region.lines().first);
             }
             _ => self.rewrite(region, |text| recased(text, operator)),
         }
@@ -246,7 +246,7 @@ impl Engine<'_> {
             }
             Region::Lines(lines) => {
                 self.delete_lines(lines);
-                self.go_home(lines.first);
+                self.go_to_first_non_blank(lines.first);
             }
             Region::Block(block) => self.fill_block(block, |_| String::new()),
         }

@@ -33,7 +33,8 @@ impl Engine<'_> {
         match register.shape {
             Shape::Lines => {
                 let lines = self.put_lines(&register.text, count, line - usize::from(!after))?;
-                self.cursor = if leave_after { Pos::new(lines.last + 1, 0) } else { self.buffer.home(lines.first) };
+                self.cursor =
+                    if leave_after { Pos::new(lines.last + 1, 0) } else { self.buffer.first_non_blank(lines.first) };
             }
             Shape::Characters if register.text.is_empty() => {
                 self.touch();
@@ -134,7 +135,7 @@ impl Engine<'_> {
         if emptied && self.buffer.line(self.buffer.last()).is_empty() {
             self.delete_lines(Lines::one(self.buffer.last()));
         }
-        self.go_home(lines.first);
+        self.go_to_first_non_blank(lines.first);
         Ok(())
     }
 }

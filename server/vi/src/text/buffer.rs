@@ -111,7 +111,7 @@ impl<'a> Buffer<'a> {
     }
 
     /// The first character after the indentation, or a blank line's last.
-    pub fn home(&self, line: usize) -> Pos {
+    pub fn first_non_blank(&self, line: usize) -> Pos {
         self.on_character(Pos::new(line, chars::indent_end(self.line(line.min(self.last())))))
     }
 
