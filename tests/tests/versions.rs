@@ -141,3 +141,10 @@ fn a_script_with_no_blob_does_not_apply_twice() {
         assert_eq!(project.text("a.py"), once);
     }
 }
+
+#[test]
+fn a_new_line_is_no_repeat_of_one_that_only_ends_like_it() {
+    let project = Project::with(&[("a.py", "max = 1\n")]);
+    project.edit("@@@ a.py\n@@ after $\nx = 1\n").ok();
+    project.edit("@@@ a.py\n@@ after $\nx = 1\n").refused().says("there already");
+}

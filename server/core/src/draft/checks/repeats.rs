@@ -13,8 +13,11 @@ pub fn is_made(text: &Text, change: &Replacement) -> bool {
     let (old, new) = (&text[change.range.clone()], change.text.as_str());
     let (before, after) = (&text.as_str()[..change.range.start], &text.as_str()[change.range.end..]);
     if old.is_empty() {
+        // The line `x = 1` is not there because `max = 1` is.
+        let is_above =
+            before.strip_suffix(new).is_some_and(|rest| !new.ends_with('\n') || text.is_line_start(rest.len()));
         // Blank lines and brackets are beside most places.
-        return new.contains(char::is_alphanumeric) && (before.ends_with(new) || after.starts_with(new));
+        return new.contains(char::is_alphanumeric) && (is_above || after.starts_with(new));
     }
     let is_around = |(at, _): (usize, &str)| before.ends_with(&new[..at]) && after.starts_with(&new[at + old.len()..]);
     new.len() > old.len() && new.match_indices(old).any(is_around)
