@@ -26,6 +26,11 @@ fn steps(blob: &str) -> Vec<(String, String, Value)> {
         step("grep one -iw --hidden", "", json!({"pattern": "one", "ignore_case": true, "word": true, "hidden": true})),
         step("grep one( -F -B 1 -g *.py", "", json!({"pattern": "one(", "fixed": true, "before": 1, "glob": "*.py"})),
         step("grep one docs -l", "", json!({"pattern": "one", "paths": ["docs"], "filesOnly": true})),
+        step(
+            "grep one( --fixed-strings --invert-match --after-context 1",
+            "",
+            json!({"pattern": "one(", "fixed_strings": true, "invertMatch": true, "after_context": 1}),
+        ),
         step("refs one", "", json!({"symbol": "one"})),
         step("edit --dry-run", &edit, json!({"script": edit, "dry_run": true})),
         step("edit", &edit, json!({"script": edit})),

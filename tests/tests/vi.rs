@@ -153,3 +153,11 @@ fn unsafe_and_runaway_scripts_change_nothing() {
     assert_eq!(project.text("notes.txt"), NOTES);
     assert!(!project.path("made").exists());
 }
+
+#[test]
+fn a_refusal_offers_force_only_where_that_helps() {
+    let project = Project::with(&[("a.py", "f(1)\n")]);
+    project.run(&["vi", "a.py", "-c", "$x"]).refused().says("--force");
+    assert!(!project.run(&["vi", "a.py", "-c", "/g"]).refused().stdout.contains("force"));
+    project.run(&["vi", "a.py", "-c", "$x", "--force"]).ok();
+}

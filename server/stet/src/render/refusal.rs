@@ -10,6 +10,8 @@ use super::Status;
 use super::page::{self, Page};
 
 pub const NOTHING_CHANGED: &str = "refused: nothing changed";
+/// For vi and for edits as data, which have no retry line.
+const FORCE: &str = "If it is right as it is, send it again with --force (the argument `force`).";
 /// Of a longer run, only the ends are shown.
 const LONGEST_RUN: usize = 60;
 /// A line this short is never clipped, since only a whole one counts as seen.
@@ -23,7 +25,8 @@ pub fn refusal(page: &mut Page, refusal: &Refusal) {
         .as_deref()
         .map(|id| Retry::new(id, &refusal.faults))
         .filter(|retry| retry.size() < page.budget() / 2);
-    page.reserve = retry.as_ref().map_or(0, Retry::size);
+    let may_force = refusal.retry.is_none() && refusal.faults.iter().all(|it| it.overridable == Some(Override::Force));
+    page.reserve = retry.as_ref().map_or(if may_force { FORCE.len() + 2 } else { 0 }, Retry::size);
     page.filler(NOTHING_CHANGED);
 
     // Faults get half the room, so that some of their lines can follow.
@@ -46,6 +49,9 @@ pub fn refusal(page: &mut Page, refusal: &Refusal) {
         page.reserve = 0;
         page.filler(&advice);
         page.close_with("retry", &line, line.as_str());
+    } else if may_force {
+        page.reserve = 0;
+        page.filler(FORCE);
     }
 }
 

@@ -19,7 +19,7 @@ pub struct GrepRequest {
     pub patterns: Vec<String>,
     /// Show the whole function round each match
     #[arg(short = 'W', long = "function-context", alias = "whole")]
-    #[serde(default)]
+    #[serde(default, alias = "function_context")]
     pub whole: bool,
     /// Leave out matches in comments, strings and prose
     #[arg(long)]
@@ -35,15 +35,15 @@ pub struct GrepRequest {
     pub smart_case: bool,
     /// Match whole words only
     #[arg(short, long = "word-regexp")]
-    #[serde(default)]
+    #[serde(default, alias = "word_regexp")]
     pub word: bool,
     /// Match whole lines only
     #[arg(short = 'x', long = "line-regexp")]
-    #[serde(default)]
+    #[serde(default, alias = "line_regexp")]
     pub whole_line: bool,
     /// Take the pattern as literal text
     #[arg(short = 'F', long = "fixed-strings")]
-    #[serde(default)]
+    #[serde(default, alias = "fixed_strings")]
     pub fixed: bool,
     /// Let a match span lines
     #[arg(short = 'U', long)]
@@ -51,7 +51,7 @@ pub struct GrepRequest {
     pub multiline: bool,
     /// Show the lines that do not match
     #[arg(short = 'v', long = "invert-match")]
-    #[serde(default)]
+    #[serde(default, alias = "invert_match")]
     pub invert: bool,
     /// Show N lines round each match
     #[arg(short = 'C', long, value_name = "N", default_value_t = 0)]
@@ -59,16 +59,18 @@ pub struct GrepRequest {
     pub context: usize,
     /// Show N lines after each match
     #[arg(short = 'A', long = "after-context", value_name = "N")]
+    #[serde(alias = "after_context")]
     pub after: Option<usize>,
     /// Show N lines before each match
     #[arg(short = 'B', long = "before-context", value_name = "N")]
+    #[serde(alias = "before_context")]
     pub before: Option<usize>,
     /// Take at most N lines of each file
     #[arg(short, long, value_name = "N")]
     pub max_count: Option<usize>,
     /// List only the files that match
     #[arg(short = 'l', long = "files-with-matches")]
-    #[serde(default)]
+    #[serde(default, alias = "files_with_matches")]
     pub files_only: bool,
     /// List the files that match, with how many of their lines do
     #[arg(short, long)]
@@ -80,7 +82,7 @@ pub struct GrepRequest {
     pub globs: Vec<String>,
     /// Leave out files and folders that match GLOB
     #[arg(long, visible_alias = "exclude-dir", value_name = "GLOB")]
-    #[serde(default)]
+    #[serde(default, alias = "exclude_dir")]
     pub exclude: Vec<String>,
     /// Search only files of one of ripgrep's types, such as py or rust
     #[arg(short = 't', long = "type", value_name = "TYPE")]
