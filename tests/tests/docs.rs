@@ -119,9 +119,19 @@ fn every_block_runs_or_is_no_example() {
 #[test]
 fn every_link_between_pages_leads_somewhere() {
     for (page, text) in manual::pages() {
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (name, section) = link.split_once('#').unwrap_or((link, ""));
+            let target = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            let has_section =
+                || std::fs::read_to_string(&target).unwrap().lines().filter_map(anchor).any(|it| it == section);
+            assert!(target.exists() && (section.is_empty() || has_section()), "{}: {link}", page.display());
         }
     }
+}
+
+/// What GitHub calls a heading in a link.
+fn anchor(line: &str) -> Option<String> {
+    let title = line.strip_prefix('#')?.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    Some(title.chars().filter(|&each| each.is_alphanumeric() || "-_".contains(each)).collect())
 }
