@@ -109,6 +109,37 @@ fn rewrite_keeps_what_an_operand_means() {
         "@@ rewrite add($A, $B) => $A + $B\n",
         "y = (a + b) * (c + d) + 1;\nf(a + b);\n",
     );
+    check("a.js", "y = half(x = a);\n", "@@ rewrite half($X) => $X / 2\n", "y = (x = a) / 2;\n");
+    check("a.js", "set(a, 1);\nset(b, 2) + 1;\n", "@@ rewrite set($A, $B) => $A = $B\n", "a = 1;\n(b = 2) + 1;\n");
+    check("a.js", "y = neg(-a) + neg(!b);\n", "@@ rewrite neg($X) => -$X\n", "y = -(-a) + -!b;\n");
+    check("a.c", "int y = over(a, *b);\n", "@@ rewrite over($A, $B) => $A/$B\n", "int y = a/(*b);\n");
+}
+
+#[test]
+fn rewrite_keeps_a_body_with_no_braces_one_statement() {
+    let (delete, double) = ("@@ rewrite log($X) =>\n", "@@ rewrite log($X) =>\nlock();\nnote($X)\n");
+    let far = "  g();\n".repeat(30);
+    for head in ["if (x)", "if (x) g(); else", "while (x) // why", "for (;;)"] {
+        let body = format!("{far}  {head}\n    log(1);\n  save();\n{far}");
+        for (path, file) in [
+            ("a.js", format!("function f() {{\n{body}}}\n")),
+            ("a.c", format!("void f() {{\n{body}}}\n")),
+            ("a.dart", format!("void f() {{\n{body}}}\n")),
+            ("A.java", format!("class A {{ void f() {{\n{body}}} }}\n")),
+            ("a.cs", format!("class A {{ void f() {{\n{body}}} }}\n")),
+            ("a.php", format!("<?php\n{}", body.replace("(x", "($x"))),
+        ] {
+            refuse(path, &file, delete, "no braces");
+            refuse(path, &file, double, "no braces");
+            check(path, &file, "@@ rewrite log($X) => note($X)\n", &file.replace("log", "note"));
+        }
+    }
+    refuse("a.kt", "fun f() {\n    if (x)\n        log(1)\n    save()\n}\n", delete, "no braces");
+    refuse("a.js", "f = () =>\n  log(1)\nsave()\n", delete, "no braces");
+    refuse("a.py", "if x: log(1)\n", "@@ rewrite log($X) =>\nlock()\nnote($X)\n", "no braces");
+    check("a.js", "if (x) log(1);\nsave();\n", delete, "if (x) ;\nsave();\n");
+    check("a.js", "if (x) {\n  log(1);\n}\n", delete, "if (x) {\n}\n");
+    check("a.js", "if (x)\n  log(1);\nlog(2);\nsave();\n", &format!("{delete}@@ delete 1-2\n"), "save();\n");
 }
 
 #[test]

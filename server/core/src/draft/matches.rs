@@ -24,6 +24,8 @@ pub(super) enum Flaw {
     Twice,
     /// The template has no place for a comment in the match.
     LosesComment,
+    /// The match is a body with no braces, and the template is not one statement.
+    NeedsBraces,
 }
 
 /// The matches of an `s` or a `rewrite` in one text.
@@ -46,6 +48,10 @@ impl Flaw {
             ),
             Self::LosesComment => format!(
                 "the template has no place for the comment in the match at {lines}; \
+                 replace those lines in the same script, and the rewrite leaves them to it"
+            ),
+            Self::NeedsBraces => format!(
+                "the match at {lines} is a body with no braces, which must stay one statement; \
                  replace those lines in the same script, and the rewrite leaves them to it"
             ),
         };

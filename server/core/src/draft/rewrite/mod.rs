@@ -1,5 +1,6 @@
 //! `rewrite`: ast-grep finds the code, and the template is filled in here, in the file's own layout.
 
+mod braceless;
 mod excerpt;
 mod fill;
 mod lists;
@@ -112,12 +113,21 @@ fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Resu
         let regrouped = regrouped(source, &filled);
         filled = fill::all(source, &sites, &template, &regrouped, &mut budget)?;
     }
-    let matches = filled.into_iter().map(|each| Match {
+    let bodies = Vec::from_iter(filled.iter().map(|each| braceless::is_body(source, &each.change.range)));
+    let mut matches = Vec::from_iter(filled.into_iter().map(|each| Match {
         change: if each.change.text.is_empty() { with_its_lines(text, each.change) } else { each.change },
         flaw: each.loses_comment.then_some(Flaw::LosesComment),
-    });
+    }));
+    if bodies.contains(&true) {
+        let (after, ranges) = applied(source, matches.iter().map(|each| &each.change));
+        for ((each, is_body), range) in matches.iter_mut().zip(bodies).zip(ranges) {
+            if is_body && !braceless::is_one_statement(&after, &range) {
+                each.flaw = Some(Flaw::NeedsBraces);
+            }
+        }
+    }
     let unmatched = unmatched(source, &pattern, &sites, scopes).unwrap_or_default();
-    Ok(Rewritten { matches: matches.collect(), sites: sites.into_iter().map(|site| site.range).collect(), unmatched })
+    Ok(Rewritten { matches, sites: sites.into_iter().map(|site| site.range).collect(), unmatched })
 }
 
 fn check(rewrite: &Rewrite, pattern: &[Piece], template: &[Piece]) -> Result<(), String> {
@@ -140,24 +150,37 @@ fn check(rewrite: &Rewrite, pattern: &[Piece], template: &[Piece]) -> Result<(),
     }
 }
 
+/// The source after sorted `changes`, and where the text of each is in it.
+fn applied<'a>(source: &Source, changes: impl Iterator<Item = &'a Replacement> + Clone) -> (Source, Vec<Range<usize>>) {
+    let (mut old_end, mut new_end) = (0, 0);
+    let ranges = changes.clone().map(|change| {
+        let start = new_end + change.range.start - old_end;
+        (old_end, new_end) = (change.range.end, start + change.text.len());
+        start..new_end
+    });
+    (source.edited(&Edit::from_sorted(changes.cloned().collect())), ranges.collect())
+}
+
 /// The operands that their new neighbours would split, and so need brackets.
 ///
 /// ```text
 /// rewrite half($X) => $X / 2
 /// half(a + b) must not become a + b / 2
+///
+/// rewrite neg($X) => -$X
+/// neg(-a) must not become --a
 /// ```
 fn regrouped(source: &Source, filled: &[fill::Filled]) -> Vec<usize> {
-    let after = source.edited(&Edit::from_sorted(filled.iter().map(|each| each.change.clone()).collect()));
+    let (after, ranges) = applied(source, filled.iter().map(|each| &each.change));
     let Some(tree) = after.tree() else { return Vec::new() };
-    let (mut split, mut old_end, mut new_end) = (Vec::new(), 0, 0);
-    for fill::Filled { change, operands, .. } in filled {
-        let start = new_end + change.range.start - old_end;
-        (old_end, new_end) = (change.range.end, start + change.text.len());
+    let mut split = Vec::new();
+    for (fill::Filled { operands, .. }, Range { start, .. }) in filled.iter().zip(ranges) {
         for (id, range) in operands {
             let range = start + range.start..start + range.end;
             let holder = tree.root_node().descendant_for_byte_range(range.start, range.end);
             let is_split = holder.is_some_and(|node| node.byte_range() != range && search::is_operation(node.kind()));
-            split.extend(is_split.then_some(*id));
+            let seam = after.text().as_str().get(range.start.wrapping_sub(1)..range.start + 1);
+            split.extend((is_split || matches!(seam, Some("--" | "++" | "/*"))).then_some(*id));
         }
     }
     split.sort_unstable();

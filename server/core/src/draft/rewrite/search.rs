@@ -114,7 +114,8 @@ pub fn captures(name: &str) -> bool {
 
 /// Whether a node of this kind has an operator at its top. Grammars agree on these words.
 pub fn is_operation(kind: &str) -> bool {
-    const WORDS: [&str; 17] = [
+    const WORDS: [&str; 18] = [
+        "assignment",
         "binary",
         "unary",
         "operator",
