@@ -7,7 +7,8 @@ use std::path::Path;
 use stet_core::merge::{locate, merge};
 use stet_core::{Edit, Replacement, Source, Text, detect_language};
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+// libFuzzer's hook would abort on a parser's panic too, which stet catches. Any other panic is still a find.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |input: &str| {
     let Some((extension, marked)) = input.split_once('\n') else { return };
     let language = detect_language(Path::new(&format!("file.{extension}")), "");
     let source = |text: &str| Source::new(Text::new(text), language);

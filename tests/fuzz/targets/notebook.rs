@@ -6,7 +6,8 @@ use std::path::Path;
 
 use stet_core::{Document, Edit, Text};
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+// libFuzzer's hook would abort on a parser's panic too, which stet catches. Any other panic is still a find.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |input: &str| {
     let (json, text) = input.split_once('\0').unwrap_or((input, ""));
     let path = Path::new("a.ipynb");
     let Ok(before) = Document::decode(path, json.into(), None) else { return };

@@ -10,7 +10,8 @@ use stet_core::place::Problem;
 use stet_core::script::{self, Action, Directive, Piece};
 use stet_core::{Source, Text, detect_language};
 
-libfuzzer_sys::fuzz_target!(|input: &str| {
+// libFuzzer's hook would abort on a parser's panic too, which stet catches. Any other panic is still a find.
+libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |input: &str| {
     let Some((file, script)) = input.split_once('\0') else { return };
     let (extension, text) = file.split_once('\n').unwrap_or(("txt", file));
     let source = Arc::new(Source::new(Text::new(text), detect_language(Path::new(&format!("file.{extension}")), "")));

@@ -311,3 +311,11 @@ fn a_huge_text_is_only_lines() {
     assert_eq!((huge.symbols().len(), huge.identifiers("a"), huge.unparsed()), (0, None, Some(Unparsed::TooLarge)));
     assert_eq!(source("a.rs", "fn a() {}").unparsed(), None);
 }
+
+/// Found by fuzzing: with debug assertions, oxc panics on this.
+#[test]
+fn a_control_character_in_a_script_is_an_error_that_hides_no_symbol() {
+    let source = source("a.ts", "3[a]\nenum E { A, B }\u{2}\nfn f() {}\n");
+    assert!(!source.is_sound());
+    assert_eq!(source.symbols()[0].path, ["E"]);
+}
