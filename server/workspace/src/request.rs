@@ -13,6 +13,7 @@ use crate::{Workspace, diff, edit, forget, grep, log, ls, outline, read, refs, r
 
 #[derive(Debug, Subcommand, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[command(defer = true)]
 pub enum Request {
     /// Print numbered lines under a blob id
     Read(read::ReadRequest),
