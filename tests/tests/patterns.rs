@@ -116,6 +116,44 @@ fn rewrite_keeps_what_an_operand_means() {
 }
 
 #[test]
+fn rewrite_brackets_an_operand_in_each_language() {
+    for (path, frame, operands) in [
+        ("a.js", "x = X;\n", &["a + b", "typeof a", "++a", "a ? b : c"][..]),
+        ("a.py", "x = X\n", &["a + b", "not a", "a if b else c"]),
+        ("a.rs", "fn f() { X; }\n", &["a + b", "&a", "a as B", "return a"]),
+        ("a.go", "package a\n\nvar x = X\n", &["a + b", "<-a"]),
+        ("a.cpp", "int x = X;\n", &["a + b", "sizeof a", "(A)b"]),
+        ("A.java", "class A { int x = X; }\n", &["a + b", "a instanceof B", "++a"]),
+        ("a.cs", "class A { int x = X; }\n", &["a + b", "-a", "a is B", "a ?? b"]),
+        ("a.kt", "val x = X\n", &["a + b", "a ?: b", "-a", "a to b", "if (a) b else c"]),
+        ("a.swift", "let x = X\n", &["a + b", "a ?? b", "a && b"]),
+        ("a.scala", "val x = X\n", &["a + b", "-a"]),
+        ("a.dart", "var x = X;\n", &["a + b", "a ?? b", "a == b", "a && b"]),
+        ("a.zig", "const x = X;\n", &["a + b", "try a"]),
+        ("a.rb", "x = X\n", &["a + b", "a ? b : c"]),
+        ("a.lua", "x = X\n", &["a .. b", "-a"]),
+        ("a.tf", "x = X\n", &["a + b", "a ? b : c"]),
+    ] {
+        let with = |code: String| frame.replace('X', &code);
+        let pairs = operands.iter().map(|code| (code, format!("({code}).size")));
+        for (code, expected) in pairs.chain(["a", "a.b", "f(a + b)"].iter().map(|code| (code, format!("{code}.size"))))
+        {
+            check(path, &with(format!("n({code})")), "@@ rewrite n($X) => $X.size\n", &with(expected));
+        }
+    }
+    check("a.r", "x = n(a + b)\n", "@@ rewrite n($X) => $X * 2\n", "x = (a + b) * 2\n");
+    check("a.php", "<?php 1 + n($a . $b);\n", "@@ rewrite n($X) => $X->n\n", "<?php 1 + ($a . $b)->n;\n");
+    check("a.js", "x = 1 + n(a + b);\n", "@@ rewrite n($X) => $X.n\n", "x = 1 + (a + b).n;\n");
+    check("a.js", "x = n(n(a + b)).n;\n", "@@ rewrite n($X) => -$X\n", "x = (-(-(a + b))).n;\n");
+    check("a.rs", "const A: B = [two(a), c];\n", "@@ rewrite two($X) => $X, $X\n", "const A: B = [a, a, c];\n");
+    for item in ["B | C", "() => void", "keyof T"] {
+        let expected = format!("let a: ({item})[];\n");
+        check("a.ts", &format!("let a: Array<{item}>;\n"), "@@ rewrite Array<$T> => $T[]\n", &expected);
+    }
+    check("a.ts", "let a: Array<Map<B, C>>;\n", "@@ rewrite Array<$T> => $T[]\n", "let a: Map<B, C>[];\n");
+}
+
+#[test]
 fn rewrite_keeps_a_body_with_no_braces_one_statement() {
     let (delete, double) = ("@@ rewrite log($X) =>\n", "@@ rewrite log($X) =>\nlock();\nnote($X)\n");
     let far = "  g();\n".repeat(30);

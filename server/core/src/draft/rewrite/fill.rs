@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Piece;
 use super::search::{Capture, Site};
+use super::{Piece, operands};
 use crate::draft::matches::Budget;
 use crate::edit::Replacement;
 use crate::place::Problem;
@@ -319,12 +319,7 @@ fn has_operator(template: &[Piece], site: &Site) -> bool {
                 found |= depth == 0 && site.captures.iter().any(|capture| capture.name == name && capture.is_operation);
             }
             Piece::Code(code) if code.contains(['\n', ';']) => return false,
-            Piece::Code(code) => {
-                for each in code.chars() {
-                    depth += isize::from("([{".contains(each)) - isize::from(")]}".contains(each));
-                    found |= depth == 0 && " +-*/%<>=!&|^~?".contains(each);
-                }
-            }
+            Piece::Code(code) => found |= operands::shows_operator(code, &mut depth),
         }
     }
     found

@@ -4,6 +4,7 @@ mod braceless;
 mod excerpt;
 mod fill;
 mod lists;
+mod operands;
 mod parts;
 mod search;
 
@@ -20,6 +21,8 @@ use crate::words::{self, is_word};
 use search::Site;
 
 const MOST_LISTED: usize = 8;
+/// Each round of adding brackets is a parse.
+const MOST_ROUNDS: usize = 3;
 
 /// A pattern or a template is a list of these.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,9 +112,15 @@ fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Resu
     sites.retain(|site| scopes.iter().any(|scope| holds(scope, &site.range)));
 
     let mut filled = fill::all(source, &sites, &template, &[], &mut budget)?;
-    if filled.iter().any(|each| !each.operands.is_empty()) {
-        let regrouped = regrouped(source, &filled);
-        filled = fill::all(source, &sites, &template, &regrouped, &mut budget)?;
+    let mut bracketed = Vec::new();
+    for round in 1..=MOST_ROUNDS {
+        let split = split_operands(source, &filled, round == MOST_ROUNDS);
+        if split.is_empty() {
+            break;
+        }
+        bracketed.extend(split);
+        bracketed.sort_unstable();
+        filled = fill::all(source, &sites, &template, &bracketed, &mut budget)?;
     }
     let bodies = Vec::from_iter(filled.iter().map(|each| braceless::is_body(source, &each.change.range)));
     let mut matches = Vec::from_iter(filled.into_iter().map(|each| Match {
@@ -161,29 +170,23 @@ fn applied<'a>(source: &Source, changes: impl Iterator<Item = &'a Replacement> +
     (source.edited(&Edit::from_sorted(changes.cloned().collect())), ranges.collect())
 }
 
-/// The operands that their new neighbours would split, and so need brackets.
-///
-/// ```text
-/// rewrite half($X) => $X / 2
-/// half(a + b) must not become a + b / 2
-///
-/// rewrite neg($X) => -$X
-/// neg(-a) must not become --a
-/// ```
-fn regrouped(source: &Source, filled: &[fill::Filled]) -> Vec<usize> {
+/// The ids of the operands that need brackets. Unless `all` are wanted, one waits for those within it, which may be
+/// enough: `1 + (a + b).n` needs no more.
+fn split_operands(source: &Source, filled: &[fill::Filled], all: bool) -> Vec<usize> {
+    if filled.iter().all(|each| each.operands.is_empty()) {
+        return Vec::new();
+    }
     let (after, ranges) = applied(source, filled.iter().map(|each| &each.change));
-    let Some(tree) = after.tree() else { return Vec::new() };
-    let mut split = Vec::new();
-    for (fill::Filled { operands, .. }, Range { start, .. }) in filled.iter().zip(ranges) {
-        for (id, range) in operands {
-            let range = start + range.start..start + range.end;
-            let holder = tree.root_node().descendant_for_byte_range(range.start, range.end);
-            let is_split = holder.is_some_and(|node| node.byte_range() != range && search::is_operation(node.kind()));
-            let seam = after.text().as_str().get(range.start.wrapping_sub(1)..range.start + 1);
-            split.extend((is_split || matches!(seam, Some("--" | "++" | "/*"))).then_some(*id));
+    let mut split: Vec<usize> = Vec::new();
+    for (each, Range { start, .. }) in filled.iter().zip(ranges) {
+        // An operand comes after those within it, and they have higher ids.
+        for (id, range) in &each.operands {
+            let waits = !all && split.last().is_some_and(|inner| inner > id);
+            split.extend(
+                (!waits && operands::is_split(&after, &(start + range.start..start + range.end))).then_some(*id),
+            );
         }
     }
-    split.sort_unstable();
     split
 }
 

@@ -9,7 +9,7 @@ use ast_grep_core::{AstGrep, NodeMatch, Pattern, PatternError};
 use stet_grammars::Language;
 use tree_sitter::Node;
 
-use super::{Piece, lists};
+use super::{Piece, lists, operands};
 use crate::draft::matches::Budget;
 use crate::place::Problem;
 use crate::syntax::Source;
@@ -112,31 +112,6 @@ pub fn captures(name: &str) -> bool {
     !name.is_empty() && !name.starts_with('_')
 }
 
-/// Whether a node of this kind has an operator at its top. Grammars agree on these words.
-pub fn is_operation(kind: &str) -> bool {
-    const WORDS: [&str; 18] = [
-        "assignment",
-        "binary",
-        "unary",
-        "operator",
-        "conditional",
-        "ternary",
-        "lambda",
-        "arrow",
-        "closure",
-        "await",
-        "cast",
-        "as",
-        "range",
-        "reference",
-        "pointer",
-        "instanceof",
-        "satisfies",
-        "yield",
-    ];
-    kind.split('_').any(|word| WORDS.contains(&word))
-}
-
 /// Every match, in order, each before those within it.
 pub fn sites<'a>(source: &Source, pattern: &[Piece<'a>], budget: &mut Budget) -> Result<Vec<Site<'a>>, Problem> {
     let (Some(language), Some(tree)) = (source.language(), source.tree()) else {
@@ -229,7 +204,7 @@ fn site<'a>(text: &str, pattern: &[Piece<'a>], found: &NodeMatch<Doc>) -> Option
                 let (env, key) = (found.get_env(), key(name, index));
                 let nodes = if many { env.get_multiple_matches(&key) } else { vec![env.get_match(&key)?.clone()] };
                 let nodes: Vec<Node> = nodes.iter().map(|node| node.get_inner_node()).collect();
-                let capture = capture(name, &nodes, whole, reader.at);
+                let capture = capture(text, name, &nodes, whole, reader.at);
                 reader.pass(&capture.range)?;
                 captured.push(capture);
             }
@@ -238,7 +213,7 @@ fn site<'a>(text: &str, pattern: &[Piece<'a>], found: &NodeMatch<Doc>) -> Option
                 reader.pass(&item.byte_range())?;
                 match captured.last_mut().filter(|_| index > 1 && pattern[index - 2] == *piece) {
                     Some(list) => list.range.end = item.end_byte(),
-                    None => captured.push(capture(name, &[item], whole, reader.at)),
+                    None => captured.push(capture(text, name, &[item], whole, reader.at)),
                 }
             }
         }
@@ -248,7 +223,7 @@ fn site<'a>(text: &str, pattern: &[Piece<'a>], found: &NodeMatch<Doc>) -> Option
     is_all.then_some(Site { range, captures: captured, code: reader.words, has_comment: reader.has_comment })
 }
 
-fn capture<'a>(name: &'a str, mut nodes: &[Node], whole: Node, at: usize) -> Capture<'a> {
+fn capture<'a>(text: &str, name: &'a str, mut nodes: &[Node], whole: Node, at: usize) -> Capture<'a> {
     let has_last_comma = nodes.last().is_some_and(|last| last.kind() == ",");
     nodes = &nodes[..nodes.len() - usize::from(has_last_comma)];
     let range = nodes.first().zip(nodes.last()).map_or(at..at, |(first, last)| first.start_byte()..last.end_byte());
@@ -266,7 +241,7 @@ fn capture<'a>(name: &'a str, mut nodes: &[Node], whole: Node, at: usize) -> Cap
     Capture {
         name,
         range,
-        is_operation: matches!(nodes, [node] if is_operation(node.kind())),
+        is_operation: matches!(nodes, [node] if operands::may_split(*node, text)),
         has_last_comma,
         ends_in_comment: nodes.last().is_some_and(Node::is_extra),
         brackets,
