@@ -1,7 +1,5 @@
 //! Git's three-way merge. Its result stands if the structure of the texts does not speak against it.
 
-use std::ops::Range;
-
 use git2::MergeFileInput;
 
 use super::history::KeptLines;
@@ -45,15 +43,9 @@ pub fn unmade([base, ours, live]: [&Version; 3], lines: &KeptLines, hunks: &[Hun
     hunks.iter().filter(|hunk| !is_made(hunk)).cloned().collect()
 }
 
-/// The replacements that give git's `text`, each with the splices nearest to it, if it has as many letters as they would give.
-pub fn replacements(sides: &Sides, splices: &[Splice], text: &str) -> Option<(Vec<Printed>, Source)> {
-    let (Sides { ours, live, .. }, edit) = (sides, Edit::between(sides.live.text.as_str(), text));
-    let letters = |text: &str| text.bytes().filter(u8::is_ascii_alphanumeric).count() as isize;
-    let within = |version: &Version, tokens: &Range<usize>| {
-        tokens.clone().map(|at| letters(version.spelling(at))).sum::<isize>()
-    };
-    let planned = splices.iter().map(|splice| within(ours, &splice.hunk.new) - within(live, &splice.place));
-    let made = edit.replacements().iter().map(|each| letters(&each.text) - letters(&live.text[each.range.clone()]));
+/// The replacements that give git's `text`, each with the splices nearest to it.
+pub fn replacements(sides: &Sides, splices: &[Splice], text: &str) -> (Vec<Printed>, Source) {
+    let (live, edit) = (sides.live, Edit::between(sides.live.text.as_str(), text));
     let (mut printed, mut done) = (Vec::new(), 0);
     for (index, replacement) in edit.replacements().iter().cloned().enumerate() {
         let next = edit.replacements().get(index + 1).map_or(usize::MAX, |next| next.range.start);
@@ -62,5 +54,5 @@ pub fn replacements(sides: &Sides, splices: &[Splice], text: &str) -> Option<(Ve
         printed.push(Printed { replacement, made: own.iter().map(|splice| (splice.hunk.clone(), None)).collect() });
         done = end;
     }
-    (planned.sum::<isize>() == made.sum::<isize>()).then(|| (printed, live.source.edited(&edit)))
+    (printed, live.source.edited(&edit))
 }

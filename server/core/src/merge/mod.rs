@@ -126,23 +126,24 @@ impl Merge<'_> {
     /// so it also lands beside their lines, if that closes all brackets.
     fn by_lines(&self) -> Option<Merged> {
         let ([base, ours, live], edit) = (self.versions, self.edit);
-        let is_broken =
-            ours.is_unbalanced() && !base.is_unbalanced() || base.source.broken_by(edit, ours.source).is_some();
+        let is_open = ours.is_unbalanced() && !base.is_unbalanced();
+        let is_broken = is_open || base.source.broken_by(edit, ours.source).is_some();
         let by_git = git::merge(self.versions).map(Some).or(is_broken.then_some(None))?;
         let edits =
             [edit.without_retyped_lines(base.text.as_str()), Edit::between(base.text.as_str(), live.text.as_str())];
         let [own_lines, their_lines] = edits.map(|edit| KeptLines::through(&edit, base.text));
         let base_to_ours = matching::by_lines(base, ours, &own_lines, None);
-        let base_to_live = matching::by_lines(base, live, &their_lines, (!is_broken).then_some(&self.base_to_live));
+        let base_to_live = matching::by_lines(base, live, &their_lines, (!is_open).then_some(&self.base_to_live));
         let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged);
         let hunks = hunks::between(base, ours, &base_to_ours);
         let splices = plan::splices(&sides, &git::unmade(self.versions, &their_lines, &hunks)).ok()?;
         let (printed, result) = match by_git {
-            Some(text) => git::replacements(&sides, &splices, &text)?,
+            Some(text) => git::replacements(&sides, &splices, &text),
             None => print(&sides, &splices).ok().filter(|(_, result)| !Version::of(result).is_unbalanced())?,
         };
         let has_blocks = !is_broken && !live.is_unbalanced();
-        let is_sound = printed.is_empty() || verify::faults(&sides, &splices, &result, has_blocks).is_empty();
+        let is_sound = printed.is_empty() && splices.is_empty()
+            || verify::faults(&sides, &splices, &result, has_blocks).is_empty();
         is_sound.then(|| Report::new(&sides, edit).merged(&hunks, printed))
     }
 }

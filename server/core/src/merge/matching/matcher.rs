@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::pairs::Matching;
 use crate::diff::align;
 use crate::merge::history::KeptLines;
-use crate::merge::version::{Kind, ROOT, Version, hash};
+use crate::merge::version::{Kind, Version, hash};
 
 pub struct Matcher<'a> {
     pub versions: [&'a Version<'a>; 2],
@@ -89,10 +89,14 @@ impl<'a> Matcher<'a> {
         for (old, new) in kept_tokens(self.versions, kept) {
             let nodes = (before.owner(old.start), after.owner(new.start));
             let agrees = || {
-                let [was, is] = [(before, nodes.0), (after, nodes.1)].map(|(version, node)| {
-                    version.ancestors(node).skip(1).find(|&node| version.nodes[node].name.is_some()).unwrap_or(ROOT)
-                });
-                self.found.new_node(was).map_or(self.found.old_node(is).is_none(), |now| now == is)
+                let was = before
+                    .ancestors(nodes.0)
+                    .skip(1)
+                    .find_map(|node| self.found.new_node(node).filter(|_| before.nodes[node].name.is_some()));
+                was == after
+                    .ancestors(nodes.1)
+                    .skip(1)
+                    .find(|&node| after.nodes[node].name.is_some() && self.found.old_node(node).is_some())
             };
             if self.found.is_free(0, old.clone()) && self.found.is_free(1, new.clone()) && (is_certain || agrees()) {
                 if before.head(nodes.0).start == old.start

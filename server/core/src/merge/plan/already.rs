@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::merge::hunks::Hunk;
 use crate::merge::matching::similarity::Bag;
 use crate::merge::sides::{BASE, LIVE, OURS, Sides, has_same_edges};
-use crate::merge::version::Kind;
+use crate::merge::version::{Kind, Position, Version};
 
 /// A word that is new in more places than this says nothing of where a line went.
 const MOST_PLACES: usize = 16;
@@ -16,10 +16,10 @@ const MOST_PLACES: usize = 16;
 pub struct Already<'a> {
     sides: &'a Sides<'a>,
     kept: OnceCell<[Vec<(u32, u32)>; 3]>,
-    /// The live tokens that only the other side added, by id.
-    their_words: OnceCell<FxHashMap<u64, Vec<usize>>>,
-    /// The symbols that we add, by their code.
-    our_symbols: OnceCell<FxHashMap<u64, usize>>,
+    /// The live tokens that only the other side added, by their spelling.
+    their_words: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
+    /// The statements that we add, by their code.
+    our_statements: OnceCell<FxHashMap<u64, usize>>,
 }
 
 /// Where the live text has tokens that we add.
@@ -32,7 +32,7 @@ pub enum Found {
 
 impl<'a> Already<'a> {
     pub fn new(sides: &'a Sides<'a>) -> Self {
-        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new(), our_symbols: OnceCell::new() }
+        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new(), our_statements: OnceCell::new() }
     }
 
     pub fn has(&self, hunk: &Hunk) -> bool {
@@ -150,47 +150,63 @@ impl<'a> Already<'a> {
     /// Whether tokens that we delete are gone, and not just rewritten as part of another line:
     /// `import b` is still there in `import a, b`.
     pub fn lacks(&self, old: Range<usize>) -> bool {
-        let Sides { base, live, base_to_ours, base_to_live, .. } = self.sides;
-        // What we move and they deleted would come back.
-        let comes_back = |at: usize| {
-            base_to_ours.has_moved(at)
-                && base_to_live.new_token(at).is_none()
-                && base_to_ours.new_token(at).is_some_and(|new| self.sides.ours_to_live().new_token(new).is_none())
-        };
-        let is_put_back = |node: usize| {
-            let ours = self.sides.ours;
-            let symbols = self.our_symbols.get_or_init(|| {
-                let new = (0..ours.nodes.len())
-                    .filter(|&own| ours.nodes[own].name.is_some() && base_to_ours.old_node(own).is_none());
-                new.map(|own| (ours.hashes[own], own)).collect()
-            });
-            symbols.get(&base.hashes[node]).is_some_and(|&own| self.sides.ours_to_live().new_node(own).is_none())
-        };
-        if !base.words(old.clone()).all(|at| self.is_gone(at, &(0..0)) && !comes_back(at))
-            || base.nodes_in(old.clone()).into_iter().any(is_put_back)
-        {
+        let Sides { base, live, base_to_live, .. } = self.sides;
+        if !base.words(old.clone()).all(|at| self.is_gone(at, &(0..0))) || self.comes_back(&old) {
+            return false;
+        }
+        // They sorted the list that it is in.
+        let statement =
+            base_to_live.new_node(base.statement(base.owner(old.start))).filter(|_| base.whole_nodes(&old).is_none());
+        if statement.is_some_and(|now| has_item(live, now, base, &old, |at| self.sides.is_only_theirs(at))) {
             return false;
         }
         let their_words = self.their_words.get_or_init(|| {
-            let mut places: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+            let mut places: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
             let added = (0..live.tokens.len()).filter(|&at| live.tokens[at].is_word() && self.sides.is_only_theirs(at));
-            added.for_each(|at| places.entry(live.tokens[at].id).or_default().push(at));
+            added.for_each(|at| places.entry(bare(live, at)).or_default().push(at));
             places
         });
         let lives_on = |node: usize| {
             let line = Bag::of(base, base.head(node));
             let names = base.head(node).filter(|&at| base.is(at, Kind::Name) || base.is(at, Kind::String));
-            let places = names
-                .filter_map(|at| their_words.get(&base.tokens[at].id))
-                .filter(|places| places.len() <= MOST_PLACES);
+            let places =
+                names.filter_map(|at| their_words.get(bare(base, at))).filter(|places| places.len() <= MOST_PLACES);
             places.flatten().any(|&at| {
                 let statement = live.statement(live.owner(at));
                 let whole = if statement == live.owner(at) { live.head(statement) } else { live.code(statement) };
                 Bag::of(live, whole).common(&line) == line.len()
             })
         };
-        let nodes = base.nodes_in(old).into_iter().flat_map(|node| std::iter::once(node).chain(base.descendants(node)));
-        !nodes.filter(|&node| !base.is_comment(node)).any(lives_on)
+        let is_reindented =
+            |at: usize| base.tokens[at].position == Position::Verbatim && their_words.contains_key(bare(base, at));
+        let nodes =
+            base.nodes_in(old.clone()).into_iter().flat_map(|node| std::iter::once(node).chain(base.descendants(node)));
+        !nodes.filter(|&node| !base.is_comment(node)).any(lives_on) && !old.into_iter().any(is_reindented)
+    }
+
+    /// Whether we move what they deleted, so that it would come back.
+    fn comes_back(&self, old: &Range<usize>) -> bool {
+        let Sides { base, ours, base_to_ours, .. } = self.sides;
+        let is_only_ours = |new: usize| self.sides.ours_to_live().new_token(new).is_none();
+        let has_moved = |at: usize| base_to_ours.has_moved(at) && base_to_ours.new_token(at).is_some_and(is_only_ours);
+        let is_retyped = |node: usize| {
+            let added = || {
+                (1..ours.nodes.len())
+                    .filter(|&own| base_to_ours.old_node(own).is_none())
+                    .map(|own| (ours.hashes[own], own))
+                    .collect()
+            };
+            self.our_statements.get_or_init(added).get(&base.hashes[node]).is_some_and(|&own| {
+                let is_sibling = base_to_ours.new_node(base.nodes[node].parent) == Some(ours.nodes[own].parent);
+                (is_sibling || base.nodes[node].name.is_some()) && is_only_ours(ours.code(own).start)
+            })
+        };
+        let statement =
+            base_to_ours.new_node(base.statement(base.owner(old.start))).filter(|_| base.whole_nodes(old).is_none());
+        base.words(old.clone()).any(has_moved)
+            || base.nodes_in(old.clone()).into_iter().any(is_retyped)
+            || statement
+                .is_some_and(|own| has_item(ours, own, base, old, |at| base_to_ours.is_added(at) && is_only_ours(at)))
     }
 
     /// Whether nothing stands where `old` was, which is before our token `new`: a new line there may be its rewrite.
@@ -213,4 +229,21 @@ impl<'a> Already<'a> {
                     || base_to_live.old_node(live.owner(at)).is_none_or(|node| old.contains(&base.head(node).start)))
         })
     }
+}
+
+/// A word without its quotes, or a line of a string without its margin.
+fn bare<'a>(version: &Version<'a>, token: usize) -> &'a str {
+    version.spelling(token).trim_matches([' ', '\t', '"', '\''])
+}
+
+/// Whether a statement has the first word of the snapshot's items `old`, as a token that `is_new`.
+fn has_item(
+    version: &Version,
+    statement: usize,
+    base: &Version,
+    old: &Range<usize>,
+    is_new: impl Fn(usize) -> bool,
+) -> bool {
+    let word = old.clone().find(|&at| base.tokens[at].is_word()).map(|at| base.spelling(at));
+    base.are_items(old) && version.code(statement).any(|at| Some(version.spelling(at)) == word && is_new(at))
 }

@@ -48,7 +48,9 @@ pub fn find(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Place, Reas
         ours.statement(node) == node
             || !ours.are_items(new) && ours.tokens[new.start].is_word() && !ours.is(new.start, Kind::Keyword)
     };
-    let are_statements = ours.whole_nodes(new).is_some_and(|nodes| nodes.iter().all(is_apart));
+    let are_statements = ours.is_boundary(new.start)
+        && ours.is_boundary(new.end)
+        && ours.whole_nodes(new).is_some_and(|nodes| nodes.iter().all(is_apart));
     // They may have joined the block's lines.
     let is_joined = points.into_iter().all(|at| at.is_some_and(|at| !live.starts_line(at)));
     let found = if are_statements && !is_joined && (holds(left, right) || holds(right, left)) {
@@ -85,6 +87,9 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
                 && base_to_live.old_token(at).is_none()
                 && (list.is_some() || !live.starts_line(at) || live.follows_comma(at))
         };
+        // What they added must be inside the list: `f a, b` → `f(a, b)` or `f a, b if c` has ended it.
+        let is_inside = |&at: &usize| live.opener(at).map(Some) == list && (list.is_some() || live.is_boundary(at));
+        let before = before.map(|at| Some(at).filter(is_inside).ok_or(Reason::Changed)).transpose()?;
         let points = before.map(|start| start..=start + (start..).take_while(is_theirs).count());
         let at =
             points.and_then(|points| last_point(live, points, fits)).or(after.filter(fits)).ok_or(Reason::Changed)?;
@@ -106,6 +111,12 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
                 .filter(|&block| ours.code(left).end == new.end && live.own(block).count() == clauses);
             place(block.map_or(at, |block| at.max(live.code(block).end)), None)
         }
+        // A line that goes on with a `\\` fits wherever the live one before it does too.
+        _ if ours.spelling(new.end - 1) == "\\"
+            && let Some(at) = after.filter(|&at| live.spelling(at.wrapping_sub(1)) == "\\") =>
+        {
+            place(at, Some(Step::Lists))
+        }
         // Lines of one statement, such as the calls of a chain, have no order that both sides would want.
         (Some(_), Some(_)) => Err(Reason::Rival),
         (Some(at), None) | (None, Some(at))
@@ -121,14 +132,15 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
     }
 }
 
-/// The last of `points` that `fits`, and that does not part a comment from the line that it is about.
+/// The last of `points` that `fits`, and that does not part a comment or a label from the line that it is about.
 fn last_point(live: &Version, points: RangeInclusive<usize>, fits: impl Fn(&usize) -> bool) -> Option<usize> {
     let start = *points.start();
     let is_comment = |at: usize| live.tokens.get(at).is_some_and(|token| token.is_comment);
     points.filter(fits).rfind(|&at| {
         let follows_remark =
             at > start && is_comment(live.lines_round(at - 1, at - 1).start) && live.lines_before(at).is_empty();
-        live.is_boundary(at) && !follows_remark && (live.starts_line(at) || !is_comment(at))
+        let follows_label = at > start && live.spelling(at - 1) == ":";
+        live.is_boundary(at) && !follows_remark && !follows_label && (live.starts_line(at) || !is_comment(at))
     })
 }
 
@@ -137,7 +149,8 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
     let [before, after] = [false, true].map(|is_after| neighbour(sides, new, block, is_after));
     let blanks = [new.start, new.end].map(|at| !ours.lines_before(at).is_empty() || at == 0 || at == ours.tokens.len());
     // Lines belong to the paragraph that they touch, and a comment to what follows it.
-    let is_remark = ours.is_comment(ours.owner(new.end - 1)) && sibling(ours, new.end, block).is_some();
+    let is_label = ours.spacing == Spacing::Free && ours.spelling(new.end - 1) == ":";
+    let is_remark = (is_label || ours.is_comment(ours.owner(new.end - 1))) && sibling(ours, new.end, block).is_some();
     let sticks = [!blanks[0] && blanks[1], !blanks[1] && (blanks[0] || is_remark)];
     let has_no_order =
         || ours.nodes_in(new.clone()).into_iter().all(|node| ours.is_declaration(node) || ours.is_comment(node));
@@ -161,11 +174,11 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
         (Some(before), Some(_)) if follows(before, sticks[0]) => before,
         (Some(_), Some(after)) if follows(after, sticks[1]) => after,
         (Some(before), Some(after)) => {
+            let stayed = [before, after].into_iter().find(|side| side.sibling.is_some() && !side.has_moved);
             let is_swapped = before.at > after.at && before.sibling.is_some() && after.sibling.is_some();
-            if (is_swapped || before.has_moved && after.has_moved) && !has_no_order() {
-                return Err(Reason::Moved);
-            }
-            if before.has_moved && !after.has_moved { after } else { before }
+            let unordered =
+                || has_no_order().then_some(if before.has_moved && !after.has_moved { after } else { before });
+            stayed.filter(|_| !is_swapped).or_else(unordered).ok_or(Reason::Moved)?
         }
         // The edge of a block is no guide if the statement beside it may have gone into another.
         (Some(edge), None) if edge.sibling.is_none() && !is_gone(sides, already, new.end, block) => {
@@ -247,7 +260,7 @@ fn paragraph_survives(sides: &Sides, tokens: impl Iterator<Item = usize>, gap_of
 }
 
 /// Ours go after the lines that they added at the same point. But they stay in the paragraph above if they touch it, and
-/// above a line that starts something else: `private`, `---`, or one with less margin.
+/// above a line that starts something else: `private`, `_ =>`, `---`, or one with less margin.
 fn among_theirs(
     sides: &Sides,
     new: &Range<usize>,
@@ -259,7 +272,7 @@ fn among_theirs(
     // A docstring, a `"use strict"` or front matter counts only at the top.
     let text = &ours.text[ours.bytes(new)];
     let is_first =
-        before.sibling.is_none() && ["\"", "'", "---", "#!", "//!"].iter().any(|mark| text.starts_with(mark));
+        before.sibling.is_none() && ["\"", "'", "---", "#!", "//!", "super("].iter().any(|mark| text.starts_with(mark));
     if points.start() == points.end()
         || is_first && !ours.are_items(new) && !ours.is(new.start.wrapping_sub(1), Kind::Open)
     {
@@ -272,10 +285,14 @@ fn among_theirs(
         let line = live.lines_round(at, at);
         let is_code =
             live.spacing != Spacing::Indented && live.source.language().is_some_and(|language| language.is_code());
-        let is_bare = is_code && line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
+        let is_bare = line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
+        let has_no_name = !live.tokens[at].is_word() || live.is(at, Kind::Keyword) || live.spelling(at) == "_";
+        let is_catch_all =
+            has_no_name && matches!(live.spelling(at + 1), "=>" | "->" | ":" | ")") && !live.is(at, Kind::Open);
         let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
             || live.spelling(at) == "---";
-        !live.tokens[at].is_comment && (is_bare || is_rule || live.margin(at).len() < margin)
+        !live.tokens[at].is_comment
+            && (is_code && (is_bare || is_catch_all) || is_rule || live.margin(at).len() < margin)
     };
     let (start, end) = points.into_inner();
     let divider = (start..end).filter(is_between).find(divides);

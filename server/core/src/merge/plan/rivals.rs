@@ -76,6 +76,15 @@ fn repeated_items(
         (is_near || live.key((*other).clone()).is_some())
             && sides.ours_to_live().old_token(other.start).is_none_or(|own| new.contains(&own))
     };
+    // We put an item elsewhere in the list, and they put a new one in that place.
+    let (base, first) = (sides.base, ours.tokens[new.start].id);
+    let mut old = sides.base_to_live.old_node(node).map_or(0..0, |old| base.code(old)).take(MOST_LIST_TOKENS);
+    if has_order
+        && !beside.is_empty()
+        && old.any(|at| base.tokens[at].id == first && sides.base_to_ours.new_token(at).is_none())
+    {
+        return Err(Reason::Rival);
+    }
     let mut repeated = Vec::new();
     for item in items(ours, new.clone(), ours.opener(new.start)).into_iter().take(MOST_COMPARED) {
         match theirs.iter().find(|&other| ours.ids(item.clone()).eq(live.ids(other.clone()))) {

@@ -51,7 +51,13 @@ impl Edges<'_> {
             [is_kept, other] if is_kept != other => is_kept,
             _ => shape(base, old.start) != shape(live, place.start),
         };
-        let gap = if is_left { &left } else { &right }.clone();
+        let mut gap = if is_left { &left } else { &right }.clone();
+        // If we deleted no blank line, all of theirs stay.
+        let joined =
+            |[above, below]: [Gap; 2]| (above.breaks() && below.breaks()).then(|| above.space + &below.space[1..]);
+        if joined([old.start, old.end].map(|at| Gap::at(base, at))) == Some(self.own[0].space.clone()) {
+            gap.space = joined(self.live).unwrap_or(gap.space);
+        }
         if starts && ends && is_statement { gap.with_tail(&left).with_lead(&right) } else { gap }
     }
 

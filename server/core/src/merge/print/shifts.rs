@@ -60,13 +60,19 @@ pub fn of<'a>(sides: &Sides<'a>, margins: &Margins<'a>) -> Result<Vec<Printed>, 
     for (index, &first) in firsts.iter().enumerate() {
         next_old = (next_old.max(index)..lines.len()).find(|&at| lines[at].is_some()).unwrap_or(lines.len());
         above = lines[index].as_ref().map_or(above, Option::as_ref);
-        // A new line goes with its neighbours if both are shifted, or else with the block that it is in.
+        // A new line goes with its neighbours if both are shifted, or else with the block that it is in, or was.
         let shift = lines[index].as_ref().map(Option::as_ref).unwrap_or_else(|| {
             let blocks = live.ancestors(live.spanning(first)).filter(|&node| node != ROOT);
             let block =
                 blocks.filter_map(|node| lines[firsts.binary_search(&live.head(node).start).ok()?].as_ref()).next();
-            let is_between = matches!(lines.get(next_old), Some(Some(Some(_))));
-            above.filter(|_| is_between).or(block.and_then(Option::as_ref)).filter(|_| sides.is_only_theirs(first))
+            let below = lines.get(next_old).and_then(|line| line.as_ref()?.as_ref());
+            let head = base_to_live.old_token(live.nodes[live.owner(first)].clause.end.wrapping_sub(1));
+            let is_unwrapped = head.is_some_and(|head| base_to_ours.new_token(head).is_none());
+            above
+                .filter(|_| below.is_some())
+                .or(block.and_then(Option::as_ref))
+                .or(below.or(above).filter(|_| is_unwrapped))
+                .filter(|_| sides.is_only_theirs(first))
         });
         let Some(shift) = shift.filter(|_| live.tokens[first].position != Position::Verbatim) else { continue };
         let step = base_to_live.is_added(first).then_some(Step::Words);

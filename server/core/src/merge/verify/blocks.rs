@@ -9,9 +9,15 @@ use crate::merge::version::{Kind, ROOT, Version};
 pub struct Blocks<'a> {
     origins: &'a Origins<'a>,
     result: &'a Version<'a>,
-    /// For each token of the result, the start of the head or clause that it is part of. A wrapper that only one side
-    /// has, such as a new `try` round old lines, is left out: the other side's lines may be in it or not.
-    heads: Vec<Option<u32>>,
+    /// For each token of the result, the head or clause that it is part of.
+    heads: Vec<Head>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct Head {
+    start: u32,
+    /// The side that added it round old lines, as with a new `try`. The other side's lines may be in it or not.
+    wrapper_of: Option<u8>,
 }
 
 impl<'a> Blocks<'a> {
@@ -20,23 +26,39 @@ impl<'a> Blocks<'a> {
         let has_shared = |tokens: &Range<usize>| {
             shared.get(shared.partition_point(|&at| at < tokens.start)).is_some_and(|&at| at < tokens.end)
         };
-        let mut heads = vec![None; result.tokens.len()];
+        let mut heads = vec![Head::default(); result.tokens.len()];
         for node in 1..result.nodes.len() {
-            let is_new = !has_shared(&result.code(node));
-            for run in result.own(node).filter(|run| is_new || has_shared(run)) {
-                heads[run.clone()].fill(Some(run.start as u32));
+            for run in result.own(node) {
+                let side = if origins.of(run.start)[LIVE].is_none() { OURS } else { LIVE };
+                let wrapper_of = (has_shared(&result.code(node)) && !has_shared(&run)).then_some(side as u8);
+                heads[run.clone()].fill(Head { start: run.start as u32, wrapper_of });
             }
         }
         Self { origins, result, heads }
     }
 
     pub fn is_in_place(&self, token: usize) -> bool {
-        self.origins.is_merged(self.result, token, |side, version, at| self.head_over(side, version, at))
-            || self.has_siblings_still(token)
+        let (result, sources) = (self.result, self.origins.of(token));
+        // An old line is in a side's wrapper just if that side put it there.
+        let is_wrapped_as_by = |side: usize| {
+            let over = |from: Option<usize>, version, at| self.head_over(from, version, at, Some(side as u8));
+            let wanted = over(None, result, token)
+                .zip(sources[side].and_then(|at| over(Some(side), self.origins.versions[side], at)));
+            sources[BASE].is_none() || wanted.is_none_or(|(found, wanted)| found == wanted)
+        };
+        let is_in_block =
+            self.origins.is_merged(result, token, |side, version, at| self.head_over(side, version, at, None));
+        (is_in_block || self.has_siblings_still(token)) && is_wrapped_as_by(OURS) && is_wrapped_as_by(LIVE)
     }
 
-    /// The innermost of the result's heads over a token that starts a statement, or a later clause of one.
-    fn head_over(&self, side: Option<usize>, version: &Version, token: usize) -> Option<Option<u32>> {
+    /// The innermost of the result's heads of one kind over a token that starts a statement, or a later clause of one.
+    fn head_over(
+        &self,
+        side: Option<usize>,
+        version: &Version,
+        token: usize,
+        wrapper_of: Option<u8>,
+    ) -> Option<Option<Head>> {
         let node = version.owner(token);
         let is_clause = version.code(node).start != token;
         let starts = !is_clause || version.is(token, Kind::Keyword) && version.owner(token - 1) != node;
@@ -46,8 +68,10 @@ impl<'a> Blocks<'a> {
                     .ancestors(node)
                     .take_while(|&node| node != ROOT)
                     .map(|node| version.nodes[node].clause.clone());
-                let mut round = is_clause.then(|| version.head(node)).into_iter().chain(outer);
-                round.find_map(|run| self.heads[run.rev().find_map(|at| self.origins.image(side, at))?])
+                let runs = is_clause.then(|| version.head(node)).into_iter().chain(outer);
+                let mut heads =
+                    runs.filter_map(|run| Some(self.heads[run.rev().find_map(|at| self.origins.image(side, at))?]));
+                heads.find(|head| head.wrapper_of == wrapper_of)
             })
     }
 

@@ -19,10 +19,10 @@ use super::version::{Kind, Position, Version};
 use crate::syntax::Source;
 
 /// What is wrong with `result`, which `splices` gave. Unless it `has_blocks`, which a text that is being typed has not,
-/// only defects count.
+/// only its letters and its defects count.
 pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, has_blocks: bool) -> Faults {
     let (result, origins) = (&Version::of(result), &Origins::new(sides, splices));
-    let mut faults = if has_blocks { misread(origins, result) } else { Vec::new() };
+    let mut faults = if has_blocks { misread(origins, result) } else { misspelled(origins, result) };
     if has_blocks && faults.is_empty() {
         faults = misplaced(origins, result);
         faults.extend(doubled(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Rival)));
@@ -44,6 +44,19 @@ fn misread(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
         .filter(|&at| found[at].is_none() || found[at] != expected(at))
         .map(|at| (at, Reason::Misread))
         .collect()
+}
+
+/// The same by letters alone, since a parser that has lost its way may part them otherwise.
+fn misspelled(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
+    let planned = (0..origins.ids.len()).flat_map(|at| match origins.of(at) {
+        [_, Some(own), now] if now.is_none_or(|now| origins.versions[LIVE].tokens[now].id != origins.ids[at]) => {
+            origins.versions[OURS].spelling(own).bytes()
+        }
+        [_, _, now] => origins.versions[LIVE].spelling(now.unwrap_or(usize::MAX)).bytes(),
+    });
+    let is_same =
+        planned.filter(u8::is_ascii_alphanumeric).eq(result.text.as_str().bytes().filter(u8::is_ascii_alphanumeric));
+    (!is_same).then_some((0, Reason::Changed)).into_iter().collect()
 }
 
 fn misplaced(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
