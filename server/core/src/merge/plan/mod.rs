@@ -17,12 +17,21 @@ pub use self::retype::with_retyped;
 use super::hunks::Hunk;
 use super::outcome::{Faults, Reason, Splice, Step};
 use super::sides::Sides;
+use super::version::Kind;
 
 /// In the live text's order.
 pub fn splices(sides: &Sides, hunks: &[Hunk]) -> Result<Vec<Splice>, Faults> {
     let (already, mut splices, mut faults) = (Already::new(sides), Vec::new(), Vec::new());
+    // Where they made our change to a list, its layout is theirs too.
+    let mut made_in = None;
     for hunk in hunks {
+        let (list, is_layout) = (sides.ours.opener(hunk.new.start), hunk.old.is_empty() && hunk.new.is_empty());
+        let is_wrapping = || sides.base.starts_line(hunk.old.start) != sides.ours.starts_line(hunk.new.start);
+        if is_layout && list.is_some() && list == made_in && is_wrapping() {
+            continue;
+        }
         match plan(sides, &already, hunk) {
+            Ok(more) if more.is_empty() && !is_layout && !sides.base.starts_line(hunk.old.start) => made_in = list,
             Ok(more) => splices.extend(more),
             Err(reason) => faults.push((hunk.clone(), reason)),
         }
@@ -89,6 +98,10 @@ fn layout(sides: &Sides, hunk: &Hunk) -> Result<Option<Splice>, Reason> {
     let joins = base.spacing != Spacing::Free && base.starts_line(old) != ours.starts_line(hunk.new.start);
     let mut places = [before, after].into_iter().flatten().filter(|_| !joins || before == after);
     let at = places.clone().find(|&at| live.lines_before(at).len() == base.lines_before(old).len()).or(places.next());
+    // A trailing comma is of no use before a bracket that they have pulled up.
+    if at.is_some_and(|at| live.is(at, Kind::Close) && base.starts_line(old) && !live.starts_line(at)) {
+        return Ok(None);
+    }
     match at.ok_or_else(|| sides.what_became_of(old..old)) {
         Err(Reason::Deleted) => Ok(None),
         at => at.map(|at| Some(Splice { step: None, ..splice(sides, hunk, at..at) })),

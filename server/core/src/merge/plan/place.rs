@@ -103,14 +103,7 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
     match (before.filter(fits), after.filter(fits)) {
         (Some(at), _) if !starts && ends => place(at, None),
         (_, Some(at)) if starts && (!ends || depths[0] < depths[1]) => place(at, None),
-        // A new clause comes after all of the block's lines, theirs too.
-        (Some(at), _) if starts && depths[0] > depths[1] => {
-            let clauses = ours.own(left).filter(|run| run.start < new.start).count();
-            let block = sides
-                .live_node(left)
-                .filter(|&block| ours.code(left).end == new.end && live.own(block).count() == clauses);
-            place(block.map_or(at, |block| at.max(live.code(block).end)), None)
-        }
+        (Some(at), _) if starts && depths[0] > depths[1] => place(clause_point(sides, new, left, at)?, None),
         // A line that goes on with a `\\` fits wherever the live one before it does too.
         _ if ours.spelling(new.end - 1) == "\\"
             && let Some(at) = after.filter(|&at| live.spelling(at.wrapping_sub(1)) == "\\") =>
@@ -129,6 +122,26 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
             place(at, None)
         }
         _ => Err(Reason::Changed),
+    }
+}
+
+/// Where a new clause of our `block` goes, if the line before it ends at `at`: after all of the block's lines, theirs too.
+/// Beside a new clause of theirs the order matters, and is known only if one has no condition, as `else:` has not.
+fn clause_point(sides: &Sides, new: &Range<usize>, block: usize, at: usize) -> Result<usize, Reason> {
+    let Sides { ours, live, .. } = sides;
+    let Some(now) = sides.live_node(block) else { return Ok(at) };
+    let is_bare = |version: &Version, head: Range<usize>| !head.into_iter().any(|at| version.tokens[at].is_name());
+    let own = ours.own(block).find(|run| run.end > new.start).unwrap_or(new.clone());
+    let is_theirs =
+        |run: &Range<usize>| run.clone().any(|at| live.is(at, Kind::Keyword) && sides.base_to_live.is_added(at));
+    match live.own(now).find(|run| run.start >= at) {
+        None if ours.code(block).end == new.end => Ok(at.max(live.code(now).end)),
+        Some(theirs) if is_theirs(&theirs) => match (is_bare(ours, own), is_bare(live, theirs.clone())) {
+            (false, true) => Ok(theirs.start),
+            (true, false) if ours.code(block).end == new.end => Ok(live.code(now).end),
+            _ => Err(Reason::Rival),
+        },
+        _ => Ok(at),
     }
 }
 
@@ -274,7 +287,7 @@ fn among_theirs(
     let is_first =
         before.sibling.is_none() && ["\"", "'", "---", "#!", "//!", "super("].iter().any(|mark| text.starts_with(mark));
     if points.start() == points.end()
-        || is_first && !ours.are_items(new) && !ours.is(new.start.wrapping_sub(1), Kind::Open)
+        || is_first && !ours.are_items(new) && !matches!(ours.spelling(new.start.wrapping_sub(1)), "(" | "[")
     {
         return Some(*points.start());
     }
@@ -286,9 +299,10 @@ fn among_theirs(
         let is_code =
             live.spacing != Spacing::Indented && live.source.language().is_some_and(|language| language.is_code());
         let is_bare = line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
-        let has_no_name = !live.tokens[at].is_word() || live.is(at, Kind::Keyword) || live.spelling(at) == "_";
+        let has_no_name = !live.tokens[at].is_name() || live.spelling(at) == "_";
         let is_catch_all =
-            has_no_name && matches!(live.spelling(at + 1), "=>" | "->" | ":" | ")") && !live.is(at, Kind::Open);
+            has_no_name && matches!(live.spelling(at + 1), "=>" | "->" | ":" | ")") && !live.is(at, Kind::Open)
+                || live.spelling(at).eq_ignore_ascii_case("else");
         let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
             || live.spelling(at) == "---";
         !live.tokens[at].is_comment

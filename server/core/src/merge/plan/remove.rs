@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use stet_grammars::Spacing;
+
 use super::already::Already;
 use crate::merge::hunks::Hunk;
 use crate::merge::outcome::Reason;
@@ -41,7 +43,7 @@ pub fn check(sides: &Sides, Hunk { old, new }: &Hunk) -> Result<(), Reason> {
     }
     match base_to_live.new_run(old.clone()).filter(|_| new.is_empty()) {
         Some(place) if base.are_items(old) && leaves_one_item(sides, old, &place) => Err(Reason::Changed),
-        Some(place) if empties_their_block(sides, &place) || has_their_comment(sides, &place) => Err(Reason::Grown),
+        Some(place) if empties_their_block(sides, &place) || has_their_remark(sides, &place) => Err(Reason::Grown),
         _ => Ok(()),
     }
 }
@@ -55,13 +57,15 @@ fn empties_their_block(sides: &Sides, place: &Range<usize>) -> bool {
         && clause.clone().all(|at| sides.is_only_theirs(at))
 }
 
-/// They put a comment after the code that we delete, or on the line above it.
-fn has_their_comment(sides: &Sides, place: &Range<usize>) -> bool {
+/// They put a comment after the code that we delete, or a comment or a label such as `case 0:` on the line above it.
+fn has_their_remark(sides: &Sides, place: &Range<usize>) -> bool {
     let (live, last) = (sides.live, place.start.saturating_sub(1));
     let after = Some(place.end).filter(|&at| !live.starts_line(at));
     let above = Some(live.lines_round(last, last).start).filter(|_| live.line(last) + 1 == live.line(place.start));
+    let is_label = live.spacing == Spacing::Free && live.spelling(last) == ":" && live.is_boundary(place.start);
+    let is_remark = |&at: &usize| live.tokens[at].is_comment || is_label && Some(at) == above;
     !live.tokens[place.start].is_comment
-        && after.into_iter().chain(above).any(|at| live.tokens[at].is_comment && sides.is_only_theirs(at))
+        && after.into_iter().chain(above).filter(is_remark).any(|at| sides.is_only_theirs(at))
 }
 
 /// Each side takes an item out of `(a, b, c)`, and `(b)` is no tuple.

@@ -7,15 +7,14 @@ use crate::merge::hunks::Hunk;
 use crate::merge::matching::Matching;
 use crate::merge::outcome::Reason;
 use crate::merge::sides::Sides;
-use crate::merge::version::{Kind, Token, Version};
+use crate::merge::version::{Token, Version};
 
 /// Those of our new statements that the other side added too. Two runs that share a line by chance are no repeat,
 /// but one that is all in the other, in another place of the same block, would run twice.
 pub fn shared(sides: &Sides, already: &Already, Hunk { old, new }: &Hunk) -> Result<Vec<usize>, Reason> {
     let Sides { base, ours, live, base_to_ours, base_to_live, .. } = sides;
     let nodes = ours.nodes_in(new.clone());
-    let is_name = |token: &Token| token.is_word() && token.kind != Kind::Keyword;
-    let named = nodes.iter().filter(|&&node| ours.tokens[ours.code(node)].iter().any(is_name));
+    let named = nodes.iter().filter(|&&node| ours.tokens[ours.code(node)].iter().any(Token::is_name));
     let found: Vec<_> = named.filter_map(|&node| Some((node, already.find_node(node)?))).collect();
     let is_new_line = |at: usize| sides.is_only_theirs(at) && base_to_live.old_node(live.owner(at)).is_none();
     // If each side added it beside a line that it changed, it is about that line.

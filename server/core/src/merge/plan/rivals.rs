@@ -65,7 +65,9 @@ fn repeated_items(
     let is_last = live.opener(at).is_none() && live.starts_line(at) && !live.follows_comma(at);
     let node = if is_last { live.statement(live.owner(at.saturating_sub(1))) } else { live.spanning(at) };
     let opener = live.opener(at).filter(|opener| live.code(node).contains(opener));
-    let list = opener.map_or(live.code(node), |opener| opener + 1..live.tokens[opener].mate().unwrap_or(at));
+    let body = (at..live.code(node).end).take(MOST_LIST_TOKENS).find(|&at| live.spelling(at) == "{");
+    let bare = live.code(node).start..body.unwrap_or(live.code(node).end);
+    let list = opener.map_or(bare, |opener| opener + 1..live.tokens[opener].mate().unwrap_or(at));
     let near = list.start.max(at.saturating_sub(MOST_LIST_TOKENS))..list.end.min(at + MOST_LIST_TOKENS);
     let mut theirs = items(live, near, live.opener(at));
     theirs.retain(|item| item.clone().all(|at| base_to_live.is_added(at)));
@@ -112,7 +114,7 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
     own.retain(|node| shared.binary_search(node).is_err());
     theirs.retain(|&node| {
         let is_ours_too = live.code(node).all(|at| sides.ours_to_live().old_token(at).is_some())
-            && sides.ours_to_live().old_node(node).is_some_and(|partner| own.binary_search(&partner).is_err());
+            && sides.ours_to_live().old_node(node).is_some_and(|partner| ours.ancestors(partner).all(|outer| own.binary_search(&outer).is_err()));
         base_to_live.old_node(node).is_none() && !is_ours_too
     });
     // A statement that both runs have would have to be in two places, and two comments say one thing twice.
@@ -126,18 +128,44 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
     theirs.truncate(MOST_COMPARED);
     let code = own.iter().take(MOST_COMPARED).filter(|&&one| !ours.is_comment(one));
     code.flat_map(|&one| theirs.iter().map(move |&other| (one, other))).try_for_each(|(one, other)| {
-        match ours.signature(one) {
-            // Two symbols of one name are for the check of the result.
-            _ if ours.nodes[one].name.is_some() && live.nodes[other].name.is_some() => Ok(()),
-            Some(signature) if Some(signature) == live.signature(other) => Err(Reason::Rival),
-            _ if ours.is_declaration(one) && ours.hashes[one] != live.hashes[other] => Ok(()),
-            _ => check_pair((ours, &ours.code(one)), (live, &live.code(other))),
+        // Two symbols of one name are for the check of the result.
+        let are_symbols = ours.nodes[one].name.is_some() && live.nodes[other].name.is_some();
+        if take_one_number((ours, &ours.code(one)), (live, &live.code(other))) {
+            Err(Reason::Rival)
+        } else if are_symbols || ours.is_declaration(one) && ours.hashes[one] != live.hashes[other] {
+            Ok(())
+        } else if holds((ours, one), (live, other)) || holds((live, other), (ours, one)) {
+            Err(Reason::Rival)
+        } else {
+            check_pair((ours, &ours.code(one)), (live, &live.code(other)))
         }
     })
 }
 
-/// Two things are versions of one if they give the same key a value, as `x = 1` and `int x = 2`; if one is the other with
-/// more, as `f(a)` and `f(a, b)`; or if both are literals in one call, where a place has a meaning.
+/// Whether each side took the next free number: `B = 2` and `C = 2`, below `A = 1`.
+fn take_one_number((ours, own): (&Version, &Range<usize>), (live, theirs): (&Version, &Range<usize>)) -> bool {
+    let before = |version: &Version, end: usize| {
+        version
+            .spelling(end.wrapping_sub(1 + usize::from(version.spelling(end.wrapping_sub(1)) == ";")))
+            .trim()
+            .parse::<u64>()
+            .ok()
+    };
+    let next = before(ours, own.start).and_then(|last| last.checked_add(1));
+    next.is_some() && own.len() > 1 && [before(ours, own.end), before(live, theirs.end)] == [next; 2]
+}
+
+/// Whether one side's statement is inside the other's, as `a = f()` is in `try: a = f()`.
+fn holds((outer, block): (&Version, usize), (inner, node): (&Version, usize)) -> bool {
+    outer.nodes[block].name.is_none()
+        && !inner.is_comment(node)
+        && inner.words(inner.code(node)).nth(2).is_some()
+        && outer.descendants(block).take(MOST_COMPARED).any(|each| outer.hashes[each] == inner.hashes[node])
+}
+
+/// Two things are versions of one if they give the same key a value, as `x = 1` and `int x = 2`; if they are blocks that
+/// start alike; if one is the other with more, as `f(a)` and `f(a, b)`; or if both are literals in one call, where a
+/// place has a meaning.
 fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) -> Result<(), Reason> {
     let both = [one, other];
     let keys =
@@ -155,5 +183,14 @@ fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) 
     let ([few, many], mut rest) = (&words, words[1].iter());
     let is_extended =
         few == many || few.len() > 1 && few[0] == many[0] && few.iter().all(|word| rest.any(|each| each == word));
-    if is_extended || both.iter().all(is_literal_argument) { Err(Reason::Rival) } else { Ok(()) }
+    let signatures = both.map(|(version, tokens)| version.signature(*version.nodes_in(tokens.clone()).last()?));
+    if is_extended
+        || take_one_number(one, other)
+        || signatures[0].is_some() && signatures[0] == signatures[1]
+        || both.iter().all(is_literal_argument)
+    {
+        Err(Reason::Rival)
+    } else {
+        Ok(())
+    }
 }

@@ -9,6 +9,7 @@ mod lines;
 mod lists;
 mod locate;
 mod properties;
+mod rivals;
 mod trees;
 mod twins;
 

@@ -48,7 +48,10 @@ impl<'a> Blocks<'a> {
         };
         let is_in_block =
             self.origins.is_merged(result, token, |side, version, at| self.head_over(side, version, at, None));
-        (is_in_block || self.has_siblings_still(token)) && is_wrapped_as_by(OURS) && is_wrapped_as_by(LIVE)
+        (is_in_block || self.has_siblings_still(token))
+            && is_wrapped_as_by(OURS)
+            && is_wrapped_as_by(LIVE)
+            && !self.is_orphan(token)
     }
 
     /// The innermost of the result's heads of one kind over a token that starts a statement, or a later clause of one.
@@ -73,6 +76,20 @@ impl<'a> Blocks<'a> {
                     runs.filter_map(|run| Some(self.heads[run.rev().find_map(|at| self.origins.image(side, at))?]));
                 heads.find(|head| head.wrapper_of == wrapper_of)
             })
+    }
+
+    /// Whether they added a statement to a clause of which we leave nothing, so that it has fallen into the one above.
+    fn is_orphan(&self, token: usize) -> bool {
+        let ([None, None, Some(at)], live) = (self.origins.of(token), self.origins.versions[LIVE]) else {
+            return false;
+        };
+        let (node, is_left) = (&live.nodes[live.owner(at)], |at: usize| self.origins.image(Some(LIVE), at));
+        let is_old = |at: usize| is_left(at).is_some_and(|at| self.origins.of(at)[BASE].is_some());
+        let siblings = live.nodes[node.parent].children.iter().map(|&each| &live.nodes[each]);
+        node.tokens.start == at
+            && !node.clause.is_empty()
+            && node.clause.clone().all(|at| is_left(at).is_none())
+            && !siblings.filter(|each| each.clause == node.clause).any(|each| each.tokens.clone().any(is_old))
     }
 
     /// Whether a statement that one side added has gone into another block along with its neighbours. One neighbour is

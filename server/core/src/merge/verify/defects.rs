@@ -1,5 +1,5 @@
-//! What a merge can break although each side is sound: a name defined twice, a statement behind a `return`, and a
-//! statement that runs on into the next, for want of braces or a semicolon.
+//! What a merge can break although each side is sound: a name defined twice, code that stands twice, a statement behind
+//! a `return`, and a statement that runs on into the next, for want of braces or a semicolon.
 
 use std::ops::Range;
 
@@ -9,6 +9,9 @@ use stet_grammars::{Optional, Spacing};
 use super::origins::Origins;
 use crate::merge::outcome::{Faults, Reason};
 use crate::merge::version::{Kind, Version, hash};
+
+/// A shorter block, such as `if err != nil { return err }`, may be added twice by chance.
+const LEAST_REPEATED_TOKENS: usize = 16;
 
 struct Defect {
     /// The same for the same defect in another version.
@@ -79,6 +82,32 @@ fn imported(version: &Version, node: usize) -> impl Iterator<Item = usize> {
     code.filter(move |&at| version.is(at, Kind::Name) && !version.tokens[at].is_comment && ends_item(at))
 }
 
+/// Code that stands twice: a long statement within one symbol, a block in one with the same head, or an item in a row.
+fn repeats(version: &Version) -> Vec<Defect> {
+    let (mut found, mut first) = (Vec::new(), FxHashMap::default());
+    let mut add = |id: u64, nodes: [usize; 2]| found.push(Defect { id, nodes, reason: Reason::Rival });
+    for (node, this) in version.nodes.iter().enumerate().skip(1) {
+        let is_long = this.tokens.len() >= LEAST_REPEATED_TOKENS && !this.children.is_empty();
+        if is_long && !version.is_comment(node) && version.statement(node) == node {
+            let symbol = version.ancestors(this.parent).find(|&outer| version.nodes[outer].name.is_some());
+            if let Some(earlier) = first.insert((symbol, version.hashes[node]), node) {
+                add(version.hashes[node], [earlier, node]);
+            }
+        }
+        if !this.children.is_empty() && version.signature(node) == version.signature(this.parent) {
+            add(version.hash(version.head(node)), [this.parent, node]);
+        }
+    }
+    let is_item =
+        |at: usize| version.tokens[at].is_word() && !version.is(at, Kind::Number) && version.is_boundary(at + 1);
+    for at in (1..version.tokens.len()).filter(|&at| version.tokens[at].follows_comma && is_item(at)) {
+        if version.tokens[at].id == version.tokens[at - 1].id && version.is_boundary(at - 1) {
+            add(version.tokens[at].id, [version.owner(at - 1), version.owner(at)]);
+        }
+    }
+    found
+}
+
 fn of(version: &Version) -> Vec<Defect> {
     let exits = version.source.language().map_or(&[][..], |language| language.exits);
     let is_exit = |node: usize| {
@@ -105,6 +134,7 @@ fn of(version: &Version) -> Vec<Defect> {
         .filter(|&node| lacks_braces(version, node) || lacks_semicolon(version, node))
         .map(|node| Defect { id: 1, nodes: [node; 2], reason: Reason::Changed })
         .collect();
+    found.extend(repeats(version));
     // One statement may have several pairs of braces, and each has its own names.
     let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
     for block in version.nodes.iter().filter(|block| !block.children.is_empty()) {

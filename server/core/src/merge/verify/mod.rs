@@ -15,7 +15,7 @@ use self::origins::Origins;
 use super::matching::places;
 use super::outcome::{Faults, Reason, Splice};
 use super::sides::{LIVE, OURS, Sides};
-use super::version::{Kind, Position, Version};
+use super::version::{Kind, Position, Token, Version};
 use crate::syntax::Source;
 
 /// What is wrong with `result`, which `splices` gave. Unless it `has_blocks`, which a text that is being typed has not,
@@ -106,8 +106,7 @@ fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
             if is_ours && is_theirs && !changed.is_empty() {
                 changed = FxHashMap::default();
             }
-            let has_name =
-                result.tokens[code.clone()].iter().any(|token| token.is_word() && token.kind != Kind::Keyword);
+            let has_name = result.tokens[code.clone()].iter().any(Token::is_name);
             let is_line = is_ours != is_theirs && has_name && result.nodes[node].children.is_empty();
             let key = || (result.unquoted_words(code.clone()), result.nodes[node].clause.start);
             (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)

@@ -166,7 +166,7 @@ impl Builder<'_> {
                 .filter(|next| self.tokens[next.start].line() == first.line() + 1);
             let is_rule = |rule: &str| {
                 rule.len() >= 3
-                    && rule.starts_with(['=', '-', '~', '^'])
+                    && rule.starts_with(['=', '-', '~', '^', '+'])
                     && rule.bytes().all(|each| each == rule.as_bytes()[0])
             };
             let (style, end) =
@@ -258,8 +258,9 @@ impl Builder<'_> {
         if width != top.width || tokens[0].is_comment || row.start == node.tokens.start {
             return false;
         }
-        // The `else` of a wrapped `a if b else c` is no clause.
+        // The `else` of a wrapped `a if b else c` is no clause, nor is the arm `else -> c`.
         if tokens[0].kind == Kind::Keyword
+            && tokens.get(1).is_none_or(|next| !matches!(&self.text[next.bytes()], "->" | "=>"))
             && tokens[0].position != Position::Wrapped
             && self.clauses.contains(&&self.text[tokens[0].bytes()])
         {

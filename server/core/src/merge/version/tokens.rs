@@ -81,6 +81,11 @@ impl Token {
         matches!(self.kind, Kind::Name | Kind::Keyword | Kind::Number | Kind::String)
     }
 
+    /// A word that is no keyword.
+    pub fn is_name(&self) -> bool {
+        self.is_word() && self.kind != Kind::Keyword
+    }
+
     pub fn starts_line(&self) -> bool {
         self.position != Position::Later
     }

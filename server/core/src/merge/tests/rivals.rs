@@ -1,0 +1,119 @@
+//! Both sides make versions of one change. Each case is tried with either side as the edit.
+
+use super::*;
+
+fn both_ways(extension: &str, [base, one, other]: [&str; 3]) -> [Option<String>; 2] {
+    [(one, other), (other, one)].map(|(ours, live)| {
+        let merged = merge(&source(extension, base), &Edit::between(base, ours), &source(extension, live));
+        merged.ok().map(|merged| merged.edit.apply(live))
+    })
+}
+
+#[track_caller]
+fn conflict(extension: &str, texts: [&str; 3]) {
+    assert_eq!(both_ways(extension, texts), [None, None]);
+}
+
+/// `template` has `{}` where each side adds its text.
+fn added(template: &str, one: &str, other: &str) -> [String; 3] {
+    ["", one, other].map(|text| template.replace("{}", text))
+}
+
+#[track_caller]
+fn in_order(extension: &str, template: &str, first: &str, second: &str) {
+    let expected = Some(template.replace("{}", &format!("{first}{second}")));
+    let texts = added(template, first, second);
+    assert_eq!(both_ways(extension, texts.each_ref().map(String::as_str)), [expected.clone(), expected]);
+}
+
+#[track_caller]
+fn rivals(extension: &str, template: &str, one: &str, other: &str) {
+    conflict(extension, added(template, one, other).each_ref().map(String::as_str));
+}
+
+#[test]
+fn the_named_parts_of_a_version_are_one_thing() {
+    for (extension, line) in [("h", "#define V_{} {}\n"), ("cmake", "set(V_{} {})\n"), ("py", "{} = {}\n")] {
+        let version = |numbers: [u8; 3]| -> String {
+            let parts = ["MAJOR", "MINOR", "PATCH"].into_iter().zip(numbers);
+            parts.map(|(name, number)| line.replacen("{}", name, 1).replace("{}", &number.to_string())).collect()
+        };
+        conflict(extension, [&version([1, 3, 0]), &version([1, 4, 0]), &version([1, 3, 2])]);
+        conflict(extension, [&version([1, 0, 0]), &version([2, 0, 0]), &version([1, 0, 1])]);
+    }
+    lands("py", "LOW = «3⇒4»\nHIGH = 7\n", "LOW = 3\nHIGH = 8\n", "LOW = 4\nHIGH = 8\n");
+}
+
+#[test]
+fn the_next_free_number_is_not_taken_twice() {
+    rivals("rs", "enum E {\n    A = 1,\n{}}\n", "    B = 2,\n", "    C = 2,\n");
+    rivals("proto", "message M {\n  int32 a = 1;\n{}}\n", "  int32 b = 2;\n", "  int32 c = 2;\n");
+    lands("py", "a = 5\n«⇒b = 1\n»", "a = 5\nc = 1\n", "a = 5\nc = 1\nb = 1\n");
+}
+
+#[test]
+fn a_branch_with_no_condition_comes_last() {
+    in_order("py", "if a:\n    x()\n{}", "elif b:\n    y()\n", "else:\n    z()\n");
+    in_order("kt", "fun f(x: Int) = when (x) {\n    1 -> a()\n{}}\n", "    2 -> b()\n", "    else -> c()\n");
+    in_order("sql", "SELECT CASE\n  WHEN a THEN 1\n{}END;\n", "  WHEN b THEN 2\n", "  ELSE 3\n");
+    in_order("java", "class A extends B {\n  A() {\n{}    x = 1;\n  }\n}\n", "    super(2);\n", "    y = 2;\n");
+    rivals("py", "try:\n    x()\nexcept A:\n    a()\n{}", "except B:\n    b()\n", "except Exception:\n    c()\n");
+}
+
+#[test]
+fn a_wrapper_that_both_added_is_not_doubled() {
+    let inner = "if s := f.Text(); s != \"\" {\n";
+    let function = |body: &str| format!("package p\n\nfunc g() {{\n{body}\tend()\n}}\n");
+    let base = function(&format!("\t{inner}\t\tuse(s)\n\t}}\n"));
+    let wrapped = |first: &str, inner: &str| {
+        function(&format!("\tif r, ok := f.(R); !ok {{\n{first}\t\t{inner}\t\t\tuse(s)\n\t\t}}\n\t}}\n"))
+    };
+    let more = wrapped("\t\tshown := f.Shown()\n", &inner.replace("s != ", "shown && s != "));
+    for result in both_ways("go", [&base, &wrapped("", inner), &more]) {
+        assert!(result.as_ref().is_none_or(|result| *result == more), "{result:?}");
+    }
+}
+
+#[test]
+fn two_versions_of_one_entry_or_statement_are_rivals() {
+    let entry = |value: &str| format!("  {{\n    name: \"b\",\n    value: {value},\n  }},\n");
+    rivals("js", "x = [\n  {\n    name: \"a\",\n  },\n{}];\n", &entry("one"), &entry("two"));
+    let wrapped = "try:\n    mode = stat(path)\nexcept E:\n    pass\n";
+    refused("py", &format!("a()\n«⇒{wrapped}»b()\n"), "a()\nmode = stat(path)\nb()\n");
+    conflict(
+        "java",
+        ["B", "B, C", "C, B"].map(|list| format!("class A implements {list} {{\n}}\n")).each_ref().map(String::as_str),
+    );
+}
+
+#[test]
+fn nothing_of_theirs_passes_to_a_neighbour_of_what_we_delete() {
+    let cases = "  case 2:\n    b();\n}\n";
+    let live = format!("switch (x) {{\n  case 0:\n  case 1:\n    a();\n    break;\n{cases}");
+    refused("js", &format!("switch (x) {{\n«  case 1:\n    a();\n    break;\n⇒»{cases}"), &live);
+    refused("py", "if a:\n    x()\n«else:\n    y()\n    w()\n⇒»", "if a:\n    x()\nelse:\n    y()\n    w()\n    z()\n");
+}
+
+#[test]
+fn a_title_keeps_its_underline() {
+    let live = "Log\n---\n\n0.2\n+++\n\n* b\n\n0.1\n+++\n\n* a\n";
+    let merged = run("rst", "Log\n---\n\n«⇒* c\n\n»0.1\n+++\n\n* a\n", live).map(|merged| merged.edit.apply(live));
+    assert!(merged.as_ref().map_or(true, |text| text.contains("0.2\n+++\n")), "{merged:?}");
+}
+
+#[test]
+fn their_layout_of_a_list_stands() {
+    lands("py", "def f(\n    a«⇒,»\n): pass\n", "def f(b): pass\n", "def f(b): pass\n");
+}
+
+#[test]
+fn lines_keep_their_place_through_an_unwrap_and_a_continued_line() {
+    let live = "def f():\n    with a:\n        x()\n        y()\n        z()\n";
+    lands(
+        "py",
+        "def f():\n«    with a:\n        x()\n        y()\n⇒    x()\n    y()\n»",
+        live,
+        "def f():\n    x()\n    y()\n    z()\n",
+    );
+    lands("sh", "run \\\n«⇒  --a \\\n»  end\n", "run \\\n  --b \\\n  end\n", "run \\\n  --b \\\n  --a \\\n  end\n");
+}
