@@ -141,7 +141,8 @@ impl Merge<'_> {
             Some(text) => git::replacements(&sides, &splices, &text),
             None => print(&sides, &splices).ok().filter(|(_, result)| !Version::of(result).is_unbalanced())?,
         };
-        let has_blocks = !is_broken && !live.is_unbalanced();
+        // The indentation of prose is too loose to overrule git.
+        let has_blocks = !is_broken && !live.is_unbalanced() && !live.is_prose();
         let is_sound = printed.is_empty() && splices.is_empty()
             || verify::faults(&sides, &splices, &result, has_blocks).is_empty();
         is_sound.then(|| Report::new(&sides, edit).merged(&hunks, printed))

@@ -56,4 +56,6 @@ pub enum Reason {
     Unreachable,
     #[error("where `{0}` was defined differently since")]
     Defined(String),
+    #[error("changed since, so that `{0}` would be used but no longer defined")]
+    Undefined(String),
 }

@@ -114,7 +114,10 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
     own.retain(|node| shared.binary_search(node).is_err());
     theirs.retain(|&node| {
         let is_ours_too = live.code(node).all(|at| sides.ours_to_live().old_token(at).is_some())
-            && sides.ours_to_live().old_node(node).is_some_and(|partner| ours.ancestors(partner).all(|outer| own.binary_search(&outer).is_err()));
+            && sides
+                .ours_to_live()
+                .old_node(node)
+                .is_some_and(|partner| ours.ancestors(partner).all(|outer| own.binary_search(&outer).is_err()));
         base_to_live.old_node(node).is_none() && !is_ours_too
     });
     // A statement that both runs have would have to be in two places, and two comments say one thing twice.
@@ -130,7 +133,9 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
     code.flat_map(|&one| theirs.iter().map(move |&other| (one, other))).try_for_each(|(one, other)| {
         // Two symbols of one name are for the check of the result.
         let are_symbols = ours.nodes[one].name.is_some() && live.nodes[other].name.is_some();
-        if take_one_number((ours, &ours.code(one)), (live, &live.code(other))) {
+        let body = |version: &Version, node: usize| version.hash(version.head(node).end..version.code(node).end);
+        let has_one_body = ours.is_prose() && ours.has_body(one) && body(ours, one) == body(live, other);
+        if has_one_body || take_one_number((ours, &ours.code(one)), (live, &live.code(other))) {
             Err(Reason::Rival)
         } else if are_symbols || ours.is_declaration(one) && ours.hashes[one] != live.hashes[other] {
             Ok(())
@@ -164,7 +169,7 @@ fn holds((outer, block): (&Version, usize), (inner, node): (&Version, usize)) ->
 }
 
 /// Two things are versions of one if they give the same key a value, as `x = 1` and `int x = 2`; if they are blocks that
-/// start alike; if one is the other with more, as `f(a)` and `f(a, b)`; or if both are literals in one call, where a
+/// start alike, or code fences; if one is the other with more, as `f(a)` and `f(a, b)`; or if both are literals in one call, where a
 /// place has a meaning.
 fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) -> Result<(), Reason> {
     let both = [one, other];
@@ -184,7 +189,9 @@ fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) 
     let is_extended =
         few == many || few.len() > 1 && few[0] == many[0] && few.iter().all(|word| rest.any(|each| each == word));
     let signatures = both.map(|(version, tokens)| version.signature(*version.nodes_in(tokens.clone()).last()?));
+    let are_fences = both.iter().all(|(version, tokens)| version.text[version.bytes(tokens)].starts_with("```"));
     if is_extended
+        || are_fences
         || take_one_number(one, other)
         || signatures[0].is_some() && signatures[0] == signatures[1]
         || both.iter().all(is_literal_argument)

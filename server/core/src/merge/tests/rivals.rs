@@ -95,6 +95,27 @@ fn nothing_of_theirs_passes_to_a_neighbour_of_what_we_delete() {
 }
 
 #[test]
+fn a_name_is_not_used_once_the_other_side_has_renamed_or_deleted_it() {
+    let function = |name: &str, more: &str| {
+        format!("def f({name}, n):\n    a = g({name})\n    b()\n    c()\n{more}    return a\n")
+    };
+    conflict("py", [&function("text", ""), &function("word", ""), &function("text", "    print(text)\n")]);
+    let module = |import: &str, more: &str| format!("{import}import sys\n\ndef f():\n    a()\n{more}");
+    conflict("py", [&module("import os\n", ""), &module("", ""), &module("import os\n", "    os.sync()\n")]);
+    let class =
+        |method: &str, more: &str| format!("class A {{\n  {method}() {{}}\n\n  run() {{\n    a();\n{more}  }}\n}}\n");
+    conflict("js", [&class("stop", ""), &class("halt", ""), &class("stop", "    this.stop();\n")]);
+    let (base, one, other) = (class("stop", ""), class("halt", ""), class("stop", "    timer.stop({ stop: 1 });\n"));
+    assert_eq!(both_ways("js", [&base, &one, &other]), [(); 2].map(|()| Some(other.replacen("stop", "halt", 1))));
+}
+
+#[test]
+fn one_section_or_fence_is_not_added_in_two_spellings() {
+    rivals("md", "# A\n\n{}## Z\n", "## Chat\n\nAsk there.\n\n", "## [Chat](x)\n\nAsk there.\n\n");
+    rivals("md", "Use:\n\n{}run()\n", "```js\n", "```javascript\n");
+}
+
+#[test]
 fn a_title_keeps_its_underline() {
     let live = "Log\n---\n\n0.2\n+++\n\n* b\n\n0.1\n+++\n\n* a\n";
     let merged = run("rst", "Log\n---\n\n«⇒* c\n\n»0.1\n+++\n\n* a\n", live).map(|merged| merged.edit.apply(live));

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use stet_grammars::{Optional, Spacing};
 
+use super::names::imported;
 use super::origins::Origins;
 use crate::merge::outcome::{Faults, Reason};
 use crate::merge::version::{Kind, Version, hash};
@@ -70,27 +71,18 @@ fn lacks_semicolon(version: &Version, node: usize) -> bool {
         && !version.text[version.gap(first)].contains(';')
 }
 
-/// The names that an import or the like brings in: those that end it, or an item of it.
-fn imported(version: &Version, node: usize) -> impl Iterator<Item = usize> {
-    let code = version.code(node);
-    let ends_item = move |at: usize| {
-        at + 1 == version.code(node).end
-            || version.follows_comma(at + 1)
-            || matches!(version.spelling(at + 1), "}" | ")" | ";")
-            || version.is(at + 2, Kind::String) && at + 3 == version.code(node).end
-    };
-    code.filter(move |&at| version.is(at, Kind::Name) && !version.tokens[at].is_comment && ends_item(at))
-}
-
-/// Code that stands twice: a long statement within one symbol, a block in one with the same head, or an item in a row.
+/// Code that stands twice: a long statement within one block, a block in one with the same head, or an item in a row.
 fn repeats(version: &Version) -> Vec<Defect> {
     let (mut found, mut first) = (Vec::new(), FxHashMap::default());
     let mut add = |id: u64, nodes: [usize; 2]| found.push(Defect { id, nodes, reason: Reason::Rival });
     for (node, this) in version.nodes.iter().enumerate().skip(1) {
         let is_long = this.tokens.len() >= LEAST_REPEATED_TOKENS && !this.children.is_empty();
         if is_long && !version.is_comment(node) && version.statement(node) == node {
-            let symbol = version.ancestors(this.parent).find(|&outer| version.nodes[outer].name.is_some());
-            if let Some(earlier) = first.insert((symbol, version.hashes[node]), node) {
+            // If it is all that its parent holds, the parents are two versions of one block.
+            let block = version
+                .ancestors(this.parent)
+                .find(|&outer| version.nodes[outer].name.is_some() || version.nodes[outer].children.len() > 1);
+            if let Some(earlier) = first.insert((block, version.hashes[node]), node) {
                 add(version.hashes[node], [earlier, node]);
             }
         }

@@ -5,6 +5,7 @@
 
 mod blocks;
 mod defects;
+mod names;
 mod origins;
 
 use rustc_hash::FxHashMap;
@@ -26,6 +27,7 @@ pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, has_blocks: bo
     if has_blocks && faults.is_empty() {
         faults = misplaced(origins, result);
         faults.extend(doubled(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Rival)));
+        faults.extend((!sides.is_logged).then(|| names::undefined(sides, origins, result)).flatten());
     }
     let faults: Faults = faults.into_iter().map(|(at, reason)| (origins.nearest(&(at..at + 1)).1, reason)).collect();
     if faults.is_empty() { defects::new_in(origins, result) } else { faults }

@@ -8,7 +8,7 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 use rustc_hash::FxHasher;
-use stet_grammars::Spacing;
+use stet_grammars::{Backend, Spacing};
 
 pub use self::blocks::{Node, ROOT};
 pub use self::tokens::{Kind, Position, Token, hash};
@@ -191,9 +191,8 @@ impl<'a> Version<'a> {
         let first = self.tokens.get(tokens.start).filter(|first| is_name(first) && !first.is_comment)?;
         let is_code =
             self.source.language().is_some_and(|language| language.is_code() || self.spacing == Spacing::Free);
-        let is_prose = self.source.language().is_some() && !is_code;
         let assigns = |&at: &usize| match self.spelling(at) {
-            "=" | ":=" | "=>" => !is_prose,
+            "=" | ":=" | "=>" => is_code || self.source.language().is_none(),
             ":" => is_code && self.gap(at).is_empty(),
             _ => false,
         };
@@ -202,6 +201,10 @@ impl<'a> Version<'a> {
         let end = candidates.find(assigns)?;
         // In plain text `>=` is two marks.
         Some(tokens.start..if is_code { end } else { (tokens.start..end).rfind(|&at| self.tokens[at].is_word())? + 1 })
+    }
+
+    pub fn is_prose(&self) -> bool {
+        self.source.language().is_some_and(|language| matches!(language.backend, Backend::Markdown))
     }
 
     pub fn owner(&self, token: usize) -> usize {

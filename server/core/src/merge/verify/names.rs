@@ -1,0 +1,91 @@
+//! A name that one side renamed or deleted throughout, and that the other side has newly used.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::origins::Origins;
+use crate::merge::outcome::Reason;
+use crate::merge::sides::{LIVE, OURS, Sides};
+use crate::merge::version::{Kind, Version};
+
+/// A name's id, and that of the function to which it is local.
+type Binding = (u64, Option<u64>);
+
+/// The first such use in `result`.
+pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(usize, Reason)> {
+    let base = sides.base;
+    // For each name: the side that removed it, and its first use if all are the other side's.
+    let mut removed: FxHashMap<Binding, (usize, Option<usize>)> = FxHashMap::default();
+    for (at, binding) in definitions(base) {
+        match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
+            [false, true] => removed.insert(binding, (OURS, None)),
+            [true, false] => removed.insert(binding, (LIVE, None)),
+            _ => None,
+        };
+    }
+    if removed.is_empty() {
+        return None;
+    }
+    definitions(result).for_each(|(_, binding)| _ = removed.remove(&binding));
+    for at in (0..result.tokens.len()).filter(|&at| result.is(at, Kind::Name) && !result.tokens[at].is_comment) {
+        let is_field = matches!(result.spelling(at.wrapping_sub(1)), "." | "::" | "->");
+        let is_own_field = is_field && matches!(result.spelling(at.wrapping_sub(2)), "self" | "this" | "Self");
+        let is_label = matches!(result.spelling(at + 1), "=" | ":");
+        for scope in [None, function(result, result.owner(at))] {
+            let binding = (result.tokens[at].id, scope);
+            match removed.get_mut(&binding) {
+                Some(_) if is_label || is_field && !(is_own_field && scope.is_none()) => {}
+                Some((side, _)) if origins.of(at)[*side].is_some() => _ = removed.remove(&binding),
+                Some((_, first)) => _ = first.get_or_insert(at),
+                None => {}
+            }
+        }
+    }
+    let at = removed.into_values().filter_map(|(_, first)| first).min()?;
+    Some((at, Reason::Undefined(result.spelling(at).to_owned())))
+}
+
+/// The names of symbols, imports, parameters and variables.
+fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Binding)> + 'a {
+    let is_code = version.source.language().is_some_and(|language| language.is_code());
+    (1..version.nodes.len()).filter(move |_| is_code).flat_map(move |node| {
+        let (this, head) = (&version.nodes[node], version.head(node));
+        let is_variable =
+            |key: &Range<usize>| version.statement(node) == node && matches!(version.spelling(key.end), "=" | ":=");
+        let names: Vec<usize> = match &this.name {
+            Some((name, _)) if !this.extends => vec![version.token_from(name.start)],
+            None if version.is_import(node) => imported(version, node).collect(),
+            _ => version.key(head.clone()).filter(is_variable).map(|key| key.end - 1).into_iter().collect(),
+        };
+        let parameters = head.filter(move |&at| {
+            let starts = version.follows_comma(at) || version.spelling(at.wrapping_sub(1)) == "(";
+            this.name.is_some()
+                && this.is_local
+                && starts
+                && (version.is_boundary(at + 1) || matches!(version.spelling(at + 1), ":" | "="))
+        });
+        let names = names.into_iter().map(move |at| (at, function(version, this.parent)));
+        let all = names.chain(parameters.map(move |at| (at, function(version, node))));
+        all.filter(|&(at, _)| version.is(at, Kind::Name) && version.spelling(at.wrapping_sub(1)) != ".")
+            .map(|(at, scope)| (at, (version.tokens[at].id, scope)))
+    })
+}
+
+/// The name of the outermost function round `node`.
+fn function(version: &Version, node: usize) -> Option<u64> {
+    let outermost = version.ancestors(node).take_while(|&node| version.nodes[node].is_local).last()?;
+    Some(version.nodes[outermost].name.as_ref()?.1)
+}
+
+/// The names that an import or the like brings in: those that end it, or an item of it.
+pub fn imported(version: &Version, node: usize) -> impl Iterator<Item = usize> {
+    let code = version.code(node);
+    let ends_item = move |at: usize| {
+        at + 1 == version.code(node).end
+            || version.follows_comma(at + 1)
+            || matches!(version.spelling(at + 1), "}" | ")" | ";")
+            || version.is(at + 2, Kind::String) && at + 3 == version.code(node).end
+    };
+    code.filter(move |&at| version.is(at, Kind::Name) && !version.tokens[at].is_comment && ends_item(at))
+}
