@@ -69,6 +69,7 @@ fn head_and_body_select_a_part() {
     check("f.rs", "fn f() {}\n", "@@ replace f:body\ng();\n", "fn f() {\n    g();\n}\n");
     check("f.rs", "fn f() { a() }\n", "@@ replace f:body\nb()\n", "fn f() { b() }\n");
     check("f.rs", "fn f() { a() }\n", "@@ f:body\nb() // why\n", "fn f() {\n    b() // why\n}\n");
+    check("f.h", "#define F(x) 0\n", "@@ F:body\nx // why\n", "#define F(x) x // why\n");
     check("f.py", "def f():  # why\n    a()\n", "@@ after f:head\nb()\n", "def f():  # why\n    b()\n    a()\n");
     check("f.py", "def f(): pass\n", "@@ replace f:body\na()\nb()\n", "def f():\n    a()\n    b()\n");
     check("f.py", "def f(a: int):\n    pass\n", "@@ replace f:head\ndef f(a: str)\n", "def f(a: str):\n    pass\n");

@@ -151,7 +151,9 @@ fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, 
     let (head, margin) = (&text[symbol.head.clone()], text.margin_at(symbol.head.start));
     let is_data =
         matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field | SymbolKind::Variable | SymbolKind::Constant);
-    let is_value = head.ends_with(['=', '>']) || is_data;
+    // A macro ends with its line, so its body can't move to the next.
+    let is_macro = head.starts_with('#') && source.language().is_some_and(|language| language.preprocessed);
+    let is_value = head.ends_with(['=', '>']) || is_data || is_macro;
     let is_block = head.ends_with('{') || !is_value;
     let stays_inline = !range.is_empty()
         && !text[range.clone()].trim_end().contains('\n')
