@@ -21,7 +21,7 @@ fn header_of(run: &Run, path: &str) -> String {
 fn refs_shows_sure_uses_ready_to_edit_and_counts_doubts() {
     let project = project();
     let run = project.run(&["refs", "Context.invoke"]).ok().says("doubtful: 1 ctx.invoke, 2 runner.invoke");
-    let run = run.says("3 sure, 3 doubtful; 2 in strings, comments or docs");
+    let run = run.says("3 sure, 3 doubtful; 2 in strings, comments, docs or other languages");
     assert!(!run.stdout.contains("10\t"), "{}", run.stdout);
     project.edit(&format!("{}\n@@ 6\n        pass\n", header_of(&run, "core.py"))).ok();
     let data = project.run(&["refs", "core.py:Command.invoke", "--json"]).ok().json();

@@ -129,7 +129,11 @@ impl Resolver<'_> {
         {
             let made = self.instance(callee.with(*of));
             if name == "default" || !made.iter().any(|value| matches!(value, Value::Instance(_))) {
-                return made;
+                // `ManuallyDrop::new(cart)` stands for its argument, with no `<Cart>` to show it.
+                return made
+                    .into_iter()
+                    .map(|value| if value == Value::Foreign { Value::Unknown } else { value })
+                    .collect();
             }
         }
         values.into_iter().flat_map(result).collect()

@@ -41,7 +41,11 @@ pub fn refs(page: &mut Page, References { name, sure, doubts, doubtful, mentions
     }
     let count = |all: &[Uses]| all.iter().map(|uses| uses.offsets.len()).sum::<usize>();
     let doubted: usize = doubts.iter().map(|doubt| doubt.count).sum();
-    let elsewhere = if *mentions > 0 { format!("; {mentions} in strings, comments or docs") } else { String::new() };
+    let elsewhere = if *mentions > 0 {
+        format!("; {mentions} in strings, comments, docs or other languages")
+    } else {
+        String::new()
+    };
     page.close_with("mentions", &format!("{} sure, {doubted} doubtful{elsewhere}", count(sure)), *mentions);
 }
 

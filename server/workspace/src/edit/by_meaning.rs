@@ -217,7 +217,11 @@ fn mentions(tree: &Tree, survey: &Survey, old: &str) -> Pending {
             _ => (before.ends_with(['.', '`', ':', '#']) || after.starts_with(['(', '`'])).then_some(2),
         }
     };
-    let all: Vec<&Site> = survey.those(Verdict::Mention).collect();
+    let line = |site: &Site| (site.file, tree.view(site.file).text().line_of(site.range.start));
+    let mut all: Vec<&Site> = survey.those(Verdict::Mention).collect();
+    // A line is shown once, at its best rank.
+    all.sort_by_cached_key(|site| (line(site), rank(site).unwrap_or(usize::MAX)));
+    all.dedup_by_key(|site| line(site));
     let of_rank = |wanted| all.iter().copied().filter(|site| rank(site) == Some(wanted)).collect();
     let ranks: Vec<Vec<&Site>> =
         if all.len() <= FEW_MENTIONS { vec![all.clone()] } else { (0..3).map(of_rank).collect() };
@@ -228,7 +232,9 @@ fn mentions(tree: &Tree, survey: &Survey, old: &str) -> Pending {
         files.sort_by_key(|uses| !uses.view.source().language().is_some_and(|language| language.is_code()));
         files
     };
-    let (heading, uses) =
-        (format!("`{old}` remains in strings, comments or docs:"), ranks.into_iter().flat_map(in_order));
+    let (heading, uses) = (
+        format!("`{old}` remains in strings, comments, docs or other languages:"),
+        ranks.into_iter().flat_map(in_order),
+    );
     Pending { heading, word: old.to_owned(), uses: uses.collect(), urgent, more, ..Pending::default() }
 }

@@ -6,9 +6,9 @@ mod declarations;
 mod expressions;
 mod imports;
 
-use std::collections::HashMap;
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
 use super::index::{
@@ -87,9 +87,9 @@ struct Indexer<'a> {
     /// Where the tree being walked starts in the text, and how deeply it is embedded.
     offset: usize,
     depth: usize,
-    marks: HashMap<usize, Mark<'a>>,
+    marks: FxHashMap<usize, Mark<'a>>,
     /// The expressions that have been promised for nodes further in.
-    slots: HashMap<usize, ExprId>,
+    slots: FxHashMap<usize, ExprId>,
 }
 
 /// `None` if the language has no `scopes.scm`, or the text no tree.
@@ -134,8 +134,8 @@ fn index_of(
         embedded: Vec::new(),
         offset: 0,
         depth: 0,
-        marks: HashMap::new(),
-        slots: HashMap::new(),
+        marks: FxHashMap::default(),
+        slots: FxHashMap::default(),
     };
     indexer.walk(tree, text, Context { scope: TOP, ..Context::default() });
     indexer.guesses.is_empty().then_some(())?;
