@@ -1,7 +1,7 @@
 //! Seeded renames of members that have namesakes, judged by each package's compiler or tests; and `refs` beside `grep`.
 //!
 //! `STET_RENAMES` sets the renames in each package, `STET_SEED` their choice, and `STET_PACKAGES` the packages.
-//! `STET_PROJECTS` names a folder of Go, Java and JavaScript projects to add, which need no dependencies.
+//! `STET_PROJECTS` names a folder of projects to add, which need no dependencies. TypeScript has to be in `src`.
 
 mod bare;
 mod judge;

@@ -26,14 +26,16 @@ const PUBLISHED: [(&str, &str, &str); 6] = [
     ("rxjs", "7.8.0", "ts"),
 ];
 
-/// The published ones, and the Go, Java and JavaScript projects in the folder that `STET_PROJECTS` names.
+/// The published ones, and the projects in the folder that `STET_PROJECTS` names.
 pub fn all() -> Vec<Package> {
     let published = PUBLISHED.map(|(name, version, extension)| (name.to_owned(), Origin::Version(version), extension));
     let folders = std::env::var_os("STET_PROJECTS").into_iter().flat_map(|all| std::fs::read_dir(all).unwrap());
     let mut folders: Vec<PathBuf> = folders.map(|entry| entry.unwrap().path()).collect();
     folders.sort();
     let own = folders.into_iter().map(|folder| {
-        let extension = ["go", "java", "js"].into_iter().max_by_key(|each| sources(&folder, each).len()).unwrap();
+        let extension =
+            ["go", "java", "js", "py", "rs", "ts"].into_iter().max_by_key(|each| sources(&folder, each).len());
+        let extension = extension.unwrap();
         (folder.file_name().unwrap().display().to_string(), Origin::Folder(folder), extension)
     });
     published.into_iter().chain(own).map(|(name, origin, extension)| Package { name, origin, extension }).collect()
@@ -67,6 +69,7 @@ impl Package {
             (Origin::Folder(folder), extension) => {
                 crate::copy(folder, &project, "");
                 (extension == "js").then(|| project.write("tsconfig.json", JSCONFIG));
+                (extension == "ts").then(|| project.write("tsconfig.json", TSCONFIG));
             }
             (Origin::Version(version), "ts") => {
                 crate::copy(&fetch(Registry::Npm, &self.name, version).join("src"), &project, "src/");
