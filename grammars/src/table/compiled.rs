@@ -108,6 +108,7 @@ pub const KOTLIN: Language = Language {
     symbols: queries!("kotlin/symbols.scm"),
     local_symbols: Some(r"\b(?:fun|class|object|interface|typealias)\s"),
     tokens: queries!("kotlin/tokens.scm"),
+    inert: like_kotlin!(r#"\$*"""(?s:.*?)"""+|\$\$"(?:[^"\\\n]|\\.)*""#, interpolated!('"')),
     optional: &[Optional::Semicolons],
     exits: EXITS,
     excerpts: true,
@@ -121,6 +122,10 @@ pub const SWIFT: Language = Language {
     symbols: queries!("swift/symbols.scm"),
     local_symbols: Some(r"\b(?:func|class|struct|enum|actor|protocol|typealias)\s"),
     tokens: queries!("swift/tokens.scm"),
+    inert: like_kotlin!(
+        r####"##+"(?s:.*?)"##+|#"""(?s:.*?)"""#|#".*?"#|#/(?s:.*?)/#|"""(?s:\\.|.)*?""""####,
+        r#""(?:\\\((?:[^()"]|"(?:[^"\\\n]|\\.)*"|\((?:[^()"]|"(?:[^"\\\n]|\\.)*")*\))*\)|\\.|[^"\\\n])*""#
+    ),
     interpreters: &["swift"],
     optional: &[Optional::Semicolons],
     exits: EXITS,
@@ -135,6 +140,7 @@ pub const SCALA: Language = Language {
     symbols: queries!("scala/symbols.scm"),
     local_symbols: Some(r"\b(?:def|class|object|trait|enum|type)\s|\b(?:test|it|describe|property)\("),
     tokens: queries!("scala/tokens.scm"),
+    inert: like_kotlin!(r#""""(?s:.*?)"""+|\B"(?:[^"\\\n]|\\.)*""#, interpolated!('"')),
     spacing: Spacing::Indented,
     max_levels: Some(240),
     exits: &["return", "throw"],
@@ -149,6 +155,11 @@ pub const DART: Language = Language {
     symbols: queries!("dart/symbols.scm"),
     local_symbols: Some(r"\b(?:test|testWidgets|group)\("),
     tokens: queries!("dart/tokens.scm"),
+    inert: like_kotlin!(
+        r#"\br(?s:"{3}.*?"{3}|'{3}.*?'{3}|"[^"]*"|'[^']*')|"{3}(?s:\\.|.)*?"{3}|'{3}(?s:\\.|.)*?'{3}"#,
+        interpolated!('"'),
+        interpolated!('\'')
+    ),
     terminators: ";,",
     quotes_alike: true,
     excerpts: true,
@@ -162,6 +173,7 @@ pub const ZIG: Language = Language {
     grammar: || tree_sitter_zig::LANGUAGE.into(),
     symbols: queries!("zig/symbols.scm"),
     tokens: queries!("zig/tokens.scm"),
+    inert: like_c!(r"\\\\.*"),
     terminators: ";,",
     excerpts: true,
     exits: &["return", "break", "continue", "unreachable"],

@@ -172,7 +172,7 @@ pub const GRAPHQL: Language = Language {
     grammar: || tree_sitter_graphql::LANGUAGE.into(),
     symbols: queries!("graphql/symbols.scm"),
     tokens: queries!("graphql/tokens.scm"),
-    inert: Some(r#""""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|#.*"#),
+    inert: Some(r#""""(?s:\\"""|.)*?"""|"(?:[^"\\\n]|\\.)*"|#.*"#),
     ..PLAIN
 };
 

@@ -14,6 +14,30 @@ macro_rules! like_c {
     };
 }
 
+/// The same, where comments nest, and a name may be in backticks.
+macro_rules! like_kotlin {
+    ($($own:expr),*) => {
+        Some(concat!(
+            $($own, "|",)*
+            r"//.*|/\*(?:[^*/]|\*+[^*/]|/+[^*/]|/\*(?s:.*?)\*/)*\*+/|/\*(?s:.*?)\*/|`[^`\n]+`|",
+            r"'(?:[^'\\\n][\x80-\xBF]*|\\.[^'\n]*)'"
+        ))
+    };
+}
+
+/// A string of one line between two of `$quote`, in which `${…}` is code that may have strings of its own.
+macro_rules! interpolated {
+    ($quote:literal) => {
+        concat!(
+            $quote,
+            r#"(?:\\.|\$\{(?:[^{}"']|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\{[^{}]*\})*\}|[^\\\n"#,
+            $quote,
+            "])*",
+            $quote
+        )
+    };
+}
+
 mod compiled;
 mod data;
 mod scripts;

@@ -42,6 +42,7 @@ pub const PHP: Language = Language {
 
 pub const RUBY: Language = Language {
     name: "ruby",
+    clauses: &["else", "elsif", "when", "rescue", "ensure"],
     exits: &["return", "raise", "break", "next"],
     spacing: Spacing::Literal,
     extensions: &["rb", "rake", "gemspec", "ru"],
@@ -86,7 +87,7 @@ pub const BASH: Language = Language {
     guard: Guard::Brackets,
     broken: queries!("bash/broken.scm"),
     inert: Some(concat!(
-        r#"<<-? *['"\\]?[A-Za-z_!]+(?s:.*?)^\t*(?:[A-Z0-9_!]+|eof|end)$|\\(?s:.)|\$\{[^}\n]*\}|\$#|\B#.*|"#,
+        r#"<<-? *['"\\]?[A-Za-z_!]+(?s:.*?)^\t*(?:[A-Z0-9_!][A-Z0-9_!-]*|eof|end)$|\\(?s:.)|\$\{[^}\n]*\}|\$#|\B#.*|"#,
         r#"\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:\$\([^()]*\)|[^"\\]|\\(?s:.))*""#
     )),
     brackets: Some(concat!(

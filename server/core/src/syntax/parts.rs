@@ -35,8 +35,8 @@ pub enum Role {
 /// With a `$`, these are Svelte's own words.
 const RUNES: &[&str] = &["state", "derived", "effect", "props", "bindable", "inspect", "host"];
 
-/// What a template engine fills in before the code is run.
-const TEMPLATE_MARKS: &[&str] = &["{{", "{%", "<%", "<?"];
+/// What a template engine or a build fills in before the code is run.
+const TEMPLATE_MARKS: &[&str] = &["{{", "{%", "<%", "<?", "<!--"];
 
 impl Part {
     pub(crate) fn placed(&self, range: &Range<usize>) -> Range<usize> {

@@ -39,12 +39,17 @@ struct Scanner<'a> {
     /// Those that may still have an end, so that none is looked for twice in vain.
     templates: Vec<(&'static str, &'static str)>,
     excess: Excess,
+    /// Start tags that may or may not close themselves.
+    unclear: Excess,
+    /// The last element with Vue's `v-pre`, and how many of its kind were open round it.
+    verbatim: Option<(String, isize)>,
 }
 
 impl<'a> Scanner<'a> {
     fn count(text: &'a str, language: &'a Language, has_templates: bool) -> Excess {
         let templates = TEMPLATES.into_iter().filter(|_| has_templates).collect();
-        let mut scanner = Self { rest: text, language, templates, excess: Excess::new() };
+        let mut scanner =
+            Self { rest: text, language, templates, excess: Excess::new(), unclear: Excess::new(), verbatim: None };
         while let Some(at) = memchr::memchr2(b'<', b'{', scanner.rest.as_bytes()) {
             scanner.skip(at);
             scanner.markup();
@@ -52,7 +57,8 @@ impl<'a> Scanner<'a> {
         scanner.excess.retain(|tag, count| {
             let name = tag.trim_matches(['<', '>']);
             let may_lack_end = language.optional_end_tags.contains(&name) && (*count > 0 || IMPLIED.contains(&name));
-            *count != 0 && !may_lack_end && !language.void_tags.contains(&name)
+            let is_even = (-scanner.unclear.get(tag).unwrap_or(&0)..=0).contains(count);
+            !is_even && !may_lack_end && !language.void_tags.contains(&name)
         });
         scanner.excess
     }
@@ -99,6 +105,7 @@ impl<'a> Scanner<'a> {
                 self.skip(2);
                 let name = self.name();
                 self.add(format!("<{name}>"), -1);
+                self.verbatim.take_if(|(tag, round)| self.excess.get(tag).is_some_and(|open| open <= round));
             }
             () if rest.starts_with("<!--") => self.skip_pair("<!--", "-->"),
             () if rest.starts_with("<![CDATA[") => self.skip_pair("<![CDATA[", "]]>"),
@@ -107,7 +114,7 @@ impl<'a> Scanner<'a> {
                 self.take_until(|each| "\"'>".contains(each));
                 self.value();
             }
-            () if rest.starts_with("{{") && self.is(Markup::Vue) => self.interpolation(),
+            () if rest.starts_with("{{") && self.is(Markup::Vue) && self.verbatim.is_none() => self.interpolation(),
             () => self.skip(1),
         }
     }
@@ -142,14 +149,12 @@ impl<'a> Scanner<'a> {
         true
     }
 
-    /// With no `}}` before the next one or an end tag, Vue shows the braces as they are, under `v-pre`.
+    /// As in Vue, it ends at the first `}}`, even one in a string.
     fn interpolation(&mut self) {
         self.skip(2);
-        let end = self.rest.as_bytes().windows(2).position(|pair| matches!(pair, b"}}" | b"{{" | b"</"));
-        if let Some(end) = end.filter(|&end| self.rest[end..].starts_with('}')) {
-            self.check_expression(&self.rest[..end]);
-            self.skip(end);
-        }
+        let end = self.rest.find("}}");
+        self.check_expression(end.map_or("{", |end| &self.rest[..end]));
+        self.skip(end.unwrap_or(self.rest.len()));
     }
 
     fn check_expression(&mut self, code: &str) {
@@ -195,9 +200,17 @@ impl<'a> Scanner<'a> {
             }
         }
         let attributes = &start[..start.len() - self.rest.len()];
-        // To HTML the `/` of `<a b=c/>` is part of the value, but not to its author.
-        if attributes.ends_with('/') {
+        let tag = format!("<{name}>");
+        if let Some(before) = attributes.strip_suffix('/') {
+            // To HTML the `/` of `<a b=c/>` is part of the value, but not always to its author.
+            let last_word = before.rsplit(|each: char| each.is_whitespace() || "\"'}".contains(each)).next();
+            if !self.is(Markup::Xml) && last_word.is_some_and(|last| last.contains('=')) {
+                *self.unclear.entry(tag).or_default() += 1;
+            }
             return;
+        }
+        if self.verbatim.is_none() && attributes.split_whitespace().any(|each| each == "v-pre") {
+            self.verbatim = Some((tag.clone(), self.excess.get(&tag).copied().unwrap_or(0)));
         }
         // A Vue file's blocks are text, but for a template in HTML.
         let is_block = self.is(Markup::Vue) && self.excess.get("<template>").is_none_or(|open| *open == 0);
@@ -208,7 +221,7 @@ impl<'a> Scanner<'a> {
             let end = self.rest.match_indices("</").map(|(at, _)| at).find(is_own);
             self.skip(end.unwrap_or(self.rest.len()));
         }
-        self.add(format!("<{name}>"), 1);
+        self.add(tag, 1);
     }
 
     /// Passes over a value in quotes, and gives what is in them.

@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! BEGIN           needs its END           END;            needs its BEGIN
-//! BEGIN;          may have one            SELECT end      may be a column
+//! BEGIN;          may have `END;`         SELECT end      may be a column
 //! ```
 
 use std::ops::Range;
@@ -29,7 +29,7 @@ pub fn unmatched_block(text: &Text, code: &[Range<usize>]) -> Option<SyntaxError
     let words: Vec<(usize, &str)> = words(&plain).collect();
     let word = |index: usize| words.get(index).map_or("", |word| word.1);
     let [mut blocks, mut ifs, mut loops]: [Open; 3] = Default::default();
-    let mut cases = 0_usize;
+    let (mut cases, mut has_transaction) = (0_usize, false);
     for (index, &(at, own)) in words.iter().enumerate() {
         let (before, after) = (word(index.wrapping_sub(1)), word(index + 1));
         let starts_line = || text.as_str()[..at].trim_end_matches([' ', '\t']).ends_with('\n') || at == 0;
@@ -38,9 +38,13 @@ pub fn unmatched_block(text: &Text, code: &[Range<usize>]) -> Option<SyntaxError
             _ if before == "." || before == "end" && ["case", "if", "loop"].contains(&own) && !starts_line() => {
                 continue;
             }
+            "begin" if after == ";" => {
+                has_transaction = true;
+                continue;
+            }
             "begin" => {
                 let is_placed = starts_line() || ["$", "as", "is", "then", "else"].contains(&before);
-                (&mut blocks, is_placed && ends_line() && ![";", ",", ")", "from", "transaction"].contains(&after))
+                (&mut blocks, is_placed && ends_line() && ![",", ")", "from", "transaction"].contains(&after))
             }
             "case" => {
                 cases += 1;
@@ -74,10 +78,15 @@ pub fn unmatched_block(text: &Text, code: &[Range<usize>]) -> Option<SyntaxError
                     }
                 };
                 open.least.pop();
-                if is_statement && open.most == 0 {
+                if is_statement && open.most == 0 && !(has_transaction && after == ";") {
                     return Some(SyntaxError::new(at, format!("`{}` has nothing to close", &text[at..at + 3])));
                 }
                 open.most = open.most.saturating_sub(is_sure.into());
+                // A body in dollar quotes ends here, so no later `END IF` is for what it left open.
+                let ends_body = is_statement && blocks.most == 0 && (after == "$" || word(index + 2) == "$");
+                if ends_body && !(ifs.least.is_empty() && loops.least.is_empty()) {
+                    break;
+                }
                 continue;
             }
             _ => continue,

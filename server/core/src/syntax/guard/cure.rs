@@ -55,8 +55,8 @@ fn tries(closers: &[&str], before: &Text, hunk: &Hunk, after: &Text) -> Vec<(Rep
             let (line, word) = (line.trim_start().to_ascii_lowercase(), closer.trim_end_matches("()"));
             line.strip_prefix(word).is_some_and(|rest| !rest.starts_with(is_word))
         };
-        matches!(line.trim().trim_end_matches([';', ',', ')']), "}" | "]")
-            || line.trim() == ")"
+        let marks = line.trim().trim_end_matches([';', ',']);
+        (!marks.is_empty() && marks.chars().all(|mark| ")]}".contains(mark)))
             || line.trim_start().starts_with("</")
             || closers.iter().any(is_word_of)
     };
