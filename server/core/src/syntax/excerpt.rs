@@ -1,9 +1,9 @@
 //! Shortens a text to what is near some ranges, by leaving out runs of whole statements far from them.
 //!
 //! A run goes from the start of a block, or the end of a statement, to the end of a later one with the same
-//! indentation, in the same block, with as many brackets and `#if`s closed as opened. The statements on both sides of a
-//! range stay, and so do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the
-//! caller to the whole.
+//! indentation, in the same block, with as many brackets and `#if`s closed as opened. The statements that meet a range
+//! stay, and so do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the caller to
+//! the whole.
 
 use std::ops::Range;
 
@@ -193,7 +193,11 @@ fn cuts_at_ends<'a>(
         // Such a statement names all that follows it.
         if line.must_stay(touched) || (line.code.starts_with("namespace ") && line.code.ends_with(';')) {
             cutter.firsts.clear();
-            continue;
+            // The next statement stays too where it may be part of this one, or say whether a block has the right head.
+            let is_over = line.code.ends_with(';') || (keeps == Keeps::Least && line.code.ends_with([')', ',']));
+            if line.has_stray || !is_over {
+                continue;
+            }
         }
         let Line { range, margin, code, has_comment, open, .. } = line;
         if code.is_empty() && has_comment && keeps == Keeps::Least {
@@ -212,7 +216,7 @@ fn cuts_at_ends<'a>(
             code.starts_with(char::is_alphabetic)
                 && code.ends_with(|last: char| last.is_alphanumeric() || ")]\"'".contains(last))
                 && is_level
-                && !BARE_CONTINUATIONS.iter().any(|start| next().starts_with(start))
+                && !starts_with_any(next(), BARE_CONTINUATIONS)
         };
         if keeps == Keeps::Least && code.ends_with('{') {
             let rest = &text.as_str()[range.end..];
@@ -225,8 +229,7 @@ fn cuts_at_ends<'a>(
         if in_list && keeps == Keeps::Lists {
             continue;
         }
-        let goes_on =
-            |next: &str| CONTINUATIONS.iter().any(|start| next.starts_with(start) && !(in_list && *start == "{"));
+        let goes_on = |next: &str| starts_with_any(next, CONTINUATIONS) && !(in_list && next.starts_with('{'));
         if (code.ends_with([';', '}', ',']) || code == "end" || (!uses_semicolons && bare_end())) && !goes_on(next()) {
             cutter.reach(Boundary { offset: range.end, margin, in_list, open });
         }
@@ -236,28 +239,34 @@ fn cuts_at_ends<'a>(
 
 /// For languages in which only the indentation of the next statement shows that one has ended.
 fn cuts_at_starts<'a>(lines: impl Iterator<Item = Line<'a>>, touched: &[Range<usize>], keeps: Keeps) -> Vec<Cut> {
-    let (mut cutter, mut open) = (Cutter::default(), Open::default());
+    let (mut cutter, mut open, mut starts_item) = (Cutter::default(), Open::default(), false);
     // `decorated` is the margin of a decorator whose definition has not come yet.
     let (mut code_end, mut decorated, mut follows_touched) = (0, None, false);
     for line in lines {
         let Line { margin, code, .. } = line;
         if !code.is_empty() {
             cutter.close_blocks(margin, open);
-            let is_kept_item = keeps == Keeps::Lists && open.brackets != 0;
-            if !is_kept_item && !INDENTED_CONTINUATIONS.iter().any(|start| code.starts_with(start)) {
+            let may_go = open.brackets == 0 || (starts_item && keeps != Keeps::Lists);
+            if may_go && !starts_with_any(code, INDENTED_CONTINUATIONS) {
                 if decorated.take_if(|decorator| *decorator == margin).is_none() && !follows_touched {
                     cutter.reach(Boundary { offset: code_end, margin, in_list: false, open });
                 }
                 decorated = decorated.or(code.starts_with('@').then_some(margin));
             }
             (open, code_end, follows_touched) = (line.open, line.range.end, false);
+            starts_item = code.ends_with([',', '(', '[', '{']);
         }
         if line.must_stay(touched) {
             cutter.firsts.clear();
-            follows_touched = true;
+            follows_touched = line.has_stray || keeps != Keeps::Least;
         }
     }
     cutter.cuts
+}
+
+fn starts_with_any(code: &str, starts: &[&str]) -> bool {
+    // Most lines differ from all in their first byte, which spares a call for each.
+    starts.iter().any(|start| start.as_bytes().first() == code.as_bytes().first() && code.starts_with(start))
 }
 
 impl Open {

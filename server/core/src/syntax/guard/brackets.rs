@@ -17,21 +17,29 @@ pub enum Branch {
     Holding(usize),
 }
 
-/// Each closer, and what it closes.
-const PAIRS: &[(&str, &[&str])] = &[
-    (")", &["("]),
-    ("]", &["["]),
-    ("}", &["{"]),
-    ("fi", &["if"]),
-    ("esac", &["case"]),
-    ("done", &["for", "while", "until", "select"]),
-    ("endif", &["ifeq", "ifneq", "ifdef", "ifndef"]),
-    ("endef", &["define"]),
-];
+/// What a word closes, if it is a closer.
+fn closed_by(word: &str) -> Option<&'static [&'static str]> {
+    Some(match word {
+        ")" => &["("],
+        "]" => &["["],
+        "}" => &["{"],
+        "fi" => &["if"],
+        "esac" => &["case"],
+        "done" => &["for", "while", "until", "select"],
+        "endif" => &["ifeq", "ifneq", "ifdef", "ifndef"],
+        "endef" => &["define"],
+        _ => return None,
+    })
+}
 
 /// The first bracket with no partner. `None` too if the language has no pattern for its comments and literals.
 pub fn first_unmatched(text: &Text, rules: &Rules, branch: Branch) -> Option<SyntaxError> {
     rules.in_every_dialect(text.as_str(), |code| first_in(text, code, rules, branch))
+}
+
+/// Whether one pass over the comments and literals shows that no branch has such a bracket.
+pub fn all_match(text: &Text, rules: &Rules, branches: &[Branch]) -> bool {
+    rules.code(text.as_str()).is_none_or(|code| branches.iter().all(|&it| first_in(text, &code, rules, it).is_none()))
 }
 
 fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -> Option<SyntaxError> {
@@ -43,15 +51,15 @@ fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -
         Err(error) => return Some(error),
     };
     for bracket in brackets {
+        let (closer, last) = (&text[bracket.clone()], open.last().map(|opener| &text[opener.clone()]));
         // The body of Make's `define` is only text.
-        let is_defining = open.last().is_some_and(|opener| &text[opener.clone()] == "define");
-        if is_defining && !matches!(&text[bracket.clone()], "define" | "endef") {
+        if last == Some("define") && !matches!(closer, "define" | "endef") {
             continue;
         }
-        if matches!(&text[bracket.clone()], "\"" | "'") {
+        if matches!(closer, "\"" | "'") {
             return Some(unclosed(text, bracket));
         }
-        let Some((closer, openers)) = PAIRS.iter().find(|pair| *pair.0 == text[bracket.clone()]) else {
+        let Some(openers) = closed_by(closer) else {
             open.push(bracket);
             continue;
         };
@@ -60,7 +68,7 @@ fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -
                 askew = askew.or_else(|| out_of_line(text, opener, bracket));
             }
             Some(opener)
-                if !matches!(*closer, ")" | "]") || text.line_of(opener.start) == text.line_of(bracket.start) =>
+                if !matches!(closer, ")" | "]") || text.line_of(opener.start) == text.line_of(bracket.start) =>
             {
                 return Some(blame(text, opener, bracket, askew));
             }
@@ -87,14 +95,13 @@ fn unopened(text: &Text, closer: Range<usize>) -> SyntaxError {
 
 /// Blames one of a pair round a block, if the closer starts a line that is not indented as the opener's is.
 fn out_of_line(text: &Text, opener: Range<usize>, closer: Range<usize>) -> Option<SyntaxError> {
-    let (first, last) = (text.line_of(opener.start), text.line_of(closer.start));
-    let margin = |line| indentation(text.line(line)).len();
-    if first == last
-        || matches!(&text[closer.clone()], ")" | "]")
-        || text.line_start(last) + margin(last) != closer.start
+    if matches!(&text[closer.clone()], ")" | "]")
+        || !text[0..closer.start].trim_end_matches([' ', '\t']).ends_with('\n')
     {
         return None;
     }
+    let (first, last) = (text.line_of(opener.start), text.line_of(closer.start));
+    let margin = |line| indentation(text.line(line)).len();
     // A head that runs over several lines ends deeper than it starts, and no shallower than the body.
     let body = (first + 1..=last).find(|&line| !text.is_blank(line))?;
     match margin(first).cmp(&margin(last)) {

@@ -137,7 +137,7 @@ impl Check<'_> {
     }
 
     fn passes_by_excerpt(&self) -> bool {
-        self.excerpt(&self.touched).is_some_and(|(Excerpt { text, touched, .. }, tree)| {
+        self.excerpt(&self.affected()).is_some_and(|(Excerpt { text, touched, .. }, tree)| {
             if is_clean(&tree) {
                 self.forbidden(&tree, text.as_str(), &touched).is_empty()
             } else {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::neighbours::{ends_alike, starts_alike};
 use crate::edit::Hunk;
 use crate::syntax::Source;
 use crate::syntax::excerpt::{Line, lines};
@@ -11,6 +12,7 @@ use crate::text::{Text, indentation};
 ///
 /// ```text
 /// for a in b:   became   if b:       the block stays, for its `break`
+/// for a in b:            for a in c: it need not
 /// nonlocal a                         the outermost function stays, for where it binds `a`
 /// ```
 pub fn in_reach(before: &Text, after: &Source, hunks: &[Hunk], touched: &[Range<usize>]) -> Vec<Range<usize>> {
@@ -28,8 +30,10 @@ pub fn in_reach(before: &Text, after: &Source, hunks: &[Hunk], touched: &[Range<
     for (hunk, near) in hunks.iter().zip(touched) {
         let changed = hunk.before.clone().map(|at| before.line(at)).chain(hunk.after.clone().map(|at| text.line(at)));
         let margin = changed.filter(|line| !line.trim_ascii().is_empty()).map(|line| indentation(line).len()).min();
+        let is_one_line = hunk.before.len() == 1 && hunk.after.len() == 1;
+        let keeps_its_kind = is_one_line && starts_alike(before, text, hunk) && ends_alike(before, text, hunk);
         let next = index_at(near.end.saturating_sub(1)) + 1;
-        let end = past_block(next, margin.unwrap_or(usize::MAX));
+        let end = past_block(next, margin.filter(|_| !keeps_its_kind).unwrap_or(usize::MAX));
         kept.push(start_of(index_at(near.start)).min(near.start)..end);
     }
     let mut function: Option<(usize, &Line)> = None;

@@ -8,6 +8,7 @@ mod cure;
 mod grammar;
 mod indented;
 mod keys;
+mod neighbours;
 mod nesting;
 mod terminator;
 #[cfg(test)]
@@ -22,11 +23,8 @@ use super::backends::check_size;
 use super::backends::tree_sitter::rules::Rules;
 use super::excerpt::Excerpt;
 use super::{Source, SyntaxError, Unparsed};
-use crate::edit::Edit;
+use crate::edit::{Edit, Hunk};
 use crate::text::Text;
-
-/// How many blank lines may stand between a change and its neighbour.
-const MAX_BLANK_RUN: usize = 8;
 
 /// Offsets are in the text after the edit.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -110,8 +108,9 @@ pub fn check(before: &Source, edit: &Edit, after: &Source) -> Verdict {
     if let Err(why) = check_size(language, after.text().as_str()) {
         return Verdict::Unchecked(why);
     }
-    let check =
-        Check { rules: Rules::of(language), before, edit, after, touched: touched(edit, before.text(), after.text()) };
+    let hunks = edit.hunks(before.text(), after.text());
+    let touched = hunks.iter().map(|hunk| neighbours::both(after.text(), hunk)).collect();
+    let check = Check { rules: Rules::of(language), before, edit, after, hunks, touched };
     match language.guard {
         Guard::Off => Verdict::Sound,
         Guard::Exact => check.by_exact_parser(),
@@ -141,24 +140,13 @@ fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after:
     fault(after).filter(|_| fault(before).is_none())
 }
 
-/// The lines that `edit` may have broken and one more on each side, as sorted ranges of the text after it.
-fn touched(edit: &Edit, before: &Text, after: &Text) -> Vec<Range<usize>> {
-    let start = |line: usize| after.line_start(line.clamp(1, after.line_count() + 1));
-    let lines = edit.hunks(before, after).into_iter().map(|hunk| hunk.after);
-    let code_line = |line: &usize| !after.is_blank(*line);
-    let lines = lines.map(|lines| {
-        let above = (1..lines.start.min(after.line_count() + 1)).rev().take(MAX_BLANK_RUN).find(code_line);
-        let below = (lines.end..=after.line_count()).take(MAX_BLANK_RUN).find(code_line);
-        start(above.unwrap_or(lines.start))..start(below.map_or(lines.end, |line| line + 1))
-    });
-    lines.collect()
-}
-
 struct Check<'a> {
     rules: &'static Rules,
     before: &'a Source,
     edit: &'a Edit,
     after: &'a Source,
+    hunks: Vec<Hunk>,
+    /// The changed lines and one more on each side, as sorted ranges of the text after the edit.
     touched: Vec<Range<usize>>,
 }
 
@@ -193,27 +181,34 @@ impl Check<'_> {
         }
     }
 
+    /// The part of `touched` that must parse for the edit to pass.
+    fn affected(&self) -> Vec<Range<usize>> {
+        self.hunks.iter().map(|hunk| neighbours::affected(self.before.text(), self.after.text(), hunk)).collect()
+    }
+
     fn exact_excerpt(&self) -> Excerpt {
         if self.rules.language.spacing != Spacing::Indented {
-            return Excerpt::around(self.after, &self.touched);
+            return Excerpt::around(self.after, &self.affected());
         }
-        let hunks = self.edit.hunks(self.before.text(), self.after.text());
-        Excerpt::around(self.after, &indented::in_reach(self.before.text(), self.after, &hunks, &self.touched))
+        Excerpt::around(self.after, &indented::in_reach(self.before.text(), self.after, &self.hunks, &self.affected()))
     }
 
     fn has_branches(&self) -> bool {
         let text = self.after.text();
         self.rules.language.preprocessed
-            && text.as_str().match_indices("endif").any(|(at, _)| text.before_on_line(at).trim() == "#")
+            && memchr::memmem::find_iter(text.as_str().as_bytes(), "endif")
+                .any(|at| text.before_on_line(at).trim() == "#")
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
-        [brackets::Branch::First, brackets::Branch::Last, brackets::Branch::Holding(self.first_change())]
-            .into_iter()
-            .take(if self.has_branches() { 3 } else { 1 })
-            .find_map(|branch| {
-                newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
-            })
+        let all = [brackets::Branch::First, brackets::Branch::Last, brackets::Branch::Holding(self.first_change())];
+        let branches = &all[..if self.has_branches() { 3 } else { 1 }];
+        if brackets::all_match(self.after.text(), self.rules, branches) {
+            return None;
+        }
+        branches.iter().find_map(|&branch| {
+            newly(|source| brackets::first_unmatched(source.text(), self.rules, branch), self.before, self.after)
+        })
     }
 
     /// Where the first changed line starts.

@@ -160,3 +160,25 @@ fn long_yaml_may_grow() {
     let keys = |count| (0..count).map(|index| format!("k{index}:\n  a: 1\n")).collect::<String>();
     check("a.yaml", &keys(16_000), &keys(17_000), "");
 }
+
+#[test]
+fn a_line_that_is_changed_in_place_is_judged_with_the_lines_that_it_bears_on() {
+    let (gap, python) = ("  a();\n".repeat(5), "    pass\n".repeat(5));
+    for (path, text, old, new) in [
+        ("a.js", format!("{gap}  do {{ b(); }}\n  while (c);\n{gap}"), "while (c)", "d(c)"),
+        ("a.js", format!("{gap}  b = c +\n  d\n  * e;\n{gap}"), "  d\n", "  d;\n"),
+        ("a.js", format!("{gap}  b = c // note\n  * e;\n{gap}"), "c //", "c; //"),
+        ("a.rs", format!("fn f() {{\n  unsafe {{\n    let b = 1;\n    let c = 1;\n  }}\n{gap}}}\n"), "unsafe", "safe"),
+        ("a.py", format!("async def f():\n  async for a in b:\n{python}    break\n{python}"), "for a in b", "with b"),
+        ("a.py", format!("def f():\n{python}    if a:\n        b\n{python}"), "if a:", "if a: c"),
+    ] {
+        assert_ne!(verdict(path, &text, &text.replacen(old, new, 1)), "", "{text}");
+    }
+}
+
+#[test]
+fn an_excerpt_of_python_keeps_whole_items() {
+    let text = source("a.py", "a = 1\nb = 2\nc = [\n    d\n    for d in e\n    if d\n]\n");
+    let short = crate::syntax::excerpt::Excerpt::around(&text, std::slice::from_ref(&(0..1))).text;
+    assert_eq!(short.as_str(), "a = 1\nc = [\n    d\n    for d in e\n    if d\n]\n");
+}
