@@ -16,7 +16,8 @@ use crate::text::Text;
 
 #[derive(Debug)]
 pub struct Document {
-    bytes: Vec<u8>,
+    /// `None` where they are those of the clean text, as in most files.
+    bytes: Option<Vec<u8>>,
     blob: OnceLock<String>,
     named: Option<Named>,
     encoding: Encoding,
@@ -163,22 +164,24 @@ impl Document {
                     (Form::Lines(endings, read.err()), expected.unwrap_or_else(|| Source::new(text, language)))
                 }
             };
+        let bytes = (bytes != source.text().as_str().as_bytes()).then_some(bytes);
         Ok(Self { bytes, blob: OnceLock::new(), named, encoding, form, source: Arc::new(source) })
     }
 
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.bytes.as_deref().unwrap_or(self.text().as_str().as_bytes())
     }
 
     /// The decoded text with its own line endings, and no BOM.
     pub fn saved_text(&self) -> Cow<'_, str> {
+        let Some(bytes) = &self.bytes else { return self.text().as_str().into() };
         // These bytes decoded once already.
-        Encoding::decode(&self.bytes, self.named).map(|(saved, _)| saved).unwrap_or_default()
+        Encoding::decode(bytes, self.named).map(|(saved, _)| saved).unwrap_or_default()
     }
 
     /// All 40 digits of its id: git's blob id, unless it is read as cells.
     pub fn blob(&self) -> &str {
-        self.blob.get_or_init(|| self.reading().blob(&self.bytes))
+        self.blob.get_or_init(|| self.reading().blob(self.bytes()))
     }
 
     /// Spares hashing bytes whose id under `reading` was just checked.
@@ -190,7 +193,7 @@ impl Document {
 
     /// The [`blob_id`] of its bytes, however they are read.
     pub fn digest(&self) -> String {
-        if self.reading() == Reading::Lines { self.blob().to_owned() } else { blob_id(&self.bytes) }
+        if self.reading() == Reading::Lines { self.blob().to_owned() } else { blob_id(self.bytes()) }
     }
 
     pub fn reading(&self) -> Reading {

@@ -56,9 +56,8 @@ impl Workspace {
     /// Gives the cursor. If the state cannot be stored it is dropped, so that no later script trusts an old cursor.
     pub(crate) fn keep_vi_state(&self, run: &ViRun, after: &View, blob: &str) -> Option<(usize, usize)> {
         let mut state = run.state.clone();
-        let edited = run.base.edited(&run.edit);
-        if edited.text() != after.text() {
-            state.follow(&edited, after.source());
+        if run.edit.apply(run.base.text().as_str()) != after.text().as_str() {
+            state.follow(&run.base.edited(&run.edit), after.source());
         }
         let cursor = state.cursor();
         let file = self.vi_file(after);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use regex_automata::PatternID;
 use tree_sitter::Tree;
 
 use super::parse::{errors, is_clean, moved, parse};
@@ -47,8 +48,10 @@ pub fn with_attributes(
     let mut bytes = text.as_str().as_bytes().to_vec();
     for pattern in rules.masks() {
         let mut groups = Vec::new();
-        for found in pattern.captures_iter(&bytes).filter(|found| wanted(&found.get_match().range())) {
-            let named = pattern.capture_names().zip(found.iter()).skip(1);
+        for found in
+            pattern.captures_iter(&bytes).filter(|found| found.get_match().is_some_and(|all| wanted(&all.range())))
+        {
+            let named = pattern.group_info().pattern_names(PatternID::ZERO).zip(found.iter()).skip(1);
             groups.extend(named.filter_map(|(name, group)| Some((name, group?.range()))));
         }
         attributes.extend(groups.iter().filter(|group| group.0 == Some("attribute")).map(|group| group.1.clone()));

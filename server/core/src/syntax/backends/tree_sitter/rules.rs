@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::Input;
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 use stet_grammars::{LANGUAGES, Language};
 
 use super::query::Query;
@@ -87,8 +89,12 @@ impl Rules {
                     .map(|at| at..at + 1),
             );
         };
-        let mut at = code.start;
-        while let Some(groups) = words.captures_at(bytes, at) {
+        let (mut at, mut groups) = (code.start, words.create_captures());
+        loop {
+            words.search_captures(&Input::new(bytes).range(at..), &mut groups);
+            if !groups.is_match() {
+                break;
+            }
             found.extend(groups.iter().skip(1).flatten().map(|word| word.range()));
             // What follows one word may also be what precedes the next.
             at = found.last().map_or(code.end, |word| word.end);
@@ -113,6 +119,9 @@ fn outside(inert: &Regex, text: &str) -> Vec<Range<usize>> {
     between(0..text.len(), inert.find_iter(text.as_bytes()).map(|each| each.range())).collect()
 }
 
+/// Most are used once in a process, so they do without the engines that are slow to build.
 fn regex(pattern: &str) -> Regex {
-    RegexBuilder::new(pattern).unicode(false).multi_line(true).build().expect("the tests compile every pattern")
+    let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
+    let engines = Regex::config().utf8_empty(false).dfa(false).onepass(false);
+    Regex::builder().syntax(syntax).configure(engines).build(pattern).expect("the tests compile every pattern")
 }
