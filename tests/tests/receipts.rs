@@ -65,3 +65,27 @@ fn it_names_what_was_left_behind() {
         assert!(!receipt(path, file, directives).stdout.contains("gone"), "{file}");
     }
 }
+
+#[test]
+fn a_key_that_a_rename_keeps_is_not_called_a_use() {
+    let project = Project::with(&[("a.js", "const user = 1;\nconst all = { user };\n")]);
+    let run = project.edit("@@@ rename user who\n").ok().says("{ user: who }");
+    assert!(!run.stdout.contains("still used"), "{}", run.stdout);
+}
+
+#[test]
+fn a_field_is_not_called_a_use_of_its_deleted_getter() {
+    let getter = "    fn size(&self) -> u8 {\n        self.size\n    }\n";
+    let project =
+        Project::with(&[("a.rs", &format!("impl A {{\n{getter}{}}}\n", getter.replace("fn size", "fn len")))]);
+    let run = project.edit(&format!("{}\n@@ delete A.size\n", project.header("a.rs"))).ok();
+    assert!(!run.stdout.contains("still used"), "{}", run.stdout);
+}
+
+#[test]
+fn a_dry_run_names_each_file_that_has_only_a_note() {
+    let project = Project::with(&[("a.txt", "one\n"), ("b.txt", "one\n")]);
+    project.edit("@@@ *.txt\n@@ s/one/two/\n").ok();
+    project.write("a.txt", "one\n");
+    project.run(&["undo", "--dry-run"]).ok().says("a.txt: already there").says("+++ b/b.txt");
+}

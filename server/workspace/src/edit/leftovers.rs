@@ -1,12 +1,13 @@
 //! What an edit leaves behind that its sender is unlikely to want, although the file still parses.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use stet_core::text::indentation;
 use stet_core::words::is_word;
 use stet_core::{Hunk, Lines, Source, Text, guess};
 
-use super::Change;
+use super::{Change, Effect, Role};
 
 const MOST_NAMES: usize = 3;
 const MOST_USES: usize = 3;
@@ -34,7 +35,7 @@ pub fn note(change: &mut Change) {
     let notes: Vec<_> =
         unexported.take(MOST_NAMES).map(|(mark, line)| format!("line {line} lost its `{mark}`")).collect();
     change.notes.extend(notes);
-    for (name, lines) in dangling(before.source(), after.source(), &change.hunks) {
+    for (name, lines) in dangling(before.source(), after.source(), &change.hunks, &change.effects) {
         let places = if lines.len() > MOST_USES { format!(" on {} lines", lines.len()) } else { String::new() };
         change.notes.push(format!("`{name}` is gone but still used{places}"));
         change.mentions.extend(lines.into_iter().take(MOST_USES));
@@ -79,7 +80,7 @@ fn unexported<'a>(
 
 /// The names that the removed lines defined or imported, that nothing does now, and the lines that still use them.
 /// It goes by the look of lines, since to parse both texts would take longer than all the rest of an edit.
-fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a str, Vec<Lines>)> {
+fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk], effects: &[Effect]) -> Vec<(&'a str, Vec<Lines>)> {
     let (old, new) = (before.text(), after.text());
     let mut known: HashSet<&str> = HashSet::new();
     let removed = hunks.iter().flat_map(|hunk| hunk.before.clone());
@@ -87,12 +88,17 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a 
     let is_added = |number| {
         hunks.get(hunks.partition_point(|it| it.after.end <= number)).is_some_and(|it| it.after.contains(&number))
     };
+    // A rename keeps the old name on purpose where it writes it, as in `{ user: who }`.
+    let is_kept = |mention: &Range<usize>| {
+        let effect = effects.get(effects.partition_point(|it| it.range.end < mention.end));
+        effect.is_some_and(|it| it.role == Role::Matched && it.range.start <= mention.start)
+    };
     let still_used = |(name, number): (&'a str, usize)| {
         memchr::memmem::find(new.as_str().as_bytes(), name.as_bytes())?;
         let (mentions, margin) = (after.likely_identifiers(name), indentation(old.line(number)));
         let is_member = (!margin.is_empty() || old.line(number).starts_with("func (")) && !is_import(old, number);
         let mut uses = Vec::new();
-        for mention in mentions {
+        for mention in mentions.into_iter().filter(|mention| !is_kept(mention)) {
             let (at, start) = (new.line_of(mention.start), new.before_on_line(mention.start));
             let line = new.line(at);
             // Another member, or a head that was just wrapped, stands level with the old one.
@@ -109,7 +115,9 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk]) -> Vec<(&'a 
             let is_owned = ["self.", "this.", "Self::", "this->"].iter().any(|owner| start.ends_with(owner));
             let is_bare = !is_owned && ![".", "::", "->"].iter().any(|mark| start.ends_with(mark));
             let is_call = new.as_str()[mention.end..].starts_with('(');
-            let is_use = if is_member { is_owned || (is_bare && is_call) } else { is_bare };
+            // In Rust a field may have the name of a method.
+            let is_field = start.ends_with("self.") && !is_call && old.line(number).contains("fn ");
+            let is_use = if is_member { (is_owned && !is_field) || (is_bare && is_call) } else { is_bare };
             uses.extend(is_use.then_some(Lines::one(at)));
         }
         uses.dedup();

@@ -11,7 +11,10 @@ pub fn preview(page: &mut Page, receipt: &Receipt) {
     page.reserve_for(100);
     let is_whole = receipt.changes.iter().all(|change| {
         let lines = unified(change).all(|line| page.entry("diff", &line, || line.as_str().into()));
-        lines && notes(change).iter().all(|note| page.note(note))
+        // With no diff above them, only a name tells one file's notes from the next one's.
+        let unchanged = change.before.as_ref().filter(|_| !change.is_something() && receipt.changes.len() > 1);
+        let name = unchanged.map(|view| format!("{}: ", view.location.name)).unwrap_or_default();
+        lines && notes(change).iter().all(|note| page.note(&format!("{name}{note}")))
     });
     receipt.notes.iter().for_each(|note| _ = page.note(note));
     let cut = if is_whole { "" } else { "; the diff is cut at the output limit" };
