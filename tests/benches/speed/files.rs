@@ -9,6 +9,7 @@ use stet_tests::corpus::{self, Sample, SmallEdit};
 /// A function of this name ends each text.
 pub const FUNCTION: &str = "marker_function";
 pub const TREE_FILES: usize = 10_000;
+pub const SMALL_TREE_FILES: usize = 50;
 /// One file in ten of the tree holds this name, and one in a thousand the other.
 pub const COMMON_NAME: &str = "common_marker";
 pub const RARE_NAME: &str = "rare_marker";
@@ -83,7 +84,7 @@ pub fn script(header: &str, edits: &[SmallEdit]) -> String {
 }
 
 /// Real Rust and Python files, repeated in numbered folders, and the paths of those that hold [`COMMON_NAME`].
-pub fn tree() -> (Project, Vec<String>) {
+pub fn tree(count: usize) -> (Project, Vec<String>) {
     let mut sources = Vec::new();
     for releases in corpus::STANDARD.iter().filter(|releases| releases.extension != "ts") {
         let folder = corpus::fetch(releases.registry, releases.name, releases.versions[0]);
@@ -92,7 +93,7 @@ pub fn tree() -> (Project, Vec<String>) {
     }
     let project = Project::with(&[]);
     let mut marked = Vec::new();
-    for (index, (path, text, extension)) in sources.iter().cycle().take(TREE_FILES).enumerate() {
+    for (index, (path, text, extension)) in sources.iter().cycle().take(count).enumerate() {
         let path = format!("copy{}/{path}", index / sources.len());
         let mut text = text.clone() + &function(extension, &format!("unique_{index}"));
         if index % 10 == 0 {

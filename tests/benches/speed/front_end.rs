@@ -130,23 +130,28 @@ impl<'a> FrontEnd<'a> {
         self.call("grep", Some((&[pattern], "")), Some(arguments.clone()), Some(arguments))
     }
 
+    pub fn refs(&self, symbol: &str) -> Option<Reply> {
+        let arguments = json!({ "symbol": symbol });
+        self.call("refs", Some((&[symbol], "")), Some(arguments.clone()), Some(arguments))
+    }
+
     pub fn ls(&self) -> Option<Reply> {
         self.call("ls", Some((&[], "")), Some(json!({})), Some(json!({})))
     }
 
     pub fn diff(&self, header: &str) -> Option<Reply> {
-        self.call("diff", Some((&<[&str; 2]>::from(path_and_blob(header)), "")), None, None)
+        let (path, blob) = path_and_blob(header);
+        let arguments = json!({ "path": path, "blob": blob });
+        self.call("diff", Some((&[path, blob], "")), Some(arguments.clone()), Some(arguments))
     }
 
     pub fn log(&self) -> Option<Reply> {
-        self.call("log", Some((&[], "")), None, Some(json!({})))
+        self.call("log", Some((&[], "")), Some(json!({})), Some(json!({})))
     }
 
     pub fn resolve(&self, path: &str, place: &str) -> Option<Reply> {
-        self.request(
-            "workspace/executeCommand",
-            json!({ "command": "stet.resolve", "arguments": [{ "path": path, "place": place }] }),
-        )
+        let arguments = json!({ "path": path, "place": place });
+        self.call("resolve", Some((&[path, place], "")), Some(arguments.clone()), Some(arguments))
     }
 
     pub fn document_symbols(&self, path: &str) -> Option<Reply> {

@@ -19,8 +19,10 @@ fn place_for_a_blank(text: &str) -> Option<(usize, &str)> {
 }
 
 pub fn languages() {
-    println!("\n### The longest file of each language\n\nIn milliseconds. The edit adds one blank line.");
-    head(1, &["Files", "Lines", "Outline", "`ast-grep outline`", "Edit", "`apply_patch`"]);
+    println!("\n### The longest file of each language");
+    println!("\nIn ms: an outline / `ast-grep outline`, and an edit that adds a blank line / `apply_patch`.");
+    head(0, &["Language", "Lines", "Outline", "Edit"].repeat(2));
+    let mut halves = Vec::new();
     for (title, sample) in by_language() {
         let editable = sample.files.iter().filter(|(_, text)| !text.contains('\r'));
         let editable = editable.filter_map(|(path, text)| Some((path, text, place_for_a_blank(text)?)));
@@ -48,8 +50,13 @@ pub fn languages() {
         };
         let outline = || process(project.command(&["outline", "--max-output=0", path]), "").1;
         let their_outline =
-            if is_known { shown(race(ROUNDS, [&|| process(ast_grep(), "").1])[0]) } else { "none".to_owned() };
+            if is_known { shown(race(ROUNDS, [&|| process(ast_grep(), "").1])[0]) } else { "-".to_owned() };
         let [outline, edit, patch] = race(ROUNDS, [&outline, &edit, &patch]).map(shown);
-        row([title, grouped(text.lines().count()), outline, their_outline, edit, patch]);
+        let lines = grouped(text.lines().count());
+        halves.push([title, lines, format!("{outline} / {their_outline}"), format!("{edit} / {patch}")]);
+    }
+    let (left, right) = halves.split_at(halves.len().div_ceil(2));
+    for (index, half) in left.iter().enumerate() {
+        row(half.iter().chain(&right.get(index).cloned().unwrap_or_default()));
     }
 }

@@ -16,7 +16,7 @@ mod tree;
 use std::cell::LazyCell;
 
 fn main() {
-    let tree = LazyCell::new(files::tree);
+    let tree = LazyCell::new(|| files::tree(files::TREE_FILES));
     stet_tests::report::run_sections(&[
         ("edits", &peers::edits),
         ("vi", &peers::vi),

@@ -20,7 +20,7 @@ struct Trial<'a> {
 /// Gives no time if that front end lacks the feature.
 type Feature = fn(&Trial) -> Option<Milliseconds>;
 
-const FEATURES: [(&str, Feature); 18] = [
+const FEATURES: [(&str, Feature); 21] = [
     ("read", |t| has(t.front_end.read(&t.file.path, None), "marker_value + 1")),
     ("read a symbol", |t| has(t.front_end.read(&t.file.path, Some(FUNCTION)), "marker_value + 1")),
     ("outline", |t| has(t.front_end.outline(&t.file.path), FUNCTION)),
@@ -35,6 +35,15 @@ const FEATURES: [(&str, Feature); 18] = [
         let (_, time) = t.front_end.edit(&format!("{}\n@@ rename marker_value amount\n", t.header()));
         t.file.expect(&t.file.text.replace("marker_value", "amount"));
         Some(time)
+    }),
+    ("refs", |t| has(t.front_end.refs(FUNCTION)?, &t.file.path)),
+    ("rename a symbol", |t| {
+        let (_, time) = t.front_end.edit(&format!("@@@ rename {FUNCTION} other_function\n"));
+        t.file.expect(&t.file.text.replace(FUNCTION, "other_function"));
+        Some(time)
+    }),
+    ("rewrite", |t| {
+        t.adds_two("", t.front_end.edit(&format!("{}\n@@ rewrite marker_value + 1 => marker_value + 2\n", t.header())))
     }),
     ("stale edit", |t| {
         let script = t.line_script();
@@ -66,7 +75,7 @@ const FEATURES: [(&str, Feature); 18] = [
         t.front_end.edit(&t.line_script());
         has(t.front_end.log()?, &t.file.path)
     }),
-    ("resolve", |t| has(t.front_end.resolve(&t.file.path, FUNCTION)?, "range")),
+    ("resolve", |t| has(t.front_end.resolve(&t.file.path, FUNCTION)?, &t.file.path)),
     ("document symbols", |t| has(t.front_end.document_symbols(&t.file.path)?, FUNCTION)),
     ("workspace symbols", |t| has(t.front_end.workspace_symbols(FUNCTION)?, &t.file.path)),
 ];

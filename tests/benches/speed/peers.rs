@@ -1,5 +1,6 @@
 //! stet beside the programs that do the same work, in each main language.
 
+use std::sync::Once;
 use std::time::Duration;
 
 use stet_tests::Project;
@@ -10,7 +11,7 @@ use crate::draw::{self, Language};
 use crate::edits::{self, Kind};
 use crate::files::{Fresh, serial};
 use crate::front_end::FrontEnd;
-use crate::timing::{Milliseconds, process, process_on_terminal, program, race, shown, verdict};
+use crate::timing::{Milliseconds, judged, process, process_on_terminal, program, race, shown};
 
 const ROUNDS: usize = 5;
 const REWRITTEN_TREE_FILES: usize = 1_000;
@@ -18,16 +19,24 @@ const REWRITTEN_TREE_FILES: usize = 1_000;
 /// stet's time and the peer's, on each file of a language.
 type Times = Vec<[Milliseconds; 2]>;
 
-fn table(title: &str, [ours, peer]: [&str; 2], target: f64, rows: impl Iterator<Item = (&'static str, Times)>) {
-    println!("\n### {title}");
-    let titles = [format!("{ours}, ms"), format!("{peer}, ms"), format!("Target: {target:.2}")];
-    head(1, &["Language", &titles[0], &titles[1], "Times as fast", "At worst", &titles[2]]);
-    for (language, times) in rows {
-        let [ours, theirs] = [0, 1].map(|side| shown(median(times.iter().map(|pair| pair[side]))));
+/// One row of the table that all these sections share.
+fn report(work: &str, peer: &str, target: f64, languages: impl Iterator<Item = Times>) {
+    static HEAD: Once = Once::new();
+    HEAD.call_once(|| {
+        println!("\n### Beside the peers");
+        println!("\nTimes as fast as the peer: the median, and in brackets the worst. **Bold** misses the target.");
+        let names = draw::languages().map(|language| language.name);
+        head(2, &Vec::from_iter(["Work", "Peer", "Median ms, ours / peer", "Target"].into_iter().chain(names)));
+    });
+    let languages = Vec::from_iter(languages);
+    let [ours, theirs] = [0, 1].map(|side| shown(median(languages.iter().flatten().map(|pair| pair[side]))));
+    let cells = languages.iter().map(|times| {
         let ratios = times.iter().map(|[ours, theirs]| theirs / ours);
-        let (usual, worst) = (median(ratios.clone()), ratios.fold(f64::MAX, f64::min));
-        row([language, &ours, &theirs, &format!("{usual:.2}"), &format!("{worst:.2}"), verdict(usual, target)]);
-    }
+        format!("{} ({:.1})", judged(median(ratios.clone()), target), ratios.fold(f64::MAX, f64::min))
+    });
+    row([work.to_owned(), peer.to_owned(), format!("{ours} / {theirs}"), format!("{target:.2}")]
+        .into_iter()
+        .chain(cells));
 }
 
 /// Far less than a model takes between a read and its edit. A server may use it.
@@ -54,12 +63,12 @@ pub fn edits() {
             let patch = || run(&cli, &|path, _| process(project.program("apply_patch"), &edits::patch(path, edits)).1);
             race(ROUNDS, [&|| through(&mcp), &|| through(&cli), &patch])
         });
-        (language.name, Vec::from_iter(times))
+        Vec::from_iter(times)
     };
     let all = Vec::from_iter(draw::languages().map(times));
     for (side, title, target) in [(0, "50 edits through MCP", 2.0), (1, "50 edits as a process", 1.5)] {
-        let rows = all.iter().map(|(name, times)| (*name, times.iter().map(|each| [each[side], each[2]]).collect()));
-        table(title, ["stet", "`apply_patch`"], target, rows);
+        let rows = all.iter().map(|times| times.iter().map(|each| [each[side], each[2]]).collect());
+        report(title, "`apply_patch`", target, rows);
     }
 }
 
@@ -82,9 +91,9 @@ pub fn vi() {
             };
             race(ROUNDS, [&|| run(&|_, header| cli.vi(header, &script).1), &|| run(&nvim)])
         });
-        (language.name, times.collect())
+        times.collect()
     };
-    table("50 vi substitutions as a process", ["stet", "`nvim -es`"], 2.0, draw::languages().map(times));
+    report("50 vi substitutions as a process", "`nvim -es`", 2.0, draw::languages().map(times));
 }
 
 pub fn outline() {
@@ -103,9 +112,9 @@ pub fn outline() {
             };
             race(ROUNDS, [&|| run(&|path| cli.outline(path)), &|| run(&tilth)])
         });
-        (language.name, times.collect())
+        times.collect()
     };
-    table("An outline as a process", ["stet", "tilth"], 2.0, draw::languages().map(times));
+    report("An outline as a process", "tilth", 2.0, draw::languages().map(times));
 }
 
 /// Each tool gets its own copy of the tree, and takes each pattern in turn.
@@ -131,9 +140,9 @@ pub fn rewrite() {
         // They differ in a match within a match, and in the layout of a list.
         let changed = projects.each_ref().map(|it| files.iter().filter(|(path, text)| it.text(path) != **text).count());
         assert!(changed[1] > 0 && changed[0].abs_diff(changed[1]) * 20 < changed[1], "they changed {changed:?} files");
-        (language.name, times.to_vec())
+        times.to_vec()
     };
-    table("`rewrite` over 1,000 files", ["stet", "ast-grep"], 1.0, draw::languages().map(times));
+    report("`rewrite` over 1,000 files", "ast-grep", 1.0, draw::languages().map(times));
 }
 
 pub fn lsp() {
@@ -151,7 +160,7 @@ pub fn lsp() {
             };
             race(ROUNDS, [&|| read(&lsp), &|| read(&mcp)])
         });
-        (language.name, times.collect())
+        times.collect()
     };
-    table("A whole-file read over LSP", ["LSP", "MCP"], 1.0 / 1.5, draw::languages().map(times));
+    report("A whole-file read over LSP", "MCP", 1.0 / 1.5, draw::languages().map(times));
 }

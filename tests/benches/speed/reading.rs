@@ -7,7 +7,7 @@ use stet_tests::lsp::{Lsp, uri};
 use stet_tests::mcp::McpClient;
 use stet_tests::report::{grouped, head, median, row};
 
-use crate::files::{self, COMMON_NAME, RARE_NAME, TREE_FILES};
+use crate::files::{self, COMMON_NAME, RARE_NAME, SMALL_TREE_FILES, TREE_FILES};
 use crate::timing::{Milliseconds, process, process_on_terminal, shown, timed};
 
 const ROUNDS: usize = 3;
@@ -27,10 +27,20 @@ struct Form<'a> {
     tilth: Vec<&'a str>,
 }
 
-pub fn reading(project: &Project) {
+pub fn reading(large: &Project) {
     println!(
-        "\n### Finding and reading\n\nIn ms. A peer does the nearest thing that it can; a dash marks none, or a peer that is not installed."
+        "\n### Finding and reading\n\nIn ms, on {SMALL_TREE_FILES} files / on {}. A peer does the nearest thing that it can.",
+        grouped(TREE_FILES)
     );
+    head(1, &["Form", "Command line", "MCP", "LSP", "ripgrep", "tilth"]);
+    for ((name, small), (_, large)) in times(&files::tree(SMALL_TREE_FILES).0).into_iter().zip(times(large)) {
+        let cell = |(small, large): (Option<_>, Option<_>)| Some(format!("{} / {}", shown(small?), shown(large?)));
+        row([name].into_iter().chain(small.into_iter().zip(large).map(|pair| cell(pair).unwrap_or_default())));
+    }
+}
+
+/// Each form's name, and its time in each column that has it.
+fn times(project: &Project) -> Vec<(String, [Option<Milliseconds>; 5])> {
     let python = samples().into_iter().find(|sample| sample.extension == "py").unwrap();
     let text = python.text + &files::function("py", ONLY);
     project.write(LONG, &text);
@@ -39,7 +49,7 @@ pub fn reading(project: &Project) {
     // An editor has no budget unless it sets one.
     let mut lsp =
         Lsp::with(project.command(&["lsp", "--max-output=32000"]), json!({ "rootUri": uri(&project.root()) }));
-    head(1, &[&format!("{} files", grouped(TREE_FILES)), "Command line", "MCP", "LSP", "ripgrep", "tilth"]);
+    let mut all = Vec::new();
     for Form { name, words, arguments, expected, ripgrep, tilth } in forms(&round, &tail) {
         let checked = |(reply, time): (String, Milliseconds)| {
             assert!(reply.contains(expected), "{name}: no `{expected}` in:\n{reply}");
@@ -48,7 +58,7 @@ pub fn reading(project: &Project) {
         let peer = |program: &str, args: &[&str]| {
             let mut command = project.program(program);
             command.args(args);
-            Some(command).filter(|_| !args.is_empty() && project.program(program).arg("--version").output().is_ok())
+            Some(command).filter(|_| !args.is_empty())
         };
         let command = format!("stet.{}", words[0]);
         let rounds: Vec<[Option<Milliseconds>; 5]> = Vec::from_iter((0..=ROUNDS).map(|_| {
@@ -62,10 +72,10 @@ pub fn reading(project: &Project) {
         }));
         // The first round is a warm-up.
         let times = |column: usize| rounds[1..].iter().map(|round| round[column]).collect::<Option<Vec<_>>>();
-        let cells = (0..5).map(|column| times(column).map_or("-".to_owned(), |times| shown(median(times))));
-        row([name.to_owned()].into_iter().chain(cells));
+        all.push((name.to_owned(), std::array::from_fn(|column| times(column).map(median))));
     }
     std::fs::remove_file(project.path(LONG)).unwrap();
+    all
 }
 
 fn forms<'a>(round: &'a str, tail: &'a str) -> Vec<Form<'a>> {

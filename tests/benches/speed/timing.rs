@@ -56,6 +56,7 @@ pub fn shown(time: Milliseconds) -> String {
     if time < 100.0 { format!("{time:.1}") } else { format!("{time:.0}") }
 }
 
-pub fn verdict(ratio: f64, target: f64) -> &'static str {
-    if ratio >= target { "met" } else { "**missed**" }
+/// In bold if it misses the target.
+pub fn judged(ratio: f64, target: f64) -> String {
+    if ratio >= target { format!("{ratio:.2}") } else { format!("**{ratio:.2}**") }
 }

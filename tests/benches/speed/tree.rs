@@ -6,11 +6,11 @@ use stet_tests::Project;
 use stet_tests::report::{grouped, head, row};
 
 use crate::files::{self, COMMON_NAME, RARE_NAME};
-use crate::timing::{process, program, race, shown, verdict};
+use crate::timing::{judged, process, program, race, shown};
 
 pub fn tree(project: &Project, marked: &[String]) {
     println!("\n### A tree of {} files", grouped(files::TREE_FILES));
-    head(1, &["grep", "stet, ms", "ripgrep, ms", "Times as fast", "Target: 0.67"]);
+    head(1, &["grep", "stet, ms", "ripgrep, ms", "Times as fast; the target is 0.67"]);
     for (what, name, budget, least) in [
         ("10 files match", RARE_NAME, "0", 10),
         ("1,000 match; stet sums them up", COMMON_NAME, "16000", 10),
@@ -29,8 +29,7 @@ pub fn tree(project: &Project, marked: &[String]) {
             run(command)
         };
         let [ours, ripgrep] = race(5, [&ours, &|| run(program(project, "rg", &["-n", name, "."]))]);
-        let ratio = ripgrep / ours;
-        row([what, &shown(ours), &shown(ripgrep), &format!("{ratio:.2}"), verdict(ratio, 1.0 / 1.5)]);
+        row([what, &shown(ours), &shown(ripgrep), &judged(ripgrep / ours, 1.0 / 1.5)]);
     }
 
     let rename = |old: &str, new: &str| {
