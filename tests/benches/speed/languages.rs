@@ -21,7 +21,7 @@ fn place_for_a_blank(text: &str) -> Option<(usize, &str)> {
 pub fn languages() {
     println!("\n### The longest file of each language");
     println!("\nIn ms: an outline / `ast-grep outline`, and an edit that adds a blank line / `apply_patch`.");
-    head(0, &["Language", "Lines", "Outline", "Edit"].repeat(2));
+    head(1, &["Language", "Lines", "Outline", "Edit"].repeat(2));
     let mut halves = Vec::new();
     for (title, sample) in by_language() {
         let editable = sample.files.iter().filter(|(_, text)| !text.contains('\r'));

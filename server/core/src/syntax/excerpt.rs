@@ -217,6 +217,8 @@ fn cuts_at_ends<'a>(
                 && code.ends_with(|last: char| last.is_alphanumeric() || ")]\"'".contains(last))
                 && is_level
                 && !starts_with_any(next(), BARE_CONTINUATIONS)
+                // Kotlin's may stand level with its `class`, after a modifier.
+                && !next().splitn(3, [' ', '\n']).take(2).any(|word| word.starts_with("constructor("))
         };
         if keeps == Keeps::Least && code.ends_with('{') {
             let rest = &text.as_str()[range.end..];

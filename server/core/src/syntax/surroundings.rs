@@ -90,3 +90,17 @@ fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
     };
     parsed::words(text.as_str(), &text[name.clone()], false).iter().any(is_rival)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::syntax::tests::source;
+
+    #[test]
+    fn a_constructor_on_its_own_line_belongs_to_its_class() {
+        let function = |name: &str| format!("fun {name}() {{\n    a()\n}}\n");
+        let rest = ["b", "c", "d"].map(function).concat().repeat(5);
+        let text = format!("class A\nprivate constructor(\n    val e: Int,\n) {{\n    val f = 1\n}}\n{rest}");
+        let found = source("a.kt", &text).surroundings(&[6]).remove(0);
+        assert_eq!(found.map(|symbol| symbol.lines.to_string()).as_deref(), Some("1-6"));
+    }
+}
