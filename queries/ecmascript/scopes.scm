@@ -7,7 +7,7 @@
   (#set! builtins "String Number Boolean Symbol Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
   (#set! containers "Array ReadonlyArray Set ReadonlySet WeakSet Iterable Promise PromiseLike")
   (#set! wrappers "Partial Required Readonly NonNullable Pick Omit")
-  (#set! opaque "Error TypeError RangeError Object Function Reflect"))
+  (#set! opaque "Error TypeError RangeError Object Record Function Reflect"))
 
 [(identifier) (property_identifier) (private_property_identifier)] @name
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand

@@ -106,6 +106,10 @@ fn a_name_that_is_taken_or_imposed_is_refused() {
     check("a.py", &called, "@@ rename A.handle_data on_data\n", &called.replace("handle_data", "on_data"));
     let display = "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }\n";
     refuse("a.rs", display, "@@ rename A.fmt show\n", "outside the project");
+    let traps = "const traps: ProxyHandler<A> = { get() {} };\n";
+    refuse("a.ts", traps, "@@ rename traps.get read\n", "outside the project");
+    let free = traps.replace("ProxyHandler<", "Record<string, ");
+    check("a.ts", &free, "@@ rename traps.get read\n", &free.replace("get", "read"));
 }
 
 #[test]

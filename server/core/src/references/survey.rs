@@ -13,6 +13,8 @@ use super::site::{Part, Site, Verdict};
 use super::target::Target;
 use super::value::{Definition, In, Meaning, Value};
 
+const IMPOSED: &str = "it implements something from outside the project";
+
 #[derive(Debug, Clone)]
 pub struct Survey {
     pub target: Target,
@@ -55,7 +57,9 @@ impl Survey {
         let owner = target.path.iter().rev().nth(1);
         let lineage = owner.into_iter().chain(judge.iter().flat_map(|judge| &judge.family.lineage));
         let lineage = lineage.filter(|name| has_namesakes && !name.is_empty()).cloned().collect();
-        Self { obstacle: judge.and_then(|judge| judge.obstacle(&sites)), lineage, target, sites }
+        let obstacle =
+            judge.map_or_else(|| target.is_foreign_key(project).then_some(IMPOSED), |judge| judge.obstacle(&sites));
+        Self { obstacle, lineage, target, sites }
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {
@@ -113,7 +117,7 @@ impl<'a> Judge<'a> {
             Expr::Import { .. } if binding.kind == Kind::Module => {
                 Some("it is named after its file, which would have to move")
             }
-            _ => self.family.is_imposed.then_some("it implements something from outside the project"),
+            _ => self.family.is_imposed.then_some(IMPOSED),
         }
     }
 

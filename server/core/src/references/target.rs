@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::family::Family;
-use super::index::{Expr, Form, Kind};
+use super::index::{Expr, Form, Kind, lists};
 use super::project::{FileId, Project, stem};
 use super::resolver::Resolver;
 use super::value::{Definition, In, Meaning};
@@ -156,6 +156,30 @@ impl Target {
             },
             _ => None,
         }
+    }
+
+    /// Whether it is a key of a literal whose type, from outside the project, says which keys there are.
+    ///
+    /// ```text
+    /// const traps: ProxyHandler<State> = { get(state, key) {} }
+    /// ```
+    pub(super) fn is_foreign_key(&self, project: &Project) -> bool {
+        let Some(index) = project.index(self.file) else { return false };
+        let own = index.uses.iter().find(|each| each.range == self.name && each.form == Form::Key);
+        let Some(&Expr::Member { of: mut id, .. }) = own.map(|own| &index.exprs[own.expr]) else { return false };
+        let mut is_type = false;
+        let name = loop {
+            is_type |= matches!(index.exprs[id], Expr::Instance(_));
+            id = match &index.exprs[id] {
+                Expr::Unwrapped(inner) | Expr::Instance(inner) | Expr::Index { of: inner, .. } => *inner,
+                Expr::Union(parts) if parts.len() == 1 => parts[0],
+                Expr::Name { name, .. } | Expr::Member { name, .. } if is_type => break name,
+                _ => return false,
+            };
+        };
+        let meanings = Resolver::new(project).meaning(In { file: self.file, id });
+        !meanings.iter().any(|meaning| matches!(meaning, Meaning::Defined(_)))
+            && ![index.dialect.opaque, index.dialect.wrappers].iter().any(|names| lists(names, name))
     }
 }
 
