@@ -71,6 +71,8 @@ impl Workspace {
             let locations: Vec<_> = files.iter().map(|found| &found.location).collect();
             let most = (room / SHORTEST_LINE).saturating_add(2);
             let work = |index: usize, view: &View| {
+                // Its header needs this, and the reply is made on one thread.
+                view.document.blob();
                 Ok::<_, Error>(hits(view, search.lines(view, files[index].places.as_deref(), most)?, request))
             };
             self.stream(&locations, work, |index, made| {
