@@ -12,7 +12,6 @@ mod glob;
 mod intent;
 mod leftovers;
 mod new_file;
-mod old_new;
 mod outcome;
 mod plan;
 mod remains;
