@@ -87,6 +87,8 @@ pub const BASH: Language = Language {
     guard: Guard::Brackets,
     broken: queries!("bash/broken.scm"),
     inert: Some(concat!(
+        // A pattern can't repeat a here-document's word, so it knows the customary ones and guesses the end of others.
+        r#"<<-? *['"\\]?EO[A-Z]\b(?s:.*?)^\t*EO[A-Z]$|"#,
         r#"<<-? *['"\\]?[A-Za-z_!]+(?s:.*?)^\t*(?:[A-Z0-9_!][A-Z0-9_!-]*|eof|end)$|\\(?s:.)|\$\{[^}\n]*\}|\$#|\B#.*|"#,
         r#"\$'(?:[^'\\]|\\.)*'|'[^']*'|"(?:\$\([^()]*\)|[^"\\]|\\(?s:.))*""#
     )),
