@@ -67,6 +67,14 @@ fn python_servers_settle_what_they_can_and_run_nothing_of_the_project() {
 
 #[test]
 #[ignore = "needs language servers"]
+fn a_use_of_a_foreign_base_may_reach_an_override() {
+    let code = "class A(str):\n    def encode(self): pass\n\nfor a, b in [(str(A()), 1)]:\n    a.encode()\n";
+    let project = Project::with(&[("a.py", code)]);
+    Run::of(command(&project, "ty", &[], &["refs", "A.encode"]), "").ok().says("doubtful: 1 a.encode");
+}
+
+#[test]
+#[ignore = "needs language servers"]
 fn typescript_settles_doubts_and_updates_importers() {
     let code = "export class A { run() {} }\nclass B { run() {} }\n[new A()].map((a) => \"😀\" + a.run());\n[new B()].map((b) => b.run());\n";
     for server in ["tsc", "typescript-language-server"] {

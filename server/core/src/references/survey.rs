@@ -22,6 +22,8 @@ pub struct Survey {
     pub sites: Vec<Site>,
     /// Why its name can't be changed by editing these sites alone.
     pub obstacle: Option<&'static str>,
+    /// Its type extends one from outside the project, so a use of that one's member may reach it.
+    pub has_foreign_base: bool,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake.
     pub lineage: Vec<String>,
 }
@@ -57,9 +59,10 @@ impl Survey {
         let owner = target.path.iter().rev().nth(1);
         let lineage = owner.into_iter().chain(judge.iter().flat_map(|judge| &judge.family.lineage));
         let lineage = lineage.filter(|name| has_namesakes && !name.is_empty()).cloned().collect();
+        let has_foreign_base = judge.as_ref().is_some_and(|judge| judge.family.has_foreign_base);
         let obstacle =
             judge.map_or_else(|| target.is_foreign_key(project).then_some(IMPOSED), |judge| judge.obstacle(&sites));
-        Self { obstacle, lineage, target, sites }
+        Self { obstacle, has_foreign_base, lineage, target, sites }
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {

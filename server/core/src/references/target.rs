@@ -149,11 +149,13 @@ impl Target {
         let own = index.uses.iter().find(|each| each.range == self.name)?;
         match own.form {
             Form::Definition => index.bound(own.expr).first().map(|&id| In { file: self.file, id }),
-            // A literal's key stands for the member of the type that the literal has to be.
-            Form::Key => match Resolver::new(project).meaning(In { file: self.file, id: own.expr })[..] {
-                [Meaning::Defined(member)] => Some(member),
-                _ => None,
-            },
+            // A literal's key, or the `a.b` of `a.b = () => {}`, stands for the member of the type that it is in.
+            Form::Key | Form::Member => {
+                match Resolver::new(project).meaning(In { file: self.file, id: own.expr })[..] {
+                    [Meaning::Defined(member)] => Some(member),
+                    _ => None,
+                }
+            }
             _ => None,
         }
     }

@@ -85,7 +85,8 @@ impl Judge<'_> {
         else {
             // An installed or built copy of the project is not another's.
             let is_foreign = !is_inside || path.iter().any(|folder| DEPENDENCIES.iter().any(|name| folder == *name));
-            return (is_foreign && !self.own_names.contains(path.file_prefix()?)).then_some(Verdict::Other);
+            let may_be_ours = self.survey.has_foreign_base || self.own_names.contains(path.file_prefix()?);
+            return (is_foreign && !may_be_ours).then_some(Verdict::Other);
         };
         let range = location.get("range").or(location.get("targetSelectionRange"))?;
         let start = offset(self.tree.try_view(file).ok()?.text(), &range["start"])?;
