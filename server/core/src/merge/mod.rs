@@ -136,9 +136,12 @@ impl Merge<'_> {
         let base_to_live = matching::by_lines(base, live, &their_lines, (!is_open).then_some(&self.base_to_live));
         let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged);
         let hunks = hunks::between(base, ours, &base_to_ours);
-        let splices = plan::splices(&sides, &git::unmade(self.versions, &their_lines, &hunks)).ok()?;
+        let unmade = git::unmade(self.versions, &their_lines, &hunks);
+        let splices = plan::splices(&sides, &unmade).ok()?;
         let (printed, result) = match by_git {
             Some(text) => git::replacements(&sides, &splices, &text),
+            // With no blocks, a line that they rewrote can't be told from one that they deleted too.
+            None if splices.len() < unmade.len() => return None,
             None => print(&sides, &splices).ok().filter(|(_, result)| !Version::of(result).is_unbalanced())?,
         };
         // The indentation of prose is too loose to overrule git.

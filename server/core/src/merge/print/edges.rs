@@ -102,7 +102,9 @@ impl Edges<'_> {
         left.margin = if own_left.breaks() { own_left.margin.clone() } else { of_list };
         if was.space != now.space && was.breaks() && now.breaks() {
             let is_first = (at == 0 || live.owner(at - 1) == live.spanning(at)) && was.space.len() > now.space.len();
-            let is_before = is_first || own_left.space == was.space && own_right.space != was.space;
+            let is_same_point = self.sides.base_to_live.sides_of(self.hunk.old.clone()) == [Some(at); 2];
+            let is_made = is_same_point && own_left.space == now.space;
+            let is_before = is_first || is_made || own_left.space == was.space && own_right.space != was.space;
             (left.space, right.space) =
                 if is_before { (now.space, own_right.space) } else { (own_left.space, now.space) };
         }

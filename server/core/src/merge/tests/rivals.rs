@@ -110,6 +110,28 @@ fn a_name_is_not_used_once_the_other_side_has_renamed_or_deleted_it() {
 }
 
 #[test]
+fn a_name_that_the_new_code_binds_itself_is_not_the_removed_one() {
+    let (ours, live) = ("def f():\n    a()\n    import os\n    os.sync()\n", "def f():\n    a()\n");
+    lands("py", "import os\n\ndef f():\n    a()\n«⇒    import os\n    os.sync()\n»", live, ours);
+    lands("js", "import t from 't';\n\na();\n«⇒b((t) => c(t, 1));\n»", "a();\n", "a();\nb((t) => c(t, 1));\n");
+}
+
+#[test]
+fn a_closing_line_that_they_changed_is_not_already_deleted() {
+    refused("ts", "const e = f(\n  a,\n«) as One<T>;\n⇒»g();\n", "const e = f(\n  a,\n) as Two<T>;\ng();\n");
+}
+
+#[test]
+fn a_blank_line_that_both_added_is_not_doubled() {
+    lands(
+        "py",
+        "\"\"\"Doc.\"\"\"\n«⇒\nimport re\n»import ssl\n",
+        "\"\"\"Doc.\"\"\"\n\nimport ssl\n",
+        "\"\"\"Doc.\"\"\"\n\nimport re\nimport ssl\n",
+    );
+}
+
+#[test]
 fn one_section_or_fence_is_not_added_in_two_spellings() {
     rivals("md", "# A\n\n{}## Z\n", "## Chat\n\nAsk there.\n\n", "## [Chat](x)\n\nAsk there.\n\n");
     rivals("md", "Use:\n\n{}run()\n", "```js\n", "```javascript\n");

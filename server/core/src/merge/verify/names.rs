@@ -27,16 +27,24 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     if removed.is_empty() {
         return None;
     }
-    definitions(result).for_each(|(_, binding)| _ = removed.remove(&binding));
+    definitions(result)
+        .for_each(|(_, binding)| [binding, (binding.0, None)].iter().for_each(|each| _ = removed.remove(each)));
     for at in (0..result.tokens.len()).filter(|&at| result.is(at, Kind::Name) && !result.tokens[at].is_comment) {
         let is_field = matches!(result.spelling(at.wrapping_sub(1)), "." | "::" | "->");
         let is_own_field = is_field && matches!(result.spelling(at.wrapping_sub(2)), "self" | "this" | "Self");
         let is_label = matches!(result.spelling(at + 1), "=" | ":");
+        // `import a`, `for a in` and `(a) =>` define it too.
+        let closer = result.opener(at).and_then(|opener| result.tokens[opener].mate()).unwrap_or(at);
+        let may_define = || {
+            let is_bound = result.is_boundary(at + 1) || result.is(at + 1, Kind::Keyword);
+            result.is(at.wrapping_sub(1), Kind::Keyword) && is_bound
+                || [at, closer].iter().any(|at| result.spelling(at + 1) == "=>")
+        };
         for scope in [None, function(result, result.owner(at))] {
             let binding = (result.tokens[at].id, scope);
             match removed.get_mut(&binding) {
                 Some(_) if is_label || is_field && !(is_own_field && scope.is_none()) => {}
-                Some((side, _)) if origins.of(at)[*side].is_some() => _ = removed.remove(&binding),
+                Some((side, _)) if origins.of(at)[*side].is_some() || may_define() => _ = removed.remove(&binding),
                 Some((_, first)) => _ = first.get_or_insert(at),
                 None => {}
             }
