@@ -65,6 +65,10 @@ pub fn merge_after(
         let origins = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
+    if edit.apply(base.text().as_str()) == live.text().as_str() {
+        let already_there = (0..edit.replacements().len()).collect();
+        return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
+    }
     let (old, now) = both(base, || Version::of(base), || Version::of(live));
     // Made once the snapshot is parsed, so that it can reuse the tree.
     let edited = base.edited(edit);

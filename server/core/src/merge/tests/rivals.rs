@@ -122,6 +122,18 @@ fn a_closing_line_that_they_changed_is_not_already_deleted() {
 }
 
 #[test]
+fn an_edit_that_gave_the_live_text_is_already_there_however_broken() {
+    for (extension, marked) in [
+        ("py", ".ef f(\"j\": 1}\nif a:\n«⇒  ( »b()  # c\nA\t\0\0)\n"),
+        ("rs", "nn f() {\n    #al(l«⇒\n     rs\nnn f() {\n    #al(l\n       \t\0»\n"),
+        ("rs", "fn f() {,«⇒\npy\ndefts\ncon.t        }»\n\0   }\n   (call(\n"),
+    ] {
+        let (base, edit) = unmark(marked);
+        already_there(extension, marked, &edit.apply(&base));
+    }
+}
+
+#[test]
 fn a_blank_line_that_both_added_is_not_doubled() {
     lands(
         "py",
@@ -135,6 +147,14 @@ fn a_blank_line_that_both_added_is_not_doubled() {
 fn one_section_or_fence_is_not_added_in_two_spellings() {
     rivals("md", "# A\n\n{}## Z\n", "## Chat\n\nAsk there.\n\n", "## [Chat](x)\n\nAsk there.\n\n");
     rivals("md", "Use:\n\n{}run()\n", "```js\n", "```javascript\n");
+}
+
+#[test]
+fn a_ruby_branch_does_not_follow_the_else() {
+    let texts = added("case x\nwhen 1\n  a\n{}end\n", "when 2\n  b\n", "else\n  c\n");
+    for result in both_ways("rb", texts.each_ref().map(String::as_str)).into_iter().flatten() {
+        assert_eq!(result, "case x\nwhen 1\n  a\nwhen 2\n  b\nelse\n  c\nend\n");
+    }
 }
 
 #[test]

@@ -45,15 +45,18 @@ pub fn new_in(origins: &Origins, result: &Version) -> Faults {
 /// Whether a head such as `if (a)` has no braces, and so takes one statement, but has none or several under it.
 fn lacks_braces(version: &Version, node: usize) -> bool {
     let (head, children) = (version.head(node), &version.nodes[node].children);
-    let is_bare = head.len() > 2
+    let is_bare = version.spacing == Spacing::Free
+        && head.len() > 2
         && version.is(head.start, Kind::Keyword)
         && version.spelling(head.start + 1) == "("
         && version.tokens[head.start + 1].mate() == Some(head.end - 1);
-    let end = version.own(node).nth(1).map_or(usize::MAX, |run| run.start);
-    let statements = children.iter().filter(|&&child| {
-        version.nodes[child].tokens.start < end && !version.is_comment(child) && version.statement(child) == child
-    });
-    version.spacing == Spacing::Free && is_bare && statements.count() != 1
+    is_bare && {
+        let end = version.own(node).nth(1).map_or(usize::MAX, |run| run.start);
+        let statements = children.iter().filter(|&&child| {
+            version.nodes[child].tokens.start < end && !version.is_comment(child) && version.statement(child) == child
+        });
+        statements.count() != 1
+    }
 }
 
 /// Whether a line that starts with a bracket runs on from the one before, as `a()` / `[1].map(f)` does in JavaScript.
