@@ -30,6 +30,7 @@ use self::sides::Sides;
 use self::version::Version;
 use crate::edit::Edit;
 use crate::syntax::Source;
+use crate::text::Text;
 
 /// A shorter text is parsed before a thread would have started.
 const LEAST_PARALLEL_BYTES: usize = 8 << 10;
@@ -65,7 +66,7 @@ pub fn merge_after(
         let origins = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
-    if edit.apply(base.text().as_str()) == live.text().as_str() {
+    if Text::new(edit.apply(base.text().as_str())) == *live.text() {
         let already_there = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }

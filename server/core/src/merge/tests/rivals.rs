@@ -126,10 +126,11 @@ fn an_edit_that_gave_the_live_text_is_already_there_however_broken() {
     for (extension, marked) in [
         ("py", ".ef f(\"j\": 1}\nif a:\n«⇒  ( »b()  # c\nA\t\0\0)\n"),
         ("rs", "nn f() {\n    #al(l«⇒\n     rs\nnn f() {\n    #al(l\n       \t\0»\n"),
+        ("py", "def h\0)(\\a\n«⇒   @ z()\n»    `return '1'\ndefg ():\n «\n⇒ »"),
         ("rs", "fn f() {,«⇒\npy\ndefts\ncon.t        }»\n\0   }\n   (call(\n"),
     ] {
         let (base, edit) = unmark(marked);
-        already_there(extension, marked, &edit.apply(&base));
+        already_there(extension, marked, Text::new(edit.apply(&base)).as_str());
     }
 }
 
