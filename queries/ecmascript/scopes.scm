@@ -45,6 +45,8 @@
 (subscript_expression object: (_) @receiver index: (string . (string_fragment) @key .)) @member
 (binary_expression left: (string . (string_fragment) @key .) "in" right: (_) @receiver) @member
 (subscript_expression object: (_) @of) @element
+((call_expression function: (member_expression) @function_name arguments: (arguments . (_) @of .)) @same
+  (#any-of? @function_name "Object.freeze" "Object.seal"))
 ((call_expression function: (member_expression object: (_) @container property: (_) @method) @callee arguments: (arguments (_)* @argument)) @call
   (#any-of? @method "find" "pop" "shift" "at") (#set! gives element))
 ((call_expression function: (member_expression object: (_) @container property: (_) @method) @callee arguments: (arguments (_)* @argument)) @call

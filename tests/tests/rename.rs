@@ -113,6 +113,28 @@ fn a_name_that_is_taken_or_imposed_is_refused() {
 }
 
 #[test]
+fn a_key_of_a_literal_that_is_passed_to_foreign_code_keeps_its_name() {
+    let file = |call: &str| {
+        let own = "function own(a: any) {}\nfunction trap(a: ProxyHandler<A>) {}\nclass Sub extends Base {}\n";
+        format!("import {{ Base, use }} from 'lib';\n{own}{}\n", call.replace('_', "{\n  get() {\n  },\n}"))
+    };
+    for call in [
+        "Object.defineProperty(a, 'b', _);",
+        "Object.defineProperties(a, {\n b: _ });",
+        "new Proxy(a, _);",
+        "use(Object.freeze(_));",
+        "new Sub(_);",
+        "trap(_);",
+        "const a: Partial<PropertyDescriptor>[] = [_];",
+    ] {
+        refuse("a.ts", &file(call), "@@@ rename get read\n", "outside the project");
+    }
+    for free in ["own(_);", "const a: Array<any> = [_];", "const a = Object.freeze(_);"].map(file) {
+        check("a.ts", &free, "@@@ rename get read\n", &free.replace("get", "read"));
+    }
+}
+
+#[test]
 fn a_java_class_takes_its_file_along() {
     let project = Project::with(&[("Cart.java", "public class Cart { Cart() {} }\n")]);
     project.edit("@@@ rename Cart Basket\n").ok();

@@ -14,6 +14,7 @@ use super::target::Target;
 use super::value::{Definition, In, Meaning, Value};
 
 const IMPOSED: &str = "it implements something from outside the project";
+const FOREIGN_KEY: &str = "its literal may be for code outside the project, which looks for that key";
 
 #[derive(Debug, Clone)]
 pub struct Survey {
@@ -61,7 +62,7 @@ impl Survey {
         let lineage = lineage.filter(|name| has_namesakes && !name.is_empty()).cloned().collect();
         let has_foreign_base = judge.as_ref().is_some_and(|judge| judge.family.has_foreign_base);
         let obstacle =
-            judge.map_or_else(|| target.is_foreign_key(project).then_some(IMPOSED), |judge| judge.obstacle(&sites));
+            judge.map_or_else(|| target.is_foreign_key(project).then_some(FOREIGN_KEY), |judge| judge.obstacle(&sites));
         Self { obstacle, has_foreign_base, lineage, target, sites }
     }
 
