@@ -33,6 +33,8 @@ pub struct Errors {
     pub unparsable: Option<SyntaxError>,
     /// What parses but is not allowed, such as `return` outside a function.
     pub rejected: Vec<SyntaxError>,
+    /// What is allowed, but is nearly always a slip.
+    pub suspect: Vec<SyntaxError>,
 }
 
 impl Errors {
@@ -43,7 +45,7 @@ impl Errors {
 
 impl From<Option<SyntaxError>> for Errors {
     fn from(unparsable: Option<SyntaxError>) -> Self {
-        Self { unparsable, rejected: Vec::new() }
+        Self { unparsable, ..Self::default() }
     }
 }
 

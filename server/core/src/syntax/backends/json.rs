@@ -73,7 +73,7 @@ impl Parsed for Value {
                 comma = (&text[token.range()] == ",").then_some(token);
             }
         }
-        Errors { unparsable: None, rejected }
+        Errors { rejected, ..Errors::default() }
     }
 
     fn tokens(&self, _: &Text) -> Option<Vec<Token>> {

@@ -22,6 +22,7 @@ use stet_grammars::{Guard, Spacing};
 use super::backends::check_size;
 use super::backends::tree_sitter::rules::Rules;
 use super::excerpt::Excerpt;
+use super::parsed::Errors;
 use super::{Source, SyntaxError, Unparsed};
 use crate::edit::{Edit, Hunk};
 use crate::text::Text;
@@ -153,11 +154,16 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_exact_parser(&self) -> Verdict {
         let language = self.rules.language;
-        if language.excerpts && Source::new(self.exact_excerpt().text, Some(language)).is_sound() {
+        if language.excerpts
+            && Source::new(self.exact_excerpt().text, Some(language)).errors() == Ok(&Errors::default())
+        {
             return Verdict::Sound;
         }
         let after = match self.after.errors() {
-            Ok(errors) if errors.first().is_none() => return Verdict::Sound,
+            Ok(errors) if errors.first().is_none() => {
+                let is_near = |error: &&SyntaxError| self.touched.iter().any(|lines| lines.contains(&error.offset));
+                return errors.suspect.iter().find(is_near).cloned().map_or(Verdict::Sound, Verdict::Doubtful);
+            }
             Ok(_) if !self.after.is_exact() => return self.by_grammar(),
             Ok(errors) => errors,
             Err(why) => return Verdict::Unchecked(why).or(|| self.brackets().into()),

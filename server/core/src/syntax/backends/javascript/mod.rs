@@ -60,7 +60,7 @@ impl Script {
             return Self { errors: errors.next_back().into(), content: None };
         }
         let symbols = symbols::symbols(&parsed.program, &parsed.tokens, text);
-        let errors = Errors { unparsable: None, rejected: errors.collect() };
+        let errors = Errors { rejected: errors.collect(), ..Errors::default() };
         Self { errors, content: Some((Lexed::of(&parsed.program, &parsed.tokens), symbols)) }
     }
 }

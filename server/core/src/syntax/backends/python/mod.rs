@@ -41,7 +41,7 @@ impl Parsed for Module {
         }
         let mut rejected = compiler::errors(self.parsed.suite(), text.as_str());
         rejected.extend(mixed_tabs(self.parsed.tokens(), text.as_str()));
-        Errors { unparsable: None, rejected }
+        Errors { rejected, ..Errors::default() }
     }
 
     fn tokens(&self, _: &Text) -> Option<Vec<Token>> {

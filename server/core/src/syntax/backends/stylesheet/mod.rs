@@ -79,8 +79,14 @@ impl Sheet {
                     }
                     continue;
                 }
-                (":", None) if let Some(end) = head.as_ref().and_then(|head| self.lacks_semicolon(head, text)) => {
-                    self.errors.rejected.push(SyntaxError::new(end, "missing `;`"));
+                (":", None)
+                    if let Some(head) = &head
+                        && let Some(end) = self.lacks_semicolon(head, text) =>
+                {
+                    // A custom property's value may be anything, even what looks like another declaration.
+                    let is_custom = text[self.tokens[head.start].range()].starts_with("--");
+                    let errors = if is_custom { &mut self.errors.suspect } else { &mut self.errors.rejected };
+                    errors.push(SyntaxError::new(end, "missing `;`"));
                 }
                 _ => {}
             }
