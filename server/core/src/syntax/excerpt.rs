@@ -227,6 +227,10 @@ fn cuts_at_ends<'a>(
                 cutter.reach(Boundary { offset: range.end, margin: inner, in_list: false, open });
             }
         }
+        // An attribute may end as a statement does, but the definition under it has its comments.
+        if keeps == Keeps::Comments && code.starts_with('@') && !code.ends_with(';') {
+            continue;
+        }
         let in_list = code.ends_with(',');
         if in_list && keeps == Keeps::Lists {
             continue;

@@ -60,6 +60,14 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
     if short.text().len() > text.len() / 2 || touched.len() != offsets.len() || !short.is_sound() {
         return None;
     }
+    // `namespace A;` runs to the end of what follows it, which may have been cut.
+    let is_open = |symbol: &&Symbol| {
+        symbol.kind == SymbolKind::Module && short.text().as_str()[symbol.name.end..].starts_with(';')
+    };
+    if let Some(open) = short.symbols().iter().find(is_open) {
+        let is_in_member = |offset| innermost(&short, offset).is_some_and(|symbol| !is_open(&symbol));
+        touched.iter().all(|point| point.start < open.span.start || is_in_member(point.start)).then_some(())?;
+    }
     let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
     // A cut that is no deeper than a head may have joined that head to the end of another symbol.
     let is_intact = |symbol: &Symbol| {
@@ -83,10 +91,11 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
 /// Whether the name stands again where a definition could, so that its selector might need a number.
 /// To miss a namesake is safe: the bare name is then refused, with both selectors listed.
 fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
-    let margin = text.margin_at(name.start).len();
+    let (margin, lead) = (text.margin_at(name.start).len(), text.before_on_line(name.start).trim_start());
     let is_rival = |other: &Range<usize>| {
         let before = text.before_on_line(other.start);
-        *other != name && indentation(before).len() <= margin && !before.trim_start().starts_with("//")
+        let may_define = indentation(before).len() <= margin || before.trim_start() == lead;
+        *other != name && may_define && !before.trim_start().starts_with("//")
     };
     parsed::words(text.as_str(), &text[name.clone()], false).iter().any(is_rival)
 }
@@ -102,5 +111,25 @@ mod tests {
         let text = format!("class A\nprivate constructor(\n    val e: Int,\n) {{\n    val f = 1\n}}\n{rest}");
         let found = source("a.kt", &text).surroundings(&[6]).remove(0);
         assert_eq!(found.map(|symbol| symbol.lines.to_string()).as_deref(), Some("1-6"));
+    }
+
+    #[test]
+    fn what_is_cut_changes_no_heading() {
+        let many = |item: &str| (0..20).map(|at| item.replace('_', &at.to_string())).collect::<String>();
+        let spec = "  # About a.\n  @spec a() :: {:ok}\n  def a() do\n    b()\n  end\n\n";
+        let literal = "  const a = {\n    pre() {\n      b();\n    },\n  };\n";
+        let deeper = "  c([\n    {\n      pre() {\n        b();\n      },\n    },\n  ]);\n";
+        for (path, text) in [
+            ("a.cs", format!("using B;\n\nnamespace A;\n\n{}", many("class C_\n{\n    int d;\n}\n\n"))),
+            ("a.ex", format!("defmodule A do\n{spec}{}end\n", many("  def f_() do\n    b()\n  end\n\n"))),
+            ("a.ts", format!("function f() {{\n{literal}{}{deeper}}}\n", many("  d(_);\n  e(_);\n"))),
+        ] {
+            let whole = source(path, &text);
+            whole.symbols();
+            for number in 1..=10 {
+                let offset = [whole.text().line_start(number) + whole.text().line(number).len() / 2];
+                assert_eq!(source(path, &text).surroundings(&offset), whole.surroundings(&offset), "{path}:{number}");
+            }
+        }
     }
 }
