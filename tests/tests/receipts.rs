@@ -67,6 +67,16 @@ fn it_names_what_was_left_behind() {
 }
 
 #[test]
+fn a_class_is_no_use_of_a_variable() {
+    let script = "<script setup>\nconst open = 1\n</script>\n";
+    let page = format!(
+        "{script}<template>\n<p class=\"open\">{{{{ open }}}}</p>\n</template>\n<style>\n.open {{}}\n</style>\n"
+    );
+    assert!(!receipt("a.vue", &page, "@@ rename open shown\n").stdout.contains("gone"));
+    receipt("a.vue", &page, "@@ delete 2\n").says("`open` is gone but still used");
+}
+
+#[test]
 fn a_key_that_a_rename_keeps_is_not_called_a_use() {
     let project = Project::with(&[("a.js", "const user = 1;\nconst all = { user };\n")]);
     let run = project.edit("@@@ rename user who\n").ok().says("{ user: who }");

@@ -51,8 +51,20 @@ impl Part {
         self.source.language().is_some_and(Language::is_code)
     }
 
+    fn is_style(&self) -> bool {
+        self.source.language().is_some_and(|language| matches!(language.backend, Backend::Stylesheet { .. }))
+    }
+
     fn content(&self) -> (Option<&str>, &str) {
         (self.source.language().map(|language| language.name), self.source.text().as_str())
+    }
+}
+
+impl Source {
+    /// Whether `offset` is in a page's styles or classes, whose names are not its script's.
+    pub fn is_in_style(&self, offset: usize) -> bool {
+        let round = self.parts().iter().filter(|part| (part.start..part.end()).contains(&offset));
+        round.max_by_key(|part| part.start).is_some_and(Part::is_style)
     }
 }
 
@@ -97,8 +109,7 @@ pub(super) fn identifiers(whole: &Source, name: &str, mut own: Vec<Range<usize>>
     let store =
         whole.language().filter(|language| language.has_stores && !RUNES.contains(&name)).map(|_| format!("${name}"));
     for styles in [false, true] {
-        let is_style = |language: &Language| matches!(language.backend, Backend::Stylesheet { .. });
-        let is_wanted = |part: &&Part| part.is_code() && part.source.language().is_some_and(is_style) == styles;
+        let is_wanted = |part: &&Part| part.is_code() && part.is_style() == styles;
         for part in whole.parts().iter().filter(is_wanted) {
             let reads = store.iter().filter(|_| !styles).filter_map(|store| part.source.identifiers(store)).flatten();
             let found = part.source.identifiers(name)?.into_iter().chain(reads.map(|read| read.start + 1..read.end));

@@ -97,8 +97,10 @@ fn dangling<'a>(before: &'a Source, after: &Source, hunks: &[Hunk], effects: &[E
         memchr::memmem::find(new.as_str().as_bytes(), name.as_bytes())?;
         let (mentions, margin) = (after.likely_identifiers(name), indentation(old.line(number)));
         let is_member = (!margin.is_empty() || old.line(number).starts_with("func (")) && !is_import(old, number);
+        let was_style = || before.is_in_style(old.line_start(number) + old.line(number).len() / 2);
+        let is_same_sort = |mention: &Range<usize>| !after.is_in_style(mention.start) || was_style();
         let mut uses = Vec::new();
-        for mention in mentions.into_iter().filter(|mention| !is_kept(mention)) {
+        for mention in mentions.into_iter().filter(|mention| !is_kept(mention) && is_same_sort(mention)) {
             let (at, start) = (new.line_of(mention.start), new.before_on_line(mention.start));
             let line = new.line(at);
             // Another member, or a head that was just wrapped, stands level with the old one.
