@@ -193,7 +193,7 @@ fn rewrite_loses_nothing_that_the_pattern_does_not_name() {
 
 #[test]
 fn rewrite_says_what_it_could_not_match() {
-    let file = "fn f() {\n    old(1);\n    assert!(old(2));\n    old(3, 4);\n}\n";
+    let file = "fn f() {\n    old(1);\n    m!(old(2) => x);\n    old(3, 4);\n}\n";
     check("a.rs", file, "@@ rewrite old($X) => new($X)\n", &file.replace("old(1", "new(1")).says("line 3-4");
     refuse("a.py", "f(1)\n", "@@ rewrite g($X) => h($X)\n", "no code in the file matches");
     refuse("a.py", "f(1)\n", "@@ rewrite f($X) => h($Y)\n", "does not capture");
@@ -272,4 +272,19 @@ fn edits_as_data_take_ranges_and_lists_of_lines() {
     project.pipe(&["edit"], edit("[0, 1, 0, 2]")).refused().says("inside a character");
     project.pipe(&["edit"], edit("[0, 0, 9, 0]")).refused().says("past the end");
     project.pipe(&["edit"], edit("[1, 0, 0, 0]")).refused().says("backwards");
+}
+
+#[test]
+fn rewrite_reaches_into_rust_macros_that_hold_code() {
+    let function = |body: &str| format!("fn t() {{\n    {body}\n}}\n");
+    let rewrites = |before: &str, after: &str| {
+        check("a.rs", &function(before), "@@ rewrite sum($A, $B) => $A + $B\n", &function(after));
+    };
+    rewrites("assert_eq!(sum(a, b), 3, \"sum(a, b)\");", "assert_eq!(a + b, 3, \"sum(a, b)\");");
+    rewrites("g(std::vec![sum(a, b) * 2; sum(1, 2)]);", "g(std::vec![(a + b) * 2; 1 + 2]);");
+    rewrites("assert!(h(vec![sum(sum(a, b), c)]));", "assert!(h(vec![a + b + c]));");
+
+    let project = Project::with(&[("a.rs", &function("sum(a, b);\n    m!(sum(c, d) => e);\n    n!(sum(o!(), f));"))]);
+    project.edit("@@@ a.rs\n@@ rewrite sum($A, $B) => $A + $B\n").ok().says("`sum(` did not match at old line 3-4");
+    assert_eq!(project.text("a.rs"), function("a + b;\n    m!(sum(c, d) => e);\n    n!(sum(o!(), f));"));
 }

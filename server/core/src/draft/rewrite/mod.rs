@@ -4,6 +4,7 @@ mod braceless;
 mod excerpt;
 mod fill;
 mod lists;
+mod macros;
 mod operands;
 mod parts;
 mod search;
@@ -106,6 +107,14 @@ fn holds(scope: &Range<usize>, site: &Range<usize>) -> bool {
 }
 
 fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
+    let mut found = in_tree(rewrite, source, scopes)?;
+    if source.language().is_some_and(|language| language.name == "rust") {
+        macros::add(&mut found, rewrite, source, scopes);
+    }
+    Ok(found)
+}
+
+fn in_tree(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
     let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
     let mut budget = Budget::new(text);
     let mut sites = search::sites(source, &pattern, &mut budget)?;
