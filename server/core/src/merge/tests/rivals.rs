@@ -99,12 +99,12 @@ fn a_name_is_not_used_once_the_other_side_has_renamed_or_deleted_it() {
     let function = |name: &str, more: &str| {
         format!("def f({name}, n):\n    a = g({name})\n    b()\n    c()\n{more}    return a\n")
     };
-    conflict("py", [&function("text", ""), &function("word", ""), &function("text", "    print(text)\n")]);
+    refused("py", &function("text", "«⇒    print(text)\n»"), &function("word", ""));
     let module = |import: &str, more: &str| format!("{import}import sys\n\ndef f():\n    a()\n{more}");
     conflict("py", [&module("import os\n", ""), &module("", ""), &module("import os\n", "    os.sync()\n")]);
     let class =
         |method: &str, more: &str| format!("class A {{\n  {method}() {{}}\n\n  run() {{\n    a();\n{more}  }}\n}}\n");
-    conflict("js", [&class("stop", ""), &class("halt", ""), &class("stop", "    this.stop();\n")]);
+    refused("js", &class("stop", "«⇒    this.stop();\n»"), &class("halt", ""));
     let (base, one, other) = (class("stop", ""), class("halt", ""), class("stop", "    timer.stop({ stop: 1 });\n"));
     assert_eq!(both_ways("js", [&base, &one, &other]), [(); 2].map(|()| Some(other.replacen("stop", "halt", 1))));
 }

@@ -1,4 +1,4 @@
-//! A name that one side renamed or deleted throughout, and that the other side has newly used.
+//! A name that one side renamed or deleted throughout, and that the other side has newly used: `os.sync()` with no `import os`.
 
 use std::ops::Range;
 
@@ -19,7 +19,8 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     let mut removed: FxHashMap<Binding, (usize, Option<usize>)> = FxHashMap::default();
     for (at, binding) in definitions(base) {
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
-            [false, true] => removed.insert(binding, (OURS, None)),
+            // Where we remove any other name, the receipt lists the uses that are left.
+            [false, true] if base.is_import(base.statement(base.owner(at))) => removed.insert(binding, (OURS, None)),
             [true, false] => removed.insert(binding, (LIVE, None)),
             _ => None,
         };
