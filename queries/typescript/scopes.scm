@@ -66,6 +66,7 @@
 (literal_type [(null) (undefined)]) @nothing
 (literal_type (string . (string_fragment) @key .)) @entry
 ((predefined_type) @builtin (#any-of? @builtin "string" "number" "boolean" "symbol"))
+((predefined_type) @name (#any-of? @name "any" "unknown" "object") (#set! means "type"))
 ((predefined_type) @nothing (#any-of? @nothing "void" "never"))
 
 ; A callback gets an element.

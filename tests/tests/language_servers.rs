@@ -75,6 +75,23 @@ fn a_use_of_a_foreign_base_may_reach_an_override() {
 
 #[test]
 #[ignore = "needs language servers"]
+fn a_server_tells_an_override_of_a_foreign_base_from_a_new_method() {
+    let python = "from html.parser import HTMLParser\nclass A(HTMLParser):\n    def feed(self): self.own()\n    def own(self): self.feed()\n";
+    let typescript = "export class A extends Map {\n  clear() { this.own(); }\n  own() { this.clear(); }\n}\n";
+    for (server, path, code, name) in [
+        ("ty", "a.py", python, "feed"),
+        ("pyright-langserver", "a.py", python, "feed"),
+        ("tsc", "a.ts", typescript, "clear"),
+    ] {
+        let project = Project::with(&[(path, code)]);
+        edit(&project, server, &format!("@@@ rename A.{name} other\n")).refused().says("outside the project");
+        edit(&project, server, "@@@ rename A.own mine\n").ok();
+        assert_eq!(project.text(path), code.replace("own", "mine"));
+    }
+}
+
+#[test]
+#[ignore = "needs language servers"]
 fn typescript_settles_doubts_and_updates_importers() {
     let code = "export class A { run() {} }\nclass B { run() {} }\n[new A()].map((a) => \"😀\" + a.run());\n[new B()].map((b) => b.run());\n";
     for server in ["tsc", "typescript-language-server"] {

@@ -135,6 +135,61 @@ fn a_key_of_a_literal_that_is_passed_to_foreign_code_keeps_its_name() {
 }
 
 #[test]
+fn a_key_of_a_literal_with_a_computed_type_is_not_renamed_alone() {
+    let types = "interface Options { wait: number }\ninterface Other { wait: string }\n\
+        type Loose<T, K extends keyof T> = Omit<T, K> & Partial<Pick<T, K>>;\ntype Mapped<T> = { [K in keyof T]: T[K] };\n\
+        type Same<T> = T;\ntype Table<V> = Record<string, V>;\ninterface Sub extends Same<Options> {}\n";
+    let file = |annotation: &str| format!("{types}const defaults: {annotation} = {{\n  wait: 1,\n}};\n");
+    let script = "@@@ rename defaults.wait delay only\n";
+    for computed in [
+        "Loose<Required<Options>, never>",
+        "Mapped<Options> | undefined",
+        "Same<Options>",
+        "Sub",
+        "Options | Other",
+        "typeof base",
+        "Record<keyof Options, number>",
+        "Options extends Other ? Other : Options",
+    ] {
+        refuse("a.ts", &file(computed), script, "Rename that member");
+    }
+    for free in ["any", "object", "Table<number>", "{ [key: string]: number }", "Record<string, number> | null"] {
+        check("a.ts", &file(free), script, &file(free).replace("wait: 1", "delay: 1"));
+    }
+    let loose = file("Loose<Options, never>");
+    let expected = loose.replace("wait: 1", "delay: 1").replace("wait: n", "delay: n");
+    refuse("a.ts", &loose, "@@@ rename Options.wait delay\n", "doubtful");
+    check("a.ts", &loose, "@@@ rename Options.wait delay also {}\n", &expected);
+}
+
+#[test]
+fn a_base_from_outside_the_project_is_told_of_and_an_override_of_it_is_refused() {
+    let file = |bases: &str, mark: &str, body: &str| {
+        let head = "from abc import ABC\nfrom html.parser import HTMLParser\nclass Own(HTMLParser): pass\n";
+        format!("{head}class A({bases}):\n{mark}    def feed(self):\n        {body}\nA().feed()\n")
+    };
+    let script = "@@@ rename A.feed eat only\n";
+    for base in ["HTMLParser", "Own"] {
+        for (mark, body) in [("", "super().feed()"), ("", "HTMLParser.feed(self)"), ("    @override\n", "pass")] {
+            refuse("a.py", &file(base, mark, body), script, "outside the project");
+        }
+        let project = Project::with(&[("a.py", &file(base, "", "super().close()"))]);
+        project.edit(script).ok().says("outside the project (HTMLParser)");
+    }
+    let script_class = "class A extends HTMLElement { feed() { super.feed(); } }\nnew A().feed();\n";
+    refuse("a.js", script_class, script, "outside the project");
+    for plain in ["", "object", "ABC", "Generic[T]", "Protocol"] {
+        let run = Project::with(&[("a.py", &file(plain, "", "pass"))]).edit(script).ok();
+        assert!(!run.stdout.contains("outside"), "{}", run.stdout);
+    }
+    let mixed = "from a import A, HTMLParser\nclass B(A, HTMLParser): pass\n";
+    let project = Project::with(&[("a.py", &file("", "", "pass")), ("b.py", mixed)]);
+    project.edit(script).ok().says("(HTMLParser)");
+    let inner = file("HTMLParser", "", "pass") + "class B(A):\n    def feed(self): super().feed()\n";
+    check("a.py", &inner, script, &inner.replace("feed", "eat"));
+}
+
+#[test]
 fn a_java_class_takes_its_file_along() {
     let project = Project::with(&[("Cart.java", "public class Cart { Cart() {} }\n")]);
     project.edit("@@@ rename Cart Basket\n").ok();

@@ -42,7 +42,7 @@ impl Family {
         };
         family.link(siblings.filter(is_same).collect());
         if binding.scope == TOP {
-            let twins = defined(resolver.in_own_package(target.file, name, kinds));
+            let twins = Meaning::definitions(resolver.in_own_package(target.file, name, kinds));
             let is_twin = |twin: &Definition| {
                 index.dialect.imports != Imports::Python || is_stub(resolver, *twin) != is_stub(resolver, target)
             };
@@ -113,8 +113,12 @@ impl Family {
                     .iter()
                     .any(|&base| !resolver.own_members(base, resolver.name(member), Kinds::ALL).is_empty())
             };
-            self.is_imposed |= resolver.bases(block).contains(&Err(false))
-                && (is_extension || (resolver.binding(member).overrides && !inherits()));
+            self.is_imposed |= if is_extension {
+                resolver.bases(block).contains(&Err(false))
+            } else {
+                let is_outside = |&each: &Type| resolver.bases(each).contains(&Err(false));
+                resolver.binding(member).overrides && ancestry.types.iter().any(is_outside) && !inherits()
+            };
         }
     }
 
@@ -243,7 +247,7 @@ fn compatible(resolver: &Resolver, definition: Definition) -> Kinds {
     spaces.map(Kinds::named).into_iter().find(|space| space.has(kind)).unwrap_or(Kinds::ALL)
 }
 
-fn blocks(resolver: &Resolver, files: &[FileId], imports: Imports) -> impl Iterator<Item = Type> {
+pub fn blocks(resolver: &Resolver, files: &[FileId], imports: Imports) -> impl Iterator<Item = Type> {
     let indexes = files.iter().filter_map(|&file| Some((file, resolver.project.index(file)?)));
     indexes.filter(move |(_, index)| index.dialect.imports == imports).flat_map(|(file, index)| {
         let types = index.scopes.iter().enumerate().filter(|(_, scope)| scope.kind == ScopeKind::Type);
@@ -271,7 +275,8 @@ fn redeclarations(resolver: &Resolver, of: Type) -> Vec<Type> {
         return Vec::new();
     }
     let own = index.named(parent, &scope.name, kinds).map(|id| of.with(id));
-    let stubs = defined(resolver.in_own_package(of.file, &scope.name, kinds)).filter(|&other| is_stub(resolver, other));
+    let stubs = Meaning::definitions(resolver.in_own_package(of.file, &scope.name, kinds))
+        .filter(|&other| is_stub(resolver, other));
     let values = own.chain(stubs).filter(|&each| resolver.binding(each).kind == Kind::Type);
     let values = values.flat_map(|each| resolver.instance(each.with(resolver.binding(each).values[0])));
     values.filter_map(|value| if let Value::Instance(other) = value { Some(other) } else { None }).collect()
@@ -303,8 +308,4 @@ fn parameters(resolver: &Resolver, parameter: Definition, files: &[FileId]) -> V
         })
     };
     functions.component(parameter.with(own)).into_iter().flat_map(of_one).collect()
-}
-
-fn defined(meanings: Vec<Meaning>) -> impl Iterator<Item = Definition> {
-    meanings.into_iter().filter_map(|meaning| if let Meaning::Defined(it) = meaning { Some(it) } else { None })
 }

@@ -8,8 +8,10 @@ mod family;
 mod importers;
 mod index;
 mod indexer;
+mod keys;
 mod modules;
 mod outline;
+mod overrides;
 mod project;
 mod receiver;
 mod rename;
@@ -28,7 +30,7 @@ pub use project::{FileId, Files, Project, words};
 pub use receiver::{KEYS, receiver};
 pub use rename::Clash;
 pub use site::{Site, Verdict};
-pub use survey::Survey;
+pub use survey::{IMPOSED, Survey};
 pub use target::{Target, Wanted};
 
 /// Whether `word` can be an identifier in some language.

@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use super::family::Family;
 use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use, lists};
+use super::keys;
 use super::outline::Outline;
+use super::overrides::Outside;
 use super::project::{FileId, Project, words};
 use super::receiver::{KEYS, receiver};
 use super::resolver::Resolver;
@@ -13,8 +15,7 @@ use super::site::{Part, Site, Verdict};
 use super::target::Target;
 use super::value::{Definition, In, Meaning, Value};
 
-const IMPOSED: &str = "it implements something from outside the project";
-const FOREIGN_KEY: &str = "its literal may be for code outside the project, which looks for that key";
+pub const IMPOSED: &str = "it implements something from outside the project";
 
 #[derive(Debug, Clone)]
 pub struct Survey {
@@ -25,7 +26,9 @@ pub struct Survey {
     pub obstacle: Option<&'static str>,
     /// Its type extends one from outside the project, so a use of that one's member may reach it.
     pub has_foreign_base: bool,
-    /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake.
+    /// The bases from outside the project that may have a member of its name.
+    pub outside_bases: Vec<String>,
+    /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
     pub lineage: Vec<String>,
 }
 
@@ -59,11 +62,17 @@ impl Survey {
         let has_namesakes = sites.iter().any(|site| site.is_definition && site.verdict == Verdict::Other);
         let owner = target.path.iter().rev().nth(1);
         let lineage = owner.into_iter().chain(judge.iter().flat_map(|judge| &judge.family.lineage));
-        let lineage = lineage.filter(|name| has_namesakes && !name.is_empty()).cloned().collect();
+        // A mixin meets its foreign base in a class that need not have the name.
+        let may_be_mixed_in = judge.as_ref().is_some_and(|judge| {
+            judge.index.dialect.imports == Imports::Python && judge.index.is_member(resolver.binding(judge.target))
+        });
+        let lineage = lineage.filter(|name| (has_namesakes || may_be_mixed_in) && !name.is_empty()).cloned().collect();
         let has_foreign_base = judge.as_ref().is_some_and(|judge| judge.family.has_foreign_base);
-        let obstacle =
-            judge.map_or_else(|| target.is_foreign_key(project).then_some(FOREIGN_KEY), |judge| judge.obstacle(&sites));
-        Self { obstacle, has_foreign_base, lineage, target, sites }
+        let outside = judge.as_ref().map(|judge| Outside::of(&resolver, judge.target, &judge.family, &files));
+        let Outside { bases, is_overridden } = outside.unwrap_or_default();
+        let obstacle = judge.map_or_else(|| keys::obstacle(project, &target), |judge| judge.obstacle(&sites));
+        let obstacle = is_overridden.then_some(IMPOSED).or(obstacle);
+        Self { obstacle, has_foreign_base, outside_bases: Vec::from_iter(bases), lineage, target, sites }
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::family::Family;
-use super::index::{Expr, ExprId, Form, Kind, lists};
+use super::index::{Expr, Form, Kind};
 use super::project::{FileId, Project, stem};
 use super::resolver::Resolver;
-use super::value::{Definition, In, Meaning, Value};
+use super::value::{Definition, In, Meaning};
 use crate::words;
 
 const MOST_LISTED: usize = 12;
@@ -159,52 +159,6 @@ impl Target {
             _ => None,
         }
     }
-
-    /// Whether it is a key of a literal whose keys are for code outside the project to name.
-    pub(super) fn is_foreign_key(&self, project: &Project) -> bool {
-        let Some(index) = project.index(self.file) else { return false };
-        let own = index.uses.iter().find(|each| each.range == self.name && each.form == Form::Key);
-        own.is_some_and(|own| is_foreign(&Resolver::new(project), In { file: self.file, id: own.expr }, false))
-    }
-}
-
-/// Whether what a literal is `expected` to be comes from outside the project. A callee that is unknown may.
-///
-/// ```text
-/// const traps: ProxyHandler<State> = { get(state, key) {} }
-/// Object.defineProperty(state, "size", { get() {} })
-/// ```
-fn is_foreign(resolver: &Resolver, expected: In<ExprId>, is_type: bool) -> bool {
-    let index = resolver.index(expected.file);
-    let follow = |inner: &ExprId, is_type| vec![is_foreign(resolver, expected.with(*inner), is_type)];
-    let holds_argument = |name: &str| lists(index.dialect.wrappers, name) || lists(index.dialect.containers, name);
-    let takes_foreign = |callee: Value, position: usize| match callee {
-        Value::Scope(callee) => match &resolver.functions_of(callee)[..] {
-            [] => resolver.ancestry(callee).is_open,
-            functions => functions.iter().any(|&function| {
-                let parameter = resolver.scope(function).parameters.get(position);
-                parameter.is_some_and(|&parameter| is_foreign(resolver, function.with(parameter), false))
-            }),
-        },
-        callee => !matches!(callee, Value::Instance(_)),
-    };
-    let answers = resolver.step(false, || match &index.exprs[expected.id] {
-        Expr::Name { name, .. } | Expr::Member { name, .. } if is_type => {
-            let is_own = resolver.meaning(expected).iter().any(|meaning| matches!(meaning, Meaning::Defined(_)));
-            vec![!is_own && !lists(index.dialect.opaque, name)]
-        }
-        Expr::Instance(annotation) => follow(annotation, true),
-        Expr::Index { of, arguments } if index.last_name(*of).is_some_and(holds_argument) => {
-            arguments.iter().take(1).flat_map(|argument| follow(argument, is_type)).collect()
-        }
-        Expr::Unwrapped(of) | Expr::List(of) | Expr::Index { of, .. } | Expr::Member { of, .. } => follow(of, is_type),
-        Expr::Union(parts) if parts.len() == 1 => follow(&parts[0], is_type),
-        Expr::Argument { callee, position } => {
-            resolver.value(expected.with(*callee)).into_iter().map(|callee| takes_foreign(callee, *position)).collect()
-        }
-        _ => Vec::new(),
-    });
-    answers.contains(&true)
 }
 
 fn listing(project: &Project, found: &[Target]) -> String {

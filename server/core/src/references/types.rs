@@ -228,21 +228,32 @@ impl Resolver<'_> {
 
     /// Each base, or for one that is not the project's, whether it is unknown.
     pub fn bases(&self, of: Type) -> Vec<Result<Type, bool>> {
-        let base = |&base: &ExprId| {
-            // A generic type from elsewhere has unknown values, but as a base it is not unknown.
-            let name = if let Expr::Index { of: name, .. } = self.index(of.file).exprs[base] { name } else { base };
-            let is_outside = || matches!(self.meaning(of.with(name))[..], [Meaning::Just(Value::Outside(_))]);
-            let values = self.instance(of.with(base)).into_iter().map(|value| match value {
-                Value::Instance(base) => Ok(base),
-                value => Err(value == Value::Unknown && !is_outside()),
-            });
-            values.collect::<Vec<_>>()
-        };
-        let has_members = |&&base: &&ExprId| {
+        self.bases_with_members(of).flat_map(|base| self.base(of, base)).collect()
+    }
+
+    /// The names of its bases that are not known to be the project's.
+    pub fn outside_bases(&self, of: Type) -> Vec<String> {
+        let outside = self.bases_with_members(of).filter(|&base| self.base(of, base).iter().any(Result::is_err));
+        outside.map(|base| self.index(of.file).last_name(base).unwrap_or("…").to_owned()).collect()
+    }
+
+    fn base(&self, of: Type, base: ExprId) -> Vec<Result<Type, bool>> {
+        // A generic type from elsewhere has unknown values, but as a base it is not unknown.
+        let name = if let Expr::Index { of: name, .. } = self.index(of.file).exprs[base] { name } else { base };
+        let is_outside = || matches!(self.meaning(of.with(name))[..], [Meaning::Just(Value::Outside(_))]);
+        let values = self.instance(of.with(base)).into_iter().map(|value| match value {
+            Value::Instance(base) => Ok(base),
+            value => Err(value == Value::Unknown && !is_outside()),
+        });
+        values.collect()
+    }
+
+    fn bases_with_members(&self, of: Type) -> impl Iterator<Item = ExprId> {
+        let has_members = move |&base: &ExprId| {
             let index = self.index(of.file);
             index.dialect.imports != Imports::Python || !index.last_name(base).is_some_and(|name| lists(MARKERS, name))
         };
-        self.scope(of).bases.iter().filter(has_members).flat_map(base).collect()
+        self.scope(of).bases.iter().copied().filter(has_members)
     }
 
     pub fn ancestry(&self, of: Type) -> Ancestry {

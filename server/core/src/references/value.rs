@@ -50,4 +50,10 @@ pub enum Meaning {
     Just(Value),
 }
 
+impl Meaning {
+    pub fn definitions(meanings: Vec<Self>) -> impl Iterator<Item = Definition> {
+        meanings.into_iter().filter_map(|meaning| if let Self::Defined(it) = meaning { Some(it) } else { None })
+    }
+}
+
 pub const UNKNOWN: Meaning = Meaning::Just(Value::Unknown);

@@ -53,7 +53,11 @@ impl Gatherer<'_> {
         let project = Project::new(&tree, old, &candidates);
         let (mut survey, notes) = workspace.survey(&tree, &project, &symbol, true).map_err(fault)?;
         let home = tree.view(survey.target.file);
-        if let Some(why) = survey.obstacle.filter(|_| !self.force) {
+        let ask_server = || {
+            let may_override = !self.force && !survey.outside_bases.is_empty();
+            (may_override && workspace.overrides_outside(&tree, &survey, old)).then_some(references::IMPOSED)
+        };
+        if let Some(why) = survey.obstacle.filter(|_| !self.force).or_else(ask_server) {
             let problem = Problem::showing(
                 format!("`{old}` has to keep its name: {why}"),
                 [home.text().lines_of(&survey.target.name)],
@@ -85,6 +89,7 @@ impl Gatherer<'_> {
         }
         self.move_java_file(line, home, &survey, old, new)?;
         self.notes.extend(notes);
+        self.notes.extend((!survey.outside_bases.is_empty()).then(|| outside_note(&survey.outside_bases, old)));
         let left = survey.doubts();
         self.notes.extend((!left.is_empty()).then(|| format!("left as they were: {}", listing(&doubts(&left), old))));
         self.remains.push(mentions(&tree, &survey, old));
@@ -178,6 +183,13 @@ impl Gatherer<'_> {
         let survey = Survey::of(&project, target, &[]);
         Some(by_file(&tree, survey.those(Verdict::Sure).filter(|site| site.is_keyword).collect()))
     }
+}
+
+fn outside_note(bases: &[String], old: &str) -> String {
+    let bases = words::glimpse(&bases.join(", "), 80).to_string();
+    format!(
+        "not searched: bases from outside the project ({bases}). If one has `{old}` too, this broke an override: undo it"
+    )
 }
 
 fn check_name(old: &str, new: &str) -> Step {

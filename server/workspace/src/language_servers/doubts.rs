@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
+use std::path::Path;
 
 use serde_json::{Value, json};
 use stet_core::references::{Files, KEYS, Site, Survey, Verdict};
@@ -29,12 +30,13 @@ impl Workspace {
             let sites = asked.iter().map(|&at| &survey.sites[at]);
             session.show(sites.clone().map(|site| tree.view(site.file)).chain(tree.unsaved()));
             session.wait_until_loaded(deadline)?;
-            let question = |site: &Site| {
-                let view = tree.view(site.file);
-                json!({ "textDocument": { "uri": uri(&view.location.path) }, "position": position(view.text(), site.range.start) })
-            };
             answers = vec![Value::Null; asked.len()];
-            session.connection.requests("textDocument/definition", &Vec::from_iter(sites.map(question)), &mut answers, deadline)
+            session.connection.requests(
+                "textDocument/definition",
+                &Vec::from_iter(sites.map(|site| question(tree, site))),
+                &mut answers,
+                deadline,
+            )
         });
         let definitions = survey.those(Verdict::Sure).filter(|site| site.is_definition);
         let own_names = definitions.filter_map(|site| tree.location(site.file).path.file_prefix()).collect();
@@ -44,6 +46,19 @@ impl Workspace {
         asked.into_iter().zip(verdicts).for_each(|(at, verdict)| survey.sites[at].verdict = verdict);
         done.err().map(|why| format!("({why}, so more is doubtful)"))
     }
+
+    pub(super) fn is_foreign(&self, path: &Path) -> bool {
+        !path.starts_with(self.root()) || path.iter().any(|folder| DEPENDENCIES.iter().any(|name| folder == *name))
+    }
+}
+
+pub(super) fn question(tree: &Tree, site: &Site) -> Value {
+    let view = tree.view(site.file);
+    json!({ "textDocument": { "uri": uri(&view.location.path) }, "position": position(view.text(), site.range.start) })
+}
+
+pub(super) fn locations(answer: &Value) -> &[Value] {
+    answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice)
 }
 
 struct Judge<'a> {
@@ -57,9 +72,8 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn verdict(&self, site: &Site, answer: &Value) -> Verdict {
-        let locations = answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice);
         let verdicts: Vec<Verdict> =
-            locations.iter().map(|location| self.at(location).unwrap_or(Verdict::Doubtful)).collect();
+            locations(answer).iter().map(|location| self.at(location).unwrap_or(Verdict::Doubtful)).collect();
         match verdicts[..] {
             // A literal whose own type is known may still be passed as the symbol's.
             [Verdict::Other, ..]
@@ -84,9 +98,8 @@ impl Judge<'_> {
             is_inside.then(|| self.tree.paths().binary_search(&self.workspace.root.name(&path)).ok()).flatten()
         else {
             // An installed or built copy of the project is not another's.
-            let is_foreign = !is_inside || path.iter().any(|folder| DEPENDENCIES.iter().any(|name| folder == *name));
             let may_be_ours = self.survey.has_foreign_base || self.own_names.contains(path.file_prefix()?);
-            return (is_foreign && !may_be_ours).then_some(Verdict::Other);
+            return (self.workspace.is_foreign(&path) && !may_be_ours).then_some(Verdict::Other);
         };
         let range = location.get("range").or(location.get("targetSelectionRange"))?;
         let start = offset(self.tree.try_view(file).ok()?.text(), &range["start"])?;

@@ -5,6 +5,7 @@ mod crates;
 mod doubts;
 mod errors;
 mod moves;
+mod overrides;
 mod process;
 mod session;
 mod table;
