@@ -3,12 +3,15 @@
 use std::ops::Range;
 
 use crate::merge::hunks::Hunk;
+use crate::merge::matching::similarity::{Bag, NEARLY_EQUAL};
 use crate::merge::outcome::Reason;
 use crate::merge::sides::Sides;
 use crate::merge::version::{Kind, Version};
 
 /// Of two longer inserts, only so many statements or items are compared.
 const MOST_COMPARED: usize = 200;
+/// Fewer words could be shared by chance, as two links to one site are.
+const LEAST_PARAGRAPH_WORDS: usize = 16;
 /// No more of a list is searched on either side of an insert.
 const MOST_LIST_TOKENS: usize = 2_000;
 
@@ -128,6 +131,17 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
     {
         return Err(Reason::Rival);
     }
+    let words = |version: &Version, nodes: &[usize]| {
+        Some(Bag::of(version, version.code(*nodes.first()?).start..version.code(*nodes.last()?).end))
+    };
+    // Two paragraphs with mostly the same words say one thing twice.
+    if ours.is_prose()
+        && let Some((one, other)) = words(ours, &own).zip(words(live, &theirs))
+        && let fewer @ LEAST_PARAGRAPH_WORDS.. = one.len().min(other.len())
+        && one.common(&other) as f32 >= NEARLY_EQUAL * fewer as f32
+    {
+        return Err(Reason::Rival);
+    }
     theirs.truncate(MOST_COMPARED);
     let code = own.iter().take(MOST_COMPARED).filter(|&&one| !ours.is_comment(one));
     code.flat_map(|&one| theirs.iter().map(move |&other| (one, other))).try_for_each(|(one, other)| {
@@ -181,7 +195,7 @@ fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) 
     let is_literal_argument = |&(version, item): &(&Version, &Range<usize>)| {
         let is_call = |opener: usize| version.spelling(opener) == "(" && version.is(opener.wrapping_sub(1), Kind::Name);
         let is_literal = version.is(item.start, Kind::Number) || version.is(item.start, Kind::String);
-        item.len() == 1 && is_literal && version.opener(item.start).is_some_and(is_call)
+        item.len() == 1 && is_literal && version.opener(item.start).map_or(version.follows_comma(item.start), is_call)
     };
     let mut words = both.map(|(version, tokens)| version.unquoted_words(tokens.clone()));
     words.sort_by_key(Vec::len);

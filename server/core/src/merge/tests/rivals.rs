@@ -151,6 +151,28 @@ fn one_section_or_fence_is_not_added_in_two_spellings() {
 }
 
 #[test]
+fn an_edit_does_not_make_their_fallback_pointless() {
+    let live = "try:\n    from a import old as j\nexcept ImportError:\n    from a import new as j\n";
+    refused("py", "from a import «old⇒new» as j\n", live);
+    in_order("py", "if a:\n    x()\nelse:\n    y()\n{}", "    z()\n", "w()\n");
+}
+
+#[test]
+fn literal_arguments_are_rivals_in_a_call_with_no_brackets_too() {
+    rivals("rb", "s.depend \"rack\"{}\n", ", \"> 1\"", ", \"~> 1.4\"");
+}
+
+#[test]
+fn a_paragraph_is_not_added_in_two_wordings() {
+    let paragraph = |kind: &str| {
+        format!(
+            "See the folder of examples for a {kind} server. Start it with node,\nand then open its page in any browser that you like.\n\n"
+        )
+    };
+    rivals("md", "# A\n\n{}End.\n", &paragraph("small"), &format!("Note: {}", paragraph("working")));
+}
+
+#[test]
 fn a_ruby_branch_does_not_follow_the_else() {
     let texts = added("case x\nwhen 1\n  a\n{}end\n", "when 2\n  b\n", "else\n  c\n");
     for result in both_ways("rb", texts.each_ref().map(String::as_str)).into_iter().flatten() {

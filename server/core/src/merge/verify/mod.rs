@@ -15,7 +15,7 @@ use self::blocks::Blocks;
 use self::origins::Origins;
 use super::matching::places;
 use super::outcome::{Faults, Reason, Splice};
-use super::sides::{LIVE, OURS, Sides};
+use super::sides::{BASE, LIVE, OURS, Sides};
 use super::version::{Kind, Position, Token, Version};
 use crate::syntax::Source;
 
@@ -110,7 +110,9 @@ fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
             }
             let has_name = result.tokens[code.clone()].iter().any(Token::is_name);
             let is_line = is_ours != is_theirs && has_name && result.nodes[node].children.is_empty();
-            let key = || (result.unquoted_words(code.clone()), result.nodes[node].clause.start);
+            // The two branches of an old `if` may get the same line. Those of a new `try` were meant to differ.
+            let clause = Some(result.nodes[node].clause.start).filter(|&at| origins.of(at)[BASE].is_some());
+            let key = || (result.unquoted_words(code.clone()), clause);
             (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
         })
     })
