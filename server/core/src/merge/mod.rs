@@ -66,7 +66,8 @@ pub fn merge_after(
         let origins = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
-    if Text::new(edit.apply(base.text().as_str())) == *live.text() {
+    // Only the log can tell that an edit which gave this text deleted another of several equal lines.
+    if history.is_none() && Text::new(edit.apply(base.text().as_str())) == *live.text() {
         let already_there = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }
