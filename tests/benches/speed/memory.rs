@@ -9,10 +9,10 @@ use stet_tests::report::{head, row};
 use crate::files::{Fresh, fifty_edits, script};
 use crate::front_end::{FrontEnd, header_of};
 
-/// A figure from the status of the one server that is running.
+/// A figure from the status of the server that was started last.
 fn megabytes(field: &str) -> f64 {
     let server = fs::read_to_string("/proc/thread-self/children").unwrap();
-    let status = fs::read_to_string(format!("/proc/{}/status", server.trim())).unwrap();
+    let status = fs::read_to_string(format!("/proc/{}/status", server.split_whitespace().last().unwrap())).unwrap();
     let kilobytes = status.lines().find_map(|line| line.strip_prefix(field)?.trim().strip_suffix(" kB"));
     kilobytes.unwrap().parse::<f64>().unwrap() / 1024.0
 }
