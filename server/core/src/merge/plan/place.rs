@@ -8,7 +8,7 @@ use super::already::Already;
 use crate::merge::hunks::Hunk;
 use crate::merge::outcome::{Reason, Step};
 use crate::merge::sides::Sides;
-use crate::merge::version::{Kind, Version};
+use crate::merge::version::{Kind, Token, Version};
 
 pub struct Place {
     /// The live token that the new ones go before.
@@ -38,7 +38,12 @@ pub fn find(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Place, Reas
             || !live.starts_line(at)
             || keeps_margin(old.start.wrapping_sub(1), at.wrapping_sub(1)) && keeps_margin(old.start, at))
     {
-        return Ok(Place { at, beside: None, step: None });
+        // A head that they re-wrapped says less of the margin than the line below, if that had the same one as ours.
+        let is_level = [new.start, new.end].iter().all(|&at| ours.tokens.get(at).is_some_and(Token::starts_line))
+            && ours.margin(new.start) == ours.margin(new.end);
+        let below =
+            Some(live.owner(at)).filter(|&node| is_level && live.code(node).start == at && live.starts_line(at));
+        return Ok(Place { at, beside: below.filter(|&node| base_to_live.old_node(node).is_some()), step: None });
     }
     let (left, right) = (ours.spanning(new.start), ours.spanning(new.end));
     let holds = |outer: usize, inner: usize| ours.ancestors(inner).any(|node| node == outer);

@@ -173,6 +173,17 @@ fn a_paragraph_is_not_added_in_two_wordings() {
 }
 
 #[test]
+fn new_lines_under_a_head_that_they_wrapped_get_the_margin_of_its_lines() {
+    let base = "x = {\n  p: q.then(f).catch((e) => {\n«⇒    if (a) {\n      b()\n    }\n»    if (c) {\n      d()\n    }\n  }),\n}\n";
+    let live = |more: &str| {
+        format!(
+            "x = {{\n  p: q\n    .then(f)\n    .catch((e) => {{\n{more}      if (c) {{\n        d()\n      }}\n    }}),\n}}\n"
+        )
+    };
+    lands("ts", base, &live(""), &live("      if (a) {\n        b()\n      }\n"));
+}
+
+#[test]
 fn a_ruby_branch_does_not_follow_the_else() {
     let texts = added("case x\nwhen 1\n  a\n{}end\n", "when 2\n  b\n", "else\n  c\n");
     for result in both_ways("rb", texts.each_ref().map(String::as_str)).into_iter().flatten() {
