@@ -3,7 +3,6 @@
 use serde::Deserialize;
 
 use crate::Workspace;
-
 use crate::history::{self, Record};
 
 const USUAL_COUNT: usize = 20;

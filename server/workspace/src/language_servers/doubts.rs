@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use stet_core::references::{Files, KEYS, Site, Survey, Verdict};
@@ -61,6 +61,15 @@ pub(super) fn locations(answer: &Value) -> &[Value] {
     answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice)
 }
 
+/// A server answers with a `Location` or a `LocationLink`, which name their fields differently.
+pub(super) fn location_path(location: &Value) -> Option<PathBuf> {
+    path_of(location.get("uri").or(location.get("targetUri"))?)
+}
+
+pub(super) fn location_range(location: &Value) -> Option<&Value> {
+    location.get("range").or(location.get("targetSelectionRange"))
+}
+
 struct Judge<'a> {
     workspace: &'a Workspace,
     tree: &'a Tree<'a>,
@@ -92,7 +101,7 @@ impl Judge<'_> {
 
     /// Whose the definition at a location is.
     fn at(&self, location: &Value) -> Option<Verdict> {
-        let path = path_of(location.get("uri").or(location.get("targetUri"))?)?;
+        let path = location_path(location)?;
         let is_inside = path.starts_with(self.workspace.root());
         let Some(file) =
             is_inside.then(|| self.tree.paths().binary_search(&self.workspace.root.name(&path)).ok()).flatten()
@@ -101,7 +110,7 @@ impl Judge<'_> {
             let may_be_ours = self.survey.has_foreign_base || self.own_names.contains(path.file_prefix()?);
             return (self.workspace.is_foreign(&path) && !may_be_ours).then_some(Verdict::Other);
         };
-        let range = location.get("range").or(location.get("targetSelectionRange"))?;
+        let range = location_range(location)?;
         let start = offset(self.tree.try_view(file).ok()?.text(), &range["start"])?;
         let sites = &self.survey.sites;
         let site = sites.get(sites.partition_point(|site| (site.file, site.range.start) < (file, start)))?;

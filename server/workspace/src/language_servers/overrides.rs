@@ -6,8 +6,7 @@ use serde_json::Value;
 use stet_core::references::{Site, Survey, Verdict};
 use stet_core::{Edit, Replacement};
 
-use super::doubts::{locations, question};
-use super::session::path_of;
+use super::doubts::{location_path, location_range, locations, question};
 use crate::Workspace;
 use crate::live::View;
 use crate::refs::{Tree, Uses, by_file};
@@ -45,8 +44,8 @@ impl Workspace {
         });
         // A `__getattr__` or an index signature answers for any name.
         let has_name = |location: &Value| {
-            let path = path_of(location.get("uri").or(location.get("targetUri"))?)?;
-            let range = location.get("range").or(location.get("targetSelectionRange"))?;
+            let path = location_path(location)?;
+            let range = location_range(location)?;
             let length = range["end"]["character"].as_u64()?.checked_sub(range["start"]["character"].as_u64()?)?;
             Some(self.is_foreign(&path) && length == width as u64)
         };

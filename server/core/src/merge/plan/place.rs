@@ -109,7 +109,7 @@ fn among_tokens(sides: &Sides, Hunk { old, new }: &Hunk, [left, right]: [usize; 
         (Some(at), _) if !starts && ends => place(at, None),
         (_, Some(at)) if starts && (!ends || depths[0] < depths[1]) => place(at, None),
         (Some(at), _) if starts && depths[0] > depths[1] => place(clause_point(sides, new, left, at)?, None),
-        // A line that goes on with a `\\` fits wherever the live one before it does too.
+        // A line that goes on with a `\` fits wherever the live one before it does too.
         _ if ours.spelling(new.end - 1) == "\\"
             && let Some(at) = after.filter(|&at| live.spelling(at.wrapping_sub(1)) == "\\") =>
         {
