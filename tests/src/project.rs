@@ -77,7 +77,9 @@ impl Project {
 
     /// Any program, set to run in the project, with the scratch store and home.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
-        let mut command = Command::new(program.as_ref());
+        // Given a bare name and a new `PATH`, Rust forks to start it, which would add to the time of stet's peers alone.
+        let found = std::env::split_paths(&path()).map(|folder| folder.join(&program)).find(|file| file.is_file());
+        let mut command = Command::new(found.as_deref().unwrap_or(program.as_ref()));
         command.current_dir(self.root()).env("STET_HOME", self.store()).env("HOME", self.user_home());
         command.env("PATH", path());
         // The tests may well be run by an agent.
