@@ -10,11 +10,12 @@ use stet_core::{Document, Lines, encoding, limits};
 
 use super::checks::{self, Access};
 use super::gatherer::{Base, Gatherer, Handle, Others, Step, fault};
+use super::plan::IS_A_SYMLINK;
 use super::remains::Pending;
 use super::renames::Rename;
 use super::{Fault, FileOp, Intent, Part, Stdin};
 use crate::Workspace;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::live::View;
 use crate::paths::Location;
 
@@ -67,12 +68,12 @@ impl Gatherer<'_> {
         };
         let home = self.open(&section.file)?;
         let (root, location) = (&self.workspace.root, &self.bases[home.index].view.location);
-        let link = (!matches!(op, FileOp::Edit)).then(|| root.symlink_name(&section.file.path, location)).flatten();
-        let intent = self.edit_base(home.index, section.line);
-        // So the plan refuses it. After `..` or an earlier section, the intent has the target's name.
-        if let Some(link) = link {
-            intent.location.name = link;
+        if !matches!(op, FileOp::Edit)
+            && let Some(link) = root.symlink_name(&section.file.path, location)
+        {
+            return Err(fault(Error::about(&link, IS_A_SYMLINK)));
         }
+        let intent = self.edit_base(home.index, section.line);
         intent.unguarded |= section.incomplete;
         match (&intent.op, op) {
             (_, FileOp::Edit) => {}

@@ -15,6 +15,8 @@ use crate::live::{Open, View};
 use crate::metadata::check_writable;
 use crate::paths::Location;
 
+pub const IS_A_SYMLINK: &str = "it is a symlink, and stet moves and deletes only files";
+
 /// When the syntax guard runs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
@@ -166,9 +168,7 @@ impl Workspace {
             FileOp::Delete | FileOp::Move(_) if live.is_unsaved() => {
                 Err("an editor has unsaved changes to it; they must be saved first")
             }
-            FileOp::Delete | FileOp::Move(_) if self.root.is_symlink(&intent.location) => {
-                Err("it is a symlink, and stet moves and deletes only files")
-            }
+            FileOp::Delete | FileOp::Move(_) if self.root.is_symlink(&intent.location) => Err(IS_A_SYMLINK),
             _ => Ok(()),
         }
     }
