@@ -52,6 +52,8 @@ pub struct Language {
     pub ignores_case: bool,
     /// Whether `$name` in its scripts is a use of `name`, as with the stores of Svelte.
     pub has_stores: bool,
+    /// Whether the body of an `if` or a loop may be one statement with no block round it.
+    pub braceless_bodies: bool,
     /// Whether lines show where statements end, so that those far from an edit can be left out of a parse.
     pub excerpts: bool,
     /// A regular expression for all that may define a symbol inside a function. Outlines skip the bodies with no match.

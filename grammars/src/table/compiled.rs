@@ -55,6 +55,7 @@ pub const C: Language = Language {
     terminators: ";,",
     preprocessed: true,
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -83,6 +84,7 @@ pub const JAVA: Language = Language {
     inert: like_c!(r#""""(?:[^\\]|\\(?s:.))*?""""#),
     terminators: ";,",
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -98,6 +100,7 @@ pub const CSHARP: Language = Language {
     terminators: ";,",
     preprocessed: true,
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -112,6 +115,7 @@ pub const KOTLIN: Language = Language {
     optional: &[Optional::Semicolons],
     exits: EXITS,
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -145,6 +149,7 @@ pub const SCALA: Language = Language {
     max_levels: Some(240),
     exits: &["return", "throw"],
     optional: &[Optional::Semicolons],
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -164,6 +169,7 @@ pub const DART: Language = Language {
     quotes_alike: true,
     excerpts: true,
     exits: EXITS,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -177,6 +183,7 @@ pub const ZIG: Language = Language {
     terminators: ";,",
     excerpts: true,
     exits: &["return", "break", "continue", "unreachable"],
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -191,5 +198,6 @@ pub const SOLIDITY: Language = Language {
     excerpts: true,
     quotes_alike: true,
     exits: &["return", "revert", "break", "continue"],
+    braceless_bodies: true,
     ..PLAIN
 };

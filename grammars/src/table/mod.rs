@@ -69,6 +69,7 @@ const PLAIN: Language = Language {
     templated: false,
     ignores_case: false,
     has_stores: false,
+    braceless_bodies: false,
     excerpts: false,
     inert: None,
     dialects: &[],

@@ -24,6 +24,7 @@ pub const PYTHON: Language = Language {
     )),
     max_levels: Some(240),
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -37,6 +38,7 @@ pub const PHP: Language = Language {
     tokens: queries!("php/tokens.scm"),
     terminators: ";,",
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 
@@ -127,6 +129,7 @@ pub const R: Language = Language {
     terminators: ",",
     quotes_alike: true,
     exits: &["return", "stop", "break", "next"],
+    braceless_bodies: true,
     ..PLAIN
 };
 

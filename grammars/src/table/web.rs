@@ -23,6 +23,7 @@ pub const JAVASCRIPT: Language = Language {
     backend: Backend::JavaScript { types: false, jsx: true },
     guard: Guard::Exact,
     excerpts: true,
+    braceless_bodies: true,
     ..PLAIN
 };
 

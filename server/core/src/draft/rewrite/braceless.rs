@@ -9,40 +9,26 @@
 
 use std::ops::Range;
 
-use crate::syntax::Source;
+use stet_grammars::Backend;
 
-const LANGUAGES: [&str; 14] = [
-    "c",
-    "cpp",
-    "csharp",
-    "dart",
-    "java",
-    "javascript",
-    "kotlin",
-    "php",
-    "r",
-    "scala",
-    "solidity",
-    "tsx",
-    "typescript",
-    "zig",
-];
+use crate::syntax::Source;
 
 /// The kinds of node that have such a body have one of these words.
 const OWNERS: [&str; 8] = ["if", "else", "for", "foreach", "while", "do", "arrow", "lambda"];
 
 /// Whether the code at `range` is such a body, or in Python on the line of its block's colon.
 pub fn is_body(source: &Source, range: &Range<usize>) -> bool {
-    let (text, name) = (source.text(), source.language().map_or("", |language| language.name));
+    let Some(language) = source.language().filter(|language| language.braceless_bodies) else { return false };
+    let text = source.text();
     let node = source.tree().and_then(|tree| tree.root_node().descendant_for_byte_range(range.start, range.end));
-    let Some(mut node) = node.filter(|_| name == "python" || LANGUAGES.contains(&name)) else { return false };
+    let Some(mut node) = node else { return false };
     let is_same = |outer: &tree_sitter::Node| {
         outer.start_byte() == range.start && matches!(text[range.end..outer.end_byte()].trim(), "" | ";")
     };
     while let Some(outer) = node.parent().filter(is_same) {
         node = outer;
     }
-    if name == "python" {
+    if language.backend == Backend::Python {
         return node.kind() == "block" && text.before_on_line(range.start).trim_end().ends_with(':');
     }
     let before =

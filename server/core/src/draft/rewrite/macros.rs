@@ -8,15 +8,15 @@
 
 use std::ops::Range;
 
-use super::{Rewritten, in_tree, may_match};
+use super::{Filter, Rewritten, in_tree, may_match};
 use crate::edit::{Edit, Replacement};
 use crate::script::Rewrite;
-use crate::syntax::Source;
+use crate::syntax::{Source, first_meeting};
 use crate::text::Text;
 use crate::words::is_word;
 
 /// Adds to `found` the matches in macros whose arguments parse as code.
-pub fn add(found: &mut Rewritten, rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Option<()> {
+pub fn add(found: &mut Rewritten, rewrite: &Rewrite, source: &Source, is_wanted: Filter) -> Option<()> {
     let (text, root) = (source.text().as_str(), source.tree()?.root_node());
     let (mut masks, mut arguments) = (Vec::new(), Vec::<Range<usize>>::new());
     for (at, _) in text.match_indices('!').filter(|(at, _)| text[..*at].ends_with(is_word)) {
@@ -35,10 +35,10 @@ pub fn add(found: &mut Rewritten, rewrite: &Rewrite, source: &Source, scopes: &[
         let node = root.descendant_for_byte_range(list.start, list.end);
         node.is_some_and(|node| node.byte_range() == *list && !node.has_error())
     });
-    let within = |list: &Range<usize>| {
-        Vec::from_iter(scopes.iter().map(|scope| scope.start.max(list.start + 1)..scope.end.min(list.end - 1)))
+    let is_argument = |site: &Range<usize>| {
+        first_meeting(&arguments, site).is_some_and(|list| list.start < site.start && site.end < list.end)
     };
-    let mut inner = in_tree(rewrite, &masked, &Vec::from_iter(arguments.iter().flat_map(within))).ok()?;
+    let mut inner = in_tree(rewrite, &masked, &|site| is_argument(site) && is_wanted(site)).ok()?;
     inner.matches.retain(|each| {
         let range = each.change.range.clone();
         !is_matched(found, range.start) && text[range.clone()] == masked.text()[range]

@@ -85,6 +85,9 @@ pub fn find(
     }
 }
 
+/// Which code a rewrite may change.
+type Filter<'a> = &'a dyn Fn(&Range<usize>) -> bool;
+
 /// What one program has.
 struct Rewritten {
     matches: Vec<Match>,
@@ -107,18 +110,19 @@ fn holds(scope: &Range<usize>, site: &Range<usize>) -> bool {
 }
 
 fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
-    let mut found = in_tree(rewrite, source, scopes)?;
+    let is_wanted = |site: &Range<usize>| scopes.iter().any(|scope| holds(scope, site));
+    let mut found = in_tree(rewrite, source, &is_wanted)?;
     if source.language().is_some_and(|language| language.name == "rust") {
-        macros::add(&mut found, rewrite, source, scopes);
+        macros::add(&mut found, rewrite, source, &is_wanted);
     }
     Ok(found)
 }
 
-fn in_tree(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
+fn in_tree(rewrite: &Rewrite, source: &Source, is_wanted: Filter) -> Result<Rewritten, Problem> {
     let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
     let mut budget = Budget::new(text);
     let mut sites = search::sites(source, &pattern, &mut budget)?;
-    sites.retain(|site| scopes.iter().any(|scope| holds(scope, &site.range)));
+    sites.retain(|site| is_wanted(&site.range));
 
     let mut filled = fill::all(source, &sites, &template, &[], &mut budget)?;
     let mut bracketed = Vec::new();
@@ -144,7 +148,7 @@ fn in_tree(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Resul
             }
         }
     }
-    let unmatched = unmatched(source, &pattern, &sites, scopes).unwrap_or_default();
+    let unmatched = unmatched(source, &pattern, &sites, is_wanted).unwrap_or_default();
     Ok(Rewritten { matches, sites: sites.into_iter().map(|site| site.range).collect(), unmatched })
 }
 
@@ -216,7 +220,7 @@ fn callee<'a>(pattern: &[Piece<'a>]) -> Option<&'a str> {
 }
 
 /// The code that starts like the pattern and did not match: a call with other arguments, or one in a macro.
-fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range<usize>]) -> Option<Vec<usize>> {
+fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], is_wanted: Filter) -> Option<Vec<usize>> {
     let (text, root, start) = (source.text(), source.tree()?.root_node(), callee(pattern)?);
     let name = start.split(|each| !is_word(each)).find(|word| !word.is_empty())?;
     let name_at = start.find(name)?;
@@ -233,7 +237,7 @@ fn unmatched(source: &Source, pattern: &[Piece], sites: &[Site], scopes: &[Range
             && is_call
             && !is_defined
             && matched.binary_search(&word.start).is_err()
-            && scopes.iter().any(|scope| scope.contains(at))
+            && is_wanted(&(*at..at + 1))
     };
     Some(text.as_str().match_indices(start).map(|(at, _)| at).filter(is_left).collect())
 }
