@@ -43,7 +43,10 @@ pub const C: Language = Language {
     extensions: &["c"],
     grammar: || tree_sitter_c::LANGUAGE.into(),
     symbols: queries!("c/symbols.scm"),
-    local_symbols: Some(r"\b(?:struct|union|enum|class)\b[^;(){}]*\{|\btypedef\b|\busing +\w+ *=|^[ \t]*#"),
+    local_symbols: Some(concat!(
+        r"\b(?:struct|union|enum|class)\b(?: +[A-Z0-9_]+\([^()\n]*\))?[^;(){}]*\{|",
+        r"\btypedef\b|\busing +\w+ *=|#[ \t]*define +\w+\("
+    )),
     tokens: queries!("c/tokens.scm"),
     guard: Guard::Brackets,
     inert: like_c!(

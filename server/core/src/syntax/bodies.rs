@@ -16,6 +16,9 @@ use crate::words::is_word;
 /// A body that is needed is read again for those inside it, but the text only so many times in all.
 const MAX_READINGS: usize = 8;
 
+/// To pass over a shorter comment costs a parser more than to read it.
+const LEAST_COMMENT_BYTES: usize = 100;
+
 /// Each of its methods gives, in order, stretches that meet nothing that is `needed`.
 pub struct Layout<'a> {
     pub text: &'a Text,
@@ -42,11 +45,35 @@ impl Layout<'_> {
             // What is needed may end with the brace, as the head of Java's anonymous class does.
             let is_spare = text.as_str()[body.end..].trim_ascii_start().starts_with('}')
                 && self.is_spare(&(body.start - "{\n".len()..body.end))
-                && is_balanced(text, &body, self.literals);
+                && is_balanced(text, &body, self.literals)
+                && has_whole_conditions(text, &body);
             bodies.extend(is_spare.then_some(body));
             number = if is_spare || !looks_inside { end } else { number };
         }
         bodies
+    }
+
+    /// The insides of long comments that have their lines to themselves. A run of `//` lines counts as one.
+    pub fn comments(&self) -> Vec<Range<usize>> {
+        let text = self.text;
+        let is_alone = |range: &Range<usize>| {
+            text.before_on_line(range.start).trim_ascii().is_empty() && text.as_str()[range.end..].starts_with('\n')
+        };
+        let comments = self.literals.iter().filter(|each| each.kind == Kind::Comment).map(|each| each.range.clone());
+        let mut runs = Vec::from_iter(comments.filter(|range| self.is_spare(range) && is_alone(range)));
+        let is_plain = |start: usize| matches!(text.as_str().as_bytes()[start..], [b'/', b'/', b' ' | b'\n', ..]);
+        runs.dedup_by(|next, run| {
+            let joins = is_plain(run.start)
+                && is_plain(next.start)
+                && text[run.end + 1..next.start] == *text.before_on_line(run.start);
+            joins.then(|| run.end = next.end).is_some()
+        });
+        // A comment may hold another, and in C a backslash joins lines.
+        let is_simple = |inside: &Range<usize>| !["/*", "\\\n"].iter().any(|mark| text[inside.clone()].contains(mark));
+        let (long, content) = (runs.into_iter().filter(|run| run.len() >= LEAST_COMMENT_BYTES), text.as_str());
+        let insides =
+            long.map(|run| content.ceil_char_boundary(run.start + 8)..content.floor_char_boundary(run.end - 2));
+        insides.filter(is_simple).collect()
     }
 
     /// In Python: bodies with their parameters, and the insides of docstrings and of long literals.
@@ -123,11 +150,12 @@ impl Layout<'_> {
     }
 }
 
-/// The first line from `first` on that is indented less than the first, and is no label.
+/// The first line from `first` on that is indented less than the first, and is no label or directive.
 fn end_of_block(text: &Text, first: usize) -> usize {
     let counts = |&number: &usize| {
         let line = text.line(number).trim_ascii();
-        !line.is_empty() && !line.strip_suffix(':').is_some_and(|label| label.chars().all(is_word))
+        let is_label = line.strip_suffix(':').is_some_and(|label| label.chars().all(is_word));
+        !line.is_empty() && !line.starts_with('#') && !is_label
     };
     let margin = |number: usize| indentation(text.line(number)).len();
     let mut lines = (first..=text.line_count()).filter(counts);
@@ -143,4 +171,16 @@ fn is_balanced(text: &Text, body: &Range<usize>, literals: &[Literal]) -> bool {
     !body.is_empty()
         && [body.start - 1, body.end - 1].iter().all(is_code)
         && braces.filter(is_code).try_fold(0, step) == Some(0)
+}
+
+/// Whether it has all the branches of each `#if` that it has any of.
+fn has_whole_conditions(text: &Text, body: &Range<usize>) -> bool {
+    let marks = memchr::memchr_iter(b'#', text[body.clone()].as_bytes()).map(|at| body.start + at);
+    let step = |depth: usize, at: usize| match text.as_str().as_bytes()[at + 1..].trim_ascii_start() {
+        [b'i', b'f', ..] => Some(depth + 1),
+        [b'e', b'l', ..] => Some(depth).filter(|&depth| depth > 0),
+        [b'e', b'n', b'd', b'i', b'f', ..] => depth.checked_sub(1),
+        _ => Some(depth),
+    };
+    marks.filter(|&at| text.before_on_line(at).trim_ascii().is_empty()).try_fold(0, step) == Some(0)
 }

@@ -175,18 +175,20 @@ fn escaped_length(rest: &[u8], closer: &str, limit: u8) -> Option<usize> {
 fn regex_length(before: &str, rest: &[u8]) -> Option<usize> {
     let before = before.trim_ascii_end();
     let may_start = before.ends_with(['(', ',', '=', ':', '[', '!', '&', '|', '?', ';']) || before.ends_with("return");
-    let (mut in_class, mut is_escaped) = (false, false);
-    let closes = |&byte: &u8| {
-        match byte {
-            _ if std::mem::take(&mut is_escaped) => {}
-            b'\\' => is_escaped = true,
-            b'[' | b']' => in_class = byte == b'[',
-            _ => return byte == b'/' && !in_class,
+    may_start.then(|| quoted_length(&rest[..rest.len().min(LONGEST_REGEX)], b'/').ok())?
+}
+
+/// The length of the rest of a string or a regular expression of JavaScript. `Err` is that of a line that does not end it.
+pub fn quoted_length(rest: &[u8], quote: u8) -> Result<usize, usize> {
+    let (mut at, mut in_class) = (0, false);
+    while let Some(&byte) = rest.get(at).filter(|&&byte| byte != b'\n') {
+        at += 1 + usize::from(byte == b'\\');
+        in_class = quote == b'/' && (byte == b'[' || (in_class && byte != b']'));
+        if byte == quote && !in_class {
+            return Ok(at);
         }
-        false
-    };
-    let mut line = rest.iter().take(LONGEST_REGEX).take_while(|&&byte| may_start && byte != b'\n');
-    Some(line.position(closes)? + 1)
+    }
+    Err(at)
 }
 
 /// The literal that holds `offset`.

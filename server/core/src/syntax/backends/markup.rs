@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use stet_grammars::{Language, Markup};
 
+use crate::syntax::literals::quoted_length;
+
 /// Elements of HTML whose content is text.
 const RAW: [&str; 5] = ["script", "style", "textarea", "title", "xmp"];
 /// Elements of HTML that may have an end tag and no start tag.
@@ -247,6 +249,7 @@ impl<'a> Scanner<'a> {
 fn unmatched_closer(code: &str) -> Result<Option<usize>, usize> {
     let (bytes, mut open, mut at, mut last) = (code.as_bytes(), Vec::new(), 0, b'(');
     let past = |at: usize, end: &str| code[at..].find(end).map_or(code.len(), |length| at + length + end.len());
+    let quoted = |at: usize, quote| quoted_length(&bytes[at..], quote).unwrap_or_else(|line| line);
     while let Some(&byte) = bytes.get(at) {
         let is_in_template = open.last() == Some(&b'`');
         at += 1;
@@ -261,8 +264,8 @@ fn unmatched_closer(code: &str) -> Result<Option<usize>, usize> {
             (b'/', Some(b'/')) => at = past(at, "\n"),
             (b'/', Some(b'*')) => at = past(at, "*/"),
             // No division follows these, so a regular expression does.
-            (b'/', _) if b"(,=:[!&|?>{;".contains(&last) => at += literal(&bytes[at..], byte),
-            (b'"' | b'\'', _) => at += literal(&bytes[at..], byte),
+            (b'/', _) if b"(,=:[!&|?>{;".contains(&last) => at += quoted(at, byte),
+            (b'"' | b'\'', _) => at += quoted(at, byte),
             (b'`', _) => open.push(byte),
             (b'(', _) => open.push(b')'),
             (b'[', _) => open.push(b']'),
@@ -277,17 +280,4 @@ fn unmatched_closer(code: &str) -> Result<Option<usize>, usize> {
         last = if byte.is_ascii_whitespace() { last } else { byte };
     }
     Ok(None)
-}
-
-/// The length of the rest of a string or a regular expression. Neither goes past its line.
-fn literal(rest: &[u8], quote: u8) -> usize {
-    let (mut at, mut is_in_class) = (0, false);
-    while let Some(&byte) = rest.get(at).filter(|byte| **byte != b'\n') {
-        at += 1 + usize::from(byte == b'\\');
-        is_in_class = quote == b'/' && (byte == b'[' || (is_in_class && byte != b']'));
-        if byte == quote && !is_in_class {
-            break;
-        }
-    }
-    at
 }

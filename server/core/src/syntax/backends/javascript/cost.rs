@@ -3,6 +3,8 @@
 //! It reads some text twice: `(` as a list of parameters and then as an expression, and in TypeScript `<` as type
 //! arguments and then as a comparison. Nested, the first adds up and the second multiplies: `f<(a=f<(a=…`.
 
+use crate::syntax::literals::quoted_length;
+
 /// Far more than real code has, even where the scan counts too many.
 const MAX_LEVELS: usize = 20_000;
 
@@ -104,16 +106,10 @@ fn is_word(byte: u8) -> bool {
 
 /// The length of the rest of a string or a regular expression; 0 if the line does not end it, as in JSX text.
 fn quoted(rest: &[u8], quote: u8, budget: &mut u64) -> Option<usize> {
-    let (mut at, mut in_class) = (0, false);
-    while let Some(&byte) = rest.get(at).filter(|&&byte| byte != b'\n') {
-        at += 1 + usize::from(byte == b'\\');
-        in_class = quote == b'/' && (byte == b'[' || (in_class && byte != b']'));
-        if byte == quote && !in_class {
-            return Some(at);
-        }
-    }
-    *budget = budget.checked_sub(at as u64)?;
-    Some(0)
+    quoted_length(rest, quote).map(Some).unwrap_or_else(|scanned| {
+        *budget = budget.checked_sub(scanned as u64)?;
+        Some(0)
+    })
 }
 
 /// The length of a template's text, up to its end or into its next `${`, which is a bracket like any other.

@@ -1,25 +1,30 @@
-//! The symbols of a text, from a parse that leaves out the bodies of functions that define none.
-
-use std::ops::Range;
+//! The symbols of a text, from a parse that leaves out long comments, and the bodies of functions that define none.
 
 use super::rules::Rules;
-use super::{parse, symbols};
+use super::symbols::Hole;
+use super::{masks, parse, symbols};
 use crate::syntax::bodies::Layout;
+use crate::syntax::ranges::between;
 use crate::syntax::{Symbol, literals};
 use crate::text::Text;
 
-/// `parsed` is `text`, with any parts that were overwritten for the parser, such as `attributes`.
-pub fn symbols(rules: &Rules, text: &Text, parsed: &str, attributes: &[Range<usize>]) -> Option<Vec<Symbol>> {
-    let needed: Vec<_> = rules.local_symbols()?.find_iter(parsed.as_bytes()).map(|each| each.range()).collect();
-    let mut bodies =
-        Layout { text, literals: &literals::scan(text.as_str(), rules.language.name), needed: &needed }.braced(true);
-    // The tree says which guesses were no bodies. After an error it may say otherwise once it has those back.
+pub fn symbols(rules: &Rules, text: &Text) -> Option<Vec<Symbol>> {
+    let needed = Vec::from_iter(rules.local_symbols()?.find_iter(text.as_str()).map(|each| each.range()));
+    let literals = &literals::scan(text.as_str(), rules.language.name);
+    let bodies = Layout { text, literals, needed: &needed }.braced(true);
+    let comments = Layout { text, literals, needed: &bodies }.comments();
+    let mut holes = Vec::from_iter(bodies.into_iter().map(Hole::body).chain(comments.into_iter().map(Hole::comment)));
+    holes.sort_unstable_by_key(|hole| hole.range.start);
+    // The tree says which guesses were wrong. After an error it may say otherwise once it has those back.
     for keeps_guessing in [true, false, false] {
-        let tree = parse::without(rules.language, text, parsed, &bodies).ok()?;
-        match symbols::beside(&bodies, &tree, parsed, text, rules.symbols(), attributes) {
+        let bodies = holes.iter().filter(|hole| !hole.is_comment).map(|hole| hole.range.clone());
+        // A macro can turn a class into a function with no error to show for it.
+        let masked = masks::masked(rules, text, &Vec::from_iter(between(0..text.len(), bodies)), |_| true);
+        let ranges = Vec::from_iter(holes.iter().map(|hole| hole.range.clone()));
+        let tree = parse::without(rules.language, text, &masked.text, &ranges).ok()?;
+        match symbols::beside(holes, &tree, &masked.text, text, rules.symbols(), &masked.attributes) {
             Ok(symbols) => return Some(symbols),
-            Err(right) if keeps_guessing => bodies = right,
-            Err(_) => bodies.clear(),
+            Err(right) => holes = if keeps_guessing { right } else { Vec::new() },
         }
     }
     None
@@ -54,6 +59,29 @@ mod tests {
         ];
         for (path, text) in texts {
             assert!(is_as_in_the_whole_tree(&source(path, text)), "{text}");
+        }
+    }
+
+    #[test]
+    fn directives_in_a_body_change_no_symbol() {
+        for inside in ["#if A\n\tb();\n#else\n\tc();\n#endif\n", "#define B(c) c\n\td();\n", "#define B 1\n"] {
+            let text = format!("int a(void)\n{{\n\te();\n{inside}}}\n#if F\nint g(void)\n{{\n\th();\n}}\n#endif\n");
+            assert!(is_as_in_the_whole_tree(&source("a.c", &text)), "{text}");
+        }
+    }
+
+    #[test]
+    fn leaving_comments_out_changes_no_symbol() {
+        for (path, text) in [
+            ("a.go", "// Copyright _\n//\n\n// _\n//go:noinline\n// _\n//\nfunc a() {\n\tb()\n}\n"),
+            ("a.go", "type A struct {\n\tb int // _\n\t// _\n\t\t// _\n\tc int\n}\n"),
+            ("A.java", "class A {\n  /**\n   * _\n   */\n  void b() {}\n}\n"),
+            ("a.kt", "/* _ /* _ */\n_ */\nfun a() {}\n"),
+            ("a.cpp", "auto a = R\"(\n// _ )\"; int b; // _\nint c;\n"),
+            ("a.c", "// _ \\\n// _\nint a;\n"),
+        ] {
+            let text = text.replace('_', &"é and so on ".repeat(10));
+            assert!(is_as_in_the_whole_tree(&source(path, &text)), "{text}");
         }
     }
 }

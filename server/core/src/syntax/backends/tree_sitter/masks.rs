@@ -1,8 +1,9 @@
 //! Overwrites what a preprocessor or a template engine would take out of a text, leaving all else in its place.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use regex_automata::PatternID;
+use regex_automata::{Input, PatternID};
 use tree_sitter::Tree;
 
 use super::parse::{errors, is_clean, moved, parse};
@@ -30,34 +31,38 @@ pub fn mended(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)>
         .or_else(|| respelled(rules, text, |_| true).filter(|all| Some(all) != near.as_ref()).and_then(parsed))
 }
 
-/// `text` with the `wanted` matches of the language's `masks.txt` overwritten. `None` if there are none.
-pub fn respelled(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
-    with_attributes(rules, text, wanted, &mut Vec::new())
+/// `None` if nothing that is `wanted` is masked.
+fn respelled(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
+    let masked = masked(rules, text, std::slice::from_ref(&(0..text.len())), wanted).text;
+    (masked != text.as_str()).then(|| masked.into_owned())
 }
 
-/// The same. It adds to `attributes` the groups of that name.
-pub fn with_attributes(
+pub struct Masked<'a> {
+    pub text: Cow<'a, str>,
+    /// The groups of that name.
+    pub attributes: Vec<Range<usize>>,
+}
+
+/// `text` with the `wanted` matches of the language's `masks.txt` overwritten, in the `searched` stretches.
+pub fn masked<'a>(
     rules: &Rules,
-    text: &Text,
+    text: &'a Text,
+    searched: &[Range<usize>],
     wanted: impl Fn(&Range<usize>) -> bool,
-    attributes: &mut Vec<Range<usize>>,
-) -> Option<String> {
-    if text.len() > MAX_BYTES || rules.masks().is_empty() {
-        return None;
-    }
-    let mut bytes = text.as_str().as_bytes().to_vec();
-    for pattern in rules.masks() {
+) -> Masked<'a> {
+    let (mut bytes, mut attributes) = (Cow::Borrowed(text.as_str().as_bytes()), Vec::new());
+    for pattern in rules.masks().iter().filter(|_| text.len() <= MAX_BYTES) {
         let mut groups = Vec::new();
-        for found in
-            pattern.captures_iter(&bytes).filter(|found| found.get_match().is_some_and(|all| wanted(&all.range())))
-        {
+        let matches = searched.iter().flat_map(|range| pattern.captures_iter(Input::new(&*bytes).range(range.clone())));
+        for found in matches.filter(|found| found.get_match().is_some_and(|all| wanted(&all.range()))) {
             let named = pattern.group_info().pattern_names(PatternID::ZERO).zip(found.iter()).skip(1);
             groups.extend(named.filter_map(|(name, group)| Some((name, group?.range()))));
         }
         attributes.extend(groups.iter().filter(|group| group.0 == Some("attribute")).map(|group| group.1.clone()));
-        groups.into_iter().for_each(|(name, range)| overwrite(&mut bytes[range], name));
+        groups.into_iter().for_each(|(name, range)| overwrite(&mut bytes.to_mut()[range], name));
     }
-    String::from_utf8(bytes).ok().filter(|respelled| respelled != text.as_str())
+    let respelled = if let Cow::Owned(bytes) = bytes { String::from_utf8(bytes).ok() } else { None };
+    Masked { text: respelled.map_or(text.as_str().into(), Cow::Owned), attributes }
 }
 
 /// A group with no name, or `attribute`, becomes blanks; one named `quoted` a string; and any other a word.

@@ -58,10 +58,7 @@ impl Concrete {
 pub fn symbols_without_tree(language: &'static Language, text: &Text, is_parsed: bool) -> Option<Vec<Symbol>> {
     let rules = Rules::of(language);
     if language.local_symbols.is_some() {
-        // A macro can turn a class into a function with no error to show for it.
-        let mut attributes = Vec::new();
-        let respelled = masks::with_attributes(rules, text, |_| true, &mut attributes);
-        return bodies::symbols(rules, text, respelled.as_deref().unwrap_or(text.as_str()), &attributes);
+        return bodies::symbols(rules, text);
     }
     (language.divisible && !is_parsed).then(|| pieces::symbols(text, rules))?
 }
@@ -80,11 +77,10 @@ impl Parsed for Concrete {
 
     fn symbols(&self, text: &Text) -> Option<Vec<Symbol>> {
         let (parsed, tree) = self.sound(text).unwrap_or((text.as_str(), &self.tree));
-        let mut attributes = Vec::new();
-        if self.rules.language.preprocessed && text.as_str().contains("endif") {
-            masks::with_attributes(self.rules, text, |_| true, &mut attributes);
-        }
-        Some(symbols::symbols(tree, parsed, text, self.rules.symbols(), &attributes))
+        let has_conditions = self.rules.language.preprocessed && text.as_str().contains("endif");
+        let searched = has_conditions.then_some(0..text.len());
+        let attributes = searched.map(|all| masks::masked(self.rules, text, &[all], |_| true).attributes);
+        Some(symbols::symbols(tree, parsed, text, self.rules.symbols(), &attributes.unwrap_or_default()))
     }
 
     fn identifiers(&self, text: &Text, name: &str) -> Option<Vec<Range<usize>>> {

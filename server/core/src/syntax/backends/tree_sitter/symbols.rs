@@ -14,18 +14,37 @@ use crate::text::Text;
 
 /// `parsed` is `text`, with any parts that were overwritten for the parser, such as `attributes`.
 pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes: &[Range<usize>]) -> Vec<Symbol> {
-    beside(&[], tree, parsed, text, query, attributes).unwrap_or_default()
+    beside(Vec::new(), tree, parsed, text, query, attributes).unwrap_or_default()
 }
 
-/// The same for a tree that lacks `bodies`. If any of them is not in a function, it gives those that are.
+/// A stretch that a parse left out, taking it for the body of a function or the inside of a comment.
+pub struct Hole {
+    pub range: Range<usize>,
+    pub is_comment: bool,
+    /// Whether the tree agrees.
+    is_right: bool,
+}
+
+impl Hole {
+    pub fn body(range: Range<usize>) -> Self {
+        Self { range, is_comment: false, is_right: false }
+    }
+
+    pub fn comment(range: Range<usize>) -> Self {
+        Self { is_comment: true, ..Self::body(range) }
+    }
+}
+
+/// The same for a tree with sorted `holes`. If any of them is not what it was taken for, it gives those that are.
 pub fn beside(
-    bodies: &[Range<usize>],
+    mut holes: Vec<Hole>,
     tree: &Tree,
     parsed: &str,
     text: &Text,
     query: &Query,
     attributes: &[Range<usize>],
-) -> Result<Vec<Symbol>, Vec<Range<usize>>> {
+) -> Result<Vec<Symbol>, Vec<Hole>> {
+    holes.iter_mut().for_each(|hole| hole.is_right = false);
     let mut finder = Finder {
         text,
         query,
@@ -33,12 +52,12 @@ pub fn beside(
         scopes: Vec::new(),
         places: Vec::new(),
         fragment: None,
-        bodies: bodies.iter().map(|body| (body.clone(), false)).collect(),
+        holes,
     };
     attributes.iter().for_each(|attribute| finder.collector.add_trivia(Role::Attribute, attribute.clone()));
     walk(tree, |node, ancestors| finder.visit(node, ancestors));
-    if finder.bodies.iter().any(|(_, is_local)| !is_local) {
-        return Err(finder.bodies.into_iter().filter_map(|(body, is_local)| is_local.then_some(body)).collect());
+    if finder.holes.iter().any(|hole| !hole.is_right) {
+        return Err(finder.holes.into_iter().filter(|hole| hole.is_right).collect());
     }
     for found in &mut finder.collector.found {
         // What was blanked out just before a definition, such as a macro, is part of it.
@@ -72,8 +91,7 @@ struct Finder<'a> {
     places: Vec<Place>,
     /// The start of a definition that a macro made the grammar cut in two.
     fragment: Option<Range<usize>>,
-    /// What the tree lacks, and whether variables there are locals.
-    bodies: Vec<(Range<usize>, bool)>,
+    holes: Vec<Hole>,
 }
 
 /// A node among its siblings.
@@ -101,16 +119,13 @@ impl Finder<'_> {
         let role = found.as_ref().map_or("", Match::role);
         if let Some(role) = trivia_named(role) {
             self.collector.add_trivia(role, node.byte_range());
-            return false;
+            return self.pass_over(node);
         }
         let index = self.places.get(height).map_or(0, |previous| previous.index + 1);
         self.places.truncate(height);
         self.places.push(Place { role, index });
         match (role, found) {
-            ("skip", _) => {
-                self.enter(node, true);
-                return false;
-            }
+            ("skip", _) => return self.pass_over(node),
             ("wrapper", _) => return true,
             ("local", _) => {
                 self.enter(node, true);
@@ -127,10 +142,20 @@ impl Finder<'_> {
         !statement || is_multiline(node)
     }
 
+    fn holes_in(&mut self, node: Node) -> impl Iterator<Item = &mut Hole> {
+        let (start, end) = (node.start_byte(), node.end_byte());
+        let first = self.holes.partition_point(|hole| hole.range.start < start);
+        self.holes[first..].iter_mut().take_while(move |hole| hole.range.end < end)
+    }
+
     fn enter(&mut self, node: Node, is_local: bool) {
-        let first = self.bodies.partition_point(|(body, _)| body.start < node.start_byte());
-        let inside = self.bodies[first..].iter_mut().take_while(|(body, _)| body.end < node.end_byte());
-        inside.for_each(|body| body.1 = is_local);
+        self.holes_in(node).filter(|hole| !hole.is_comment).for_each(|body| body.is_right = is_local);
+    }
+
+    /// For a node in which nothing has a name. Gives `false`, so that the walk stays out.
+    fn pass_over(&mut self, node: Node) -> bool {
+        self.holes_in(node).for_each(|hole| hole.is_right = true);
+        false
     }
 
     fn define(&mut self, found: &Match, node: Node, ancestors: &[Node]) -> Option<()> {

@@ -9,7 +9,7 @@ mod pattern;
 use std::collections::HashMap;
 
 use stet_grammars::Language;
-use tree_sitter::Node;
+use tree_sitter::{Node, TreeCursor};
 
 use pattern::{Pattern, Rule, Shape};
 
@@ -75,14 +75,14 @@ impl<'tree> Match<'_, 'tree> {
         self.rule.settings.iter().find(|setting| setting.0 == key).map(|setting| setting.1)
     }
 
-    /// Adds captures only if it matches. Recursion is as deep as the pattern, whatever the tree.
-    fn matches(&mut self, pattern: &Pattern, node: Node<'tree>, field: Option<&str>, text: &str) -> bool {
+    /// Adds captures only if it matches. `at` is a cursor on `node`, for its field. Recursion is as deep as the pattern, whatever the tree.
+    fn matches(&mut self, pattern: &Pattern, node: Node<'tree>, at: Option<&TreeCursor>, text: &str) -> bool {
         let before = self.captures.len();
-        let fits = pattern.field.is_none_or(|wanted| field == Some(wanted))
+        let fits = pattern.field.is_none_or(|wanted| at.and_then(TreeCursor::field_name) == Some(wanted))
             && match &pattern.shape {
                 Shape::Any => true,
                 Shape::Token(kind) => !node.is_named() && node.kind() == *kind,
-                Shape::Either(choices) => choices.iter().any(|choice| self.matches(choice, node, field, text)),
+                Shape::Either(choices) => choices.iter().any(|choice| self.matches(choice, node, at, text)),
                 Shape::Node { kind, children, closed } => {
                     node.is_named()
                         && (node.kind() == *kind || (*kind == "_" && !node.is_extra()))
@@ -108,7 +108,7 @@ impl<'tree> Match<'_, 'tree> {
             let mut found = false;
             while more && (!found || pattern.repeated) {
                 let child = cursor.node();
-                found |= self.matches(pattern, child, cursor.field_name(), text);
+                found |= self.matches(pattern, child, Some(&cursor), text);
                 more = (found || !(pattern.anchored && counts(child))) && cursor.goto_next_sibling();
             }
             match resume {
