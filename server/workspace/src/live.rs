@@ -96,7 +96,7 @@ impl Workspace {
         Ok(View { document, ..view })
     }
 
-    /// For a server between calls: parses what was just read, so that its edit need not.
+    /// For a server between calls: parses what was just read while its edit is being written.
     pub fn prepare(&self) {
         let (latest, oldest) = {
             let mut recent = self.recent.lock();

@@ -1,13 +1,14 @@
 //! `workspace/executeCommand`: decodes a request, and adds what is LSP's own to its reply.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde_json::{Map, Value, json};
 use stet_core::{Edit, words};
 use stet_workspace::bridge::Editor;
 use stet_workspace::editors::BufferEdit;
 use stet_workspace::resolve::Resolved;
-use stet_workspace::{Call, Caller, Change, Control, Outcome, Output, Request, Response, View};
+use stet_workspace::{Call, Caller, Change, Control, Outcome, Output, Request, Response, View, Workspace};
 
 use super::client::Client;
 use super::plain::document_edit;
@@ -30,6 +31,12 @@ pub struct Command {
     /// The first path that it names.
     path: Option<PathBuf>,
     review: bool,
+}
+
+pub struct Done {
+    pub result: Value,
+    /// The workspace of a read, which an edit usually follows.
+    pub read_in: Option<Arc<Workspace>>,
 }
 
 enum Operation {
@@ -63,10 +70,10 @@ impl Command {
         Ok(Self { operation, root: root.transpose()?, path, review: review.transpose()?.unwrap_or(false) })
     }
 
-    pub fn run(self, client: &Client, roots: &Roots, output: Output, control: Control) -> Value {
+    pub fn run(self, client: &Client, roots: &Roots, output: Output, control: Control) -> Done {
         let workspace = match roots.workspace(roots.choose(self.root, self.path.as_deref()), self.review) {
             Ok(workspace) => workspace,
-            Err(error) => return result_of(render::error(&error, output)),
+            Err(error) => return Done { result: result_of(render::error(&error, output)), read_in: None },
         };
         let call = Call { caller: Caller::of_editor(client.session()), output, control };
         let Answer { reply, response } = match self.operation {
@@ -78,11 +85,11 @@ impl Command {
         };
         let mut result = result_of(reply);
         result["root"] = workspace.root().to_string_lossy().into();
+        let mut read_in = None;
         match response {
             Some(Response::Read(_) | Response::Outline(_)) => {
                 lift_only_file(&mut result);
-                // An edit usually follows, and the parsing that it needs can be done while its author writes it.
-                tokio::task::spawn_blocking(move || workspace.prepare());
+                read_in = Some(workspace);
             }
             Some(Response::Resolve(resolved)) => add_range(client, &resolved, &mut result),
             Some(Response::Change(Outcome::Preview(receipt))) => {
@@ -93,7 +100,7 @@ impl Command {
             }
             _ => {}
         }
-        result
+        Done { result, read_in }
     }
 }
 

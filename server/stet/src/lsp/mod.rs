@@ -36,6 +36,7 @@ use tower_lsp_server::LspService;
 use tower_lsp_server::jsonrpc::{Id, Request, Response};
 
 use self::client::Client;
+use self::commands::Done;
 use self::peer::{Incoming, Peer};
 use self::running::Running;
 use self::server::Server;
@@ -118,11 +119,14 @@ async fn serve(
                 let (params, server, client) =
                     (params.unwrap_or_default(), service.inner().clone(), Arc::clone(client));
                 let entry = commands.enter(id.clone(), &client, params["workDoneToken"].clone());
-                running.spawn(async move {
-                    let result = server.execute(params, entry.control.clone()).await;
+                running.spawn_blocking(move || {
+                    let outcome = server.execute(params, entry.control.clone());
                     drop(entry);
-                    match result {
-                        Ok(result) => client.peer.send_reply(id, result),
+                    match outcome {
+                        Ok(Done { result, read_in }) => {
+                            client.peer.write_reply(id, result);
+                            read_in.inspect(|workspace| workspace.prepare());
+                        }
                         Err(error) => client.peer.send(&Response::from_error(id, error)),
                     }
                 });

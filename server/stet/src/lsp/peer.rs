@@ -5,8 +5,8 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufRead};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use serde::Serialize;
@@ -29,11 +29,15 @@ pub enum Incoming {
 }
 
 pub struct Peer {
-    /// An editor that has stopped reading must not block the sender. An empty frame ends the output.
-    output: Sender<Vec<u8>>,
+    /// What is yet to be written. An editor that has stopped reading must not block the loop that reads it.
+    unwritten: Arc<Unwritten>,
+    /// Wakes the thread that writes. `false` ends it.
+    writer: Sender<bool>,
     /// `None` once the client has gone.
     waiting: Mutex<Option<Waiting>>,
 }
+
+type Unwritten = Mutex<Vec<Vec<u8>>>;
 
 #[derive(Default)]
 struct Waiting {
@@ -44,26 +48,27 @@ struct Waiting {
 impl Peer {
     /// The thread ends after [`Self::finish`], once all is written.
     pub fn on_stdout() -> (Self, JoinHandle<io::Result<()>>) {
-        let (output, frames) = mpsc::channel::<Vec<u8>>();
-        let writer = thread::spawn(move || {
-            let mut stdout = io::stdout().lock();
-            frames.iter().take_while(|body| !body.is_empty()).try_for_each(|body| lsp_wire::write(&mut stdout, &body))
-        });
-        (Self { output, waiting: Mutex::new(Some(Waiting::default())) }, writer)
+        let (writer, calls) = mpsc::channel();
+        let peer = Self { unwritten: Arc::default(), writer, waiting: Mutex::new(Some(Waiting::default())) };
+        let unwritten = Arc::clone(&peer.unwritten);
+        (peer, thread::spawn(move || calls.iter().take_while(|&goes_on| goes_on).try_for_each(|_| write(&unwritten))))
     }
 
     pub fn send(&self, message: &impl Serialize) {
         if let Ok(body) = serde_json::to_vec(message) {
+            lock(&self.unwritten).push(body);
             // With nobody left to read it, the end of input follows.
-            let _ = self.output.send(body);
+            let _ = self.writer.send(true);
         }
     }
 
-    /// Answers a command, whose result holds a reply's JSON.
-    pub fn send_reply(&self, id: Id, result: Value) {
+    /// Answers a command, whose result holds a reply's JSON. It blocks, since waking the writer takes longer than writing.
+    pub fn write_reply(&self, id: Id, result: Value) {
         let mut response = json!({ "jsonrpc": "2.0", "id": id });
         response["result"] = result;
-        let _ = self.output.send(render::json::to_bytes(&response));
+        let body = render::json::to_bytes(&response);
+        lock(&self.unwritten).push(body);
+        let _ = write(&self.unwritten);
     }
 
     pub fn notify(&self, method: &'static str, params: Value) {
@@ -98,8 +103,15 @@ impl Peer {
     }
 
     pub fn finish(&self) {
-        let _ = self.output.send(Vec::new());
+        let _ = self.writer.send(false);
     }
+}
+
+/// Holding standard output first keeps the messages in order, whichever thread writes them.
+fn write(unwritten: &Unwritten) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    let bodies = std::mem::take(&mut *lock(unwritten));
+    bodies.iter().try_for_each(|body| lsp_wire::write(&mut stdout, body))
 }
 
 /// The next message, or `None` at the end of input or where the framing is lost.

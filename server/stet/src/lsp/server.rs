@@ -1,5 +1,6 @@
 //! The requests that the server answers: the handshake, symbols and commands.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -16,7 +17,7 @@ use tower_lsp_server::ls_types::{
 
 use super::capabilities::Capabilities;
 use super::client::{Client, Identity};
-use super::commands::{self, Command};
+use super::commands::{self, Command, Done};
 use super::documents::canonical;
 use super::roots::Roots;
 use super::{lock, symbols, uri};
@@ -42,14 +43,14 @@ impl Server {
         Self { client: Arc::clone(client), roots, output: Output { budget, json: true } }
     }
 
-    /// `workspace/executeCommand`.
-    pub async fn execute(self, params: Value, control: Control) -> Result<Value> {
+    /// `workspace/executeCommand`. It blocks.
+    pub fn execute(&self, params: Value, control: Control) -> Result<Done> {
         let params: ExecuteCommandParams =
             serde_json::from_value(params).map_err(|why| Error::invalid_params(why.to_string()))?;
         let command = Command::parse(&params.command, params.arguments).map_err(Error::invalid_params)?;
-        let output = self.output;
-        let result = self.blocking(move |client, roots| command.run(client, roots, output, control)).await?;
-        if result["kind"] == json!(ErrorKind::Cancelled) { Err(Error::request_cancelled()) } else { Ok(result) }
+        let run = AssertUnwindSafe(|| command.run(&self.client, &self.roots, self.output, control));
+        let done = catch_unwind(run).map_err(|_| failed("the command panicked"))?;
+        if done.result["kind"] == json!(ErrorKind::Cancelled) { Err(Error::request_cancelled()) } else { Ok(done) }
     }
 
     /// Gives the folder in which other processes find this server.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use stet_workspace::{Call, Request, Result, Settings, Workspace};
 
-use crate::engine;
+use crate::engine::{self, Answer};
 use crate::render::{self, Reply};
 
 #[derive(Default)]
@@ -15,18 +15,24 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn run(&self, call: &Call, request: Request, settings: Settings, further_roots: Vec<PathBuf>) -> Reply {
+    pub fn run(
+        &self,
+        call: &Call,
+        request: Request,
+        settings: Settings,
+        further_roots: Vec<PathBuf>,
+        send: impl FnOnce(Reply),
+    ) {
         let workspace = match self.workspace(settings) {
             Ok(workspace) => workspace.with_further_roots(further_roots),
-            Err(error) => return render::error(&error, call.output),
+            Err(error) => return send(render::error(&error, call.output)),
         };
         let is_a_read = !request.is_a_change();
-        let reply = engine::answer(&workspace, call, request).reply;
+        let Answer { reply, response: _freed_after_the_reply } = engine::answer(&workspace, call, request);
+        send(reply);
         if is_a_read {
-            // An edit usually follows, and the parsing that it needs can be done while the agent writes it.
-            tokio::task::spawn_blocking(move || workspace.prepare());
+            workspace.prepare();
         }
-        reply
     }
 
     fn workspace(&self, settings: Settings) -> Result<Workspace> {

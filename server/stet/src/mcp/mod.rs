@@ -18,7 +18,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::Value;
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, oneshot};
 
 use engine::Engine;
 use hosts::Extras;
@@ -148,12 +148,12 @@ impl Server {
         }
         let budget = self.budget.or(caller.host().and_then(|host| host.reply_bytes)).unwrap_or(BUDGET);
         let call = Call { caller, output: Output { budget, json: false }, control };
-        let work = tokio::task::spawn_blocking(move || {
-            let _turn = turn;
-            engine.run(&call, decoded, settings, further_roots)
+        let (sender, reply) = oneshot::channel();
+        tokio::task::spawn_blocking(move || {
+            engine.run(&call, decoded, settings, further_roots, |reply| drop((turn, sender.send(reply))));
         });
-        let reply = work.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-        Ok(result(reply.status == Status::Done, reply.text().to_owned()))
+        let reply = reply.await.map_err(|_| ErrorData::internal_error("the call panicked", None))?;
+        Ok(result(reply.status == Status::Done, reply.into_parts().0))
     }
 }
 
