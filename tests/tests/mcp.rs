@@ -164,6 +164,34 @@ fn a_change_from_outside_between_calls_is_merged() {
 }
 
 #[test]
+#[cfg(unix)]
+fn the_streams_may_be_files_or_a_socket_which_blocks_again_afterwards() {
+    use std::fs::File;
+    use std::io::{Read, Write};
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+
+    let project = project();
+    let client = json!({"name": "stet-tests", "version": "0"});
+    let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
+    let hello = json!({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello});
+    let call = json!({"jsonrpc": "2.0", "id": 2, "method": "tools/call", "params": {"name": "ls"}});
+    project.write("in", format!("{hello}\n{call}\n"));
+    let (input, output) = (File::open(project.path("in")).unwrap(), File::create(project.path("out")).unwrap());
+    assert!(project.command(&["mcp"]).stdin(input).stdout(output).status().unwrap().success());
+    assert!(project.text("out").contains("app.py"));
+
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    ours.write_all(&project.bytes("in")).and_then(|()| ours.shutdown(std::net::Shutdown::Write)).unwrap();
+    let end = || OwnedFd::from(theirs.try_clone().unwrap());
+    assert!(project.command(&["mcp"]).stdin(end()).stdout(end()).status().unwrap().success());
+    assert!(!rustix::fs::fcntl_getfl(&theirs).unwrap().contains(rustix::fs::OFlags::NONBLOCK));
+    drop(theirs);
+    let mut replies = String::new();
+    ours.read_to_string(&mut replies).unwrap();
+    assert!(replies.contains("app.py"), "{replies}");
+}
+
+#[test]
 fn the_server_outlives_lines_that_are_not_messages() {
     let project = project();
     let client = json!({"name": "stet-tests", "version": "0"});

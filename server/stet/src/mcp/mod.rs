@@ -5,6 +5,7 @@ mod hosts;
 mod progress;
 mod queue;
 mod root;
+mod stdio;
 mod tools;
 
 use std::io;
@@ -57,9 +58,9 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
         roots: Mutex::default(),
         engine: Arc::default(),
     };
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().thread_stack_size(STACK).build()?;
-    let outcome = runtime.block_on(async {
-        let outcome = match server.serve(rmcp::transport::stdio()).await {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().thread_stack_size(STACK).build()?;
+    let outcome = runtime.block_on(stdio::with(async |streams| {
+        let outcome = match server.serve(streams).await {
             Ok(service) => service.waiting().await.map(drop).map_err(io::Error::other),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
             Err(error) => Err(io::Error::other(error)),
@@ -67,7 +68,7 @@ pub fn run(settings: Settings, budget: Option<usize>) -> io::Result<()> {
         // An edit that has begun finishes, even if the client has gone.
         drop(queue.enter(false).await);
         outcome
-    });
+    }));
     // The thread that reads stdin may never return.
     runtime.shutdown_background();
     outcome
