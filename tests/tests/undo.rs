@@ -81,6 +81,23 @@ fn as_agent(project: &Project, name: &str, arguments: &[&str], script: &str) -> 
 }
 
 #[test]
+fn an_edit_is_found_however_far_back_it_is_in_the_log() {
+    let project = Project::with(&[]);
+    for (name, path) in [("a", "first"), ("a", "second"), ("b", "third")] {
+        as_agent(&project, name, &["edit"], &format!("@@@ create {path}\ntext\n")).ok();
+    }
+    as_agent(&project, "a", &["undo"], "").ok();
+    let many: String = (0..200).map(|number| format!("@@@ create many/{number}\ntext\n")).collect();
+    as_agent(&project, "b", &["edit"], &many).ok();
+    as_agent(&project, "b", &["edit"], "@@@ create last\ntext\n").ok();
+    project.run(&["undo", "2"]).refused().says("undone already");
+    as_agent(&project, "a", &["undo"], "").ok();
+    project.run(&["undo"]).ok();
+    let exist = ["first", "second", "third", "many", "last"].map(|path| project.path(path).exists());
+    assert_eq!(exist, [false, false, true, true, false]);
+}
+
+#[test]
 fn since_takes_back_one_callers_edits_as_one_and_keeps_the_rest() {
     let project = Project::with(&[("a", "1\n2\n3\n4\n5\n"), ("b", "b\r\n"), ("c", "c\n")]);
     let scripts = [

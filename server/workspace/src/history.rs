@@ -20,6 +20,8 @@ use crate::store::{self, Store, Subfolder};
 const LOG_BYTES: u64 = 8 << 20;
 /// A merge looks this far back in the log, which is some hundreds of edits.
 const RECENT_BYTES: u64 = 128 << 10;
+/// The edit that `undo` wants is nearly always within this much of the log's end.
+const LATEST_BYTES: u64 = 8 << 10;
 
 /// What the logged edits since a snapshot have done to it.
 pub(crate) struct LaterEdits {
@@ -36,6 +38,19 @@ impl Workspace {
         let mut records: Vec<Record> = self.entries(&self.log_file());
         records.sort_by_key(|record| record.id);
         records
+    }
+
+    /// The last few of them. `None` if the log is in several parts, whose ends may leave a gap.
+    pub(crate) fn end_of_log(&self) -> Option<Vec<Record>> {
+        let log = self.log_file();
+        let [(bytes, _)] =
+            &Vec::from_iter(self.store.everywhere(&log).filter_map(|part| tail(&part, LATEST_BYTES)))[..]
+        else {
+            return None;
+        };
+        let mut records: Vec<Record> = parse_lines(bytes).collect();
+        records.sort_by_key(|record| record.id);
+        Some(records)
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {

@@ -31,7 +31,9 @@ pub struct UndoRequest {
 
 impl Workspace {
     pub(crate) fn undo(&self, request: &UndoRequest) -> Result<Outcome> {
-        let records = self.log();
+        // Only later edits say whether one still stands, so the end of a long log is enough if it has the edit.
+        let end = self.end_of_log().filter(|end| request.since.is_none() && self.choose(end, request).is_ok());
+        let records = end.unwrap_or_else(|| self.log());
         let chosen = self.choose(&records, request)?;
         let mut inverses =
             chosen.iter().rev().flat_map(|record| record.files.iter().map(|file| self.inverse(record.id, file)));
