@@ -16,6 +16,6 @@
 (field_declaration name: (_) @name) @field
 (const_spec name: (_) @name "="? @open) @constant
 (var_spec name: (_) @name "="? @open) @variable
-(func_literal) @local
+[(func_literal) (literal_value)] @local
 
 [(pointer_type (_) @inner) (generic_type type: (_) @inner)]

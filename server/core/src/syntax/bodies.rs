@@ -36,7 +36,7 @@ impl Layout<'_> {
             let line = text.line(number).trim();
             let head = if line == "{" && number > 1 { text.line(number - 1) } else { line };
             number += 1;
-            if !line.ends_with('{') || !(head.contains(')') || (looks_inside && head.ends_with("= {"))) {
+            if !line.ends_with('{') || !(head.contains(')') || (looks_inside && opens_value(head))) {
                 continue;
             }
             let end = end_of_block(text, number);
@@ -148,6 +148,13 @@ impl Layout<'_> {
         };
         (first..=self.text.line_count()).find(ends).unwrap_or(self.text.line_count() + 1)
     }
+}
+
+/// ```text
+/// int a[] = {      var a = []B{      }{      but not val a = object : B {
+/// ```
+fn opens_value(head: &str) -> bool {
+    head.ends_with("= {") || head == "}{" || (head.contains(" = ") && !head.ends_with(" {"))
 }
 
 /// The first line from `first` on that is indented less than the first, and is no label or directive.

@@ -352,6 +352,15 @@ impl Source {
         self.concrete_at_hand()?.sound_at_hand(&self.text)
     }
 
+    /// Its own symbols, where less than a parse of the whole text gives them.
+    fn symbols_from_less(&self, language: &'static Language) -> Option<Vec<Symbol>> {
+        match language.backend {
+            Backend::Rust if self.exact.get().is_some() && self.is_sound() => None,
+            Backend::Rust => backends::rust::bodies::symbols(&self.text),
+            _ => backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some()),
+        }
+    }
+
     fn found_symbols(&self) -> Option<&Result<Vec<Symbol>, Unparsed>> {
         if self.divide.is_some() {
             return Some(self.symbols.get_or_init(|| Ok(parts::symbols(self, Vec::new()))));
@@ -359,7 +368,8 @@ impl Source {
         let language = self.language?;
         Some(self.symbols.get_or_init(|| {
             backends::check_size(language, self.text.as_str())?;
-            let own = backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some())
+            let own = self
+                .symbols_from_less(language)
                 .map_or_else(|| self.ask(|parsed| parsed.symbols(&self.text)).unwrap_or(Ok(Vec::new())), Ok)?;
             Ok(parts::symbols(self, own))
         }))

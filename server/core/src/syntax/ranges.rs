@@ -34,4 +34,10 @@ impl Shifts {
     pub fn original(&self, offset: usize) -> usize {
         offset + self.0[..self.0.partition_point(|piece| piece.0 <= offset)].last().map_or(0, |piece| piece.1)
     }
+
+    /// It takes in what was left out inside it, but not at its ends.
+    pub fn original_range(&self, range: &Range<usize>) -> Range<usize> {
+        let start = self.original(range.start);
+        start..if range.is_empty() { start } else { self.original(range.end - 1) + 1 }
+    }
 }

@@ -68,7 +68,7 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
         let is_in_member = |offset| innermost(&short, offset).is_some_and(|symbol| !is_open(&symbol));
         touched.iter().all(|point| point.start < open.span.start || is_in_member(point.start)).then_some(())?;
     }
-    let whole = |range: &Range<usize>| shifts.original(range.start)..shifts.original(range.end - 1) + 1;
+    let whole = |range: &Range<usize>| shifts.original_range(range);
     // A cut that is no deeper than a head may have joined that head to the end of another symbol.
     let is_intact = |symbol: &Symbol| {
         let (span, margin) = (whole(&symbol.span), short.text().margin_at(symbol.head.start).len());

@@ -6,7 +6,7 @@ mod json;
 mod markdown;
 pub mod markup;
 mod python;
-mod rust;
+pub mod rust;
 pub mod sql;
 mod stylesheet;
 mod toml;

@@ -1,5 +1,6 @@
 //! Rust through rust-analyzer's parser, which knows new syntax before tree-sitter's grammar does, and is far quicker.
 
+pub mod bodies;
 mod format_strings;
 mod symbols;
 mod tree;

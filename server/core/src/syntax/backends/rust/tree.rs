@@ -5,6 +5,7 @@ use std::ops::Range;
 use ra_ap_parser::{StrStep, SyntaxKind};
 
 use super::{Steps, explained};
+use crate::syntax::ranges::Shifts;
 use crate::syntax::{SyntaxError, Unparsed};
 
 #[derive(Debug)]
@@ -64,6 +65,16 @@ impl Tree {
             StrStep::Error { msg, pos } => tree.errors.push(explained(text, msg, pos)),
         })?;
         Ok(tree)
+    }
+
+    /// The tree of a shortened text, with the offsets of the whole one.
+    pub fn shifted(mut self, shifts: &Shifts) -> Self {
+        for entry in &mut self.entries {
+            let range = shifts.original_range(&(entry.start as usize..entry.end as usize));
+            (entry.start, entry.end) = (range.start as u32, range.end as u32);
+        }
+        self.comments.iter_mut().for_each(|comment| *comment = shifts.original_range(comment));
+        self
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = Node<'_>> {

@@ -54,6 +54,10 @@ mod tests {
             ("A.java", "class A {\n  void b() {\n    c('{');\n  }\n  void d() {\n    e('}');\n  }\n}\n"),
             ("A.java", "class A {\n  void b() {\n    c(new D() {\n      void e() {}\n    });\n  }\n}\n"),
             ("A.java", "class A {\n  B b = new B() {\n    void c() {}\n  };\n}\n"),
+            (
+                "a.go",
+                "var a = []struct {\n\tb int\n}{\n\t{1},\n}\nvar c = D{\n\te: func() {\n\t\ttype f int\n\t},\n}\n",
+            ),
             ("a.go", "func a() {\n\tb := `\n}\nfunc c() {\n\t`\n}\n"),
             ("a.c", "int a(void)\n{\n\tb();\nout:\n\tstruct c { int d; };\n}\nint e(void)\n{\n\tf();\n}\n"),
         ];
