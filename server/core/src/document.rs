@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use sha1::{Digest, Sha1};
+use stet_grammars::Language;
 
 use crate::edit::Edit;
 use crate::encoding::{Encoding, EncodingError, Named};
@@ -147,6 +148,21 @@ impl Document {
         expected: Option<Source>,
     ) -> Result<Self, EncodingError> {
         let (saved, encoding) = Encoding::decode(&bytes, named)?;
+        let source_of = |text: Text, expected: Option<Source>| {
+            let language = language_of(path, text.as_str());
+            expected.filter(|source| is_source_of(source, path, text.as_str())).unwrap_or(Source::new(text, language))
+        };
+        // Most files are their own clean text, which then needs no copy.
+        if reading == Reading::Lines && encoding == Encoding::UTF8 && Endings::are_clean(&saved) {
+            let source = match expected.filter(|source| is_source_of(source, path, &saved)) {
+                Some(source) => source,
+                None => {
+                    source_of(Text::new(String::from_utf8(bytes).map_err(|_| EncodingError::Invalid("UTF-8"))?), None)
+                }
+            };
+            let (form, source) = (Form::Lines(Endings::default(), None), Arc::new(source));
+            return Ok(Self { bytes: None, blob: OnceLock::new(), named, encoding, form, source });
+        }
         let (form, source) =
             match (reading == Reading::Cells && !saved.is_empty()).then(|| Notebook::read(&saved)).transpose() {
                 Ok(Some((notebook, text))) => {
@@ -155,13 +171,7 @@ impl Document {
                 }
                 read => {
                     let (text, endings) = Endings::split(&saved);
-                    let path = if notebook::is_notebook(path) { Path::new("notebook.json") } else { path };
-                    let language = stet_grammars::detect(path, text.as_str().lines().next().unwrap_or(""));
-                    let expected = expected.filter(|source| {
-                        *source.text() == text
-                            && source.language().map(|each| each.name) == language.map(|each| each.name)
-                    });
-                    (Form::Lines(endings, read.err()), expected.unwrap_or_else(|| Source::new(text, language)))
+                    (Form::Lines(endings, read.err()), source_of(text, expected))
                 }
             };
         let bytes = (bytes != source.text().as_str().as_bytes()).then_some(bytes);
@@ -239,4 +249,14 @@ pub fn blob_id(bytes: &[u8]) -> String {
 /// Whether the first text of a file is a notebook's cells.
 fn is_cells(path: &Path, text: &str) -> bool {
     notebook::is_notebook(path) && !text.trim_start().starts_with('{')
+}
+
+/// For a file that is read as lines.
+fn language_of(path: &Path, text: &str) -> Option<&'static Language> {
+    let path = if notebook::is_notebook(path) { Path::new("notebook.json") } else { path };
+    stet_grammars::detect(path, text.lines().next().unwrap_or(""))
+}
+
+fn is_source_of(source: &Source, path: &Path, text: &str) -> bool {
+    source.text().as_str() == text && source.language().map(|it| it.name) == language_of(path, text).map(|it| it.name)
 }

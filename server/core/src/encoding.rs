@@ -66,7 +66,7 @@ impl Named {
 }
 
 impl Encoding {
-    const UTF8: Self = Self { bom: b"", scheme: Scheme::Utf8 };
+    pub(crate) const UTF8: Self = Self { bom: b"", scheme: Scheme::Utf8 };
 
     /// A BOM wins over `named`. The text comes without the BOM.
     pub fn decode(bytes: &[u8], named: Option<Named>) -> Result<(Cow<'_, str>, Self), EncodingError> {

@@ -3,7 +3,7 @@
 use crate::edit::{Edit, Replacement};
 use crate::text::Text;
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Endings {
     /// The numbers of the lines that end in CRLF, in order.
     crlf_lines: Vec<usize>,
@@ -19,6 +19,11 @@ impl Endings {
         let numbered = saved.split_inclusive('\n').zip(1..);
         let crlf_lines = numbered.filter(|(line, _)| line.ends_with("\r\n")).map(|(_, number)| number).collect();
         (Text::new(saved.replace("\r\n", "\n")), Self { crlf_lines, lacks_final_newline })
+    }
+
+    /// Whether [`Self::split`] would take nothing off.
+    pub(crate) fn are_clean(saved: &str) -> bool {
+        saved.ends_with('\n') && memchr::memchr(b'\r', saved.as_bytes()).is_none()
     }
 
     /// Where an offset of the clean `text` is in the saved text. A missing final newline counts as one byte.

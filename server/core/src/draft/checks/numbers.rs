@@ -118,16 +118,19 @@ pub fn fit(new: &str, old: &str) -> f64 {
     fn opened(text: &str) -> isize {
         text.bytes().map(|byte| isize::from(b"([{".contains(&byte)) - isize::from(b")]}".contains(&byte))).sum()
     }
-    let tests: [(f64, Test); 7] = [
-        (0.6, likeness),
-        (0.3, |new, old| likeness(first(new), first(old))),
-        (0.1, |new, old| likeness(last(new), last(old))),
+    let whole = likeness(new, old);
+    let is_one_line = |text: &str| text.lines().nth(1).is_none();
+    let of_line = |line: fn(&str) -> &str| {
+        if is_one_line(new) && is_one_line(old) { whole } else { likeness(line(new), line(old)) }
+    };
+    let by_letters = 0.6 * whole + 0.3 * of_line(first) + 0.1 * of_line(last);
+    let tests: [(f64, Test); 4] = [
         (0.3, |new, old| (opened(new) == opened(old)).into()),
         (0.2, |new, old| (margin(new) == margin(old)).into()),
         (0.1, |new, old| (first_word(new) == first_word(old)).into()),
         (0.1, |new, old| (last(new).trim_end().chars().next_back() == last(old).trim_end().chars().next_back()).into()),
     ];
-    tests.iter().map(|(weight, test)| weight * test(new, old)).sum()
+    tests.iter().fold(by_letters, |sum, (weight, test)| sum + weight * test(new, old))
 }
 
 /// The share of their runs of three bytes that two texts have in common, spacing aside.
