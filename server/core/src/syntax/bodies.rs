@@ -54,6 +54,11 @@ impl Layout<'_> {
     }
 
     /// The insides of long comments that have their lines to themselves. A run of `//` lines counts as one.
+    ///
+    /// ```text
+    /// // Reads the file,       only `// Reads` and the last two bytes are parsed
+    /// // line by line.
+    /// ```
     pub fn comments(&self) -> Vec<Range<usize>> {
         let text = self.text;
         let is_alone = |range: &Range<usize>| {
@@ -71,6 +76,7 @@ impl Layout<'_> {
         // A comment may hold another, and in C a backslash joins lines.
         let is_simple = |inside: &Range<usize>| !["/*", "\\\n"].iter().any(|mark| text[inside.clone()].contains(mark));
         let (long, content) = (runs.into_iter().filter(|run| run.len() >= LEAST_COMMENT_BYTES), text.as_str());
+        // Its start stays, since that says what kind it is, as `//go:` and `/**` do.
         let insides =
             long.map(|run| content.ceil_char_boundary(run.start + 8)..content.floor_char_boundary(run.end - 2));
         insides.filter(is_simple).collect()
@@ -150,6 +156,8 @@ impl Layout<'_> {
     }
 }
 
+/// Whether a line that ends in `{` opens a list or a table.
+///
 /// ```text
 /// int a[] = {      var a = []B{      }{      but not val a = object : B {
 /// ```
@@ -181,6 +189,10 @@ fn is_balanced(text: &Text, body: &Range<usize>, literals: &[Literal]) -> bool {
 }
 
 /// Whether it has all the branches of each `#if` that it has any of.
+///
+/// ```text
+/// #if A … #else … #endif      has them        #else … #endif      has not
+/// ```
 fn has_whole_conditions(text: &Text, body: &Range<usize>) -> bool {
     let marks = memchr::memchr_iter(b'#', text[body.clone()].as_bytes()).map(|at| body.start + at);
     let step = |depth: usize, at: usize| match text.as_str().as_bytes()[at + 1..].trim_ascii_start() {

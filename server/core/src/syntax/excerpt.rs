@@ -4,6 +4,15 @@
 //! indentation, in the same block, with as many brackets and `#if`s closed as opened. The statements that meet a range
 //! stay, and so do the blocks round it. A wrong guess leaves a text that does not parse, which only sends the caller to
 //! the whole.
+//!
+//! ```text
+//! void f() { … }
+//! void g() {              void g() {
+//!     a();
+//!     touched();     ->       touched();
+//!     b();
+//! }                       }
+//! ```
 
 use std::ops::Range;
 
@@ -210,16 +219,7 @@ fn cuts_at_ends<'a>(
         }
         cutter.close_blocks(margin, open);
         let next = || text.as_str()[range.end..].trim_ascii_start();
-        let bare_end = || {
-            let is_level =
-                text.as_str()[range.end..text.len() - next().len()].rsplit('\n').next().map(str::len) == Some(margin);
-            code.starts_with(char::is_alphabetic)
-                && code.ends_with(|last: char| last.is_alphanumeric() || ")]\"'".contains(last))
-                && is_level
-                && !starts_with_any(next(), BARE_CONTINUATIONS)
-                // Kotlin's may stand level with its `class`, after a modifier.
-                && !next().splitn(3, [' ', '\n']).take(2).any(|word| word.starts_with("constructor("))
-        };
+        let bare_end = || ends_with_its_line(code, margin, &text.as_str()[range.end..]);
         if keeps == Keeps::Least && code.ends_with('{') {
             let rest = &text.as_str()[range.end..];
             let inner = rest.len() - rest.trim_start_matches([' ', '\t']).len();
@@ -241,6 +241,23 @@ fn cuts_at_ends<'a>(
         }
     }
     cutter.cuts
+}
+
+/// Whether a line of `code` is a whole statement in a language with no `;`, going by it and the text `below`.
+///
+/// ```text
+/// a = f(b)      is one        a = b +      a = f(b)       a = f(b)      are not
+/// c()                           c            .c()         rescue
+/// ```
+fn ends_with_its_line(code: &str, margin: usize, below: &str) -> bool {
+    let next = below.trim_ascii_start();
+    let is_level = || below[..below.len() - next.len()].rsplit('\n').next().map(str::len) == Some(margin);
+    code.starts_with(char::is_alphabetic)
+        && code.ends_with(|last: char| last.is_alphanumeric() || ")]\"'".contains(last))
+        && is_level()
+        && !starts_with_any(next, BARE_CONTINUATIONS)
+        // Kotlin's may stand level with its `class`, after a modifier.
+        && !next.splitn(3, [' ', '\n']).take(2).any(|word| word.starts_with("constructor("))
 }
 
 /// For languages in which only the indentation of the next statement shows that one has ended.

@@ -178,7 +178,8 @@ fn regex_length(before: &str, rest: &[u8]) -> Option<usize> {
     may_start.then(|| quoted_length(&rest[..rest.len().min(LONGEST_REGEX)], b'/').ok())?
 }
 
-/// The length of the rest of a string or a regular expression of JavaScript. `Err` is that of a line that does not end it.
+/// The length of the rest of a string or a regular expression of JavaScript.
+/// `Err` is that of a line that does not end it.
 pub fn quoted_length(rest: &[u8], quote: u8) -> Result<usize, usize> {
     let (mut at, mut in_class) = (0, false);
     while let Some(&byte) = rest.get(at).filter(|&&byte| byte != b'\n') {

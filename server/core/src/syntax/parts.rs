@@ -174,7 +174,7 @@ pub(super) fn check(before: &Source, after: &Source) -> Verdict {
                 verdict => verdict,
             }
         };
-        let mildest = parents.map(against).min_by_key(Verdict::gravity);
+        let mildest = parents.map(against).min_by_key(Verdict::severity);
         let verdict = mildest.unwrap_or_else(|| against(&Source::new(Text::new(""), new.language())));
         verdict.map(|offset| part.start + offset.min(new.text().len().saturating_sub(1)))
     };

@@ -42,9 +42,9 @@ fn described(
 
 /// The innermost symbol that says more than the line itself does.
 fn innermost(source: &Source, offset: usize) -> Option<&Symbol> {
-    let is_telling =
+    let is_informative =
         |symbol: &&Symbol| symbol.kind != SymbolKind::Field && source.text().lines_of(&symbol.span).count() > 1;
-    lookup::enclosing(source, offset).rfind(is_telling)
+    lookup::enclosing(source, offset).rfind(is_informative)
 }
 
 /// `None` if an excerpt would save little, or if there is any doubt that the whole text would give the same.
@@ -90,6 +90,10 @@ pub(super) fn from_excerpt(source: &Source, offsets: &[usize]) -> Option<Vec<Opt
 
 /// Whether the name stands again where a definition could, so that its selector might need a number.
 /// To miss a namesake is safe: the bare name is then refused, with both selectors listed.
+///
+/// ```text
+/// fn load() {      a second `fn load` may be one, but not a deeper `let a = load();`
+/// ```
 fn may_have_namesake(text: &Text, name: Range<usize>) -> bool {
     let (margin, lead) = (text.margin_at(name.start).len(), text.before_on_line(name.start).trim_start());
     let is_rival = |other: &Range<usize>| {

@@ -44,8 +44,8 @@ pub fn all_match(text: &Text, rules: &Rules, branches: &[Branch]) -> bool {
 
 fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -> Option<SyntaxError> {
     let mut open: Vec<Range<usize>> = Vec::new();
-    // After a lost or doubled bracket the rest pair up wrongly. The first pair that is out of line shows where.
-    let mut askew: Option<SyntaxError> = None;
+    // After a lost or doubled bracket the rest pair up wrongly. The first pair that is indented differently shows where.
+    let mut misindented: Option<SyntaxError> = None;
     let brackets = match brackets(text.as_str(), code, rules, branch) {
         Ok(brackets) => brackets,
         Err(error) => return Some(error),
@@ -65,24 +65,24 @@ fn first_in(text: &Text, code: &[Range<usize>], rules: &Rules, branch: Branch) -
         };
         match open.pop() {
             Some(opener) if openers.contains(&&text[opener.clone()]) => {
-                askew = askew.or_else(|| out_of_line(text, opener, bracket));
+                misindented = misindented.or_else(|| misindented_pair(text, opener, bracket));
             }
             Some(opener)
                 if !matches!(closer, ")" | "]") || text.line_of(opener.start) == text.line_of(bracket.start) =>
             {
-                return Some(blame(text, opener, bracket, askew));
+                return Some(blame(text, opener, bracket, misindented));
             }
-            _ => return askew.or_else(|| Some(unopened(text, bracket))),
+            _ => return misindented.or_else(|| Some(unopened(text, bracket))),
         }
     }
     let opener = open.pop()?;
-    askew.or_else(|| Some(unclosed(text, opener)))
+    misindented.or_else(|| Some(unclosed(text, opener)))
 }
 
 /// For a closer that meets another kind of opener: one deeper than the opener's line is a stray.
-fn blame(text: &Text, opener: Range<usize>, closer: Range<usize>, askew: Option<SyntaxError>) -> SyntaxError {
-    let recent = askew.filter(|askew| askew.offset > opener.start);
-    recent.or_else(|| out_of_line(text, opener.clone(), closer)).unwrap_or_else(|| unclosed(text, opener))
+fn blame(text: &Text, opener: Range<usize>, closer: Range<usize>, misindented: Option<SyntaxError>) -> SyntaxError {
+    let recent = misindented.filter(|misindented| misindented.offset > opener.start);
+    recent.or_else(|| misindented_pair(text, opener.clone(), closer)).unwrap_or_else(|| unclosed(text, opener))
 }
 
 fn unclosed(text: &Text, opener: Range<usize>) -> SyntaxError {
@@ -94,7 +94,14 @@ fn unopened(text: &Text, closer: Range<usize>) -> SyntaxError {
 }
 
 /// Blames one of a pair round a block, if the closer starts a line that is not indented as the opener's is.
-fn out_of_line(text: &Text, opener: Range<usize>, closer: Range<usize>) -> Option<SyntaxError> {
+///
+/// ```text
+/// f() {
+///     if (a) {     is never closed, since the next `}` is further left
+///         b();
+/// }
+/// ```
+fn misindented_pair(text: &Text, opener: Range<usize>, closer: Range<usize>) -> Option<SyntaxError> {
     if matches!(&text[closer.clone()], ")" | "]")
         || !text[0..closer.start].trim_end_matches([' ', '\t']).ends_with('\n')
     {

@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
-use super::cure::{self, Damage};
-use super::{Check, Verdict, keys, nesting, newly, steers_template, terminator};
+use super::repair::{self, ErrorExtent};
+use super::{Check, Verdict, keys, nesting, newly, terminator};
 use crate::edit::Replacement;
 use crate::syntax::backends::tree_sitter::masks;
 use crate::syntax::backends::tree_sitter::parse::{errors, is_clean, is_multiline, moved, parse, walk};
-use crate::syntax::backends::{markup, sql};
 use crate::syntax::excerpt::Excerpt;
 use crate::syntax::ranges::first_meeting;
 use crate::syntax::{Source, SyntaxError, Unparsed};
@@ -17,10 +16,6 @@ use crate::text::Lines;
 
 /// How many lines are tried for a lost `;`, each at the cost of a small parse.
 const MAX_SUSPECTS: usize = 4;
-
-/// How templates start a branch or a loop.
-const TEMPLATE_MARKS: &[&str] =
-    &["{%", "<%", "<?php", "{{#", "{{/", "{{-", "{{if", "{{ if", "{{else", "{{ else", "{{end", "{{ end"];
 
 /// A source's tree and the text that it is of: without what the language masks, if that takes its errors away.
 fn best_tree(source: &Source) -> Result<(&str, &Tree), Unparsed> {
@@ -41,7 +36,7 @@ impl Check<'_> {
             Ok(trees) => trees,
             Err(why) => return Verdict::Unchecked(why).or(|| self.brackets().into()),
         };
-        let (was, is) = (Damage::of(old), Damage::of(tree));
+        let (was, is) = (ErrorExtent::of(old), ErrorExtent::of(tree));
         if is == was || is_clean(tree) {
             let count = |tree, text: &str| self.forbidden(tree, text, std::slice::from_ref(&(0..text.len()))).len();
             let first = |ranges: &[Range<usize>]| self.forbidden(tree, text, ranges).into_iter().next();
@@ -50,7 +45,7 @@ impl Check<'_> {
             return near.or_else(|| (!is_clean(tree)).then(|| self.brackets())?).into();
         }
         let sure = self.brackets().or_else(|| self.loose_bracket((old_text, old), (text, tree)));
-        let sure = sure.or_else(|| is.exceeds(was).then(|| self.curable(was))?);
+        let sure = sure.or_else(|| is.exceeds(was).then(|| self.repairable(was))?);
         match sure {
             Some(error) => self.unless_templated(error),
             None if is.count > was.count => Verdict::Doubtful(self.first_error(tree)),
@@ -76,38 +71,6 @@ impl Check<'_> {
         }
     }
 
-    pub(super) fn by_tags(&self) -> Verdict {
-        let language = self.rules.language;
-        let unmatched = language.markup.map(|_| markup::unmatched(self.after.text().as_str(), language));
-        let Some(unmatched) = unmatched.filter(|unmatched| !unmatched.is_empty()) else { return Verdict::Sound };
-        let known = markup::unmatched(self.before.text().as_str(), language);
-        let is_changed = |tag: &str| {
-            let (old, name) = (self.before.text(), tag.trim_matches(['<', '>', '{', '}', '#']));
-            let mut changes = self.edit.replacements().iter();
-            changes.any(|each| each.text.contains(name) || old[each.range.clone()].contains(name))
-        };
-        let worse =
-            unmatched.into_iter().filter(|(tag, excess)| known.get(tag).is_none_or(|was| was.abs() < excess.abs()));
-        let Some((tag, excess)) = worse.min_by_key(|(tag, _)| (known.contains_key(tag), !is_changed(tag))) else {
-            return Verdict::Sound;
-        };
-        let error = SyntaxError::new(self.first_change(), markup::message(&tag, excess));
-        // A file that already left this tag to another, as a page's header does to its footer, may leave one more.
-        if known.contains_key(&tag) { Verdict::Doubtful(error) } else { self.unless_templated(error) }
-    }
-
-    pub(super) fn by_sql_blocks(&self) -> Verdict {
-        let unmatched = |source: &Source| {
-            self.rules.in_every_dialect(source.text().as_str(), |code| sql::unmatched_block(source.text(), code))
-        };
-        newly(unmatched, self.before, self.after).map_or(Verdict::Sound, |error| self.unless_templated(error))
-    }
-
-    fn unless_templated(&self, error: SyntaxError) -> Verdict {
-        let steers = || steers_template(self.before.text(), self.edit, self.after.text(), TEMPLATE_MARKS);
-        if self.rules.language.templated && steers() { Verdict::Doubtful(error) } else { Verdict::Broken(error) }
-    }
-
     /// Counts with the trees, in a language that has no pattern for its comments and literals.
     fn loose_bracket(&self, before: (&str, &Tree), after: (&str, &Tree)) -> Option<SyntaxError> {
         if self.rules.language.inert.is_some() || nesting::unmatched_brackets(before.1, before.0).next().is_some() {
@@ -126,10 +89,10 @@ impl Check<'_> {
         Some(SyntaxError::new(self.first_change(), message))
     }
 
-    /// An error that one closer or terminator, more or fewer, takes away. New syntax is not cured so.
-    fn curable(&self, was: Damage) -> Option<SyntaxError> {
+    /// An error that one closer or terminator, more or fewer, takes away. New syntax is not repaired so.
+    fn repairable(&self, was: ErrorExtent) -> Option<SyntaxError> {
         let language = self.rules.language;
-        cure::by_closer(self.before, self.edit, self.after, was).or_else(|| {
+        repair::by_closer(self.before, self.edit, self.after, was).or_else(|| {
             let (excerpt, tree) =
                 self.excerpt(&self.touched).filter(|_| was.count == 0 && !language.terminators.is_empty())?;
             terminator::missing(language, &excerpt, &tree)
@@ -141,7 +104,7 @@ impl Check<'_> {
             if is_clean(&tree) {
                 self.forbidden(&tree, text.as_str(), &touched).is_empty()
             } else {
-                masks::mended(self.rules, &text, &tree).is_some()
+                masks::parse_masked(self.rules, &text, &tree).is_some()
             }
         })
     }
@@ -187,8 +150,8 @@ impl Check<'_> {
     fn lost_parenthesis(&self) -> Option<SyntaxError> {
         let excess = |source: &Source| nesting::excess_in(source.text().as_str(), ('(', ')'));
         (self.rules.language.brackets.is_some() && excess(self.before) != excess(self.after)).then_some(())?;
-        let (was, is) = (Damage::of(self.before.tree()?), Damage::of(self.after.tree()?));
-        is.exceeds(was).then(|| cure::by_closer(self.before, self.edit, self.after, was))?
+        let (was, is) = (ErrorExtent::of(self.before.tree()?), ErrorExtent::of(self.after.tree()?));
+        is.exceeds(was).then(|| repair::by_closer(self.before, self.edit, self.after, was))?
     }
 
     fn lost_terminator(&self) -> Option<SyntaxError> {

@@ -3,13 +3,14 @@
 //! Most edits are good, so the cheapest parse that can clear one comes first. Only a suspect edit pays for the whole
 //! text before it, and that parse serves every edit that is tried on the same text.
 
+mod blocks;
 mod brackets;
-mod cure;
 mod grammar;
 mod indented;
 mod keys;
 mod neighbours;
 mod nesting;
+mod repair;
 mod terminator;
 #[cfg(test)]
 mod tests;
@@ -69,7 +70,7 @@ impl Verdict {
         self
     }
 
-    pub(super) fn gravity(&self) -> u8 {
+    pub(super) fn severity(&self) -> u8 {
         match self {
             Self::Sound => 0,
             Self::Unchecked(_) | Self::StillBroken(_) => 1,
@@ -78,9 +79,9 @@ impl Verdict {
         }
     }
 
-    /// The graver of two verdicts. The second is asked for only if it could matter.
+    /// The more severe of two verdicts. The second is asked for only if it could matter.
     pub(super) fn or(self, other: impl FnOnce() -> Self) -> Self {
-        if matches!(self, Self::Broken(_)) { self } else { std::cmp::max_by_key(other(), self, Self::gravity) }
+        if matches!(self, Self::Broken(_)) { self } else { std::cmp::max_by_key(other(), self, Self::severity) }
     }
 }
 
@@ -137,6 +138,7 @@ pub fn steers_template(before: &Text, edit: &Edit, after: &Text, marks: &[&str])
     })
 }
 
+/// The `fault` of `after`, if `before` had none.
 fn newly(fault: impl Fn(&Source) -> Option<SyntaxError>, before: &Source, after: &Source) -> Option<SyntaxError> {
     fault(after).filter(|_| fault(before).is_none())
 }

@@ -26,8 +26,9 @@ pub fn missing(language: &Language, excerpt: &Excerpt, tree: &Tree) -> Option<Sy
         .filter_map(|number| Some(text.line_start(number) + unfinished(text.line(number))?.len()));
     let tries = ends.flat_map(|end| language.terminators.chars().map(move |mark| (end, mark)));
     let (at, mark) = tries.take(MAX_TRIES).find(|&(at, mark)| {
-        let mended = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
-        parse(language, &mended, None).is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())
+        let repaired = format!("{}{mark}{}", &text[0..at], &text[at..text.len()]);
+        parse(language, &repaired, None)
+            .is_ok_and(|tree| first_error_within(&tree, std::slice::from_ref(near)).is_none())
     })?;
     Some(SyntaxError::new(excerpt.shifts.original(at), format!("missing `{mark}`")))
 }
@@ -54,6 +55,11 @@ fn first_error_within<'a>(tree: &Tree, ranges: &'a [Range<usize>]) -> Option<(Ra
 }
 
 /// Whether a line is a statement that has no `;`, and no macro to excuse that.
+///
+/// ```text
+///     total = sum(a)      may be        DECLARE(a)      if (a)          are not
+///     return total;                     int b;              b();
+/// ```
 pub fn may_be_lacking(text: &Text, number: usize) -> bool {
     let Some(code) = unfinished(text.line(number)) else { return false };
     let next = (number + 1..=text.line_count()).find(|&next| !text.is_blank(next)).map_or("", |next| text.line(next));
@@ -74,6 +80,10 @@ pub fn may_be_lacking(text: &Text, number: usize) -> bool {
 }
 
 /// Whether a line is only a call, of something that other lines do not always call with a `;`. A macro may bring its own.
+///
+/// ```text
+/// trace(a)      may be a macro, unless all its other calls are like `trace(b);`
+/// ```
 pub fn may_call_macro(text: &Text, number: usize) -> bool {
     let code = text.line(number).trim();
     let Some(call) = code.find('(').filter(|&at| code[..at].chars().all(is_word)).map(|at| &code[..=at]) else {

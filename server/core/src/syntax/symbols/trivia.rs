@@ -92,6 +92,14 @@ impl Trivia {
     }
 
     /// The index of the first of the trivia before index `end` that belong to a definition at `start`.
+    ///
+    /// ```text
+    /// a(); // not this
+    /// // nor this
+    ///
+    /// // but this
+    /// fn f() {}
+    /// ```
     fn first_attached(&self, end: usize, start: usize, text: &Text) -> usize {
         let (mut first, mut next, mut apart) = (end, start, false);
         for (index, (role, range)) in self.0[..end].iter().enumerate().rev() {

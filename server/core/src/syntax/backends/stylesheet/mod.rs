@@ -40,7 +40,7 @@ impl Sheet {
     fn read_statements(&mut self, text: &Text) {
         // The statement whose block is open, and the brackets that are open in the statement being read.
         let (mut parent, mut brackets, mut head) = (None::<usize>, Vec::<Token>::new(), None::<Range<usize>>);
-        let (mut faults, mut askew) = (Vec::new(), None);
+        let (mut faults, mut misindented) = (Vec::new(), None);
         let unclosed =
             |opener: Range<usize>| SyntaxError::new(opener.start, format!("`{}` is never closed", &text[opener]));
         for (index, &token) in self.tokens.iter().enumerate().filter(|(_, token)| token.kind != TokenKind::Comment) {
@@ -65,10 +65,11 @@ impl Sheet {
                     }
                     match (mark, parent.map(|open| &mut self.statements[open])) {
                         ("}", Some(closed)) => {
-                            // After a lost brace the rest pair up wrongly. The first pair that is out of line shows where.
-                            if askew.is_none() && text.margin_at(start).len() < text.margin_at(closed.whole.start).len()
+                            // After a lost brace the rest pair up wrongly. The first pair that is indented differently shows where.
+                            if misindented.is_none()
+                                && text.margin_at(start).len() < text.margin_at(closed.whole.start).len()
                             {
-                                askew = closed.block.as_ref().map(|block| block.start);
+                                misindented = closed.block.as_ref().map(|block| block.start);
                             }
                             closed.block.iter_mut().for_each(|block| block.end = start);
                             (closed.whole.end, parent) = (end, closed.parent);
@@ -92,7 +93,7 @@ impl Sheet {
             }
             head = Some(head.map_or(index, |head| head.start)..index + 1);
         }
-        let open = parent.and_then(|open| askew.or(Some(self.statements[open].block.as_ref()?.start)));
+        let open = parent.and_then(|open| misindented.or(Some(self.statements[open].block.as_ref()?.start)));
         faults.extend(brackets.first().map(Token::range).or(open.map(|start| start - 1..start)).map(unclosed));
         self.errors.unparsable = self.errors.unparsable.take().or(faults.into_iter().next());
     }

@@ -22,7 +22,7 @@ pub fn symbols(rules: &Rules, text: &Text) -> Option<Vec<Symbol>> {
         let masked = masks::masked(rules, text, &Vec::from_iter(between(0..text.len(), bodies)), |_| true);
         let ranges = Vec::from_iter(holes.iter().map(|hole| hole.range.clone()));
         let tree = parse::without(rules.language, text, &masked.text, &ranges).ok()?;
-        match symbols::beside(holes, &tree, &masked.text, text, rules.symbols(), &masked.attributes) {
+        match symbols::with_holes(holes, &tree, &masked.text, text, rules.symbols(), &masked.attributes) {
             Ok(symbols) => return Some(symbols),
             Err(right) => holes = if keeps_guessing { right } else { Vec::new() },
         }

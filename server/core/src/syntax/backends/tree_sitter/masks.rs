@@ -14,25 +14,25 @@ use crate::syntax::ranges::first_meeting;
 use crate::text::{Lines, Text};
 
 /// If the errors in `tree` all come from such things: the text without them, and its tree.
-pub fn mended(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)> {
+pub fn parse_masked(rules: &Rules, text: &Text, tree: &Tree) -> Option<(String, Tree)> {
     if is_clean(tree) || rules.masks().is_empty() {
         return None;
     }
-    let parsed = |respelled: String| {
-        let old = moved(tree, text, &Edit::between(text.as_str(), &respelled));
-        let tree = parse(rules.language, &respelled, old.as_ref()).ok().filter(is_clean)?;
-        Some((respelled, tree))
+    let parsed = |overwritten: String| {
+        let old = moved(tree, text, &Edit::between(text.as_str(), &overwritten));
+        let tree = parse(rules.language, &overwritten, old.as_ref()).ok().filter(is_clean)?;
+        Some((overwritten, tree))
     };
     // The patterns know nothing of strings, so one may spoil a good line; but an error may also be far from its cause.
     let errors = error_lines(text, tree);
-    let near = respelled(rules, text, |range| first_meeting(&errors, range).is_some());
+    let near = overwritten(rules, text, |range| first_meeting(&errors, range).is_some());
     near.clone()
         .and_then(parsed)
-        .or_else(|| respelled(rules, text, |_| true).filter(|all| Some(all) != near.as_ref()).and_then(parsed))
+        .or_else(|| overwritten(rules, text, |_| true).filter(|all| Some(all) != near.as_ref()).and_then(parsed))
 }
 
 /// `None` if nothing that is `wanted` is masked.
-fn respelled(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
+fn overwritten(rules: &Rules, text: &Text, wanted: impl Fn(&Range<usize>) -> bool) -> Option<String> {
     let masked = masked(rules, text, std::slice::from_ref(&(0..text.len())), wanted).text;
     (masked != text.as_str()).then(|| masked.into_owned())
 }
@@ -61,8 +61,8 @@ pub fn masked<'a>(
         attributes.extend(groups.iter().filter(|group| group.0 == Some("attribute")).map(|group| group.1.clone()));
         groups.into_iter().for_each(|(name, range)| overwrite(&mut bytes.to_mut()[range], name));
     }
-    let respelled = if let Cow::Owned(bytes) = bytes { String::from_utf8(bytes).ok() } else { None };
-    Masked { text: respelled.map_or(text.as_str().into(), Cow::Owned), attributes }
+    let overwritten = if let Cow::Owned(bytes) = bytes { String::from_utf8(bytes).ok() } else { None };
+    Masked { text: overwritten.map_or(text.as_str().into(), Cow::Owned), attributes }
 }
 
 /// A group with no name, or `attribute`, becomes blanks; one named `quoted` a string; and any other a word.

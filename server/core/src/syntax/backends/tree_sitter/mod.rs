@@ -27,7 +27,7 @@ pub struct Concrete {
     rules: &'static Rules,
     pub tree: Tree,
     /// If its only errors come from what the language masks: the text without those, and its tree.
-    mended: OnceLock<Option<(String, Tree)>>,
+    masked: OnceLock<Option<(String, Tree)>>,
 }
 
 impl Concrete {
@@ -36,7 +36,7 @@ impl Concrete {
         // What the parser makes of an error depends on what it reused, and a text should have one reading.
         let reused = old.and_then(|old| parse::parse(language, text, Some(old)).ok()).filter(parse::is_clean);
         let tree = reused.map_or_else(|| parse::parse(language, text, None), Ok)?;
-        Ok(Self { rules: Rules::of(language), tree, mended: OnceLock::new() })
+        Ok(Self { rules: Rules::of(language), tree, masked: OnceLock::new() })
     }
 
     /// A tree with no error and the text that it is of, which is `text` but for what is masked.
@@ -44,13 +44,13 @@ impl Concrete {
         if parse::is_clean(&self.tree) {
             return Some((text.as_str(), &self.tree));
         }
-        let mended = self.mended.get_or_init(|| masks::mended(self.rules, text, &self.tree));
-        mended.as_ref().map(|(respelled, tree)| (respelled.as_str(), tree))
+        let masked = self.masked.get_or_init(|| masks::parse_masked(self.rules, text, &self.tree));
+        masked.as_ref().map(|(overwritten, tree)| (overwritten.as_str(), tree))
     }
 
     /// The same, if it needs no more parsing.
     pub fn sound_at_hand<'a>(&'a self, text: &'a Text) -> Option<(&'a str, &'a Tree)> {
-        (parse::is_clean(&self.tree) || self.mended.get().is_some()).then(|| self.sound(text))?
+        (parse::is_clean(&self.tree) || self.masked.get().is_some()).then(|| self.sound(text))?
     }
 }
 

@@ -32,19 +32,20 @@ pub fn parse(language: &Language, text: &str, old: Option<&Tree>) -> Result<Tree
 
 /// Parses all but `holes`, which are in order. `parsed` is `text`, or that with some parts overwritten.
 pub fn without(language: &Language, text: &Text, parsed: &str, holes: &[Range<usize>]) -> Result<Tree, Unparsed> {
-    let point = |offset: usize| match offset == text.len() {
-        true => Point::new(text.line_count(), 0),
-        false => Point::new(text.line_of(offset) - 1, text.before_on_line(offset).len()),
-    };
     let kept = between(0..text.len(), holes.iter().cloned()).filter(|range| !range.is_empty()).map(|range| {
         tree_sitter::Range {
             start_byte: range.start,
             end_byte: range.end,
-            start_point: point(range.start),
-            end_point: point(range.end),
+            start_point: point(text, range.start),
+            end_point: point(text, range.end),
         }
     });
     parse_ranges(language, parsed, None, &kept.collect::<Vec<_>>())
+}
+
+fn point(text: &Text, offset: usize) -> Point {
+    let line = text.line_of(offset);
+    Point::new(line - 1, offset - text.line_start(line))
 }
 
 /// No ranges mean the whole text.
@@ -73,7 +74,7 @@ fn parse_ranges(
 }
 
 /// Whether blocks start in more than `limit` columns, by indentation or after list and quote marks.
-/// Each level of nesting needs a column of its own.
+/// Each level of nesting needs a column of its own: `- > - a` has four.
 fn has_more_levels(text: &str, limit: usize) -> bool {
     let mut columns = HashSet::new();
     text.lines().any(|line| {
@@ -97,14 +98,10 @@ pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
     if edit.replacements().len() > MAX_REUSED_REPLACEMENTS {
         return None;
     }
-    let point = |offset| {
-        let line = text.line_of(offset);
-        Point::new(line - 1, offset - text.line_start(line))
-    };
     let mut tree = tree.clone();
     for whole in edit.replacements().iter().rev() {
         let each = whole.trimmed(text.as_str());
-        let start = point(each.range.start);
+        let start = point(text, each.range.start);
         let new_end = match each.text.rsplit_once('\n') {
             Some((lines, last)) => Point::new(start.row + 1 + lines.matches('\n').count(), last.len()),
             None => Point::new(start.row, start.column + each.text.len()),
@@ -114,7 +111,7 @@ pub fn moved(tree: &Tree, text: &Text, edit: &Edit) -> Option<Tree> {
             old_end_byte: each.range.end,
             new_end_byte: each.range.start + each.text.len(),
             start_position: start,
-            old_end_position: point(each.range.end),
+            old_end_position: point(text, each.range.end),
             new_end_position: new_end,
         });
     }

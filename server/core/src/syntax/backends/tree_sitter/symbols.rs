@@ -14,7 +14,7 @@ use crate::text::Text;
 
 /// `parsed` is `text`, with any parts that were overwritten for the parser, such as `attributes`.
 pub fn symbols(tree: &Tree, parsed: &str, text: &Text, query: &Query, attributes: &[Range<usize>]) -> Vec<Symbol> {
-    beside(Vec::new(), tree, parsed, text, query, attributes).unwrap_or_default()
+    with_holes(Vec::new(), tree, parsed, text, query, attributes).unwrap_or_default()
 }
 
 /// A stretch that a parse left out, taking it for the body of a function or the inside of a comment.
@@ -36,7 +36,7 @@ impl Hole {
 }
 
 /// The same for a tree with sorted `holes`. If any of them is not what it was taken for, it gives those that are.
-pub fn beside(
+pub fn with_holes(
     mut holes: Vec<Hole>,
     tree: &Tree,
     parsed: &str,
@@ -209,6 +209,11 @@ impl Finder<'_> {
     }
 
     /// What `node` covers, with any fragment just before it. `None` if it is itself a fragment: mere words, and no `;`.
+    ///
+    /// ```text
+    /// EXPORT int        the grammar ends a declaration here
+    /// CALL f(void) {    and the function takes it in
+    /// ```
     fn joined(&mut self, node: Node) -> Option<Range<usize>> {
         let mut item = node.byte_range();
         if let Some(fragment) = self.fragment.take().filter(|fragment| fragment.end <= item.start) {

@@ -75,7 +75,8 @@ impl<'tree> Match<'_, 'tree> {
         self.rule.settings.iter().find(|setting| setting.0 == key).map(|setting| setting.1)
     }
 
-    /// Adds captures only if it matches. `at` is a cursor on `node`, for its field. Recursion is as deep as the pattern, whatever the tree.
+    /// Adds captures only if it matches. `at` is a cursor on `node`, for its field.
+    /// Recursion is as deep as the pattern, whatever the tree.
     fn matches(&mut self, pattern: &Pattern, node: Node<'tree>, at: Option<&TreeCursor>, text: &str) -> bool {
         let before = self.captures.len();
         let fits = pattern.field.is_none_or(|wanted| at.and_then(TreeCursor::field_name) == Some(wanted))

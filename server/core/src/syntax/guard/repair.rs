@@ -14,12 +14,12 @@ const MAX_TRIED_BYTES: usize = 2 << 20;
 
 /// How much of a text its grammar could not read.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Damage {
+pub struct ErrorExtent {
     pub count: usize,
     bytes: usize,
 }
 
-impl Damage {
+impl ErrorExtent {
     pub fn of(tree: &Tree) -> Self {
         let errors = errors(tree);
         let bytes = errors.iter().filter(|error| error.is_error()).map(|error| error.byte_range().len()).sum();
@@ -31,20 +31,25 @@ impl Damage {
     }
 }
 
-/// The closing line whose loss or gain accounts for all the damage that `after` has beyond `was`.
-pub fn by_closer(before: &Source, edit: &Edit, after: &Source, was: Damage) -> Option<SyntaxError> {
+/// The closing line whose loss or gain accounts for all the errors that `after` has beyond `was`.
+///
+/// ```text
+/// if a then      parses with one more `end`, so that is missing
+///   b()
+/// ```
+pub fn by_closer(before: &Source, edit: &Edit, after: &Source, was: ErrorExtent) -> Option<SyntaxError> {
     let (language, text) = (after.language()?, after.text());
     let hunks = edit.hunks(before.text(), text);
     let tries = hunks.iter().flat_map(|hunk| tries(language.closers, before.text(), hunk, text));
-    let cures = |(change, _): &(Replacement, String)| {
-        let cure = Edit::new(vec![change.clone()]).ok()?;
+    let repairs = |(change, _): &(Replacement, String)| {
+        let repair = Edit::new(vec![change.clone()]).ok()?;
         // Errors that were there before are only read alike by a fresh parse.
-        let old = after.tree().filter(|_| was.count == 0).and_then(|tree| moved(tree, text, &cure));
-        let tree = parse(language, &cure.apply(text.as_str()), old.as_ref()).ok()?;
-        Some(is_clean(&tree) || Damage::of(&tree) == was)
+        let old = after.tree().filter(|_| was.count == 0).and_then(|tree| moved(tree, text, &repair));
+        let tree = parse(language, &repair.apply(text.as_str()), old.as_ref()).ok()?;
+        Some(is_clean(&tree) || ErrorExtent::of(&tree) == was)
     };
     let (change, message) =
-        tries.take(MAX_TRIES.min(2 + MAX_TRIED_BYTES / (1 + text.len()))).find(|each| cures(each) == Some(true))?;
+        tries.take(MAX_TRIES.min(2 + MAX_TRIED_BYTES / (1 + text.len()))).find(|each| repairs(each) == Some(true))?;
     Some(SyntaxError::new(change.range.start, message))
 }
 
