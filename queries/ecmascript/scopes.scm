@@ -1,6 +1,6 @@
 ; What JavaScript and TypeScript share.
 ((program) @file
-  (#set! imports ecmascript)
+  (#set! language ecmascript)
   (#set! constructor constructor)
   (#set! is builtins-construct)
   (#set! hooks "toString toJSON valueOf then")

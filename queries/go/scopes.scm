@@ -1,11 +1,12 @@
 ((source_file) @file
-  (#set! imports go)
+  (#set! language go)
   (#set! is namespaces)
-  (#set! hooks "String GoString Error Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalBinary UnmarshalBinary")
+  (#set! hooks "String GoString Error Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalBinary UnmarshalBinary MarshalYAML UnmarshalYAML MarshalTOML UnmarshalTOML MarshalXMLAttr UnmarshalXMLAttr GobEncode GobDecode LogValue Is As")
   (#set! reachable "field method type")
   (#set! builtins "string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune bool float32 float64 error")
   (#set! opaque "any append cap clear close copy delete len make max min new panic print println recover"))
 
+((identifier) @nothing (#any-of? @nothing "_"))
 [(identifier) (field_identifier) (package_identifier)] @name
 ((type_identifier) @name (#set! means "type generic"))
 (label_name) @skip
@@ -32,11 +33,11 @@
 ([(function_declaration name: (_) @define result: [(parameter_list . (parameter_declaration type: (_) @returns)) (_) @returns]? body: (_)? @body)
   (method_elem name: (_) @define result: [(parameter_list . (parameter_declaration type: (_) @returns)) (_) @returns]?)] @function
   (#set! kind function))
-[(func_literal body: (_) @body) (function_type)] @function
+[(func_literal result: [(parameter_list . (parameter_declaration type: (_) @returns)) (_) @returns]? body: (_) @body) (function_type)] @function
 ((parameter_declaration type: (_) @type) @pattern (#set! kind parameter) (#set! define name))
 ((variadic_parameter_declaration name: (_) @define) @pattern (#set! kind parameter))
 ((type_parameter_declaration) @pattern (#set! kind generic) (#set! define name))
-([(var_spec type: (_) @type) (const_spec type: (_) @type)] @pattern (#set! define name))
+([(var_spec type: (_) @type value: (expression_list (_)* @like)?) (const_spec type: (_) @type)] @pattern (#set! define name))
 (var_spec . name: (_) @define . value: (expression_list . (_) @value)) @pattern
 ([(var_spec) (const_spec)] @pattern (#set! define name))
 ((short_var_declaration left: (expression_list . (identifier) @define) @part right: (expression_list . (_) @value)) @pattern (#set! is ordered))
@@ -50,7 +51,10 @@
 (selector_expression operand: (_) @receiver field: (_) @key) @member
 ((qualified_type package: (_) @receiver name: (_) @key) @member (#set! expects import))
 ((call_expression function: (identifier) @function_name arguments: (argument_list . (_) @type)) @subject (#any-of? @function_name "new" "make"))
-(call_expression function: (_) @callee) @call
+((call_expression function: (identifier) @function_name arguments: (argument_list . (_) @value (_)* @inside)) @subject
+  (#any-of? @function_name "append"))
+(call_expression function: (_) @callee arguments: (argument_list (_)* @argument)) @call
+[(assignment_statement left: (expression_list . (_) @value) right: (expression_list . (_) @like)) (return_statement (expression_list . (_) @returned))] @pattern
 (composite_literal type: (_) @type body: (_) @like) @subject
 (literal_value [(keyed_element) @like (literal_element) @field]*) @pattern
 (literal_element (_) @like) @pattern

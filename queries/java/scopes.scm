@@ -1,5 +1,5 @@
 ((program) @file
-  (#set! imports java)
+  (#set! language java)
   (#set! members everywhere)
   (#set! is namespaces)
   (#set! hooks "toString equals hashCode readObject writeObject readResolve writeReplace")
@@ -27,6 +27,8 @@
 ((enum_constant name: (_) @define) @pattern (#set! kind field))
 ((method_declaration (modifiers (marker_annotation name: (_) @mark)) type: (_) @returns name: (_) @define body: (_)? @body) @function
   (#any-of? @mark "Override") (#set! kind function) (#set! is override))
+((method_declaration (modifiers ["private" "static"]) type: (_) @returns name: (_) @define body: (_)? @body) @function
+  (#set! kind function) (#set! is private))
 ([(method_declaration type: (_) @returns name: (_) @define body: (_)? @body) (annotation_type_element_declaration name: (_) @define)] @function
   (#set! kind function))
 ([(constructor_declaration name: (_) @callee body: (_) @body) (compact_constructor_declaration name: (_) @callee)] @function (#set! expects type))

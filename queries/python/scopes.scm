@@ -1,5 +1,5 @@
 ((module) @file
-  (#set! imports python)
+  (#set! language python)
   (#set! members body)
   (#set! constructor __init__)
   (#set! is "keywords builtins-construct")
@@ -89,9 +89,10 @@
 ; These pass their keywords on to something else.
 ((call function: [(identifier) @function_name (attribute attribute: (_) @function_name)]) @pattern
   (#any-of? @function_name "partial" "partialmethod" "replace" "_replace" "evolve"))
-(call function: (_) @callee arguments: (argument_list (keyword_argument)* @argument)?) @call
+(call function: (_) @callee arguments: (argument_list (_)* @argument)?) @call
 ((keyword_argument name: (_) @key value: (_) @typed) @entry (#any-of? @key "bound") (#set! is keyword))
-((keyword_argument name: (_) @key) @entry (#set! is keyword))
+((keyword_argument name: (_) @key value: (_) @keyed) @entry (#set! is keyword))
+(return_statement (_) @returned) @pattern
 (subscript value: (_) @of subscript: (slice)) @same
 ((subscript value: [(identifier) @generic (attribute attribute: (_) @generic)] subscript: (_)* @text) @builtin (#any-of? @generic "Literal"))
 ((subscript value: [(identifier) @generic (attribute attribute: (_) @generic)] @of subscript: (_)* @argument @typed) @index
@@ -101,7 +102,7 @@
 [(boolean_operator left: (_) @of right: (_) @of) (binary_operator left: (_) @of "|" right: (_) @of)] @same
 (none) @nothing
 (string (string_start) . (string_content) @quoted . (string_end)) @builtin
-[(list (_)* @part) (tuple (_)* @part) (string) (concatenated_string) (integer) (float) (true) (false) (dictionary) (set)] @builtin
+[(list (_)* @inside) (tuple (_)* @part) (string) (concatenated_string) (integer) (float) (true) (false) (dictionary) (set)] @builtin
 
 ; Types
 [(type (_) @of) (union_type (_)* @of)] @same

@@ -1,5 +1,5 @@
 ((source_file) @file
-  (#set! imports rust)
+  (#set! language rust)
   (#set! constructor "new default with_capacity from")
   (#set! is "namespaces capital-constants shadowing")
   (#set! builtins "String HashMap BTreeMap Default Clone Drop From TryFrom Iterator IntoIterator FromIterator Extend ExactSizeIterator DoubleEndedIterator PartialEq Eq PartialOrd Ord AsRef AsMut ToOwned ToString")

@@ -21,11 +21,15 @@
 ((method_definition "set" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is setter))
 ((method_definition (override_modifier) name: (_) @define return_type: (_)? @returns body: (_) @body) @function
   (#set! kind function) (#set! is override))
+((method_definition (accessibility_modifier "private") name: (_) @define return_type: (_)? @returns body: (_) @body) @function
+  (#set! kind function) (#set! is private))
 ((method_signature name: (_) @define "?" return_type: (_)? @returns) @function (#set! kind function) (#set! is optional))
 ([(method_definition name: (_) @define return_type: (_)? @returns body: (_) @body)
   (method_signature name: (_) @define return_type: (_)? @returns)
   (abstract_method_signature name: (_) @define return_type: (_)? @returns)] @function
   (#set! kind function))
+((public_field_definition (accessibility_modifier "private") name: (_) @define type: (_)? @type value: (_)? @value) @pattern
+  (#set! kind field) (#set! is private))
 ((public_field_definition name: (_) @define type: (_)? @type value: (_)? @value) @pattern (#set! kind field))
 ((property_signature name: (_) @define "?" type: (_)? @type) @pattern (#set! kind field) (#set! is optional))
 ((property_signature name: (_) @define type: (_)? @type) @pattern (#set! kind field))
@@ -40,6 +44,8 @@
  (function_type return_type: (_) @returns) (constructor_type) (call_signature) (construct_signature)] @function
 
 (required_parameter pattern: (this)) @pattern
+((required_parameter (accessibility_modifier "private") pattern: (_) @define type: (_)? @type) @pattern
+  (#set! kind parameter) (#set! is "instance property private"))
 ([(required_parameter [(accessibility_modifier) "readonly"] pattern: (_) @define type: (_)? @type)
   (optional_parameter [(accessibility_modifier) "readonly"] pattern: (_) @define type: (_)? @type)] @pattern
   (#set! kind parameter) (#set! is "instance property"))

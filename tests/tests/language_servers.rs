@@ -82,11 +82,16 @@ fn a_server_tells_an_override_of_a_foreign_base_from_a_new_method() {
         ("ty", "a.py", python, "feed"),
         ("pyright-langserver", "a.py", python, "feed"),
         ("tsc", "a.ts", typescript, "clear"),
+        ("tsc", "a.js", typescript, "clear"),
+        ("tsc", "a.ts", &typescript.replace("extends Map", "implements Map<string, Set<A>>"), "clear"),
+        ("typescript-language-server", "a.ts", &typescript.replace("Map", "Map<string, Set<A>>"), "clear"),
     ] {
         let project = Project::with(&[(path, code)]);
         edit(&project, server, &format!("@@@ rename A.{name} other\n")).refused().says("outside the project");
         edit(&project, server, "@@@ rename A.own mine\n").ok();
         assert_eq!(project.text(path), code.replace("own", "mine"));
+        project.write(path, code.replace("html.parser", "missing").replace("Map", "Missing"));
+        edit(&project, server, "@@@ rename A.own mine\n").refused().says("through the base");
     }
 }
 

@@ -103,7 +103,7 @@ fn a_name_that_is_taken_or_imposed_is_refused() {
     let hook = "from html.parser import HTMLParser\nclass A(HTMLParser):\n    def handle_data(self, data): pass\n";
     refuse("a.py", hook, "@@ rename A.handle_data on_data\n", "may override");
     let called = format!("{hook}A().handle_data(1)\n");
-    check("a.py", &called, "@@ rename A.handle_data on_data\n", &called.replace("handle_data", "on_data"));
+    check("a.py", &called, "@@ rename A.handle_data on_data only\n", &called.replace("handle_data", "on_data"));
     let display = "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }\n";
     refuse("a.rs", display, "@@ rename A.fmt show\n", "outside the project");
     let traps = "const traps: ProxyHandler<A> = { get() {} };\n";
@@ -163,7 +163,7 @@ fn a_key_of_a_literal_with_a_computed_type_is_not_renamed_alone() {
 }
 
 #[test]
-fn a_base_from_outside_the_project_is_told_of_and_an_override_of_it_is_refused() {
+fn a_base_from_outside_the_project_is_a_doubt_and_an_override_of_it_is_refused() {
     let file = |bases: &str, mark: &str, body: &str| {
         let head = "from abc import ABC\nfrom html.parser import HTMLParser\nclass Own(HTMLParser): pass\n";
         format!("{head}class A({bases}):\n{mark}    def feed(self):\n        {body}\nA().feed()\n")
@@ -174,7 +174,9 @@ fn a_base_from_outside_the_project_is_told_of_and_an_override_of_it_is_refused()
             refuse("a.py", &file(base, mark, body), script, "outside the project");
         }
         let project = Project::with(&[("a.py", &file(base, "", "super().close()"))]);
-        project.edit(script).ok().says("outside the project (HTMLParser)");
+        project.run(&["refs", "A.feed"]).ok().says("through the base HTMLParser");
+        let run = project.edit("@@@ rename A.feed eat\n").refused().says("doubtful").says("the base HTMLParser");
+        project.edit(&format!("{}\n{script}", run.stdout.lines().last().unwrap())).ok().says("the base HTMLParser");
     }
     let script_class = "class A extends HTMLElement { feed() { super.feed(); } }\nnew A().feed();\n";
     refuse("a.js", script_class, script, "outside the project");
@@ -184,9 +186,116 @@ fn a_base_from_outside_the_project_is_told_of_and_an_override_of_it_is_refused()
     }
     let mixed = "from a import A, HTMLParser\nclass B(A, HTMLParser): pass\n";
     let project = Project::with(&[("a.py", &file("", "", "pass")), ("b.py", mixed)]);
-    project.edit(script).ok().says("(HTMLParser)");
+    project.edit(script).ok().says("HTMLParser (b.py:2)");
     let inner = file("HTMLParser", "", "pass") + "class B(A):\n    def feed(self): super().feed()\n";
     check("a.py", &inner, script, &inner.replace("feed", "eat"));
+}
+
+/// Renames `old` in the only file, which should be refused for that reason, or land if there is none.
+fn rename_unless(refusal: Option<&str>, path: &str, code: &str, symbol: &str) {
+    let (script, old) = (format!("@@@ rename {symbol} Other\n"), symbol.rsplit('.').next().unwrap());
+    match refusal {
+        Some(reason) => refuse(path, code, &script, reason),
+        None => check(path, code, &script, &code.replace(old, "Other")),
+    };
+}
+
+#[test]
+fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
+    let python = |base: &str, name: &str| {
+        let head = "import ast, enum\nfrom unittest import TestCase\nfrom lib import Enum\n";
+        format!("{head}class A({base}):\n    def {name}(self): self.{name}()\n")
+    };
+    for (base, name, refusal) in [
+        ("ValueError", "explain", None),
+        ("enum.Enum", "explain", None),
+        ("TestCase", "make_cart", None),
+        ("ast.NodeVisitor", "test_cart", None),
+        ("Enum", "explain", Some("the base Enum")),
+        ("TestCase", "setUp", Some("implements something")),
+        ("dict[str, int]", "get", Some("implements something")),
+        ("ast.NodeVisitor", "visit_Name", Some("looks for a method")),
+    ] {
+        rename_unless(refusal, "a.py", &python(base, name), &format!("A.{name}"));
+    }
+    for (mark, refusal) in [("private", None), ("public", Some("the base Base"))] {
+        let script =
+            format!("import {{ Base }} from 'lib';\nclass A extends Base {{ {mark} work() {{ this.work(); }} }}\n");
+        rename_unless(refusal, "a.ts", &script, "A.work");
+        let java = format!("import lib.Base;\nclass A extends Base {{ {mark} void work() {{ work(); }} }}\n");
+        rename_unless(refusal, "A.java", &java, "A.work");
+    }
+    let job = "class A implements Runnable { public void run() { work(); } void work() {} }\n";
+    rename_unless(None, "A.java", job, "A.work");
+    rename_unless(Some("implements something"), "A.java", job, "A.run");
+}
+
+#[test]
+fn a_go_method_is_a_doubt_if_its_value_reaches_foreign_code_that_may_call_it() {
+    let file = |code: &str| {
+        let head = "package a\n\nimport (\n\t\"fmt\"\n\t\"io\"\n\t\"net/http\"\n\t\"example.org/lib\"\n)\n\n";
+        let methods = "type T struct{}\n\nfunc (t *T) Read() { t.Read(); t.Total(); t.Len() }\nfunc (t *T) Total() {}\nfunc (t *T) Len() {}\n";
+        format!("{head}{methods}\n{code}\n")
+    };
+    let standard = [
+        "func f(t *T) {\n\tio.ReadAll(t)\n}",
+        "var _ io.Reader = (*T)(nil)",
+        "func f() (io.Reader, error) { return &T{}, nil }",
+        "func f() { _ = http.Request{Body: new(T)} }",
+        "func f(r *http.Request) { t := T{}; r.Body = &t }",
+        "type U struct{ in io.Reader }\nfunc f() { _ = U{in: &T{}} }",
+        "type U struct{ T }\nfunc (u U) g(a, b int, r io.Reader) { u.g(1, 2, &u) }",
+        "func f(all []io.Reader) { all = append(all, &T{}) }",
+        "func g(x interface{}) { g(&T{}) }",
+        "func g(x any) { g(&T{}) }",
+    ];
+    for code in standard.map(file) {
+        rename_unless(Some("the value"), "a.go", &code, "T.Read");
+        rename_unless(None, "a.go", &code, "T.Total");
+        rename_unless(None, "a.go", &code, "T.Len");
+    }
+    for code in
+        ["func f() { lib.Add(&T{}) }", "func f() { r := lib.New(); r.Group().Add(T{}) }", "var x lib.Hook = &T{}"]
+    {
+        rename_unless(Some("example.org/lib gets (a.go:16)"), "a.go", &file(code), "T.Total");
+    }
+    for code in [
+        "func g(w io.Writer, t *T) { g(w, t); fmt.Println(len(t)); _ = t }",
+        "func f() []*T { return []*T{{}, new(T)} }",
+    ] {
+        rename_unless(None, "a.go", &file(code), "T.Read");
+    }
+
+    let rows = "package rows\n\ntype byName []int\n\nfunc New() byName\nfunc (byName) Len() int\nfunc (byName) Less()\nfunc (byName) Swap()\n";
+    let project = Project::with(&[("go.mod", "module m\n"), ("rows/rows.go", rows)]);
+    project.pipe(&["edit", "--dry-run"], "@@@ rename byName.Len Size\n").ok();
+    project.write(
+        "main.go",
+        "package main\n\nimport (\n\t\"m/rows\"\n\t\"sort\"\n)\n\nfunc main() {\n\tsort.Sort(rows.New())\n}\n",
+    );
+    project.edit("@@@ rename byName.Len Size only\n").refused().says("outside the project").says("@@@ retry");
+}
+
+#[test]
+fn a_duck_typed_method_is_a_doubt_if_its_value_reaches_foreign_code() {
+    let python = |code: &str| {
+        format!(
+            "import json, lib\nclass A:\n    def write(self): self.own()\n    def own(self): self.write()\n{code}\n"
+        )
+    };
+    for (code, write, own) in [
+        ("json.dump(1, A())", true, false),
+        ("def f():\n    a = A()\n    print(1, file=a)", true, false),
+        ("lib.App(plugins=[A()])", true, true),
+        ("app = lib.App()\napp.register(A)", true, true),
+        ("def f(a: A, all: list[A]) -> A:\n    isinstance(a, A); all.append(a); f(a, [a]); return a", false, false),
+    ] {
+        rename_unless(write.then_some("the value"), "a.py", &python(code), "A.write");
+        rename_unless(own.then_some("the value"), "a.py", &python(code), "A.own");
+    }
+    let script = |code: &str| format!("import {{ use }} from 'lib';\nclass A {{ own() {{ this.own(); }} }}\n{code}\n");
+    rename_unless(Some("lib gets"), "a.ts", &script("use({ plugins: [new A()] });"), "A.own");
+    rename_unless(None, "a.ts", &script("console.log(new A()); use(1);"), "A.own");
 }
 
 #[test]

@@ -5,7 +5,7 @@ mod tree;
 use std::collections::{BTreeSet, HashSet};
 
 use serde::Deserialize;
-use stet_core::references::{FileId, Files, KEYS, Project, Site, Survey, Verdict, Wanted};
+use stet_core::references::{Exposure, FileId, Files, KEYS, Project, Site, Survey, Target, Through, Verdict, Wanted};
 use stet_core::words;
 
 use self::tree::MOST_WORDS;
@@ -19,6 +19,7 @@ const SAMPLED_GROUPS: usize = 8;
 const SAMPLES: usize = 2;
 const FEW_DOUBTS: usize = 16;
 const MOST_GROUPS: usize = 24;
+const MOST_EXPOSURES: usize = 4;
 /// Each goes one level down a hierarchy of types.
 const MOST_WALKS: usize = 6;
 /// `also *` takes every group.
@@ -88,8 +89,11 @@ impl Workspace {
         let name = symbol.wanted.name();
         let tree = self.tree(&[name])?;
         let candidates = tree.having(0);
-        let project = Project::new(&tree, name, &candidates);
-        let (survey, notes) = self.survey(&tree, &project, &symbol, false)?;
+        let mut project = Project::new(&tree, name, &candidates);
+        let target = project.on_slices(|project| self.target(&tree, project, &symbol))?;
+        let mut survey = project.on_slices(|project| Survey::of(project, target.clone(), &[]));
+        let mut notes = self.finish_survey(&tree, &mut survey, name)?;
+        notes.extend(exposed(&tree, &survey.exposures, name));
         let groups = survey.doubts();
         let asked = picked(&groups, &request.also, name)?;
         let doubtful = if self.call.output.json || self.call.output.budget == 0 {
@@ -109,15 +113,7 @@ impl Workspace {
         })
     }
 
-    /// Sorts the occurrences of the symbol's name, and gives notes on what it could not look at.
-    /// `is_thorough` spends more walks on the subtypes that may tie it to a namesake.
-    pub(crate) fn survey(
-        &self,
-        tree: &Tree,
-        project: &Project,
-        symbol: &Symbol,
-        is_thorough: bool,
-    ) -> Result<(Survey, Vec<String>)> {
+    fn target(&self, tree: &Tree, project: &Project, symbol: &Symbol) -> Result<Target> {
         let homes = match symbol.path {
             Some(path) => {
                 self.files_called(tree, path)?.into_iter().filter(|file| project.candidates.contains(file)).collect()
@@ -129,26 +125,52 @@ impl Workspace {
             None => Error::refused(why),
         })?;
         self.call.control.check()?;
+        Ok(target)
+    }
+
+    /// The survey for a rename, and its notes. It spends more walks than `refs` does: on the subtypes that may tie the
+    /// symbol to a namesake or a foreign base, and on where its values go.
+    pub(crate) fn survey(&self, tree: &Tree, project: &Project, symbol: &Symbol) -> Result<(Survey, Vec<String>)> {
+        let target = self.target(tree, project, symbol)?;
         let mut survey = Survey::of(project, target.clone(), &[]);
         let (mut searched, mut relatives) = (HashSet::new(), BTreeSet::new());
-        for _ in (0..MOST_WALKS).filter(|_| is_thorough) {
+        for _ in 0..MOST_WALKS {
             let new = survey.lineage.iter().filter(|name| searched.insert((*name).clone()));
             let names: Vec<&str> = new.take(MOST_WORDS).map(String::as_str).collect();
             if names.is_empty() {
                 break;
             }
-            let found = self.tree(&names)?;
-            let files = (0..names.len()).flat_map(|word| found.having(word));
-            relatives.extend(files.filter_map(|file| tree.find(found.location(file))));
+            relatives.extend(self.files_with(tree, &names)?);
             survey = Survey::of(project, target.clone(), &Vec::from_iter(relatives.iter().copied()));
         }
-        let is_code =
-            |file: &&FileId| stet_core::detect_language(&tree.location(**file).path, "").is_some_and(|it| it.is_code());
-        let unread = project.candidates.iter().filter(is_code).filter_map(|&file| tree.try_view(file).err());
-        let mut notes: Vec<String> = unread.take(3).map(|error| format!("not searched: {error}")).collect();
-        notes.extend(self.settle_doubts(tree, &mut survey));
-        self.call.control.check()?;
+        if !survey.holders.is_empty() {
+            let unsearched = survey.holders.iter().filter(|name| !searched.contains(*name)).map(String::as_str);
+            for names in Vec::from_iter(unsearched).chunks(MOST_WORDS) {
+                relatives.extend(self.files_with(tree, names)?);
+            }
+            survey.find_escapes(project, &Vec::from_iter(relatives));
+        }
+        let notes = self.finish_survey(tree, &mut survey, project.name)?;
         Ok((survey, notes))
+    }
+
+    /// Asks a language server about the doubts, and gives notes on what could not be looked at.
+    fn finish_survey(&self, tree: &Tree, survey: &mut Survey, name: &str) -> Result<Vec<String>> {
+        let is_code =
+            |file: &FileId| stet_core::detect_language(&tree.location(*file).path, "").is_some_and(|it| it.is_code());
+        let unread = tree.having(0).into_iter().filter(is_code).filter_map(|file| tree.try_view(file).err());
+        let mut notes: Vec<String> = unread.take(3).map(|error| format!("not searched: {error}")).collect();
+        notes.extend(self.settle_doubts(tree, survey));
+        self.settle_bases(tree, survey, name);
+        self.call.control.check()?;
+        Ok(notes)
+    }
+
+    /// The files of `tree` that have one of `words`, by another walk.
+    fn files_with(&self, tree: &Tree, words: &[&str]) -> Result<Vec<FileId>> {
+        let found = self.tree(words)?;
+        let files = (0..words.len()).flat_map(|word| found.having(word));
+        Ok(files.filter_map(|file| tree.find(found.location(file))).collect())
     }
 
     /// The file at `path`, or those that it is the tail of.
@@ -176,6 +198,25 @@ pub(crate) fn picked<'a>(groups: &[Vec<&'a Site>], also: &[String], name: &str) 
     }
     let wanted = groups.iter().filter(|group| also.iter().any(|typed| names(typed, &group[0].group)));
     Ok(wanted.flatten().copied().collect())
+}
+
+/// Says how code from outside the project may come to use the name, if it may.
+pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option<String> {
+    let mut distinct: Vec<&Exposure> = exposures.iter().collect();
+    distinct.sort_by_key(|exposure| &exposure.through);
+    distinct.dedup_by_key(|exposure| &exposure.through);
+    let row = |Exposure { file, range, through }: &&Exposure| {
+        let view = tree.view(*file);
+        let place = format!("{}:{}", view.location.name, view.text().line_of(range.start));
+        match through {
+            Through::Base(base) => format!("the base {base} ({place})"),
+            Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
+            Through::Value(module) => format!("the value that {module} gets ({place})"),
+        }
+    };
+    let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();
+    rows.extend((distinct.len() > MOST_EXPOSURES).then(|| format!("and {} more", distinct.len() - MOST_EXPOSURES)));
+    (!rows.is_empty()).then(|| format!("code from outside the project may use `{name}`, through {}", rows.join(", ")))
 }
 
 pub(crate) fn doubts(groups: &[Vec<&Site>]) -> Vec<Doubt> {

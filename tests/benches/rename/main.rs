@@ -44,6 +44,10 @@ struct Tally {
     wrong: usize,
     missed: usize,
     indirect: usize,
+    /// Members that were drawn and could not be renamed, even with `only`.
+    refused: usize,
+    /// Renames with the doubt that code from outside the project may use the name.
+    exposed: usize,
 }
 
 fn main() {
@@ -51,7 +55,7 @@ fn main() {
 }
 
 fn accuracy() {
-    let columns = "Package|Renames|Sure|Wrong|Unlisted|Doubtful|True uses among them|Other errors|Server|Doubtful with it|True uses among them|Missed by it alone";
+    let columns = "Package|Renames|Sure|Wrong|Unlisted|Doubtful|True uses among them|Other errors|Refused|Exposed|Server|Doubtful with it|True uses among them|Missed by it alone";
     head(1, &columns.split('|').collect::<Vec<_>>());
     let wanted = std::env::var("STET_PACKAGES").ok();
     let is_wanted =
@@ -62,7 +66,8 @@ fn accuracy() {
         let ([alone, helped], bare) = measure(&package);
         let (wrong, missed) = (alone.wrong + helped.wrong, alone.missed + helped.missed);
         let counts = [alone.renames, alone.sure, wrong, missed, alone.doubtful].map(|count| count.to_string());
-        let own = [share(alone.doubted, alone.sure), alone.indirect.to_string()];
+        let others = [alone.indirect, alone.refused, alone.exposed].map(|count| count.to_string());
+        let own = [share(alone.doubted, alone.sure)].into_iter().chain(others);
         let server = package.server().first().zip(bare).map(|(server, (found, missed))| {
             [
                 (*server).to_owned(),
@@ -97,7 +102,14 @@ fn measure(package: &Package) -> ([Tally; 2], Option<(usize, usize)>) {
             let receipt = client.command("stet.edit", json!({ "script": script }));
             // Such as a method of a trait from another package.
             if receipt["applied"] != true {
+                eprintln!("{} {}: refused: {}", package.name, member.symbol, receipt["faults"][0]["message"]);
+                tally.refused += 1;
                 break;
+            }
+            let mut notes = receipt["notes"].as_array().into_iter().flatten().filter_map(Value::as_str);
+            if let Some(note) = notes.find(|note| note.contains("outside the project")) {
+                eprintln!("{} {}: exposed: {note}", package.name, member.symbol);
+                tally.exposed += 1;
             }
             let (sure, doubtful) = (sites(&found, true), sites(&found, false));
             let mut listed = doubtful.clone();

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::index::{Imports, Kind, Kinds, ScopeKind, TOP};
-use super::project::{FileId, folder_of};
+use super::index::{Kind, Kinds, Language, TOP};
+use super::paths::folder_of;
+use super::project::FileId;
 use super::resolver::Resolver;
-use super::value::{Definition, In, Meaning, Type, Value};
+use super::shape::Shape;
+use super::value::{BaseIs, Definition, Meaning, Type, Value};
 
 /// A definition with its overloads, overrides and other assignments.
 #[derive(Default)]
@@ -16,8 +18,6 @@ pub struct Family {
     pub is_on_foreign_types: bool,
     /// Its type extends one from outside the project, so a value declared as that may be its own.
     pub has_foreign_base: bool,
-    /// It implements or overrides something from outside the project, which can't be renamed.
-    pub is_imposed: bool,
     /// If a structural type has the name: the types that have or inherit it, whose subtypes may fit that one.
     pub lineage: Vec<String>,
     links: HashMap<Definition, Vec<Definition>>,
@@ -31,7 +31,7 @@ impl Family {
         let kinds = compatible(resolver, target);
         let is_inherited = index.is_member(binding) && !name.starts_with('#');
         if is_inherited {
-            family.link_members(resolver, name, kinds, files, index.dialect.imports);
+            family.link_members(resolver, name, kinds, files, index.dialect.language);
         } else if binding.kind == Kind::Parameter {
             family.link(parameters(resolver, target, files));
         }
@@ -44,14 +44,14 @@ impl Family {
         if binding.scope == TOP {
             let twins = Meaning::definitions(resolver.in_own_package(target.file, name, kinds));
             let is_twin = |twin: &Definition| {
-                index.dialect.imports != Imports::Python || is_stub(resolver, *twin) != is_stub(resolver, target)
+                index.dialect.language != Language::Python || is_stub(resolver, *twin) != is_stub(resolver, target)
             };
             family.link(twins.filter(is_twin).chain([target]).collect());
         }
         family.sure = family.component(target);
         if is_inherited {
             family.look_outside(resolver);
-            family.doubt_lookalikes(resolver, name, kinds, files, index.dialect.imports);
+            family.doubt_lookalikes(resolver, name, kinds, files, index.dialect.language);
         }
         family
     }
@@ -71,27 +71,25 @@ impl Family {
         all
     }
 
-    /// Takes `definition` and all that is linked to it for doubtful. Says whether that is new.
-    pub fn doubt(&mut self, definition: Definition) -> bool {
-        let is_new = !self.sure.contains(&definition) && !self.doubtful.contains(&definition);
-        if is_new {
+    /// Takes `definition` and all that is linked to it for doubtful.
+    pub fn doubt(&mut self, definition: Definition) {
+        if !self.sure.contains(&definition) && !self.doubtful.contains(&definition) {
             self.doubtful.extend(self.component(definition));
         }
-        is_new
     }
 
-    fn link_members(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], imports: Imports) {
-        for block in blocks(resolver, files, imports) {
+    fn link_members(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], language: Language) {
+        for block in resolver.blocks(files, language) {
             let scope = resolver.scope(block);
             let own = |block: Type| resolver.own_members(block, name, kinds);
-            let related: Vec<Type> = match imports {
-                Imports::Rust | Imports::Go if own(block).is_empty() => continue,
+            let related: Vec<Type> = match language {
+                Language::Rust | Language::Go if own(block).is_empty() => continue,
                 // A trait's method is one with those that implement it, but not with a namesake on the same type.
-                Imports::Rust if scope.owner.is_some() && !scope.bases.is_empty() => {
-                    resolver.bases(block).into_iter().flatten().chain([block]).collect()
+                Language::Rust if scope.owner.is_some() && !scope.bases.is_empty() => {
+                    resolver.bases(block).into_iter().filter_map(BaseIs::own).chain([block]).collect()
                 }
-                Imports::Rust | Imports::Go => {
-                    let extensions = owners(resolver, block).flat_map(|owner| resolver.extensions_of(owner).to_vec());
+                Language::Rust | Language::Go => {
+                    let extensions = resolver.owners(block).flat_map(|owner| resolver.extensions_of(owner).to_vec());
                     extensions.filter(|&other| resolver.scope(other).bases.is_empty()).chain([block]).collect()
                 }
                 _ => [resolver.ancestry(block).types, redeclarations(resolver, block)].concat(),
@@ -102,23 +100,12 @@ impl Family {
 
     fn look_outside(&mut self, resolver: &Resolver) {
         for &member in &self.sure {
-            let block = member.with(resolver.binding(member).scope);
+            let block = resolver.scope_of(member);
             let is_extension = resolver.scope(block).owner.is_some();
             self.is_on_foreign_types |=
-                is_extension && (owners(resolver, block).next().is_none() || is_blanket(resolver, block));
-            let ancestry = resolver.ancestry(block);
-            self.has_foreign_base |= ancestry.is_open && !is_extension && !resolver.scope(block).is_trait;
-            let inherits = || {
-                ancestry.types[1..]
-                    .iter()
-                    .any(|&base| !resolver.own_members(base, resolver.name(member), Kinds::ALL).is_empty())
-            };
-            self.is_imposed |= if is_extension {
-                resolver.bases(block).contains(&Err(false))
-            } else {
-                let is_outside = |&each: &Type| resolver.bases(each).contains(&Err(false));
-                resolver.binding(member).overrides && ancestry.types.iter().any(is_outside) && !inherits()
-            };
+                is_extension && (resolver.owners(block).next().is_none() || is_blanket(resolver, block));
+            self.has_foreign_base |=
+                resolver.ancestry(block).is_open && !is_extension && !resolver.scope(block).is_trait;
         }
     }
 
@@ -128,9 +115,16 @@ impl Family {
     /// interface Job { run(): void }     class Backup { run() {} }     a Backup is a Job, with no `implements`
     /// class Copy(make_base()):          def run(self): …              the base may be the class being renamed
     /// ```
-    fn doubt_lookalikes(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], imports: Imports) {
+    fn doubt_lookalikes(
+        &mut self,
+        resolver: &Resolver,
+        name: &str,
+        kinds: Kinds,
+        files: &[FileId],
+        language: Language,
+    ) {
         let has_name = |block: &Type| !resolver.own_members(*block, name, kinds).is_empty();
-        let blocks = blocks(resolver, resolver.project.candidates, imports).filter(has_name);
+        let blocks = resolver.blocks(resolver.project.candidates, language).filter(has_name);
         let mut shapes: Vec<(Definition, Shape)> =
             blocks.map(|block| (resolver.own_members(block, name, kinds)[0], Shape::of(resolver, block))).collect();
         let mut next: Vec<_> = shapes.extract_if(.., |(member, _)| self.sure.contains(member)).collect();
@@ -139,8 +133,8 @@ impl Family {
             (open || shape.has_unknown_base, of_a_trait || shape.is_trait)
         });
         for (member, shape) in &shapes {
-            let is_related = match imports {
-                Imports::Rust => {
+            let is_related = match language {
+                Language::Rust => {
                     (shape.has_unknown_base && has_trait) || (may_inherit && shape.is_trait) || shape.has_unknown_owner
                 }
                 _ => may_inherit || shape.has_unknown_base,
@@ -150,7 +144,7 @@ impl Family {
             }
         }
         if shapes.iter().chain(&next).any(|(_, shape)| shape.required.is_some()) {
-            for (member, heir) in heirs(resolver, name, kinds, files, imports) {
+            for (member, heir) in heirs(resolver, name, kinds, files, language) {
                 self.lineage.push(resolver.scope(heir).name.clone());
                 if !has_name(&heir) {
                     if self.sure.contains(&member) { &mut next } else { &mut shapes }
@@ -159,8 +153,9 @@ impl Family {
             }
         }
         while let Some((own, known)) = next.pop() {
-            let is_tied =
-                |(member, shape): &mut (Definition, Shape)| *member == own || shape.fits(&known) || known.fits(shape);
+            let is_tied = |(member, shape): &mut (Definition, Shape)| {
+                *member == own || shape.fits(resolver, &known) || known.fits(resolver, shape)
+            };
             for (member, shape) in shapes.extract_if(.., is_tied) {
                 self.doubt(member);
                 next.push((member, shape));
@@ -176,64 +171,23 @@ impl Family {
 /// func (base) Name()                      base is no Job,
 /// type Backup struct { base }             but with a Run of its own, Backup is one
 /// ```
-fn heirs(resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], imports: Imports) -> Vec<(Definition, Type)> {
+fn heirs(
+    resolver: &Resolver,
+    name: &str,
+    kinds: Kinds,
+    files: &[FileId],
+    language: Language,
+) -> Vec<(Definition, Type)> {
     let (project, mut files) = (resolver.project, files.to_vec());
-    if imports == Imports::Go {
+    if language == Language::Go {
         let folders: BTreeSet<&str> = project.candidates.iter().map(|&file| folder_of(project.path(file))).collect();
         files.extend(folders.into_iter().flat_map(|folder| resolver.modules.in_folder(folder, ".go")));
         project.prepare(&files);
     }
     files.sort_unstable();
     files.dedup();
-    let types = blocks(resolver, &files, imports).filter(|&block| resolver.scope(block).owner.is_none());
+    let types = resolver.blocks(&files, language).filter(|&block| resolver.scope(block).owner.is_none());
     types.filter_map(|each| Some((*resolver.members(each, name, kinds).first()?, each))).collect()
-}
-
-/// What tells whether one type can stand for another.
-struct Shape<'a> {
-    members: HashSet<&'a str>,
-    /// For a structural type, the members that another needs.
-    required: Option<Vec<&'a str>>,
-    is_open: bool,
-    has_unknown_base: bool,
-    has_unknown_owner: bool,
-    is_trait: bool,
-}
-
-impl<'a> Shape<'a> {
-    fn of(resolver: &Resolver<'a>, block: Type) -> Self {
-        let (scope, owner) = (resolver.scope(block), owners(resolver, block).next());
-        let is_rust = resolver.index(block.file).dialect.imports == Imports::Rust;
-        let ancestry = resolver.ancestry(owner.filter(|_| !is_rust).unwrap_or(block));
-        let extensions =
-            ancestry.types.iter().filter(|_| !is_rust).flat_map(|&each| resolver.extensions_of(each).to_vec());
-        let members = extensions.chain(ancestry.types.iter().copied()).flat_map(|each| {
-            let index = resolver.index(each.file);
-            let named = resolver.scope(each).names.iter().map(|(name, ids)| (name.as_str(), &index.bindings[ids[0]]));
-            named.filter(|(_, binding)| index.is_member(binding))
-        });
-        let members: Vec<_> = members.collect();
-        let required = members.iter().filter(|(_, binding)| !binding.is_optional).map(|(name, _)| *name);
-        Self {
-            required: scope.is_structural.then(|| required.collect()),
-            members: members.iter().map(|(name, _)| *name).collect(),
-            is_open: ancestry.is_open && !scope.is_structural,
-            has_unknown_base: if is_rust {
-                resolver.bases(block).contains(&Err(true))
-            } else {
-                ancestry.has_unknown_base
-            },
-            has_unknown_owner: scope.bases.is_empty() && owner.is_none(),
-            is_trait: scope.is_trait,
-        }
-    }
-
-    fn fits(&self, other: &Self) -> bool {
-        other
-            .required
-            .as_ref()
-            .is_some_and(|names| self.is_open || names.iter().all(|name| self.members.contains(name)))
-    }
 }
 
 /// The kinds that can't share a name with `definition`: a Rust or Java field can, with a method.
@@ -247,24 +201,9 @@ fn compatible(resolver: &Resolver, definition: Definition) -> Kinds {
     spaces.map(Kinds::named).into_iter().find(|space| space.has(kind)).unwrap_or(Kinds::ALL)
 }
 
-pub fn blocks(resolver: &Resolver, files: &[FileId], imports: Imports) -> impl Iterator<Item = Type> {
-    let indexes = files.iter().filter_map(|&file| Some((file, resolver.project.index(file)?)));
-    indexes.filter(move |(_, index)| index.dialect.imports == imports).flat_map(|(file, index)| {
-        let types = index.scopes.iter().enumerate().filter(|(_, scope)| scope.kind == ScopeKind::Type);
-        types.map(move |(id, _)| In { file, id })
-    })
-}
-
-fn owners(resolver: &Resolver, block: Type) -> impl Iterator<Item = Type> + use<> {
-    resolver
-        .extended(block)
-        .into_iter()
-        .filter_map(|value| if let Value::Instance(of) = value { Some(of) } else { None })
-}
-
 /// `impl<T: Read> Parse for T`
 fn is_blanket(resolver: &Resolver, block: Type) -> bool {
-    owners(resolver, block).any(|owner| resolver.scope(owner).is_trait)
+    resolver.owners(block).any(|owner| resolver.scope(owner).is_trait)
 }
 
 /// The same type as declared elsewhere: in a stub, in the other branch of an `if`, or as a merged interface.
@@ -279,7 +218,7 @@ fn redeclarations(resolver: &Resolver, of: Type) -> Vec<Type> {
         .filter(|&other| is_stub(resolver, other));
     let values = own.chain(stubs).filter(|&each| resolver.binding(each).kind == Kind::Type);
     let values = values.flat_map(|each| resolver.instance(each.with(resolver.binding(each).values[0])));
-    values.filter_map(|value| if let Value::Instance(other) = value { Some(other) } else { None }).collect()
+    values.filter_map(Value::instance_of).collect()
 }
 
 fn is_stub(resolver: &Resolver, definition: Definition) -> bool {
@@ -295,7 +234,7 @@ fn parameters(resolver: &Resolver, parameter: Definition, files: &[FileId]) -> V
     let mut functions = Family::default();
     functions.link(index.named(home, &function.name, Kinds::ALL).map(|id| parameter.with(id)).collect());
     if function.name != index.dialect.constructor {
-        functions.link_members(resolver, &function.name, Kinds::ALL, files, index.dialect.imports);
+        functions.link_members(resolver, &function.name, Kinds::ALL, files, index.dialect.language);
     }
     let of_one = |function: Definition| {
         let index = resolver.index(function.file);

@@ -1,15 +1,10 @@
 //! Where a file is named as a module, which its move or deletion leaves dangling.
 
-use super::index::{Expr, Imports, TOP};
-use super::project::{FileId, Project, file_name, folder_of, stem};
+use super::index::{Expr, Language, TOP};
+use super::paths::{file_name, module_name, stem};
+use super::project::{FileId, Project};
 use super::resolver::Resolver;
 use super::value::{In, Value};
-
-/// The path by which a file is imported: `a/b` for both `a/b.py` and `a/b/__init__.py`.
-pub fn module_name(path: &str) -> &str {
-    let own = stem(path);
-    if ["__init__", "index", "mod"].contains(&file_name(own)) { folder_of(path) } else { own }
-}
 
 /// The offsets in each candidate at which the project's name means the module that `file` is.
 pub fn importers(project: &Project, file: FileId) -> Vec<(FileId, Vec<usize>)> {
@@ -17,7 +12,7 @@ pub fn importers(project: &Project, file: FileId) -> Vec<(FileId, Vec<usize>)> {
     project.prepare(project.candidates);
     let resolver = Resolver::new(project);
     let is_it = |value: &Value| match value {
-        Value::Package(Imports::Python, path) => path == module_name(project.path(file)),
+        Value::Package(Language::Python, path) => path == module_name(project.path(file)),
         value => *value == Value::Scope(In { file, id: TOP }),
     };
     let in_file = |&file: &FileId| {

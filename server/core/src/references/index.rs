@@ -1,7 +1,12 @@
 //! One file's scopes, definitions and expressions, as its `scopes.scm` describes them.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::names::lists;
 
 pub type ExprId = usize;
 pub type ScopeId = usize;
@@ -12,7 +17,7 @@ pub const NOTHING: ExprId = 1;
 /// The scope of the whole file.
 pub const TOP: ScopeId = 0;
 
-/// Made for one name: the bodies of functions that don't mention it are left out.
+/// Made for one name, and as a rule of only a part of the file.
 #[derive(Debug)]
 pub struct Index {
     pub dialect: Dialect,
@@ -23,12 +28,49 @@ pub struct Index {
     pub exprs: Vec<Expr>,
     /// The identifiers of that name, in order.
     pub uses: Vec<Use>,
+    /// Empty unless it is of the whole file.
+    pub passed: Vec<Passed>,
+    pub lacking: Lacking,
+}
+
+/// What the index of a slice may lack.
+#[derive(Debug, Default)]
+pub struct Lacking {
+    /// The names that what was left out may define.
+    pub names: FxHashSet<String>,
+    /// The slice is empty, so any name may be lacking.
+    pub is_all: bool,
+    /// Those of them that have been looked up.
+    pub missed: Mutex<BTreeSet<String>>,
+}
+
+impl Lacking {
+    pub fn look_up(&self, name: &str) {
+        if self.is_all || self.names.contains(name) {
+            self.missed.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
+        }
+    }
+}
+
+/// A value that is an argument, a result, or the right side of an assignment.
+#[derive(Debug)]
+pub struct Passed {
+    pub range: Range<usize>,
+    pub value: ExprId,
+    /// What is expected there.
+    pub to: ExprId,
+}
+
+#[derive(Debug)]
+pub struct Base {
+    pub range: Range<usize>,
+    pub expr: ExprId,
 }
 
 /// The settings of a query's `@file` pattern. `docs/rename.md` describes them.
 #[derive(Debug, Clone, Copy)]
 pub struct Dialect {
-    pub imports: Imports,
+    pub language: Language,
     pub members: Members,
     pub constructor: &'static str,
     pub flags: &'static str,
@@ -41,9 +83,9 @@ pub struct Dialect {
     pub reachable: Kinds,
 }
 
-/// Whose rules lead from an import to a file.
+/// Whose rules hold where a query can't say them, such as those that lead from an import to a file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Imports {
+pub enum Language {
     Python,
     Ecmascript,
     Rust,
@@ -76,12 +118,12 @@ pub struct Scope {
     pub parent: Option<ScopeId>,
     pub range: Range<usize>,
     pub name: String,
-    pub names: HashMap<String, Vec<BindingId>>,
+    pub names: FxHashMap<String, Vec<BindingId>>,
     /// Modules whose names are all imported.
     pub wildcards: Vec<ExprId>,
     /// Names that `global` or `nonlocal` leave to a scope further out.
     pub borrowed: Vec<String>,
-    pub bases: Vec<ExprId>,
+    pub bases: Vec<Base>,
     /// The type that this only adds members to, as Rust's `impl` does.
     pub owner: Option<ExprId>,
     pub returns: ExprId,
@@ -126,6 +168,7 @@ pub struct Binding {
     /// Only other files see it: the `b` of `export { a as b }`.
     pub is_export: bool,
     pub is_optional: bool,
+    pub is_private: bool,
     /// It is declared to override something.
     pub overrides: bool,
     /// A framework passes it to parameters of its name, as pytest does a fixture.
@@ -260,10 +303,6 @@ impl Dialect {
     }
 }
 
-pub fn lists(words: &str, word: &str) -> bool {
-    words.split(' ').any(|each| each == word)
-}
-
 impl Index {
     /// `scope` and those round it, from the inside out.
     pub fn outwards(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
@@ -282,6 +321,7 @@ impl Index {
 
     /// The bindings of `name` in one scope that may be one of `kinds`.
     pub fn named(&self, scope: ScopeId, name: &str, kinds: Kinds) -> impl Iterator<Item = BindingId> {
+        self.lacking.look_up(name);
         let all = self.scopes[scope].names.get(name).into_iter().flatten().copied();
         all.filter(move |&id| match self.bindings[id].kind {
             Kind::Import => true,
@@ -300,7 +340,7 @@ impl Index {
             _ if binding.is_export => false,
             _ if !is_type || binding.kind == Kind::Generic => !binding.is_ordered || binding.end <= at,
             // A TypeScript enum's members know each other.
-            Members::Nowhere => binding.kind == Kind::Constant && self.dialect.imports == Imports::Ecmascript,
+            Members::Nowhere => binding.kind == Kind::Constant && self.dialect.language == Language::Ecmascript,
             Members::Body => scope == from && binding.kind != Kind::Field && binding.end <= at,
             Members::Everywhere => true,
         };
@@ -313,7 +353,7 @@ impl Index {
         found
     }
 
-    /// The bindings in this file that a name or a definition stands for. Imports are not followed.
+    /// The bindings in this file that a name or a definition stands for. Language are not followed.
     pub fn bound(&self, expr: ExprId) -> Vec<BindingId> {
         match &self.exprs[expr] {
             Expr::Binding(id) => vec![*id],

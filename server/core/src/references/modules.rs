@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use super::index::{Imports, Index, ScopeId, ScopeKind, TOP, lists};
-use super::project::{FileId, Project, file_name, folder_of, folders_round, join, stem};
+use super::index::{Index, Language, ScopeId, ScopeKind, TOP};
+use super::names::lists;
+use super::paths::{file_name, folder_of, folders_round, join, stem};
+use super::project::{FileId, Project};
 use super::value::{In, Value};
 
 const PYTHON_ENDINGS: [&str; 4] = [".py", ".pyi", "/__init__.py", "/__init__.pyi"];
@@ -36,12 +38,12 @@ impl<'a> Modules<'a> {
     }
 
     pub fn import(&self, from: In<ScopeId>, index: &Index, path: &str) -> Value {
-        let found = match index.dialect.imports {
-            Imports::Python => self.python(from.file, path),
-            Imports::Ecmascript => self.script(from.file, path),
-            Imports::Rust => self.rust(from, index, path),
-            Imports::Go => Some(self.go(path)),
-            Imports::Java => Some(Value::Package(Imports::Java, path.to_owned())),
+        let found = match index.dialect.language {
+            Language::Python => self.python(from.file, path),
+            Language::Ecmascript => self.script(from.file, path),
+            Language::Rust => self.rust(from, index, path),
+            Language::Go => Some(self.go(path)),
+            Language::Java => Some(Value::Package(Language::Java, path.to_owned())),
         };
         found.unwrap_or(Value::Unknown)
     }
@@ -49,25 +51,25 @@ impl<'a> Modules<'a> {
     /// The package whose other files share their top-level names with `file`.
     pub fn package_of(&self, file: FileId, index: &Index) -> Option<Value> {
         let path = self.project.path(file);
-        let name = match index.dialect.imports {
-            Imports::Go => folder_of(path),
-            Imports::Java => &index.package,
-            Imports::Python => stem(path),
-            Imports::Ecmascript | Imports::Rust => return None,
+        let name = match index.dialect.language {
+            Language::Go => folder_of(path),
+            Language::Java => &index.package,
+            Language::Python => stem(path),
+            Language::Ecmascript | Language::Rust => return None,
         };
-        Some(Value::Package(index.dialect.imports, name.to_owned()))
+        Some(Value::Package(index.dialect.language, name.to_owned()))
     }
 
     /// The files of a package that may define `name`.
-    pub fn files_of(&self, imports: Imports, package: &str, name: &str) -> Vec<FileId> {
+    pub fn files_of(&self, language: Language, package: &str, name: &str) -> Vec<FileId> {
         let project = self.project;
         let has_name = |file: &FileId| project.text(*file).contains(name);
-        match imports {
-            Imports::Python => {
+        match language {
+            Language::Python => {
                 let paths = PYTHON_ENDINGS.iter().map(|ending| format!("{package}{ending}"));
                 paths.filter_map(|path| project.find(path.trim_start_matches('/'))).collect()
             }
-            Imports::Go => self.in_folder(package, ".go").filter(has_name).collect(),
+            Language::Go => self.in_folder(package, ".go").filter(has_name).collect(),
             _ => {
                 // A class that is not public may be in any file of its package.
                 let others = project.candidates.iter().filter(|&&file| project.path(file).ends_with(".java"));
@@ -82,13 +84,15 @@ impl<'a> Modules<'a> {
     }
 
     /// What `name` is in a package none of whose files defines it.
-    pub fn child(&self, imports: Imports, package: &str, name: &str) -> Option<Value> {
-        match imports {
-            Imports::Python => self.python_module(join(package, name)),
-            Imports::Java if name.starts_with(char::is_lowercase) => {
-                Some(Value::Package(imports, format!("{package}.{name}").trim_start_matches('.').to_owned()))
+    pub fn child(&self, language: Language, package: &str, name: &str) -> Option<Value> {
+        match language {
+            Language::Python => self.python_module(join(package, name)),
+            Language::Java if name.starts_with(char::is_lowercase) => {
+                Some(Value::Package(language, format!("{package}.{name}").trim_start_matches('.').to_owned()))
             }
-            Imports::Java => self.named(&format!("{name}.java")).is_empty().then(|| Value::Outside(name.to_owned())),
+            Language::Java => {
+                self.named(&format!("{name}.java")).is_empty().then(|| Value::ForeignName(name.to_owned()))
+            }
             _ => None,
         }
     }
@@ -135,7 +139,7 @@ impl<'a> Modules<'a> {
             0 if dotted.is_empty() => return Some(Value::PythonPath(from)),
             0 => match self.python_top(from, names.next()?) {
                 Value::Package(_, top) => top,
-                Value::Outside(_) => return Some(Value::Outside(path.rsplit('.').next()?.to_owned())),
+                Value::ForeignName(_) => return Some(Value::ForeignName(path.rsplit('.').next()?.to_owned())),
                 _ => return None,
             },
             dots => folders_round(importer).nth(dots - 1)?.to_owned(),
@@ -144,15 +148,15 @@ impl<'a> Modules<'a> {
     }
 
     fn python_module(&self, path: String) -> Option<Value> {
-        let exists = !self.files_of(Imports::Python, &path, "").is_empty() || !self.project.under(&path).is_empty();
-        exists.then_some(Value::Package(Imports::Python, path))
+        let exists = !self.files_of(Language::Python, &path, "").is_empty() || !self.project.under(&path).is_empty();
+        exists.then_some(Value::Package(Language::Python, path))
     }
 
     /// What `import name` means: the module nearest to the importer, else the project's only package of that name.
     pub fn python_top(&self, from: FileId, name: &str) -> Value {
         let is_package = |folder: &str| self.project.find(&join(folder, "__init__.py")).is_some();
         if is_package("") && name == self.project.files.root_name() {
-            return Value::Package(Imports::Python, String::new());
+            return Value::Package(Language::Python, String::new());
         }
         let tops = self.python_tops.get_or_init(|| {
             let paths =
@@ -166,19 +170,19 @@ impl<'a> Modules<'a> {
             }
             tops
         });
-        let Some(all) = tops.get(name) else { return Value::Outside(name.to_owned()) };
+        let Some(all) = tops.get(name) else { return Value::ForeignName(name.to_owned()) };
         // A folder with no `__init__.py` counts only if nothing else has the name.
-        let is_plain = |top: &&str| !self.files_of(Imports::Python, top, "").is_empty();
+        let is_plain = |top: &&str| !self.files_of(Language::Python, top, "").is_empty();
         let plain: Vec<&str> = all.iter().copied().filter(is_plain).collect();
         if plain.is_empty() && lists(PYTHON_MODULES, name) {
-            return Value::Outside(name.to_owned());
+            return Value::ForeignName(name.to_owned());
         }
         let tops = if plain.is_empty() { all } else { &plain };
         let in_folder = |folder| tops.iter().find(|top| folder_of(top) == folder);
         let mut installed = tops.iter().filter(|top| is_package(top) || file_name(folder_of(top)) == "src");
         let only = installed.next().filter(|_| installed.next().is_none());
         let nearest = folders_round(self.project.path(from)).find_map(in_folder);
-        nearest.or(only).map_or(Value::Unknown, |top| Value::Package(Imports::Python, (*top).to_owned()))
+        nearest.or(only).map_or(Value::Unknown, |top| Value::Package(Language::Python, (*top).to_owned()))
     }
 
     fn script(&self, from: FileId, path: &str) -> Option<Value> {
@@ -196,7 +200,7 @@ impl<'a> Modules<'a> {
         let (package, mut manifests) = (package.join("/"), self.round(importer, "package.json"));
         let is_listed = manifests.any(|manifest| self.project.text(manifest).contains(&format!("\"{package}\"")));
         if is_listed || path.starts_with("node:") || lists(NODE_MODULES, &package) {
-            return Some(Value::Outside(package));
+            return Some(Value::ForeignName(package));
         }
         // The customary aliases of a package's own sources.
         let rest = path.strip_prefix("@/").or(path.strip_prefix("~/"))?;
@@ -239,9 +243,9 @@ impl<'a> Modules<'a> {
             Some((name.len(), format!("{folder}{rest}").trim_start_matches('/').to_owned()))
         };
         match modules.iter().filter_map(inside).max() {
-            Some((_, folder)) => Value::Package(Imports::Go, folder),
+            Some((_, folder)) => Value::Package(Language::Go, folder),
             None if modules.is_empty() && !self.project.under(file_name(path)).is_empty() => Value::Unknown,
-            None => Value::Outside(path.to_owned()),
+            None => Value::ForeignName(path.to_owned()),
         }
     }
 
@@ -297,7 +301,7 @@ impl<'a> Modules<'a> {
         };
         match libraries[..] {
             [library] => self.top_of(library).unwrap_or(Value::Unknown),
-            [] if !is_module() => Value::Outside(name.to_owned()),
+            [] if !is_module() => Value::ForeignName(name.to_owned()),
             _ => Value::Unknown,
         }
     }

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::project::{FileId, Project, stem, words};
+use super::names::words;
+use super::paths::stem;
+use super::project::{FileId, Project};
 use super::receiver::receiver;
 use super::site::{Site, Verdict};
 use super::target::Target;

@@ -1,14 +1,20 @@
 //! The files that a search may look at, each loaded and indexed when it is first needed.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, PoisonError};
 
-use super::index::{Index, lists};
-use super::indexer;
+use super::index::Index;
+use super::indexer::{self, Extent};
+use super::names::words;
+use super::paths::join;
 use crate::syntax::Source;
 
 /// Languages whose code can name each other's symbols.
-const KIN: [&str; 3] = ["c cpp objc", "javascript typescript tsx vue svelte astro html", "java kotlin scala groovy"];
+const KIN: [&[&str]; 3] = [
+    &["c", "cpp", "objc"],
+    &["javascript", "typescript", "tsx", "vue", "svelte", "astro", "html"],
+    &["java", "kotlin", "scala", "groovy"],
+];
 
 /// A position in [`Files::paths`].
 pub type FileId = usize;
@@ -33,12 +39,18 @@ pub struct Project<'a> {
     pub candidates: &'a [FileId],
     /// The language of the symbol, once it is known. Files of unrelated ones are not parsed.
     language: OnceLock<&'static str>,
+    /// Of the files that are indexed from now on.
+    extent: Extent<'static>,
     units: Vec<OnceLock<Option<Box<Unit>>>>,
 }
 
 struct Unit {
     source: Arc<Source>,
+    /// Where it has the name, as a word.
+    words: Vec<Range<usize>>,
     index: OnceLock<Option<Index>>,
+    /// The names that earlier slices of it were missing.
+    asked: Vec<String>,
 }
 
 impl<'a> Project<'a> {
@@ -48,12 +60,50 @@ impl<'a> Project<'a> {
             name,
             candidates,
             language: OnceLock::new(),
+            extent: Extent::Skeleton,
             units: files.paths().iter().map(|_| OnceLock::new()).collect(),
         }
     }
 
+    /// The same files, indexed anew and whole.
+    pub(super) fn with_all_bodies(&self) -> Self {
+        Self {
+            language: self.language.clone(),
+            extent: Extent::Whole,
+            ..Self::new(self.files, self.name, self.candidates)
+        }
+    }
+
+    /// Runs `work` on slices of the files, and again on wider ones until it has missed nothing.
+    /// Files that are indexed later are slices too, so all further work has to go through here.
+    pub fn on_slices<T>(&mut self, work: impl Fn(&Self) -> T) -> T {
+        self.extent = Extent::Slice(&[]);
+        loop {
+            let (done, mut widened) = (work(self), Vec::new());
+            for (file, unit) in self.units.iter_mut().enumerate() {
+                let Some(Some(unit)) = unit.get_mut() else { continue };
+                let Some(Some(index)) = unit.index.get_mut() else { continue };
+                let missed =
+                    std::mem::take(&mut index.lacking.missed).into_inner().unwrap_or_else(PoisonError::into_inner);
+                if !missed.is_empty() {
+                    unit.asked.extend(missed);
+                    unit.index.take();
+                    widened.push(file);
+                }
+            }
+            if widened.is_empty() {
+                return done;
+            }
+            self.prepare(&widened);
+        }
+    }
+
     fn unit(&self, file: FileId) -> Option<&Unit> {
-        let load = || self.files.source(file).map(|source| Box::new(Unit { source, index: OnceLock::new() }));
+        let load = || {
+            let source = self.files.source(file)?;
+            let words = words(source.text().as_str(), self.name);
+            Some(Box::new(Unit { source, words, index: OnceLock::new(), asked: Vec::new() }))
+        };
         self.units[file].get_or_init(load).as_deref()
     }
 
@@ -65,9 +115,14 @@ impl<'a> Project<'a> {
         self.source(file).map_or("", |source| source.text().as_str())
     }
 
+    pub(super) fn words(&self, file: FileId) -> &[Range<usize>] {
+        self.unit(file).map_or(&[], |unit| &unit.words)
+    }
+
     pub(super) fn index(&self, file: FileId) -> Option<&Index> {
-        let Unit { source, index } = self.unit(file).filter(|_| self.is_in_focus(file))?;
-        index.get_or_init(|| indexer::index(source, self.name, &words(source.text().as_str(), self.name))).as_ref()
+        let Unit { source, words, index, asked } = self.unit(file).filter(|_| self.is_in_focus(file))?;
+        let extent = if let Extent::Slice(_) = self.extent { Extent::Slice(asked) } else { self.extent };
+        index.get_or_init(|| indexer::index(source, self.name, words, extent)).as_ref()
     }
 
     fn language_of(&self, file: FileId) -> Option<&'static str> {
@@ -80,7 +135,7 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn is_in_focus(&self, file: FileId) -> bool {
-        let are_kin = |one, other| one == other || KIN.iter().any(|kin| lists(kin, one) && lists(kin, other));
+        let are_kin = |one, other| one == other || KIN.iter().any(|kin| kin.contains(&one) && kin.contains(&other));
         self.language_of(file).is_some_and(|own| self.language.get().is_none_or(|&wanted| are_kin(own, wanted)))
     }
 
@@ -102,31 +157,4 @@ impl<'a> Project<'a> {
         let start = paths.partition_point(|path| *path < prefix);
         start..start + paths[start..].partition_point(|path| path.starts_with(&prefix))
     }
-}
-
-/// Where `name` is in `text` as a whole word.
-pub fn words(text: &str, name: &str) -> Vec<Range<usize>> {
-    crate::words::whole(text, name).map(|at| at..at + name.len()).collect()
-}
-
-pub fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-pub fn file_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// `path` without its extension.
-pub fn stem(path: &str) -> &str {
-    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
-}
-
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
-}
-
-/// The folders round `path`, from its own out to the root.
-pub fn folders_round(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
 }

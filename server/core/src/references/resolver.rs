@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::index::{
-    Binding, BindingId, Expr, ExprId, Imports, Index, Kind, Kinds, Members, Scope, ScopeId, ScopeKind, TOP, lists,
+    Binding, BindingId, Expr, ExprId, Index, Kind, Kinds, Language, Members, Scope, ScopeId, ScopeKind, TOP,
 };
 use super::modules::Modules;
+use super::names::lists;
 use super::project::{FileId, Project};
 use super::value::{Definition, Extensions, In, Meaning, Type, UNKNOWN, Value};
 
@@ -54,12 +55,16 @@ impl<'a> Resolver<'a> {
     pub fn name(&self, definition: Definition) -> &'a str {
         let (text, name) = (self.project.text(definition.file), &self.binding(definition).name);
         let is_private =
-            text[..name.start].ends_with('#') && self.index(definition.file).dialect.imports == Imports::Ecmascript;
+            text[..name.start].ends_with('#') && self.index(definition.file).dialect.language == Language::Ecmascript;
         &text[name.start - usize::from(is_private)..name.end]
     }
 
     pub fn scope(&self, scope: In<ScopeId>) -> &'a Scope {
         &self.index(scope.file).scopes[scope.id]
+    }
+
+    pub fn scope_of(&self, definition: Definition) -> In<ScopeId> {
+        definition.with(self.binding(definition).scope)
     }
 
     /// Runs one step of a question, or gives `otherwise` if it has had its share.
@@ -100,6 +105,11 @@ impl<'a> Resolver<'a> {
     /// All that a name, a member or a keyword may refer to.
     pub fn meaning(&self, expr: In<ExprId>) -> Vec<Meaning> {
         self.meaning_as(expr, Kinds::ALL)
+    }
+
+    /// Those of its meanings that the project defines.
+    pub fn definitions(&self, expr: In<ExprId>) -> Vec<Definition> {
+        Meaning::definitions(self.meaning(expr)).collect()
     }
 
     fn meaning_as(&self, expr: In<ExprId>, wanted: Kinds) -> Vec<Meaning> {
@@ -146,7 +156,7 @@ impl<'a> Resolver<'a> {
             if found.is_empty() && kind == ScopeKind::Type && dialect.members == Members::Everywhere {
                 found.extend(self.members(from.with(id), name, kinds).into_iter().map(Meaning::Defined));
             }
-            if found.is_empty() && id == TOP && matches!(dialect.imports, Imports::Go | Imports::Java) {
+            if found.is_empty() && id == TOP && matches!(dialect.language, Language::Go | Language::Java) {
                 found = self.in_own_package(from.file, name, kinds);
             }
             if found.is_empty() {
@@ -155,20 +165,20 @@ impl<'a> Resolver<'a> {
             if !found.is_empty() {
                 return found;
             }
-            if kind == ScopeKind::Module && dialect.imports == Imports::Rust && !kinds.has(Kind::Macro) {
+            if kind == ScopeKind::Module && dialect.language == Language::Rust && !kinds.has(Kind::Macro) {
                 break;
             }
         }
         let is_listed = [dialect.builtins, dialect.containers, dialect.wrappers, dialect.opaque]
             .iter()
             .any(|list| lists(list, name));
-        let value = match dialect.imports {
-            _ if is_listed => Value::Outside(name.to_owned()),
-            Imports::Rust if kinds.has(Kind::Module) && name.starts_with(char::is_lowercase) => {
+        let value = match dialect.language {
+            _ if is_listed => Value::ForeignName(name.to_owned()),
+            Language::Rust if kinds.has(Kind::Module) && name.starts_with(char::is_lowercase) => {
                 self.modules.rust_crate(from.file, name)
             }
-            Imports::Java if !is_open && !kinds.has(Kind::Method) => {
-                self.modules.child(Imports::Java, "", name).unwrap_or(Value::Unknown)
+            Language::Java if !is_open && !kinds.has(Kind::Method) => {
+                self.modules.child(Language::Java, "", name).unwrap_or(Value::Unknown)
             }
             _ => Value::Unknown,
         };
@@ -178,8 +188,8 @@ impl<'a> Resolver<'a> {
     /// The top-level definitions of `name` in the package of `file`, its own included.
     pub fn in_own_package(&self, file: FileId, name: &str, kinds: Kinds) -> Vec<Meaning> {
         let index = self.index(file);
-        let Some(Value::Package(imports, package)) = self.modules.package_of(file, index) else { return Vec::new() };
-        let mut files = self.modules.files_of(imports, &package, name);
+        let Some(Value::Package(language, package)) = self.modules.package_of(file, index) else { return Vec::new() };
+        let mut files = self.modules.files_of(language, &package, name);
         files.retain(|&other| self.project.index(other).is_some_and(|other| other.package == index.package));
         files.into_iter().flat_map(|file| self.in_module(In { file, id: TOP }, name, kinds, &mut false)).collect()
     }
@@ -222,7 +232,7 @@ impl<'a> Resolver<'a> {
     fn in_module(&self, module: In<ScopeId>, name: &str, kinds: Kinds, is_open: &mut bool) -> Vec<Meaning> {
         let index = self.index(module.file);
         let mut own: Vec<BindingId> = index.named(module.id, name, kinds).collect();
-        if matches!(index.dialect.imports, Imports::Go | Imports::Java) {
+        if matches!(index.dialect.language, Language::Go | Language::Java) {
             own.retain(|&id| index.bindings[id].kind != Kind::Import);
             return own.into_iter().map(|id| Meaning::Defined(module.with(id))).collect();
         }
@@ -246,8 +256,8 @@ impl<'a> Resolver<'a> {
             Value::Scope(of) | Value::Instance(of) if self.scope(*of).kind == ScopeKind::Type => {
                 self.members(*of, name, kinds).into_iter().map(Meaning::Defined).collect()
             }
-            Value::Package(imports, package) => {
-                let mut files = self.modules.files_of(*imports, package, name);
+            Value::Package(language, package) => {
+                let mut files = self.modules.files_of(*language, package, name);
                 files.retain(|&file| self.project.index(file).is_some_and(|index| !index.package.ends_with("_test")));
                 files.into_iter().flat_map(|file| self.in_module(In { file, id: TOP }, name, kinds, is_open)).collect()
             }
@@ -265,13 +275,13 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             found.extend(match value {
-                Value::Outside(_) => Some(Meaning::Just(Value::Outside(name.to_owned()))),
-                Value::Foreign => Some(Meaning::Just(Value::Foreign)),
+                Value::ForeignName(_) => Some(Meaning::Just(Value::ForeignName(name.to_owned()))),
+                Value::ForeignInstance => Some(Meaning::Just(Value::ForeignInstance)),
                 Value::Builtin | Value::Container(_) => Some(Meaning::Just(Value::Builtin)),
                 Value::PythonPath(file) => Some(Meaning::Just(self.modules.python_top(*file, name))),
-                Value::Package(Imports::Java, _) if kinds == Kinds::named("method") => Some(UNKNOWN),
-                Value::Package(imports, package) => {
-                    Some(self.modules.child(*imports, package, name).map_or(UNKNOWN, Meaning::Just))
+                Value::Package(Language::Java, _) if kinds == Kinds::named("method") => Some(UNKNOWN),
+                Value::Package(language, package) => {
+                    Some(self.modules.child(*language, package, name).map_or(UNKNOWN, Meaning::Just))
                 }
                 Value::Scope(scope) if name == "super" => {
                     Some(Meaning::Just(self.modules.import(*scope, self.index(scope.file), name)))
@@ -302,7 +312,7 @@ impl<'a> Resolver<'a> {
                 };
                 if found.is_empty() { vec![UNKNOWN] } else { found.into_iter().map(Meaning::Defined).collect() }
             }
-            Value::Outside(_) => vec![Meaning::Just(Value::Foreign)],
+            Value::ForeignName(_) => vec![Meaning::Just(Value::ForeignInstance)],
             _ => vec![UNKNOWN],
         };
         let found: Vec<Meaning> = self.value(callee).into_iter().flat_map(in_callee).collect();

@@ -1,21 +1,18 @@
 //! Sorts every occurrence of a name into this symbol's, another's and doubtful.
 
 use std::cell::OnceCell;
-use std::ops::Range;
 
-use super::family::Family;
-use super::index::{Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, Use, lists};
-use super::keys;
+use super::foreign::{Exposure, Foreign, escapes, keys};
+use super::index::{Expr, Kind};
+use super::judge::Judge;
 use super::outline::Outline;
-use super::overrides::Outside;
-use super::project::{FileId, Project, words};
-use super::receiver::{KEYS, receiver};
+use super::project::{FileId, Project};
 use super::resolver::Resolver;
-use super::site::{Part, Site, Verdict};
+use super::site::{Site, Verdict};
 use super::target::Target;
-use super::value::{Definition, In, Meaning, Value};
 
-pub const IMPOSED: &str = "it implements something from outside the project";
+const UNCALLED: &str = "no sure use calls it, and code from outside the project gets a value that has it";
+const HAS_A_FILE: &str = "it is named after its file, which would have to move";
 
 #[derive(Debug, Clone)]
 pub struct Survey {
@@ -26,8 +23,10 @@ pub struct Survey {
     pub obstacle: Option<&'static str>,
     /// Its type extends one from outside the project, so a use of that one's member may reach it.
     pub has_foreign_base: bool,
-    /// The bases from outside the project that may have a member of its name.
-    pub outside_bases: Vec<String>,
+    /// Where code from outside the project may come to use it.
+    pub exposures: Vec<Exposure>,
+    /// For a method that foreign code could call on a value: the names by which a file can come to hold one.
+    pub holders: Vec<String>,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
     pub lineage: Vec<String>,
 }
@@ -39,11 +38,8 @@ impl Survey {
         project.focus(target.file);
         project.prepare(&files);
         let resolver = Resolver::new(project);
-        let mut judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
+        let judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
         let (mut sites, outline) = (Vec::new(), OnceCell::new());
-        if let Some(judge) = &mut judge {
-            judge.doubt_alternatives();
-        }
         for &file in project.candidates {
             let Some(source) = project.source(file) else { continue };
             let mut found = match (&judge, project.index(file)) {
@@ -52,27 +48,62 @@ impl Survey {
                 _ => outline.get_or_init(|| Outline::new(project, &target)).sites(file, source),
             };
             let identifiers: Vec<usize> = found.iter().map(|site| site.range.start).collect();
-            let mut mentions = words(source.text().as_str(), project.name);
+            let mut mentions = project.words(file).to_vec();
             mentions.retain(|word| identifiers.binary_search(&word.start).is_err());
             found.extend(mentions.into_iter().map(|range| Site::new(file, range, Verdict::Mention)));
             found.sort_by_key(|site| site.range.start);
             sites.extend(found);
         }
         drop(outline);
-        let has_namesakes = sites.iter().any(|site| site.is_definition && site.verdict == Verdict::Other);
-        let owner = target.path.iter().rev().nth(1);
-        let lineage = owner.into_iter().chain(judge.iter().flat_map(|judge| &judge.family.lineage));
-        // A mixin meets its foreign base in a class that need not have the name.
-        let may_be_mixed_in = judge.as_ref().is_some_and(|judge| {
-            judge.index.dialect.imports == Imports::Python && judge.index.is_member(resolver.binding(judge.target))
-        });
-        let lineage = lineage.filter(|name| (has_namesakes || may_be_mixed_in) && !name.is_empty()).cloned().collect();
-        let has_foreign_base = judge.as_ref().is_some_and(|judge| judge.family.has_foreign_base);
-        let outside = judge.as_ref().map(|judge| Outside::of(&resolver, judge.target, &judge.family, &files));
-        let Outside { bases, is_overridden } = outside.unwrap_or_default();
-        let obstacle = judge.map_or_else(|| keys::obstacle(project, &target), |judge| judge.obstacle(&sites));
-        let obstacle = is_overridden.then_some(IMPOSED).or(obstacle);
-        Self { obstacle, has_foreign_base, outside_bases: Vec::from_iter(bases), lineage, target, sites }
+        let mut survey = Self {
+            target,
+            sites,
+            obstacle: None,
+            has_foreign_base: false,
+            exposures: Vec::new(),
+            holders: Vec::new(),
+            lineage: Vec::new(),
+        };
+        match judge {
+            Some(judge) => survey.look_beyond_sites(&judge, &files),
+            None => survey.obstacle = keys::obstacle(project, &survey.target),
+        }
+        survey
+    }
+
+    fn look_beyond_sites(&mut self, Judge { resolver, target, family, .. }: &Judge, files: &[FileId]) {
+        let Foreign { obstacle, exposures, heirs } = Foreign::of(resolver, *target, family, files, self.is_called());
+        let (index, binding) = (resolver.index(target.file), resolver.binding(*target));
+        let has_a_file = binding.kind == Kind::Module && matches!(index.exprs[binding.values[0]], Expr::Import { .. });
+        self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
+        (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
+        if binding.kind == Kind::Method {
+            self.holders = escapes::holders(resolver, &heirs);
+        }
+        self.lineage = heirs.iter().map(|&of| resolver.scope(of).name.clone()).collect();
+        if self.those(Verdict::Other).any(|site| site.is_definition) {
+            self.lineage.extend(self.target.path.iter().rev().nth(1).into_iter().chain(&family.lineage).cloned());
+        }
+        self.lineage.retain(|name| !name.is_empty());
+        // A slice has a class only if it is asked for its name or its base's.
+        for index in files.iter().filter_map(|&file| resolver.project.index(file)) {
+            self.lineage.iter().for_each(|name| index.lacking.look_up(name));
+        }
+    }
+
+    /// Adds an exposure for each foreign module that gets a value with the method. `files` have one of its `holders`.
+    pub fn find_escapes(&mut self, project: &Project, files: &[FileId]) {
+        let definitions = self.those(Verdict::Sure).filter(|site| site.is_definition);
+        let definitions: Vec<_> = definitions.map(|site| (site.file, site.range.start)).collect();
+        let found = escapes::find(project, &definitions, files);
+        if !self.is_called() && found.iter().any(|escape| escape.fits_a_protocol) {
+            self.obstacle.get_or_insert(UNCALLED);
+        }
+        self.exposures.extend(found.into_iter().map(|escape| escape.exposure));
+    }
+
+    fn is_called(&self) -> bool {
+        self.those(Verdict::Sure).any(|site| !site.is_definition)
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {
@@ -95,167 +126,5 @@ impl Survey {
         let mut groups: Vec<Vec<&Site>> = sites.chunk_by(|a, b| a.group == b.group).map(<[_]>::to_vec).collect();
         groups.sort_by_key(Vec::len);
         groups
-    }
-}
-
-struct Judge<'a> {
-    resolver: &'a Resolver<'a>,
-    target: Definition,
-    index: &'a Index,
-    family: Family,
-}
-
-impl<'a> Judge<'a> {
-    fn new(resolver: &'a Resolver<'a>, target: Definition, files: &[FileId]) -> Self {
-        Self { resolver, target, index: resolver.index(target.file), family: Family::of(resolver, target, files) }
-    }
-
-    fn obstacle(&self, sites: &[Site]) -> Option<&'static str> {
-        let binding = self.resolver.binding(self.target);
-        // Python and JavaScript need not mark an override, but a method that the project never calls is likely one.
-        let is_hook = self.family.has_foreign_base
-            && binding.kind == Kind::Method
-            && matches!(self.index.dialect.imports, Imports::Python | Imports::Ecmascript)
-            && !self.resolver.project.name.starts_with("test")
-            && !sites.iter().any(|site| site.verdict == Verdict::Sure && !site.is_definition);
-        let (name, dialect) = (self.resolver.project.name, &self.index.dialect);
-        let is_special = dialect.imports == Imports::Python && name.starts_with("__") && name.ends_with("__");
-        match self.index.exprs[binding.values[0]] {
-            _ if binding.kind == Kind::Method && (is_special || lists(dialect.hooks, name)) => {
-                Some("the language or its library looks for a method of that name")
-            }
-            _ if is_hook && !self.family.is_imposed => {
-                Some("no sure use calls it, so it may override a method of its base class from outside the project")
-            }
-            Expr::Import { .. } if binding.kind == Kind::Module => {
-                Some("it is named after its file, which would have to move")
-            }
-            _ => self.family.is_imposed.then_some(IMPOSED),
-        }
-    }
-
-    /// Where `x.size` may be this member or another, as with a union of types, the other has to keep the same name.
-    fn doubt_alternatives(&mut self) {
-        let project = self.resolver.project;
-        for &file in project.candidates {
-            let uses = project.index(file).into_iter().flat_map(|index| &index.uses);
-            for each in uses.filter(|each| each.form == Form::Member) {
-                let meanings = self.resolver.meaning(In { file, id: each.expr });
-                if meanings.len() > 1 && meanings.iter().any(|meaning| self.is_ours(meaning)) {
-                    for meaning in meanings {
-                        _ = matches!(meaning, Meaning::Defined(other) if self.family.doubt(other));
-                    }
-                }
-            }
-        }
-    }
-
-    fn is_ours(&self, meaning: &Meaning) -> bool {
-        matches!(meaning, Meaning::Defined(definition) if self.family.sure.contains(definition))
-    }
-
-    /// Whether it defines the symbol, and does not just import it.
-    fn is_own(&self, file: FileId, each: &Use) -> bool {
-        matches!(self.resolver.index(file).exprs[each.expr], Expr::Binding(id) if self.family.sure.contains(&In { file, id }))
-    }
-
-    fn site(&self, file: FileId, each: &Use) -> Site {
-        let is_definition = each.form == Form::Definition;
-        let mut site = self.judged(In { file, id: each.expr }, each.range.clone(), each.form);
-        (site.is_definition, site.is_keyword) = (is_definition, each.form == Form::Keyword);
-        let Some((start, key)) = each.shorthand else { return site };
-        if !self.index.is_member(self.resolver.binding(self.target)) && self.is_own(file, each) {
-            return Site { part: Part::Value(start), ..site };
-        }
-        let key =
-            self.judged(In { file, id: key }, each.range.clone(), if is_definition { Form::Member } else { Form::Key });
-        match (key.verdict, site.verdict) {
-            (Verdict::Other, _) => Site { part: Part::Value(start), ..site },
-            (_, Verdict::Other) => Site { part: Part::Key(start), ..key },
-            (Verdict::Doubtful, Verdict::Sure) => Site { part: Part::Both(start), ..key },
-            (Verdict::Doubtful, _) => key,
-            _ => site,
-        }
-    }
-
-    fn judged(&self, expr: In<ExprId>, range: Range<usize>, form: Form) -> Site {
-        let meanings = self.resolver.meaning(expr);
-        let mut verdicts = meanings.iter().map(|meaning| self.verdict(meaning, expr, form));
-        let first = verdicts.next().unwrap_or(Verdict::Other);
-        let verdict = if verdicts.all(|verdict| verdict == first) { first } else { Verdict::Doubtful };
-        let is_bound =
-            verdict == Verdict::Sure || (form == Form::Name && meanings.iter().any(|each| self.is_ours(each)));
-        let owner = |meaning: &Meaning| match meaning {
-            Meaning::Defined(other) if self.family.doubtful.contains(other) && meanings.len() == 1 => {
-                Some(&self.resolver.scope(other.with(self.resolver.binding(*other).scope)).name)
-            }
-            _ => None,
-        };
-        let text = self.resolver.project.text(expr.file);
-        let group = match meanings.first().and_then(owner) {
-            _ if verdict != Verdict::Doubtful => String::new(),
-            Some(owner) if owner.is_empty() => KEYS.to_owned(),
-            Some(owner) => owner.clone(),
-            None if matches!(form, Form::Key | Form::Keyword) => KEYS.to_owned(),
-            None => match receiver(text, &range) {
-                bare if form == Form::Member && bare == text[range.clone()] && !text[..range.start].ends_with('.') => {
-                    KEYS.to_owned()
-                }
-                receiver => receiver,
-            },
-        };
-        Site {
-            group,
-            is_bound,
-            is_mixed: verdict == Verdict::Doubtful && meanings.iter().any(|each| self.is_ours(each)),
-            ..Site::new(expr.file, range, verdict)
-        }
-    }
-
-    fn verdict(&self, meaning: &Meaning, expr: In<ExprId>, form: Form) -> Verdict {
-        let target = self.resolver.binding(self.target);
-        let is_doubtful = match meaning {
-            _ if self.is_ours(meaning) => return Verdict::Sure,
-            Meaning::Defined(other) => {
-                let binding = self.resolver.binding(*other);
-                self.family.doubtful.contains(other)
-                    || (target.is_injected && binding.kind == Kind::Parameter)
-                    || (form == Form::Token
-                        && !self.resolver.index(other.file).is_local(binding)
-                        && self.index.is_member(target))
-            }
-            Meaning::Just(Value::Unknown) => self.may_be(expr, form),
-            Meaning::Just(_) if form == Form::Token => self.may_be(expr, form),
-            Meaning::Just(value) => {
-                (self.family.is_on_foreign_types || (self.family.has_foreign_base && *value == Value::Foreign))
-                    && form == Form::Member
-                    && self.may_be(expr, form)
-            }
-        };
-        if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
-    }
-
-    /// Whether something unknown, written in this form, can be the target.
-    fn may_be(&self, expr: In<ExprId>, form: Form) -> bool {
-        let (target, dialect) = (self.resolver.binding(self.target), &self.index.dialect);
-        let (is_member, is_local) = (self.index.is_member(target), self.index.is_local(target));
-        let kinds = match &self.resolver.index(expr.file).exprs[expr.id] {
-            Expr::Name { kinds, .. } => *kinds,
-            Expr::Member { name, .. } if name != self.resolver.name(self.target) => return false,
-            Expr::Member { name, .. } if name.starts_with('#') && expr.file != self.target.file => return false,
-            Expr::Member { kinds, .. } => kinds.and(dialect.reachable),
-            _ => Kinds::ALL,
-        };
-        let is_variant = dialect.imports == Imports::Rust && target.kind == Kind::Type;
-        kinds.has(target.kind)
-            && match form {
-                // A class's annotated variable may be a dataclass's field.
-                Form::Keyword => target.kind == Kind::Parameter || (is_member && target.kind == Kind::Variable),
-                Form::Path => false,
-                _ if is_local => false,
-                Form::Name | Form::Definition => !is_member || dialect.members == Members::Everywhere || is_variant,
-                Form::Member | Form::Token => true,
-                Form::Key => is_member || dialect.imports == Imports::Rust,
-            }
     }
 }

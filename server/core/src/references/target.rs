@@ -4,7 +4,9 @@ use std::ops::Range;
 
 use super::family::Family;
 use super::index::{Expr, Form, Kind};
-use super::project::{FileId, Project, stem};
+use super::names::is_name;
+use super::paths::stem;
+use super::project::{FileId, Project};
 use super::resolver::Resolver;
 use super::value::{Definition, In, Meaning};
 use crate::words;
@@ -37,7 +39,7 @@ impl<'a> Wanted<'a> {
         let (symbol, is_called) = symbol.strip_suffix("()").map_or((symbol, false), |symbol| (symbol, true));
         let path: Vec<&str> = symbol.split(['.', ':', '#', '\\']).filter(|name| !name.is_empty()).collect();
         let is_private = symbol.starts_with('#') || symbol.contains(".#");
-        super::is_name(path.last()?).then_some(Self { path, nth, is_called, is_private })
+        is_name(path.last()?).then_some(Self { path, nth, is_called, is_private })
     }
 
     pub fn name(&self) -> &'a str {
@@ -77,7 +79,9 @@ impl<'a> Wanted<'a> {
             return Ok(picked.clone());
         }
         project.focus(first.file);
-        project.prepare(project.candidates);
+        if found.len() > 1 {
+            project.prepare(project.candidates);
+        }
         let resolver = Resolver::new(project);
         let family = first.definition(project).filter(|_| found.len() > 1);
         let family = family.map(|first| Family::of(&resolver, first, project.candidates).sure);

@@ -67,6 +67,11 @@ fn sorts_the_fixtures_as_marked() {
             let project = Project::new(&memory, wanted.name(), &candidates);
             let target = wanted.find(&project, &candidates).unwrap_or_else(|why| panic!("{why} in {case}"));
             let survey = Survey::of(&project, target, &Vec::from_iter(0..memory.paths.len()));
+            let verdicts =
+                |survey: &Survey| Vec::from_iter(survey.sites.iter().map(|it| (it.verdict, it.group.clone())));
+            let sliced = Project::new(&memory, wanted.name(), &candidates)
+                .on_slices(|it| Survey::of(it, survey.target.clone(), &[]));
+            assert_eq!(verdicts(&sliced), verdicts(&Survey::of(&project, survey.target.clone(), &[])), "{case}");
             for (file, (path, expected)) in files(case).into_iter().enumerate() {
                 let mut marked = project.text(file).to_owned();
                 for site in survey.sites.iter().rev().filter(|site| site.file == file) {

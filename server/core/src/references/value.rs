@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::index::{BindingId, Imports, ScopeId};
+use super::index::{BindingId, Language, ScopeId};
 use super::project::FileId;
 
 /// Something in the index of a file.
@@ -20,7 +20,23 @@ impl<Id> In<Id> {
 
 pub type Definition = In<BindingId>;
 pub type Type = In<ScopeId>;
+/// For each type, the blocks that add members to it.
 pub type Extensions = HashMap<Type, Vec<Type>>;
+
+/// Whose a base class is: the project's, or from outside it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum BaseIs {
+    Own(Type),
+    Foreign,
+    /// It may be either, as the result of a call is.
+    Unknown,
+}
+
+impl BaseIs {
+    pub fn own(self) -> Option<Type> {
+        if let Self::Own(of) = self { Some(of) } else { None }
+    }
+}
 
 /// One thing that an expression may be. An expression has a list of them.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -30,19 +46,26 @@ pub enum Value {
     Scope(In<ScopeId>),
     Instance(Type),
     /// A module made of files: by path in Python and Go, by name in Java.
-    Package(Imports, String),
+    Package(Language, String),
     /// Where this file's absolute imports start.
     PythonPath(FileId),
     /// A module, a type or a function from outside the project, by its last name.
-    Outside(String),
+    ForeignName(String),
     /// An instance of a type from outside the project.
-    Foreign,
+    ForeignInstance,
     /// The same, of a type so basic that no class of the project's passes for one: a string, a number, a map.
     Builtin,
     /// The same, with elements.
     Container(Vec<Value>),
 }
 
+impl Value {
+    pub fn instance_of(self) -> Option<Type> {
+        if let Self::Instance(of) = self { Some(of) } else { None }
+    }
+}
+
+/// One thing that a name may refer to.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Meaning {
     Defined(Definition),

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::index::{BindingId, Expr, Form, Index, Kind, Kinds, NOTHING, Use};
-use super::indexer;
-use super::project::words;
+use super::indexer::{self, Extent};
+use super::names::words;
 use super::receiver::receiver;
 use super::rename::{Clash, Renamed};
 use super::site::Part;
@@ -24,7 +24,7 @@ pub struct Within {
 }
 
 fn index(source: &Source, name: &str) -> Option<Index> {
-    indexer::index(source, name, &words(source.text().as_str(), name))
+    indexer::index(source, name, &words(source.text().as_str(), name), Extent::Skeleton)
 }
 
 /// The strings that are code, beside the `known` identifiers: Python's `__all__` and quoted annotations.

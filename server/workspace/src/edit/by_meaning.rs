@@ -13,7 +13,7 @@ use super::gatherer::{Gatherer, Handle, Step, fault, forceable};
 use super::remains::Pending;
 use super::{Fault, FileOp};
 use crate::live::View;
-use crate::refs::{Symbol, Tree, Uses, by_file, doubts, listing, picked, samples};
+use crate::refs::{Symbol, Tree, Uses, by_file, doubts, exposed, listing, picked, samples};
 
 /// Of more mentions than this, only the likeliest are shown.
 const FEW_MENTIONS: usize = 6;
@@ -51,13 +51,9 @@ impl Gatherer<'_> {
         let tree = workspace.tree(&[old, new]).map_err(fault)?;
         let candidates = tree.having(0);
         let project = Project::new(&tree, old, &candidates);
-        let (mut survey, notes) = workspace.survey(&tree, &project, &symbol, true).map_err(fault)?;
+        let (mut survey, notes) = workspace.survey(&tree, &project, &symbol).map_err(fault)?;
         let home = tree.view(survey.target.file);
-        let ask_server = || {
-            let may_override = !self.force && !survey.outside_bases.is_empty();
-            (may_override && workspace.overrides_outside(&tree, &survey, old)).then_some(references::IMPOSED)
-        };
-        if let Some(why) = survey.obstacle.filter(|_| !self.force).or_else(ask_server) {
+        if let Some(why) = survey.obstacle.filter(|_| !self.force) {
             let problem = Problem::showing(
                 format!("`{old}` has to keep its name: {why}"),
                 [home.text().lines_of(&survey.target.name)],
@@ -70,8 +66,9 @@ impl Gatherer<'_> {
             .iter()
             .map(|site| (site.file, site.range.start))
             .collect();
-        if !groups.is_empty() && rename.also.is_empty() && !rename.only {
-            self.refuse_for_doubts(line, &tree, &groups, old, &notes);
+        let has_doubts = !groups.is_empty() || !(survey.exposures.is_empty() || self.force);
+        if has_doubts && rename.also.is_empty() && !rename.only {
+            self.refuse_for_doubts(line, &tree, &survey, old, &notes);
             return Ok(());
         }
         survey.take(taken);
@@ -89,7 +86,7 @@ impl Gatherer<'_> {
         }
         self.move_java_file(line, home, &survey, old, new)?;
         self.notes.extend(notes);
-        self.notes.extend((!survey.outside_bases.is_empty()).then(|| outside_note(&survey.outside_bases, old)));
+        self.notes.extend(exposed(&tree, &survey.exposures, old).map(|how| format!("{how}. If it does, undo this")));
         let left = survey.doubts();
         self.notes.extend((!left.is_empty()).then(|| format!("left as they were: {}", listing(&doubts(&left), old))));
         self.remains.push(mentions(&tree, &survey, old));
@@ -97,14 +94,27 @@ impl Gatherer<'_> {
     }
 
     /// The fault is repeated for each file that has lines to show, and is told once.
-    fn refuse_for_doubts(&mut self, line: usize, tree: &Tree, groups: &[Vec<&Site>], old: &str, notes: &[String]) {
-        let notes: String = notes.iter().map(|note| format!(" {note}")).collect();
-        let message = format!(
-            "doubtful: {}{notes}\nEnd the rename with `also {}` for the receivers that are this symbol's, or `only` if none is",
-            listing(&doubts(groups), old),
-            if groups.len() == 1 { &groups[0][0].group } else { "A,B" },
-        );
-        for Uses { view, offsets } in by_file(tree, samples(groups)) {
+    fn refuse_for_doubts(&mut self, line: usize, tree: &Tree, survey: &Survey, old: &str, notes: &[String]) {
+        let (groups, notes) = (survey.doubts(), String::from_iter(notes.iter().map(|note| format!(" {note}"))));
+        let mut lines = Vec::new();
+        if !groups.is_empty() {
+            lines.push(format!("doubtful: {}{notes}", listing(&doubts(&groups), old)));
+            lines.push(format!(
+                "End the rename with `also {}` for the receivers that are this symbol's, or `only` if none is",
+                if groups.len() == 1 { &groups[0][0].group } else { "A,B" },
+            ));
+        }
+        if let Some(exposed) = exposed(tree, &survey.exposures, old) {
+            lines.push(format!("doubtful: {exposed}"));
+            let advice = if groups.is_empty() { ". If not, end the rename with `only`" } else { "" };
+            lines.push(format!("If it does, the name has to stay{advice}"));
+        }
+        let mut shown = by_file(tree, samples(&groups));
+        if let (true, [first, ..]) = (shown.is_empty(), &survey.exposures[..]) {
+            shown.push(Uses { view: tree.view(first.file).clone(), offsets: vec![first.range.start] });
+        }
+        let message = lines.join("\n");
+        for Uses { view, offsets } in shown {
             let lines = offsets.iter().map(|&offset| Lines::one(view.text().line_of(offset))).collect();
             self.faults.push(Fault { show: Some((view, lines)), ..Fault::new(line, &message) });
         }
@@ -183,13 +193,6 @@ impl Gatherer<'_> {
         let survey = Survey::of(&project, target, &[]);
         Some(by_file(&tree, survey.those(Verdict::Sure).filter(|site| site.is_keyword).collect()))
     }
-}
-
-fn outside_note(bases: &[String], old: &str) -> String {
-    let bases = words::glimpse(&bases.join(", "), 80).to_string();
-    format!(
-        "not searched: bases from outside the project ({bases}). If one has `{old}` too, this broke an override: undo it"
-    )
 }
 
 fn check_name(old: &str, new: &str) -> Step {

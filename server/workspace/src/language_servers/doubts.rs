@@ -47,26 +47,26 @@ impl Workspace {
         done.err().map(|why| format!("({why}, so more is doubtful)"))
     }
 
-    pub(super) fn is_foreign(&self, path: &Path) -> bool {
+    fn is_foreign(&self, path: &Path) -> bool {
         !path.starts_with(self.root()) || path.iter().any(|folder| DEPENDENCIES.iter().any(|name| folder == *name))
     }
 }
 
-pub(super) fn question(tree: &Tree, site: &Site) -> Value {
+fn question(tree: &Tree, site: &Site) -> Value {
     let view = tree.view(site.file);
     json!({ "textDocument": { "uri": uri(&view.location.path) }, "position": position(view.text(), site.range.start) })
 }
 
-pub(super) fn locations(answer: &Value) -> &[Value] {
+fn locations(answer: &Value) -> &[Value] {
     answer.as_array().map_or(std::slice::from_ref(answer), Vec::as_slice)
 }
 
 /// A server answers with a `Location` or a `LocationLink`, which name their fields differently.
-pub(super) fn location_path(location: &Value) -> Option<PathBuf> {
+fn location_path(location: &Value) -> Option<PathBuf> {
     path_of(location.get("uri").or(location.get("targetUri"))?)
 }
 
-pub(super) fn location_range(location: &Value) -> Option<&Value> {
+fn location_range(location: &Value) -> Option<&Value> {
     location.get("range").or(location.get("targetSelectionRange"))
 }
 

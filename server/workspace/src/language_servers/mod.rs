@@ -1,11 +1,11 @@
 //! Language servers, as a client: started when a request needs one, asked within a deadline, and stopped when idle.
 
+mod bases;
 mod connection;
 mod crates;
 mod doubts;
 mod errors;
 mod moves;
-mod overrides;
 mod process;
 mod session;
 mod table;

@@ -6,8 +6,9 @@ use tree_sitter::Node;
 
 use super::{Context, Declaration, Indexer, Mark};
 use crate::references::index::{
-    Binding, Expr, ExprId, Form, Kind, Kinds, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN, lists,
+    Base, Binding, Expr, ExprId, Form, Kind, Kinds, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN,
 };
+use crate::references::names::lists;
 use crate::syntax::Match;
 
 impl Declaration<'_> {
@@ -25,6 +26,7 @@ impl Declaration<'_> {
             is_ordered: self.is("ordered"),
             is_export: self.is("export"),
             is_optional: self.is("optional"),
+            is_private: self.is("private"),
             overrides: self.is("override"),
             is_injected: self.is("injected"),
         }
@@ -78,8 +80,10 @@ impl<'a> Indexer<'a> {
         let around = self.index.scopes[inner].parent.unwrap_or(TOP);
         found.all("outer").for_each(|outer| self.mark(outer).scope = Some(around));
         for base in found.all("base") {
-            let (base, of) = (self.slot(base), self.index.enclosing(inner, ScopeKind::Type));
-            of.inspect(|&of| self.index.scopes[of].bases.push(base));
+            let base = Base { range: self.range(base), expr: self.slot(base) };
+            if let Some(of) = self.index.enclosing(inner, ScopeKind::Type) {
+                self.index.scopes[of].bases.push(base);
+            }
         }
         for name in found.all("borrowed") {
             let name = self.spelling(name).to_owned();

@@ -133,7 +133,7 @@ impl<'a> Indexer<'a> {
             let either = self.add(Expr::KeyOrName { of: subject, name });
             self.mark(key).is_done = true;
             self.record(range, either, Form::Key);
-            self.add(Expr::Unwrapped(subject))
+            either
         } else {
             self.key(key, subject, if context.declares.is_some() { Form::Member } else { Form::Key }, kinds)
         };

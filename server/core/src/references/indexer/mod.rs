@@ -5,15 +5,18 @@
 mod declarations;
 mod expressions;
 mod imports;
+mod slice;
+mod statements;
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Tree};
 
+use self::slice::Slice;
 use super::index::{
-    Binding, Dialect, Expr, ExprId, Form, Imports, Index, Kind, Kinds, Members, NOTHING, Scope, ScopeId, ScopeKind,
-    TOP, UNKNOWN, Use,
+    Binding, Dialect, Expr, ExprId, Form, Index, Kind, Kinds, Lacking, Language, Members, NOTHING, Passed, Scope,
+    ScopeId, ScopeKind, TOP, UNKNOWN, Use,
 };
 use crate::syntax::{Match, Query, Source, first_meeting, walk};
 use crate::text::Text;
@@ -76,84 +79,72 @@ struct Indexer<'a> {
     name: &'a str,
     /// Where `name` is in the text, as a word.
     words: &'a [Range<usize>],
-    /// Those, and where a function may give a value to a name outside it.
-    needed: &'a [Range<usize>],
+    /// Those, and where a function may give a value to a name outside it. `None` if every body is needed.
+    needed: Option<&'a [Range<usize>]>,
+    notes_passed: bool,
     /// What the tree lacks, and the walk has not yet passed over anyway. The first is last.
     guesses: Vec<Range<usize>>,
     index: Index,
     /// Names that are given a value away from their definition, and that value.
     assignments: Vec<(ExprId, ExprId)>,
     embedded: Vec<Embedded<'a>>,
-    /// Where the tree being walked starts in the text, and how deeply it is embedded.
-    offset: usize,
+    /// If the tree being walked is of pieces of the text: where each starts in the tree and in the text.
+    starts: Vec<(usize, usize)>,
+    /// How deeply that tree is embedded.
     depth: usize,
     marks: FxHashMap<usize, Mark<'a>>,
     /// The expressions that have been promised for nodes further in.
     slots: FxHashMap<usize, ExprId>,
 }
 
-/// `None` if the language has no `scopes.scm`, or the text no tree.
-pub fn index(source: &Source, name: &str, words: &[Range<usize>]) -> Option<Index> {
-    let query = source.scopes_query()?;
+/// How much of a file is indexed.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    /// All of it, and the values that it passes are noted.
+    Whole,
+    /// All but the bodies of functions that lack the name.
+    Skeleton,
+    /// In Python, a [`Slice`] with the definitions of these names. Elsewhere, the skeleton.
+    Slice(&'a [String]),
+}
+
+/// `words` are where `name` is in the text. `None` if the language has no `scopes.scm`, or the text no tree.
+pub fn index(source: &Source, name: &str, words: &[Range<usize>], extent: Extent) -> Option<Index> {
+    let (query, text) = (source.scopes_query()?, source.text().as_str());
+    let start =
+        |tree: &Tree, parsed: &str| Indexer::new(query, text, name, words, &query.at(tree.root_node(), parsed)?);
+    if let Extent::Slice(asked) = extent
+        && source.language()?.name == "python"
+        && let Some(Slice { text: cut, starts, lacking }) = Slice::of(source, words, asked)
+        && let piece = Source::new(Text::new(cut), source.language())
+        && let Some(tree) = piece.tree().filter(|tree| !tree.root_node().has_error())
+    {
+        let indexer = Indexer { starts, ..start(tree, piece.text().as_str())? };
+        return Some(Index { lacking, ..indexer.run(source, tree, piece.text().as_str())? });
+    }
+    if let Extent::Whole = extent {
+        return Indexer { notes_passed: true, ..start(source.tree()?, text)? }.run(source, source.tree()?, text);
+    }
     let mut needed: Vec<usize> = words.iter().map(|word| word.start).chain(source.outer_assignments()).collect();
     needed.sort_unstable();
     let needed: Vec<Range<usize>> = needed.into_iter().map(|at| at..at + 1).collect();
-    let of = |tree: &Tree, guesses| index_of(source, query, tree, (name, words), &needed, guesses);
+    let of = |tree: &Tree, mut guesses: Vec<Range<usize>>| {
+        guesses.reverse();
+        Indexer { needed: Some(&needed), guesses, ..start(tree, text)? }.run(source, tree, text)
+    };
     let quickly = source.tree_without_bodies(&needed).and_then(|(tree, guesses)| of(&tree, guesses));
     quickly.or_else(|| of(source.tree()?, Vec::new()))
-}
-
-/// `None` too if one of the `guesses` that the tree lacks turns out to matter.
-fn index_of(
-    source: &Source,
-    query: &Query,
-    tree: &Tree,
-    (name, words): (&str, &[Range<usize>]),
-    needed: &[Range<usize>],
-    guesses: Vec<Range<usize>>,
-) -> Option<Index> {
-    let text = source.text().as_str();
-    let top = Scope { kind: ScopeKind::Module, range: 0..text.len(), ..Scope::default() };
-    let index = Index {
-        dialect: dialect(&query.at(tree.root_node(), text)?)?,
-        package: String::new(),
-        scopes: vec![top],
-        bindings: Vec::new(),
-        exprs: vec![Expr::Unknown, Expr::Nothing],
-        uses: Vec::new(),
-    };
-    let mut indexer = Indexer {
-        query,
-        text,
-        name,
-        words,
-        needed,
-        guesses: guesses.into_iter().rev().collect(),
-        index,
-        assignments: Vec::new(),
-        embedded: Vec::new(),
-        offset: 0,
-        depth: 0,
-        marks: FxHashMap::default(),
-        slots: FxHashMap::default(),
-    };
-    indexer.walk(tree, text, Context { scope: TOP, ..Context::default() });
-    indexer.guesses.is_empty().then_some(())?;
-    while let Some(embedded) = indexer.embedded.pop() {
-        indexer.walk_embedded(source, embedded);
-    }
-    Some(indexer.finish(source))
 }
 
 fn dialect(file: &Match) -> Option<Dialect> {
     let words = |key| file.setting(key).unwrap_or_default();
     Some(Dialect {
-        imports: match file.setting("imports")? {
-            "python" => Imports::Python,
-            "rust" => Imports::Rust,
-            "go" => Imports::Go,
-            "java" => Imports::Java,
-            _ => Imports::Ecmascript,
+        language: match file.setting("language")? {
+            "python" => Language::Python,
+            "rust" => Language::Rust,
+            "go" => Language::Go,
+            "java" => Language::Java,
+            _ => Language::Ecmascript,
         },
         members: match words("members") {
             "body" => Members::Body,
@@ -172,6 +163,46 @@ fn dialect(file: &Match) -> Option<Dialect> {
 }
 
 impl<'a> Indexer<'a> {
+    /// `file` is the query's match for the root.
+    fn new(query: &'a Query, text: &'a str, name: &'a str, words: &'a [Range<usize>], file: &Match) -> Option<Self> {
+        let index = Index {
+            dialect: dialect(file)?,
+            package: String::new(),
+            scopes: vec![Scope { kind: ScopeKind::Module, range: 0..text.len(), ..Scope::default() }],
+            bindings: Vec::new(),
+            exprs: vec![Expr::Unknown, Expr::Nothing],
+            uses: Vec::new(),
+            passed: Vec::new(),
+            lacking: Lacking::default(),
+        };
+        Some(Self {
+            query,
+            text,
+            name,
+            words,
+            needed: None,
+            notes_passed: false,
+            guesses: Vec::new(),
+            index,
+            assignments: Vec::new(),
+            embedded: Vec::new(),
+            starts: Vec::new(),
+            depth: 0,
+            marks: FxHashMap::default(),
+            slots: FxHashMap::default(),
+        })
+    }
+
+    /// `None` if one of the `guesses` that the tree lacks turns out to matter.
+    fn run(mut self, source: &Source, tree: &Tree, parsed: &str) -> Option<Index> {
+        self.walk(tree, parsed, Context { scope: TOP, ..Context::default() });
+        self.guesses.is_empty().then_some(())?;
+        while let Some(embedded) = self.embedded.pop() {
+            self.walk_embedded(source, embedded);
+        }
+        Some(self.finish(source))
+    }
+
     fn walk(&mut self, tree: &Tree, parsed: &str, outermost: Context<'a>) {
         let mut contexts = vec![outermost];
         walk(tree, |node, ancestors| {
@@ -195,7 +226,7 @@ impl<'a> Indexer<'a> {
         let is_finished = expr.is_some() || code.trim_end().ends_with([';', '}']);
         let piece = Source::new(Text::new(format!("{code}{}", if is_finished { "" } else { ";" })), source.language());
         let Some(tree) = piece.tree().filter(|tree| !tree.root_node().has_error()) else { return };
-        (self.offset, self.depth) = (range.start, depth);
+        (self.starts, self.depth) = (vec![(0, range.start)], depth);
         let whole = tree.root_node().named_descendant_for_byte_range(0, code.len());
         self.slots.extend(whole.map(|node| node.id()).zip(expr));
         self.walk(tree, piece.text().as_str(), context);
@@ -212,6 +243,10 @@ impl<'a> Indexer<'a> {
         };
         if mark.is_done || (mark.is_body && !self.needs_body(node, context.scope)) {
             return None;
+        }
+        if self.notes_passed && mark.subject != UNKNOWN && context.declares.is_none() {
+            let passed = Passed { range: self.range(node), value: self.slot(node), to: mark.subject };
+            self.index.passed.push(passed);
         }
         let Some(found) = self.query.at(node, parsed) else { return Some(context) };
         let mut inner = Context { declares: None, ..context };
@@ -239,7 +274,7 @@ impl<'a> Indexer<'a> {
 
     fn needs_body(&self, body: Node, function: ScopeId) -> bool {
         self.index.scopes[function].kind != ScopeKind::Function
-            || first_meeting(self.needed, &self.range(body)).is_some()
+            || self.needed.is_none_or(|needed| first_meeting(needed, &self.range(body)).is_some())
     }
 
     /// Leaves out a node whose names are nobody's, such as a label.
@@ -336,7 +371,12 @@ impl<'a> Indexer<'a> {
     }
 
     fn range(&self, node: Node) -> Range<usize> {
-        node.start_byte() + self.offset..(node.end_byte() + self.offset).min(self.text.len())
+        let shift = |offset: usize| {
+            let before = &self.starts[..self.starts.partition_point(|start| start.0 <= offset)];
+            before.last().map_or(0, |(in_tree, in_text)| in_text - in_tree)
+        };
+        let Range { start, end } = node.byte_range();
+        start + shift(start)..(end + shift(end.saturating_sub(1).max(start))).min(self.text.len())
     }
 
     fn spelling(&self, node: Node) -> &'a str {

@@ -1,10 +1,11 @@
 //! Whether a literal's key that leads to no one member is the literal's own to name.
 
-use super::index::{Expr, ExprId, Form, Kind, Kinds, ScopeKind, UNKNOWN, lists};
-use super::project::Project;
-use super::resolver::Resolver;
-use super::target::Target;
-use super::value::{Definition, In, Meaning, Type, Value};
+use crate::references::index::{Expr, ExprId, Form, Kind, Kinds, ScopeKind, UNKNOWN};
+use crate::references::names::lists;
+use crate::references::project::Project;
+use crate::references::resolver::Resolver;
+use crate::references::target::Target;
+use crate::references::value::{Definition, In, Type, Value};
 
 const FOREIGN: &str = "its literal may be for code outside the project, which looks for that key";
 const DECLARED: &str =
@@ -37,11 +38,11 @@ impl Keys<'_> {
             Expr::Instance(annotation) => self.of_type(expected.with(*annotation), keys),
             Expr::Unwrapped(of) | Expr::Element(of) | Expr::Index { of, .. } => follow(of),
             Expr::Union(parts) => parts.iter().flat_map(follow).collect(),
-            Expr::Member { of, name, .. } if self.definitions(expected).is_empty() => {
+            Expr::Member { of, name, .. } if resolver.definitions(expected).is_empty() => {
                 self.of_value(expected.with(*of), &[&[name.as_str()], keys].concat())
             }
             Expr::Name { .. } | Expr::Member { .. } | Expr::Binding(_) => {
-                self.of_bindings(self.definitions(expected), keys)
+                self.of_bindings(resolver.definitions(expected), keys)
             }
             Expr::Argument { callee, position } => {
                 let callees = resolver.value(expected.with(*callee)).into_iter();
@@ -104,7 +105,7 @@ impl Keys<'_> {
                 self.of_members(annotation.with(*scope), keys)
             }
             Expr::Scope(_) => Vec::new(),
-            Expr::Name { name, .. } | Expr::Member { name, .. } => match self.definitions(annotation) {
+            Expr::Name { name, .. } | Expr::Member { name, .. } => match resolver.definitions(annotation) {
                 own if !own.is_empty() => own.into_iter().flat_map(|each| self.of_named_type(each, keys)).collect(),
                 _ if lists(index.dialect.opaque, name) || lists(UNCONSTRAINED, name) => Vec::new(),
                 _ => vec![FOREIGN],
@@ -146,9 +147,5 @@ impl Keys<'_> {
             let scope = &index.scopes[binding.scope];
             scope.kind == ScopeKind::Block && scope.parent == Some(of.id)
         })
-    }
-
-    fn definitions(&self, expr: In<ExprId>) -> Vec<Definition> {
-        Meaning::definitions(self.0.meaning(expr)).collect()
     }
 }

@@ -1,0 +1,98 @@
+//! Where a value is handed to code from outside the project, which may call its methods with no base to show it.
+//!
+//! ```text
+//! sort.Sort(byName(rows))        its type has Len, Less and Swap, which the standard library looks for together
+//! logrus.AddHook(&hook{})        another's library may look for any method
+//! ```
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::exposure::{Exposure, Through};
+use super::library::Library;
+use crate::references::index::{Kinds, Language, ScopeKind, TOP};
+use crate::references::names::lists;
+use crate::references::paths::folder_of;
+use crate::references::project::{FileId, Project};
+use crate::references::resolver::Resolver;
+use crate::references::shape::Shape;
+use crate::references::value::{In, Type, Value};
+
+/// The names by which a file can come to hold a value of one of `heirs`: theirs, and those of the functions beside them that return one.
+/// There are none where only a declared base makes a method known to others, as in Java.
+pub fn holders(resolver: &Resolver, heirs: &BTreeSet<Type>) -> Vec<String> {
+    let has_protocols = |of: &Type| {
+        Library::of(resolver.index(of.file).dialect.language).is_some_and(|library| !library.protocols.is_empty())
+    };
+    if !heirs.iter().any(has_protocols) {
+        return Vec::new();
+    }
+    let mut names: BTreeSet<&String> = heirs.iter().map(|&of| &resolver.scope(of).name).collect();
+    for file in BTreeSet::from_iter(heirs.iter().map(|of| of.file)) {
+        let scopes = resolver.index(file).scopes.iter();
+        for function in scopes.filter(|scope| scope.kind == ScopeKind::Function && scope.parent == Some(TOP)) {
+            let is_heir = |value: &Value| matches!(value, Value::Instance(of) if heirs.contains(of));
+            names.extend(
+                resolver.value(In { file, id: function.returns }).iter().any(is_heir).then_some(&function.name),
+            );
+        }
+    }
+    names.into_iter().filter(|name| !name.is_empty()).cloned().collect()
+}
+
+/// Where a module from outside the project first gets a value that has the method.
+pub struct Escape {
+    pub exposure: Exposure,
+    /// The value's type has all of a protocol that the method is part of.
+    pub fits_a_protocol: bool,
+}
+
+/// The method's names start at `definitions`. `files` have one of its [`holders`].
+pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]) -> Vec<Escape> {
+    let project = project.with_all_bodies();
+    let resolver = Resolver::new(&project);
+    let homes = BTreeSet::from_iter(definitions.iter().map(|it| it.0).filter(|&file| project.index(file).is_some()));
+    let Some(language) = homes.first().map(|&home| resolver.index(home).dialect.language) else { return Vec::new() };
+    let Some(library) = Library::of(language) else { return Vec::new() };
+    let mut files: BTreeSet<FileId> = files.iter().chain(&homes).copied().collect();
+    if language == Language::Go {
+        // Many packages have a `New`, and a package's own files need not name the type.
+        let sees = |file: FileId, home: FileId| project.text(file).contains(&resolver.index(home).package);
+        files.retain(|&file| homes.iter().any(|&home| sees(file, home)));
+        files.extend(homes.iter().flat_map(|&home| resolver.modules.in_folder(folder_of(project.path(home)), ".go")));
+    }
+    let files = Vec::from_iter(files);
+    project.prepare(&files);
+
+    let has_it = |&of: &Type| {
+        let mut members = resolver.members(of, project.name, Kinds::ALL).into_iter();
+        members.any(|it| definitions.contains(&(it.file, resolver.binding(it).name.start)))
+    };
+    let fits_a_protocol = |of: Type| {
+        let shape = Shape::of(&resolver, of);
+        library.protocols.iter().any(|names| lists(names, project.name) && shape.has_all(&resolver, names.split(' ')))
+    };
+    let heirs = resolver.blocks(&files, language).filter(has_it);
+    let heirs: BTreeMap<Type, bool> = heirs.map(|of| (of, fits_a_protocol(of))).collect();
+    let as_heir = |value| match value {
+        Value::Instance(of) | Value::Scope(of) => heirs.get(&of).copied(),
+        _ => None,
+    };
+
+    let mut found = BTreeMap::new();
+    for (file, index) in files.iter().filter_map(|&file| Some((file, project.index(file)?))) {
+        for passed in &index.passed {
+            let values = resolver.value(In { file, id: passed.value });
+            let Some(fits) = values.into_iter().filter_map(as_heir).max() else { continue };
+            for module in resolver.origins(In { file, id: passed.to }) {
+                if fits || !library.has_module(&module) {
+                    found.entry((module, fits)).or_insert((file, passed.range.clone()));
+                }
+            }
+        }
+    }
+    let escape = |((module, fits_a_protocol), (file, range))| Escape {
+        exposure: Exposure { file, range, through: Through::Value(module) },
+        fits_a_protocol,
+    };
+    found.into_iter().map(escape).collect()
+}

@@ -1,0 +1,21 @@
+//! A doubt that has no identifier.
+
+use std::ops::Range;
+
+use crate::references::project::FileId;
+
+/// A place from which foreign code may come to use a member.
+#[derive(Debug, Clone)]
+pub struct Exposure {
+    pub file: FileId,
+    pub range: Range<usize>,
+    pub through: Through,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Through {
+    /// A base of that name, whose members are not known.
+    Base(String),
+    /// A value of its type goes to that module, which is empty for what needs no import.
+    Value(String),
+}

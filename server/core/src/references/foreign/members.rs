@@ -1,0 +1,143 @@
+//! What a member's own name and its type's bases say of foreign code's use of it.
+
+use std::collections::BTreeSet;
+
+use super::exposure::{Exposure, Through};
+use super::library::Library;
+use crate::references::family::Family;
+use crate::references::index::{Expr, ExprId, Form, Kind, Kinds, Language};
+use crate::references::names::lists;
+use crate::references::project::FileId;
+use crate::references::resolver::Resolver;
+use crate::references::value::{BaseIs, Definition, In, Type};
+
+pub const IMPOSED: &str = "it implements something from outside the project";
+const LOOKED_UP: &str = "the language or its library looks for a method of that name";
+const UNCALLED: &str = "no sure use calls it, so it may override a method of its base class from outside the project";
+
+#[derive(Default)]
+pub struct Foreign {
+    /// Why the member has to keep its name.
+    pub obstacle: Option<&'static str>,
+    pub exposures: Vec<Exposure>,
+    /// The types that have or inherit it, unless it is hidden from foreign code.
+    pub heirs: BTreeSet<Type>,
+}
+
+impl Foreign {
+    /// `files` are searched for the member's heirs.
+    pub fn of(resolver: &Resolver, target: Definition, family: &Family, files: &[FileId], is_called: bool) -> Self {
+        let (index, binding, name) = (resolver.index(target.file), resolver.binding(target), resolver.name(target));
+        let (language, is_method) = (index.dialect.language, binding.kind == Kind::Method);
+        let is_special = language == Language::Python && name.starts_with("__") && name.ends_with("__");
+        let refusal = |why| Self { obstacle: Some(why), ..Self::default() };
+        if is_method && (is_special || lists(index.dialect.hooks, name)) {
+            return refusal(LOOKED_UP);
+        }
+        if !index.is_member(binding) || is_hidden(resolver, target) {
+            return Self::default();
+        }
+        if family.sure.iter().any(|&member| is_declared_to_implement(resolver, member)) {
+            return refusal(IMPOSED);
+        }
+        let Some(library) = Library::of(language) else { return Self::default() };
+        let has_it = |of: &Type| resolver.members(*of, name, Kinds::ALL).iter().any(|it| family.sure.contains(it));
+        let types = resolver.blocks(files, language).filter(|&of| resolver.scope(of).owner.is_none());
+        let owners = family.sure.iter().flat_map(|&it| resolver.owners(resolver.scope_of(it)));
+        let heirs: BTreeSet<Type> = types.filter(has_it).chain(owners).collect();
+        if is_used_on_a_base(resolver, family, &heirs) {
+            return refusal(IMPOSED);
+        }
+        let mut exposures = Vec::new();
+        // In Go, an embedded type never calls the methods of the type round it.
+        let ancestors = heirs.iter().filter(|_| language != Language::Go).flat_map(|&of| resolver.ancestry(of).types);
+        for of in BTreeSet::from_iter(ancestors) {
+            for base in resolver.outside_bases(of) {
+                let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or("…");
+                let is_standard = resolver.origins(of.with(base.expr)).iter().all(|module| library.has_module(module));
+                match library.base_has(spelled, name).filter(|_| is_standard) {
+                    Some(true) => return refusal(IMPOSED),
+                    Some(false) => {}
+                    None => {
+                        let through = Through::Base(spelled.to_owned());
+                        exposures.push(Exposure { file: of.file, range: base.range.clone(), through });
+                    }
+                }
+            }
+        }
+        let obstacle = match () {
+            () if exposures.is_empty() || !is_method => None,
+            () if library.dispatches(name) => Some(LOOKED_UP),
+            // Java marks its overrides as a rule. Elsewhere, a method that is never called is likely to be one.
+            () => (!is_called && language != Language::Java).then_some(UNCALLED),
+        };
+        Self { obstacle, exposures, heirs }
+    }
+}
+
+/// Foreign code can't name it, or does not care what it is called.
+///
+/// ```text
+/// #size    __size    private size()    func (c Cart) size()    def test_size(self)
+/// ```
+fn is_hidden(resolver: &Resolver, member: Definition) -> bool {
+    let (binding, name) = (resolver.binding(member), resolver.name(member));
+    binding.is_private
+        || match resolver.index(member.file).dialect.language {
+            Language::Python => name.starts_with("__") || name.starts_with("test"),
+            Language::Ecmascript => name.starts_with('#'),
+            Language::Go => !name.starts_with(char::is_uppercase),
+            // A field only hides its base's.
+            Language::Java => binding.kind == Kind::Field,
+            Language::Rust => false,
+        }
+}
+
+/// ```text
+/// impl Display for Cart { fn fmt … }
+/// class Job extends Thread { @Override void run() … }
+/// ```
+fn is_declared_to_implement(resolver: &Resolver, member: Definition) -> bool {
+    let block = resolver.scope_of(member);
+    let has_foreign_base = |&of: &Type| resolver.bases(of).contains(&BaseIs::Foreign);
+    if resolver.scope(block).owner.is_some() {
+        return has_foreign_base(&block);
+    }
+    let types = resolver.ancestry(block).types;
+    let has_it = |&base: &Type| !resolver.own_members(base, resolver.name(member), Kinds::ALL).is_empty();
+    resolver.binding(member).overrides && types.iter().any(has_foreign_base) && !types[1..].iter().any(has_it)
+}
+
+/// The project's own code shows that a foreign base has the member too.
+///
+/// ```text
+/// super().feed()    HTMLParser.feed(self)    Base.prototype.feed.call(this)
+/// ```
+fn is_used_on_a_base(resolver: &Resolver, family: &Family, heirs: &BTreeSet<Type>) -> bool {
+    let open: Vec<Type> = heirs.iter().copied().filter(|&of| resolver.ancestry(of).is_open).collect();
+    let names_of =
+        |of: Type| resolver.outside_bases(of).filter_map(move |base| resolver.index(of.file).last_name(base.expr));
+    let bases: Vec<&str> = open.iter().flat_map(|&of| resolver.ancestry(of).types).flat_map(names_of).collect();
+    // An unknown base may be the project's, and its namesake is then a doubt.
+    let is_settled = |of: Type| family.doubtful.is_empty() || !resolver.ancestry(of).has_unknown_base;
+    let is_base = |receiver: In<ExprId>| {
+        let index = resolver.index(receiver.file);
+        let class = match &index.exprs[receiver.id] {
+            Expr::Super(scope) => {
+                let own = index.own_type(*scope).map(|id| receiver.with(id));
+                return own.is_some_and(|own| open.contains(&own) && is_settled(own));
+            }
+            Expr::Member { of, name, .. } if name == "prototype" => *of,
+            _ => receiver.id,
+        };
+        index.last_name(class).is_some_and(|class| bases.contains(&class)) && open.iter().all(|&of| is_settled(of))
+    };
+    let has_such_a_use = |&file: &FileId| {
+        let Some(index) = resolver.project.index(file) else { return false };
+        index.uses.iter().filter(|each| each.form == Form::Member).any(|each| {
+            matches!(index.exprs[each.expr], Expr::Member { of, .. } if is_base(In { file, id: of }))
+                && resolver.definitions(In { file, id: each.expr }).is_empty()
+        })
+    };
+    !open.is_empty() && resolver.project.candidates.iter().any(has_such_a_use)
+}
