@@ -1,15 +1,17 @@
 //! Git's three-way merge. Its result stands if the structure of the texts does not speak against it.
 
 use git2::MergeFileInput;
+use rustc_hash::FxHashMap;
 
 use super::history::KeptLines;
 use super::hunks::Hunk;
 use super::matching;
-use super::outcome::{Printed, Splice};
+use super::outcome::{Printed, Reason, Splice};
 use super::sides::Sides;
 use super::version::Version;
 use crate::edit::Edit;
 use crate::syntax::Source;
+use crate::words::is_word;
 
 /// Git's merge takes more than linear time, so it is not tried on a longer text.
 const MOST_LINES: usize = 20_000;
@@ -55,4 +57,29 @@ pub fn replacements(sides: &Sides, splices: &[Splice], text: &str) -> (Vec<Print
         done = end;
     }
     (printed, live.source.edited(&edit))
+}
+
+/// A hunk with a word that git's text has more or less often than the merge by structure. Structure knows better where a
+/// line goes, but not whether it stays, unless it is a declaration: that stands once, and is deleted wherever it went.
+pub fn disputed(Sides { base, ours, .. }: &Sides, hunks: &[Hunk], texts: [&str; 2]) -> Option<(Hunk, Reason)> {
+    let mut surplus: FxHashMap<&str, isize> = FxHashMap::default();
+    for (text, sign) in texts.into_iter().zip([1, -1]) {
+        words(text).for_each(|word| *surplus.entry(word).or_default() += sign);
+    }
+    let runs = |hunk: &Hunk| [(*base, hunk.old.clone()), (*ours, hunk.new.clone())];
+    for (version, tokens) in hunks.iter().flat_map(runs) {
+        for node in version.nodes_in(tokens).into_iter().filter(|&node| version.is_declaration(node)) {
+            for word in words(&version.text[version.bytes(&version.code(node))]) {
+                surplus.entry(word).and_modify(|count| *count -= isize::from(*count > 0));
+            }
+        }
+    }
+    let is_disputed = |(version, tokens): (&Version, std::ops::Range<usize>)| {
+        tokens.flat_map(|at| words(version.spelling(at))).any(|word| surplus.get(word).is_some_and(|&count| count != 0))
+    };
+    hunks.iter().find(|hunk| runs(hunk).into_iter().any(is_disputed)).map(|hunk| (hunk.clone(), Reason::LookAlike))
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_word(character)).filter(|word| !word.is_empty())
 }

@@ -6,6 +6,7 @@
 //! The "base" is the snapshot, "ours" the base with the edit made, and "theirs" whatever else has changed since.
 
 mod git;
+mod halves;
 mod history;
 mod hunks;
 mod locate;
@@ -18,6 +19,8 @@ mod sides;
 mod verify;
 mod version;
 
+use std::mem::take;
+
 pub use self::history::KeptLines;
 pub use self::locate::{Locator, locate};
 use self::matching::Matching;
@@ -27,13 +30,16 @@ use self::print::print;
 use self::report::Report;
 pub use self::report::{Conflict, Merged};
 use self::sides::Sides;
+use self::verify::Placed;
 use self::version::Version;
 use crate::edit::Edit;
 use crate::syntax::Source;
-use crate::text::Text;
 
 /// A shorter text is parsed before a thread would have started.
 const LEAST_PARALLEL_BYTES: usize = 8 << 10;
+
+/// Once for what the plan finds, and once for what the check does.
+const MOST_RETYPES: usize = 2;
 
 /// Logged edits that led from the snapshot towards the live text.
 pub struct History<'a> {
@@ -48,6 +54,7 @@ struct Merge<'a> {
     versions: [&'a Version<'a>; 3],
     base_to_live: Matching,
     is_logged: bool,
+    report: Report<'a>,
 }
 
 /// Carries `edit`, made on `base`, onto `live`, or lists every conflict.
@@ -67,22 +74,30 @@ pub fn merge_after(
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
     // Only the log can tell that an edit which gave this text deleted another of several equal lines.
-    if history.is_none() && Text::new(edit.apply(base.text().as_str())) == *live.text() {
+    if history.is_none() && base.edited(edit).text() == live.text() {
         let already_there = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }
     let (old, now) = both(base, || Version::of(base), || Version::of(live));
-    // Made once the snapshot is parsed, so that it can reuse the tree.
+    // Made again now that the snapshot is parsed, so that it can reuse the tree.
     let edited = base.edited(edit);
     let is_logged = history.as_ref().is_some_and(|history| history.until.text() == live.text());
     let theirs = || matching::between(&old, &now, history.map(|history| kept_until(history, &now)).as_ref());
     let (new, base_to_live) = both(base, || Version::of(&edited), theirs);
-    let merge = Merge { edit, versions: [&old, &new, &now], base_to_live, is_logged };
+    let versions = [&old, &new, &now];
+    let merge = Merge { edit, versions, base_to_live, is_logged, report: Report::new(versions, edit) };
+    let by_lines = |by_git: Option<&str>| {
+        let of_halves = || halves::merge(versions).map(|(hunks, printed)| merge.report.merged(&hunks, printed));
+        by_git.and_then(|text| merge.as_git(text)).or_else(of_halves)
+    };
     // Where git's merge is sound, people expect its result. But the log knows better what became of each line.
-    match is_logged {
-        true => merge.by_structure().or_else(|conflicts| merge.by_lines().ok_or(conflicts)),
-        false => merge.by_lines().map_or_else(|| merge.by_structure(), Ok),
+    if is_logged {
+        return merge
+            .by_structure(None)
+            .or_else(|conflicts| by_lines(git::merge(versions).as_deref()).ok_or(conflicts));
     }
+    let by_git = git::merge(versions);
+    by_lines(by_git.as_deref()).map_or_else(|| merge.by_structure(by_git.as_deref()), Ok)
 }
 
 /// Does two jobs on a text like `source`, side by side if it is long.
@@ -109,32 +124,44 @@ fn kept_until(history: History, live: &Version) -> KeptLines {
 }
 
 impl Merge<'_> {
-    fn by_structure(&self) -> Result<Merged, Vec<Conflict>> {
+    /// `by_git` is git's clean result, which did not pass the check.
+    fn by_structure(&self, by_git: Option<&str>) -> Result<Merged, Vec<Conflict>> {
         let [base, ours, _] = self.versions;
         let base_to_ours = matching::between(base, ours, Some(&KeptLines::through(self.edit, base.text))).in_order();
         let sides = Sides::new(self.versions, [&base_to_ours, &self.base_to_live], self.is_logged);
-        let (hunks, report) = (hunks::between(base, ours, &base_to_ours), Report::new(&sides, self.edit));
+        let hunks = hunks::between(base, ours, &base_to_ours);
         let verified = |splices: &[Splice]| {
             let (printed, result) = print(&sides, splices)?;
-            let faults = if printed.is_empty() { Vec::new() } else { verify::faults(&sides, splices, &result, true) };
+            if printed.is_empty() {
+                return Ok(printed);
+            }
+            let mut faults = verify::faults(&sides, splices, &result, Placed::All);
+            if faults.is_empty() {
+                faults.extend(by_git.and_then(|text| git::disputed(&sides, &hunks, [text, result.text().as_str()])));
+            }
             if faults.is_empty() { Ok(printed) } else { Err(faults) }
         };
-        // Statements that read differently in the live layout are tried again in ours.
-        let printed = plan::splices(&sides, &hunks).and_then(|splices| {
-            verified(&splices).or_else(|faults| verified(&plan::with_retyped(&sides, splices, &faults).ok_or(faults)?))
-        });
-        printed.map(|printed| report.merged(&hunks, printed)).map_err(|faults| report.conflicts(faults))
+        let (mut splices, mut faults) = plan::splices(&sides, &hunks);
+        for round in 0.. {
+            if faults.is_empty() {
+                match verified(&splices) {
+                    Ok(printed) => return Ok(self.report.merged(&hunks, printed)),
+                    Err(found) => faults = found,
+                }
+            }
+            if round == MOST_RETYPES {
+                break;
+            }
+            let retyped = plan::with_retyped(&sides, splices, take(&mut faults));
+            splices = retyped.map_err(|faults| self.report.conflicts(&sides, faults))?;
+        }
+        Err(self.report.conflicts(&sides, faults))
     }
 
     /// Git's result, if our edit, taken as whole lines, has a plan and that is it.
-    ///
-    /// An edit that breaks its own text has no blocks to go by. It may be half of a change whose other half is there,
-    /// so it also lands beside their lines, if that closes all brackets.
-    fn by_lines(&self) -> Option<Merged> {
+    fn as_git(&self, text: &str) -> Option<Merged> {
         let ([base, ours, live], edit) = (self.versions, self.edit);
         let is_open = ours.is_unbalanced() && !base.is_unbalanced();
-        let is_broken = is_open || base.source.broken_by(edit, ours.source).is_some();
-        let by_git = git::merge(self.versions).map(Some).or(is_broken.then_some(None))?;
         let edits =
             [edit.without_retyped_lines(base.text.as_str()), Edit::between(base.text.as_str(), live.text.as_str())];
         let [own_lines, their_lines] = edits.map(|edit| KeptLines::through(&edit, base.text));
@@ -142,19 +169,17 @@ impl Merge<'_> {
         let base_to_live = matching::by_lines(base, live, &their_lines, (!is_open).then_some(&self.base_to_live));
         let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged);
         let hunks = hunks::between(base, ours, &base_to_ours);
-        let unmade = git::unmade(self.versions, &their_lines, &hunks);
-        let splices = plan::splices(&sides, &unmade).ok()?;
-        let (printed, result) = match by_git {
-            Some(text) => git::replacements(&sides, &splices, &text),
-            // With no blocks, a line that they rewrote can't be told from one that they deleted too.
-            None if splices.len() < unmade.len() => return None,
-            None => print(&sides, &splices).ok().filter(|(_, result)| !Version::of(result).is_unbalanced())?,
-        };
+        let (splices, faults) = plan::splices(&sides, &git::unmade(self.versions, &their_lines, &hunks));
+        if !faults.is_empty() {
+            return None;
+        }
+        let (printed, result) = git::replacements(&sides, &splices, text);
         // The indentation of prose is too loose to overrule git.
-        let has_blocks = !is_broken && !live.is_unbalanced() && !live.is_prose();
+        let has_blocks = !base.is_broken_by(edit, ours) && !live.is_unbalanced() && !live.is_prose();
         let is_sound = printed.is_empty() && splices.is_empty()
-            || verify::faults(&sides, &splices, &result, has_blocks).is_empty();
-        is_sound.then(|| Report::new(&sides, edit).merged(&hunks, printed))
+            || verify::faults(&sides, &splices, &result, if has_blocks { Placed::New } else { Placed::None })
+                .is_empty();
+        is_sound.then(|| self.report.merged(&hunks, printed))
     }
 }
 

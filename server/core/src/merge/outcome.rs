@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::hunks::Hunk;
-use crate::edit::Replacement;
+use crate::edit::{Edit, Replacement};
 
 /// A way to merge where whole lines conflict.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,6 +29,12 @@ pub struct Splice {
 pub struct Printed {
     pub replacement: Replacement,
     pub made: Vec<(Hunk, Option<Step>)>,
+}
+
+impl Printed {
+    pub fn edit(all: &[Self]) -> Edit {
+        Edit::from_sorted(all.iter().map(|each| each.replacement.clone()).collect())
+    }
 }
 
 /// Each hunk that cannot land, and why.

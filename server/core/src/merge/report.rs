@@ -33,14 +33,14 @@ pub struct Conflict {
 }
 
 pub struct Report<'a> {
-    sides: &'a Sides<'a>,
+    versions: [&'a Version<'a>; 2],
     edit: &'a Edit,
     inverse: Edit,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(sides: &'a Sides<'a>, edit: &'a Edit) -> Self {
-        Self { sides, edit, inverse: edit.inverse(sides.base.text.as_str()) }
+    pub fn new([base, ours, _]: [&'a Version<'a>; 3], edit: &'a Edit) -> Self {
+        Self { versions: [base, ours], edit, inverse: edit.inverse(base.text.as_str()) }
     }
 
     /// The indexes of the replacements that a hunk comes from: those that meet its tokens, or else the nearest.
@@ -54,7 +54,7 @@ impl<'a> Report<'a> {
             all.partition_point(|each| each.range.end + touches <= bytes.start)
                 ..all.partition_point(|each| each.range.start < bytes.end + touches)
         };
-        let (old, new) = (meeting(self.edit, self.sides.base, old), meeting(&self.inverse, self.sides.ours, new));
+        let (old, new) = (meeting(self.edit, self.versions[0], old), meeting(&self.inverse, self.versions[1], new));
         let both = old.start.max(new.start)..old.end.min(new.end);
         let nearest = old.start.min(self.edit.replacements().len() - 1);
         [both, new, old].into_iter().find(|found| !found.is_empty()).unwrap_or(nearest..nearest + 1)
@@ -71,7 +71,7 @@ impl<'a> Report<'a> {
         let origins =
             printed.iter().map(|each| each.made.first().map_or(0, |made| self.origins(&made.0).start)).collect();
         Merged {
-            edit: Edit::from_sorted(printed.into_iter().map(|each| each.replacement).collect()),
+            edit: Printed::edit(&printed),
             origins,
             already_there: already_there.into_iter().collect(),
             finer: finer.into_iter().map(|(step, indexes)| (step, indexes.into_iter().collect())).collect(),
@@ -79,10 +79,10 @@ impl<'a> Report<'a> {
     }
 
     /// One conflict for the faults that share a replacement or their live lines.
-    pub fn conflicts(&self, faults: Faults) -> Vec<Conflict> {
-        let live = self.sides.live;
+    pub fn conflicts(&self, sides: &Sides, faults: Faults) -> Vec<Conflict> {
+        let live = sides.live;
         let conflict = |(hunk, reason): (Hunk, Reason)| {
-            let place = self.sides.place_of(hunk.old.clone());
+            let place = sides.place_of(hunk.old.clone());
             let lines = Lines { first: live.line(place.start), last: live.line(place.end.max(place.start + 1) - 1) };
             let live = live.text.around(lines, usize::from(place.is_empty()));
             Conflict { replacements: self.origins(&hunk).collect(), live, reason: reason.to_string() }

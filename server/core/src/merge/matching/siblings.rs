@@ -63,7 +63,7 @@ impl Siblings {
     fn pair_unique(&mut self, matcher: &Matcher) {
         let heads =
             self.items.each_ref().map(|items| items.iter().position(|item| item.node.is_none() && !item.is_wrapped));
-        // A function that now stands twice with the same head could be either.
+        // A function that now stands once more with the same head could be either.
         let declared = |side: usize, at: usize| {
             let version = matcher.versions[side];
             let function = self.items[side][at].node.filter(|&node| version.nodes[node].is_local)?;
@@ -72,7 +72,7 @@ impl Siblings {
         let ids = [0, 1].map(|side| (0..self.items[side].len()).map(|at| declared(side, at)).collect::<Vec<_>>());
         let counts = counts(ids.each_ref().map(|ids| ids.iter().flatten().copied()));
         self.doubtful = ids.map(|ids| {
-            ids.into_iter().map(|id| id.is_some_and(|id| counts[&id][0] == 1 && counts[&id][1] > 1)).collect()
+            ids.into_iter().map(|id| id.is_some_and(|id| (1..counts[&id][1]).contains(&counts[&id][0]))).collect()
         });
         let by_name = self.unique_by(|side, at| self.name(matcher, side, at));
         let by_code = self.unique_by(|side, at| Some(self.items[side][at].hash));
@@ -198,7 +198,7 @@ impl Siblings {
             title: item
                 .node
                 .and_then(|node| version.nodes[node].name.as_ref())
-                .map(|name| Bag::of(version, version.token_from(name.0.start)..version.token_from(name.0.end))),
+                .map(|name| Bag::of(version, version.tokens_in(&name.0))),
             is_own: item.node.is_none() && !item.is_wrapped,
         }
     }

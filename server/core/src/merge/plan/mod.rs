@@ -19,8 +19,8 @@ use super::outcome::{Faults, Reason, Splice, Step};
 use super::sides::Sides;
 use super::version::Kind;
 
-/// In the live text's order.
-pub fn splices(sides: &Sides, hunks: &[Hunk]) -> Result<Vec<Splice>, Faults> {
+/// The hunks that have a place, in the live text's order, and those that have none.
+pub fn splices(sides: &Sides, hunks: &[Hunk]) -> (Vec<Splice>, Faults) {
     let (already, mut splices, mut faults) = (Already::new(sides), Vec::new(), Vec::new());
     // Where they made our change to a list, its layout is theirs too.
     let mut made_in = None;
@@ -39,7 +39,7 @@ pub fn splices(sides: &Sides, hunks: &[Hunk]) -> Result<Vec<Splice>, Faults> {
     splices.sort_by_key(|splice| (splice.place.start, splice.place.end));
     let overlaps = splices.windows(2).filter(|pair| pair[0].place.end > pair[1].place.start);
     faults.extend(overlaps.map(|pair| (pair[1].hunk.clone(), Reason::Changed)));
-    if faults.is_empty() { Ok(splices) } else { Err(faults) }
+    (splices, faults)
 }
 
 fn plan(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Reason> {

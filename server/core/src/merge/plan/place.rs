@@ -193,7 +193,8 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
         (Some(_), Some(after)) if follows(after, sticks[1]) => after,
         (Some(before), Some(after)) => {
             let stayed = [before, after].into_iter().find(|side| side.sibling.is_some() && !side.has_moved);
-            let is_swapped = before.at > after.at && before.sibling.is_some() && after.sibling.is_some();
+            let is_swapped =
+                before.at > after.at && before.block == after.block && before.sibling.and(after.sibling).is_some();
             let unordered =
                 || has_no_order().then_some(if before.has_moved && !after.has_moved { after } else { before });
             stayed.filter(|_| !is_swapped).or_else(unordered).ok_or(Reason::Moved)?
@@ -301,8 +302,7 @@ fn among_theirs(
     let margin = before.sibling.map_or(0, |node| live.margin(live.code(node).start).len());
     let divides = |&at: &usize| {
         let line = live.lines_round(at, at);
-        let is_code =
-            live.spacing != Spacing::Indented && live.source.language().is_some_and(|language| language.is_code());
+        let is_code = live.spacing != Spacing::Indented && live.is_code();
         let is_bare = line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
         let has_no_name = !live.tokens[at].is_name() || live.spelling(at) == "_";
         let is_catch_all =

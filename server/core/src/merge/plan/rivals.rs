@@ -10,8 +10,8 @@ use crate::merge::version::{Kind, Version};
 
 /// Of two longer inserts, only so many statements or items are compared.
 const MOST_COMPARED: usize = 200;
-/// Fewer words could be shared by chance, as two links to one site are.
-const LEAST_PARAGRAPH_WORDS: usize = 16;
+/// Fewer phrases could be shared by chance, as two links to one site are.
+const LEAST_PHRASES: usize = 16;
 /// No more of a list is searched on either side of an insert.
 const MOST_LIST_TOKENS: usize = 2_000;
 
@@ -50,11 +50,12 @@ pub fn still_wanted(
 /// Both sides put a comment after one line, or the same word into it in different places, or the same attribute into a `head`.
 fn has_rival_words(sides: &Sides, new: &Range<usize>, at: usize, head: Option<Range<usize>>) -> bool {
     let Sides { ours, live, base_to_live, .. } = sides;
-    let word = new.clone().find(|&at| ours.tokens[at].is_word()).map(|at| ours.spelling(at));
+    let words: Vec<&str> =
+        new.clone().filter(|&at| ours.tokens[at].is_word()).take(MOST_COMPARED).map(|at| ours.spelling(at)).collect();
     let line = live.lines_round(at.saturating_sub(1), at.saturating_sub(1));
     let mut near = head.filter(|_| ours.spelling(new.start + 1) == "=").unwrap_or(line);
     ours.tokens[new.start].is_comment && base_to_live.is_added(at) && !live.starts_line(at) && !live.follows_comma(at)
-        || near.any(|at| Some(live.spelling(at)) == word && base_to_live.is_added(at))
+        || near.any(|at| base_to_live.is_added(at) && words.contains(&live.spelling(at)))
 }
 
 /// Our items that they added to the list too. In a call or an array, the same item in another place is another meaning.
@@ -132,12 +133,15 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
         return Err(Reason::Rival);
     }
     let words = |version: &Version, nodes: &[usize]| {
-        Some(Bag::of(version, version.code(*nodes.first()?).start..version.code(*nodes.last()?).end))
+        Some(Bag::of_phrases(version, version.code(*nodes.first()?).start..version.code(*nodes.last()?).end))
     };
-    // Two paragraphs with mostly the same words say one thing twice.
-    if ours.is_prose()
+    // Two passages with mostly the same phrases say one thing twice, unless they define different things.
+    let defines = |version: &Version, nodes: &[usize]| {
+        version.is_code() && nodes.iter().any(|&node| version.is_declaration(node))
+    };
+    if !(defines(ours, &own) && defines(live, &theirs))
         && let Some((one, other)) = words(ours, &own).zip(words(live, &theirs))
-        && let fewer @ LEAST_PARAGRAPH_WORDS.. = one.len().min(other.len())
+        && let fewer @ LEAST_PHRASES.. = one.len().min(other.len())
         && one.common(&other) as f32 >= NEARLY_EQUAL * fewer as f32
     {
         return Err(Reason::Rival);

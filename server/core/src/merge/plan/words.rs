@@ -5,11 +5,7 @@ use std::ops::Range;
 use crate::merge::hunks::Hunk;
 use crate::merge::outcome::Reason;
 use crate::merge::sides::{Sides, has_same_edges};
-use crate::merge::version::{Kind, Version};
-
-const VERSION_PARTS: [&str; 4] = ["major", "minor", "patch", "micro"];
-/// The parts of one version are no further apart.
-const VERSION_TOKENS: usize = 20;
+use crate::merge::version::Kind;
 
 /// A change within a line is made only if the other side left its neighbours alone, and if both sides kept half the
 /// line's words: `f(a, b)` → `g(c, b)` is another statement.
@@ -23,23 +19,7 @@ pub fn check(sides: &Sides, hunk: &Hunk) -> Result<(), Reason> {
         kept.iter().any(|kept| 2 * kept < words.len())
     };
     let is_touched = !is_intact(sides, &reach(sides, hunk)) || !is_intact(sides, &lines) && is_rewritten();
-    if is_touched || has_rival_version(sides, hunk) { Err(sides.what_became_of(lines)) } else { Ok(()) }
-}
-
-/// A version is one thing even if its numbers have names: `MINOR = 4` and `PATCH = 2` together are neither side's.
-fn has_rival_version(sides: &Sides, Hunk { old, .. }: &Hunk) -> bool {
-    let is_part = |version: &Version, at: usize| {
-        let is_named = |name: usize| {
-            let name = version.spelling(name).trim_matches('"').to_ascii_lowercase();
-            VERSION_PARTS.iter().any(|part| name.ends_with(part))
-        };
-        version.spelling(at).trim().parse::<u32>().is_ok() && (at.saturating_sub(3)..at).any(is_named)
-    };
-    let mut parts = old.clone().filter(|&at| is_part(sides.base, at)).filter_map(|at| sides.base_to_live.new_token(at));
-    parts.any(|now| {
-        let mut near = now.saturating_sub(VERSION_TOKENS)..sides.live.tokens.len().min(now + VERSION_TOKENS);
-        near.any(|at| is_part(sides.live, at) && sides.is_only_theirs(at))
-    })
+    if is_touched { Err(sides.what_became_of(lines)) } else { Ok(()) }
 }
 
 fn is_intact(Sides { base, live, base_to_live, .. }: &Sides, old: &Range<usize>) -> bool {

@@ -25,7 +25,11 @@ impl Edges<'_> {
         let merged = |side: usize, was, is| {
             Gap::merged(&Gap::at(base, was), &Gap::at(ours, is), &self.own[side], &self.live[side])
         };
-        [merged(0, old.start, new.start), merged(1, old.end, new.end)]
+        let right = merged(1, old.end, new.end);
+        // Their trailing comma is of no use before a bracket that we have pulled up.
+        let is_pulled_up = self.live[1].breaks() && !right.breaks() && self.sides.live.is(self.place.end, Kind::Close);
+        let comma = if is_pulled_up { self.own[1].has_comma() } else { right.has_comma() };
+        [merged(0, old.start, new.start), right.with_comma(comma)]
     }
 
     /// Optional brackets go with whole lines that are replaced.

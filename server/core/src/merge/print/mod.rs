@@ -15,7 +15,7 @@ use super::outcome::{Faults, Printed, Reason, Splice, Step};
 use super::sides::Sides;
 use super::version::{Kind, Version};
 use crate::diff::shared_ends;
-use crate::edit::{Edit, Replacement};
+use crate::edit::Replacement;
 use crate::syntax::Source;
 
 /// The gap that a splice starts with and, if it adds tokens, their text and the gap after them.
@@ -45,7 +45,7 @@ pub fn print(sides: &Sides, splices: &[Splice]) -> Result<(Vec<Printed>, Source)
     }
     printed.extend(shifts);
     printed.retain(|each| live.text[each.replacement.range.clone()] != each.replacement.text);
-    let result = live.source.edited(&Edit::from_sorted(printed.iter().map(|each| each.replacement.clone()).collect()));
+    let result = live.source.edited(&Printed::edit(&printed));
     Ok((printed, result))
 }
 

@@ -3,6 +3,7 @@
 mod clauses;
 mod exits;
 mod finer;
+mod halves;
 mod homes;
 mod kinds;
 mod lines;

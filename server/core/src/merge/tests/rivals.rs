@@ -69,9 +69,7 @@ fn a_wrapper_that_both_added_is_not_doubled() {
         function(&format!("\tif r, ok := f.(R); !ok {{\n{first}\t\t{inner}\t\t\tuse(s)\n\t\t}}\n\t}}\n"))
     };
     let more = wrapped("\t\tshown := f.Shown()\n", &inner.replace("s != ", "shown && s != "));
-    for result in both_ways("go", [&base, &wrapped("", inner), &more]) {
-        assert!(result.as_ref().is_none_or(|result| *result == more), "{result:?}");
-    }
+    assert_eq!(both_ways("go", [&base, &wrapped("", inner), &more]), [None, None]);
 }
 
 #[test]
@@ -185,17 +183,13 @@ fn new_lines_under_a_head_that_they_wrapped_get_the_margin_of_its_lines() {
 
 #[test]
 fn a_ruby_branch_does_not_follow_the_else() {
-    let texts = added("case x\nwhen 1\n  a\n{}end\n", "when 2\n  b\n", "else\n  c\n");
-    for result in both_ways("rb", texts.each_ref().map(String::as_str)).into_iter().flatten() {
-        assert_eq!(result, "case x\nwhen 1\n  a\nwhen 2\n  b\nelse\n  c\nend\n");
-    }
+    rivals("rb", "case x\nwhen 1\n  a\n{}end\n", "when 2\n  b\n", "else\n  c\n");
 }
 
 #[test]
 fn a_title_keeps_its_underline() {
     let live = "Log\n---\n\n0.2\n+++\n\n* b\n\n0.1\n+++\n\n* a\n";
-    let merged = run("rst", "Log\n---\n\n«⇒* c\n\n»0.1\n+++\n\n* a\n", live).map(|merged| merged.edit.apply(live));
-    assert!(merged.as_ref().map_or(true, |text| text.contains("0.2\n+++\n")), "{merged:?}");
+    refused("rst", "Log\n---\n\n«⇒* c\n\n»0.1\n+++\n\n* a\n", live);
 }
 
 #[test]
@@ -213,4 +207,43 @@ fn lines_keep_their_place_through_an_unwrap_and_a_continued_line() {
         "def f():\n    x()\n    y()\n    z()\n",
     );
     lands("sh", "run \\\n«⇒  --a \\\n»  end\n", "run \\\n  --b \\\n  end\n", "run \\\n  --b \\\n  --a \\\n  end\n");
+}
+
+#[test]
+fn a_passage_is_not_added_under_two_titles_in_plain_text() {
+    let notes = " * Escape the page of a 404 error.\n * Show dates in local time.\n * Depend on the latest Slim.\n * Fix the logo on error pages.\n\n";
+    rivals("txt", "{}= 1.4.5\n", &format!("= 1.4.6 / soon\n\n{notes}"), &format!("= 1.4.6 / March\n\n{notes}"));
+}
+
+#[test]
+fn a_local_name_is_not_used_once_either_side_has_removed_it() {
+    let function = |first: &str, more: &str| format!("def f():\n    {first}\n    a()\n    b()\n{more}    c()\n");
+    conflict(
+        "py",
+        [&function("r, w = pipe()", ""), &function("p = Pipe()", ""), &function("r, w = pipe()", "    close(r)\n")],
+    );
+}
+
+#[test]
+fn one_name_is_not_put_into_a_line_by_both_sides() {
+    conflict(
+        "py",
+        ["go(a, path.strip())\n", "go(a, quote(path.strip(), charset))\n", "go(a, path.strip().encode(charset))\n"],
+    );
+}
+
+#[test]
+fn their_trailing_comma_goes_when_we_join_the_list() {
+    lands(
+        "py",
+        "«def f(\n    a: A\n):\n⇒def f(a: B):\n»    pass\n",
+        "def f(\n    a: A,\n):\n    pass\n",
+        "def f(a: B):\n    pass\n",
+    );
+}
+
+#[test]
+fn a_comment_on_its_own_line_stays_there_in_a_joined_call() {
+    let ours = "x = f(\n    # Any type.\n    str(a),\n    b,\n)\n";
+    lands("py", &format!("«x = f(\n    a, b\n)\n⇒{ours}»"), "x = f(a, b)\n", ours);
 }

@@ -9,7 +9,7 @@ use stet_grammars::{Optional, Spacing};
 use super::names::imported;
 use super::origins::Origins;
 use crate::merge::outcome::{Faults, Reason};
-use crate::merge::version::{Kind, Version, hash};
+use crate::merge::version::{Kind, Node, Version, hash};
 
 /// A shorter block, such as `if err != nil { return err }`, may be added twice by chance.
 const LEAST_REPEATED_TOKENS: usize = 16;
@@ -82,9 +82,9 @@ fn repeats(version: &Version) -> Vec<Defect> {
         let is_long = this.tokens.len() >= LEAST_REPEATED_TOKENS && !this.children.is_empty();
         if is_long && !version.is_comment(node) && version.statement(node) == node {
             // If it is all that its parent holds, the parents are two versions of one block.
-            let block = version
-                .ancestors(this.parent)
-                .find(|&outer| version.nodes[outer].name.is_some() || version.nodes[outer].children.len() > 1);
+            let is_block = |outer: &Node| outer.name.is_some() || outer.children.len() > 1;
+            let mut outers = version.ancestors(node).map(|inner| &version.nodes[inner]);
+            let block = outers.find(|inner| is_block(&version.nodes[inner.parent])).map(Node::block);
             if let Some(earlier) = first.insert((block, version.hashes[node]), node) {
                 add(version.hashes[node], [earlier, node]);
             }
@@ -130,8 +130,8 @@ fn of(version: &Version) -> Vec<Defect> {
         .map(|node| Defect { id: 1, nodes: [node; 2], reason: Reason::Changed })
         .collect();
     found.extend(repeats(version));
-    // One statement may have several pairs of braces, and each has its own names.
-    let mut defined: FxHashMap<(u64, Option<usize>), usize> = FxHashMap::default();
+    // One statement may have several clauses, and each has its own names.
+    let mut defined = FxHashMap::default();
     for block in version.nodes.iter().filter(|block| !block.children.is_empty()) {
         let statements: Vec<usize> = block.children.iter().copied().filter(|&node| !version.is_comment(node)).collect();
         for pair in statements
@@ -184,7 +184,7 @@ fn of(version: &Version) -> Vec<Defect> {
                 (None, None) => continue,
             };
             for (id, name) in names {
-                let first = defined.insert((id, version.tokens[code.start].opener()), node);
+                let first = defined.insert((id, version.tokens[code.start].opener(), this.block()), node);
                 found.extend(first.map(|first| Defect {
                     id,
                     nodes: [first, node],

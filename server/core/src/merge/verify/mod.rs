@@ -19,14 +19,30 @@ use super::sides::{BASE, LIVE, OURS, Sides};
 use super::version::{Kind, Position, Token, Version};
 use crate::syntax::Source;
 
-/// What is wrong with `result`, which `splices` gave. Unless it `has_blocks`, which a text that is being typed has not,
-/// only its letters and its defects count.
-pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, has_blocks: bool) -> Faults {
+const VERSION_PARTS: [&str; 4] = ["major", "minor", "patch", "micro"];
+/// The parts of one version are no further apart.
+const VERSION_TOKENS: usize = 20;
+
+/// Which statements must be in the block that the three versions give them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Placed {
+    All,
+    /// In git's result, a line that neither side touched is under whatever heads they put above it.
+    New,
+    /// A text that is being typed has no blocks, so only its letters and its defects count.
+    None,
+}
+
+/// What is wrong with `result`, which `splices` gave.
+pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, placed: Placed) -> Faults {
+    let has_blocks = placed != Placed::None;
     let (result, origins) = (&Version::of(result), &Origins::new(sides, splices));
     let mut faults = if has_blocks { misread(origins, result) } else { misspelled(origins, result) };
     if has_blocks && faults.is_empty() {
-        faults = misplaced(origins, result);
+        faults = misplaced(origins, result, placed);
+        faults.extend(origins.miscounted(sides).map(|at| (at, Reason::Changed)));
         faults.extend(doubled(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Rival)));
+        faults.extend(mixed_version(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Changed)));
         faults.extend((!sides.is_logged).then(|| names::undefined(sides, origins, result)).flatten());
     }
     let faults: Faults = faults.into_iter().map(|(at, reason)| (origins.nearest(&(at..at + 1)).1, reason)).collect();
@@ -61,7 +77,7 @@ fn misspelled(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
     (!is_same).then_some((0, Reason::Changed)).into_iter().collect()
 }
 
-fn misplaced(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
+fn misplaced(origins: &Origins, result: &Version, placed: Placed) -> Vec<(usize, Reason)> {
     // An edit that leaves a bracket open has no blocks to go by.
     if result.is_unbalanced() && origins.versions.map(Version::is_unbalanced) == [false, true, false] {
         return vec![(0, Reason::Changed)];
@@ -76,7 +92,8 @@ fn misplaced(origins: &Origins, result: &Version) -> Vec<(usize, Reason)> {
             && origins.is_merged(result, at, mate)
     };
     let fault = |at: usize| {
-        if reads_the_same(at) { (!blocks.is_in_place(at)).then_some(Reason::Rival) } else { Some(Reason::Misread) }
+        let is_in_place = || placed == Placed::New && origins.author(at).is_none() || blocks.is_in_place(at);
+        if reads_the_same(at) { (!is_in_place()).then_some(Reason::Rival) } else { Some(Reason::Misread) }
     };
     (0..result.tokens.len()).filter_map(|at| Some((at, fault(at)?))).collect()
 }
@@ -87,10 +104,13 @@ fn follows_comma(version: &Version, at: usize) -> Option<bool> {
     (!token.is_comment && token.kind != Kind::Close && !version.starts_list(at)).then_some(token.follows_comma)
 }
 
-/// Where a line break ends a statement.
+/// Where a line break ends a statement, or keeps a comment off the code before it.
 fn follows_break(version: &Version, at: usize) -> Option<bool> {
     let token = &version.tokens[at];
-    (version.spacing == Spacing::Indented && !token.is_comment).then_some(token.position == Position::First)
+    match token.is_comment {
+        true => token.mate().map(|_| token.starts_line()),
+        false => (version.spacing == Spacing::Indented).then_some(token.position == Position::First),
+    }
 }
 
 /// The second of two lines of the same words, one of each side's making, with no untouched one between: `- 8` and `- "8"`.
@@ -116,4 +136,18 @@ fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
             (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
         })
     })
+}
+
+/// A version is one thing even if its numbers have names: our `MINOR = 4` with their `PATCH = 2` is neither side's.
+fn mixed_version(origins: &Origins, result: &Version) -> Option<usize> {
+    let is_named = |at: usize| {
+        let name = result.spelling(at).trim_matches('"').to_ascii_lowercase();
+        VERSION_PARTS.iter().any(|part| name.ends_with(part))
+    };
+    let is_part =
+        |at: usize| result.spelling(at).trim().parse::<u32>().is_ok() && (at.saturating_sub(3)..at).any(is_named);
+    let parts =
+        (0..result.tokens.len()).filter_map(|at| origins.author(at).filter(|_| is_part(at)).map(|side| (at, side)));
+    let parts: Vec<_> = parts.collect();
+    parts.windows(2).find(|pair| pair[0].1 != pair[1].1 && pair[1].0 - pair[0].0 < VERSION_TOKENS).map(|pair| pair[0].0)
 }

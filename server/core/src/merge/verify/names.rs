@@ -19,8 +19,10 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     let mut removed: FxHashMap<Binding, (usize, Option<usize>)> = FxHashMap::default();
     for (at, binding) in definitions(base) {
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
-            // Where we remove any other name, the receipt lists the uses that are left.
-            [false, true] if base.is_import(base.statement(base.owner(at))) => removed.insert(binding, (OURS, None)),
+            // Where we remove a symbol, the receipt lists the uses that are left.
+            [false, true] if binding.1.is_some() || base.is_import(base.statement(base.owner(at))) => {
+                removed.insert(binding, (OURS, None))
+            }
             [true, false] => removed.insert(binding, (LIVE, None)),
             _ => None,
         };
@@ -44,7 +46,7 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
         for scope in [None, function(result, result.owner(at))] {
             let binding = (result.tokens[at].id, scope);
             match removed.get_mut(&binding) {
-                Some(_) if is_label || is_field && !(is_own_field && scope.is_none()) => {}
+                Some(_) if is_field && !(is_own_field && scope.is_none()) || is_label && !may_define() => {}
                 Some((side, _)) if origins.of(at)[*side].is_some() || may_define() => _ = removed.remove(&binding),
                 Some((_, first)) => _ = first.get_or_insert(at),
                 None => {}
@@ -57,15 +59,17 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
 
 /// The names of symbols, imports, parameters and variables.
 fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Binding)> + 'a {
-    let is_code = version.source.language().is_some_and(|language| language.is_code());
-    (1..version.nodes.len()).filter(move |_| is_code).flat_map(move |node| {
+    (1..version.nodes.len()).filter(|_| version.is_code()).flat_map(move |node| {
         let (this, head) = (&version.nodes[node], version.head(node));
         let is_variable =
             |key: &Range<usize>| version.statement(node) == node && matches!(version.spelling(key.end), "=" | ":=");
         let names: Vec<usize> = match &this.name {
             Some((name, _)) if !this.extends => vec![version.token_from(name.start)],
             None if version.is_import(node) => imported(version, node).collect(),
-            _ => version.key(head.clone()).filter(is_variable).map(|key| key.end - 1).into_iter().collect(),
+            _ => match version.key(head.clone()).filter(is_variable) {
+                Some(key) => key.clone().filter(|&at| at + 1 == key.end || version.follows_comma(at + 1)).collect(),
+                None => Vec::new(),
+            },
         };
         let parameters = head.filter(move |&at| {
             let starts = version.follows_comma(at) || version.spelling(at.wrapping_sub(1)) == "(";

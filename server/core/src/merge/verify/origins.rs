@@ -60,6 +60,27 @@ impl<'a> Origins<'a> {
         self.sources[token].map(|source| source.map(|at| at as usize))
     }
 
+    /// One of our tokens that the plan has twice, or the place of one that the live text has too and the plan takes out.
+    pub fn miscounted(&self, sides: &Sides) -> Option<usize> {
+        let is_twice = |&at: &usize| self.of(at)[OURS].is_some_and(|own| self.image(Some(OURS), own) != Some(at));
+        let unplanned = (0..sides.ours.tokens.len()).filter(|&own| self.image(Some(OURS), own).is_none());
+        let is_lost = |own: usize| {
+            let is_kept = sides.base_to_ours.old_token(own).is_some_and(|old| !sides.base_to_ours.has_moved(old));
+            let now = if is_kept { sides.live_token(own) } else { sides.ours_to_live().new_token(own) }?;
+            let stays = self.image(Some(LIVE), now).is_some_and(|at| self.ids[at] == sides.live.tokens[now].id);
+            (!stays && sides.ours.tokens[own].is_word()).then_some(now)
+        };
+        let place = |now: usize| (0..now).rev().find_map(|at| self.image(Some(LIVE), at)).unwrap_or(0);
+        (0..self.ids.len()).find(is_twice).or_else(|| unplanned.filter_map(is_lost).map(place).next())
+    }
+
+    /// The side that alone has a token.
+    pub fn author(&self, token: usize) -> Option<usize> {
+        let has =
+            |side: usize| self.of(token)[side].is_some_and(|at| self.versions[side].tokens[at].id == self.ids[token]);
+        (has(OURS) != has(LIVE)).then_some(if has(OURS) { OURS } else { LIVE })
+    }
+
     /// Where a token of a version is in the result. With no `side`, it is the result's own.
     pub fn image(&self, side: Option<usize>, token: usize) -> Option<usize> {
         side.map_or(Some(token), |side| self.images[side][token].map(|at| at as usize))

@@ -33,6 +33,13 @@ pub struct Node {
     pub is_local: bool,
 }
 
+impl Node {
+    /// The same for the statements of one clause.
+    pub fn block(&self) -> (usize, usize) {
+        (self.parent, self.clause.start)
+    }
+}
+
 /// A symbol, in tokens.
 struct Definition {
     span: Range<usize>,

@@ -12,6 +12,7 @@ use stet_grammars::{Backend, Spacing};
 
 pub use self::blocks::{Node, ROOT};
 pub use self::tokens::{Kind, Position, Token, hash};
+use crate::edit::Edit;
 use crate::syntax::Source;
 use crate::text::{Text, indentation};
 
@@ -100,10 +101,13 @@ impl<'a> Version<'a> {
         self.tokens.partition_point(|token| token.bytes().start < offset)
     }
 
+    pub fn tokens_in(&self, bytes: &Range<usize>) -> Range<usize> {
+        self.token_from(bytes.start)..self.token_from(bytes.end)
+    }
+
     /// The tokens on the lines from that of `first` to that of `last`.
     pub fn lines_round(&self, first: usize, last: usize) -> Range<usize> {
-        let bytes = self.text.bytes_of(&(self.line(first)..self.text.line_count().min(self.line(last)) + 1));
-        self.token_from(bytes.start)..self.token_from(bytes.end)
+        self.tokens_in(&self.text.bytes_of(&(self.line(first)..self.text.line_count().min(self.line(last)) + 1)))
     }
 
     /// The line of a token. Past the last token, that is one past the last line.
@@ -142,7 +146,7 @@ impl<'a> Version<'a> {
         let (Some(last), Some(next)) = (self.tokens.get(token.wrapping_sub(1)), self.tokens.get(token)) else {
             return true;
         };
-        let is_code = self.source.language().is_some_and(|language| language.is_code()) && !last.is_comment;
+        let is_code = self.is_code() && !last.is_comment;
         let goes_on = is_code && matches!(self.spelling(token - 1), "&&" | "||" | "|" | "\\");
         next.starts_line() && !goes_on
             || next.follows_comma
@@ -189,8 +193,7 @@ impl<'a> Version<'a> {
         }
         let is_name = |first: &&Token| first.is_word() || &self.text[first.bytes()] == "$";
         let first = self.tokens.get(tokens.start).filter(|first| is_name(first) && !first.is_comment)?;
-        let is_code =
-            self.source.language().is_some_and(|language| language.is_code() || self.spacing == Spacing::Free);
+        let is_code = self.is_code() || self.spacing == Spacing::Free;
         let assigns = |&at: &usize| match self.spelling(at) {
             "=" | ":=" | "=>" => is_code || self.source.language().is_none(),
             ":" => is_code && self.gap(at).is_empty(),
@@ -201,6 +204,10 @@ impl<'a> Version<'a> {
         let end = candidates.find(assigns)?;
         // In plain text `>=` is two marks.
         Some(tokens.start..if is_code { end } else { (tokens.start..end).rfind(|&at| self.tokens[at].is_word())? + 1 })
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.source.language().is_some_and(|language| language.is_code())
     }
 
     pub fn is_prose(&self) -> bool {
@@ -304,6 +311,11 @@ impl<'a> Version<'a> {
         let is_member = this.parent == ROOT || self.nodes[this.parent].name.is_some() && !this.is_local;
         let is_plain = this.tokens.len() > 1 && !self.has_body(node) && self.key(self.code(node)).is_none();
         this.name.is_some() || is_member && is_plain && (self.is(first, Kind::Keyword) || is_directive)
+    }
+
+    /// Whether `edit`, which gives `after`, brings in a syntax error.
+    pub fn is_broken_by(&self, edit: &Edit, after: &Self) -> bool {
+        after.is_unbalanced() && !self.is_unbalanced() || self.source.broken_by(edit, after.source).is_some()
     }
 
     /// Whether a bracket has no mate, as while someone types.
