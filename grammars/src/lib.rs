@@ -72,6 +72,8 @@ pub struct Language {
     pub quotes_alike: bool,
     /// Words that start a statement after which its block does not go on.
     pub exits: &'static [&'static str],
+    /// Words that start an import, of which one is as good as two.
+    pub imports: &'static [&'static str],
     /// Keywords that go on with the statement before them.
     pub clauses: &'static [&'static str],
     pub optional: &'static [Optional],

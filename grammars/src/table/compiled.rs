@@ -5,6 +5,7 @@ use crate::{Backend, Guard, Language, Optional, Spacing};
 
 pub const RUST: Language = Language {
     name: "rust",
+    imports: &["use", "mod", "extern"],
     exits: &["return", "break", "continue", "panic"],
     optional: &[Optional::Parentheses, Optional::Braces],
     extensions: &["rs"],
@@ -22,6 +23,7 @@ pub const RUST: Language = Language {
 
 pub const GO: Language = Language {
     name: "go",
+    imports: &["import"],
     exits: &["return", "break", "continue", "goto", "panic"],
     optional: &[Optional::Semicolons],
     extensions: &["go"],
@@ -39,6 +41,7 @@ pub const GO: Language = Language {
 
 pub const C: Language = Language {
     name: "c",
+    imports: &["#include", "#import", "using"],
     exits: EXITS,
     extensions: &["c"],
     grammar: || tree_sitter_c::LANGUAGE.into(),
@@ -76,6 +79,7 @@ pub const CPP: Language = Language {
 
 pub const JAVA: Language = Language {
     name: "java",
+    imports: &["import"],
     exits: EXITS,
     extensions: &["java"],
     grammar: || tree_sitter_java::LANGUAGE.into(),
@@ -93,6 +97,7 @@ pub const JAVA: Language = Language {
 
 pub const CSHARP: Language = Language {
     name: "csharp",
+    imports: &["using"],
     exits: EXITS,
     extensions: &["cs", "csx"],
     grammar: || tree_sitter_c_sharp::LANGUAGE.into(),
@@ -109,6 +114,7 @@ pub const CSHARP: Language = Language {
 
 pub const KOTLIN: Language = Language {
     name: "kotlin",
+    imports: &["import"],
     extensions: &["kt", "kts"],
     grammar: || tree_sitter_kotlin_ng::LANGUAGE.into(),
     symbols: queries!("kotlin/symbols.scm"),
@@ -124,6 +130,7 @@ pub const KOTLIN: Language = Language {
 
 pub const SWIFT: Language = Language {
     name: "swift",
+    imports: &["import"],
     extensions: &["swift"],
     grammar: || tree_sitter_swift::LANGUAGE.into(),
     symbols: queries!("swift/symbols.scm"),
@@ -142,6 +149,7 @@ pub const SWIFT: Language = Language {
 
 pub const SCALA: Language = Language {
     name: "scala",
+    imports: &["import"],
     extensions: &["scala", "sc", "sbt"],
     grammar: || tree_sitter_scala::LANGUAGE.into(),
     symbols: queries!("scala/symbols.scm"),
@@ -158,6 +166,7 @@ pub const SCALA: Language = Language {
 
 pub const DART: Language = Language {
     name: "dart",
+    imports: &["import", "export", "part"],
     extensions: &["dart"],
     grammar: || tree_sitter_dart::LANGUAGE.into(),
     symbols: queries!("dart/symbols.scm"),
@@ -192,6 +201,7 @@ pub const ZIG: Language = Language {
 
 pub const SOLIDITY: Language = Language {
     name: "solidity",
+    imports: &["import"],
     extensions: &["sol"],
     grammar: || tree_sitter_solidity::LANGUAGE.into(),
     symbols: queries!("solidity/symbols.scm"),

@@ -155,6 +155,7 @@ pub const SQL: Language = Language {
 
 pub const PROTO: Language = Language {
     name: "proto",
+    imports: &["import"],
     extensions: &["proto"],
     grammar: || tree_sitter_proto::LANGUAGE.into(),
     symbols: queries!("proto/symbols.scm"),

@@ -82,6 +82,7 @@ const PLAIN: Language = Language {
     spacing: Spacing::Free,
     sections: Sections::None,
     quotes_alike: false,
+    imports: &[],
     clauses: &["else", "elif", "elsif", "elseif", "except", "catch", "finally", "rescue", "ensure"],
     exits: &[],
     optional: &[],

@@ -5,6 +5,7 @@ use crate::{Backend, Guard, Language, Optional, Spacing};
 
 pub const PYTHON: Language = Language {
     name: "python",
+    imports: &["import", "from"],
     exits: &["return", "raise", "break", "continue"],
     optional: &[Optional::Parentheses],
     spacing: Spacing::Indented,
@@ -30,6 +31,7 @@ pub const PYTHON: Language = Language {
 
 pub const PHP: Language = Language {
     name: "php",
+    imports: &["use"],
     exits: EXITS,
     extensions: &["php", "phtml"],
     interpreters: &["php"],
@@ -44,6 +46,7 @@ pub const PHP: Language = Language {
 
 pub const RUBY: Language = Language {
     name: "ruby",
+    imports: &["require", "require_relative"],
     clauses: &["else", "elsif", "when", "rescue", "ensure"],
     exits: &["return", "raise", "break", "next"],
     spacing: Spacing::Literal,
@@ -104,6 +107,7 @@ pub const BASH: Language = Language {
 
 pub const ELIXIR: Language = Language {
     name: "elixir",
+    imports: &["alias", "import", "require", "use"],
     extensions: &["ex", "exs"],
     grammar: || tree_sitter_elixir::LANGUAGE.into(),
     symbols: queries!("elixir/symbols.scm"),

@@ -5,6 +5,7 @@ use crate::{Backend, Guard, Language, Markup, Optional};
 
 pub const JAVASCRIPT: Language = Language {
     name: "javascript",
+    imports: &["import", "export"],
     exits: EXITS,
     optional: &[Optional::Semicolons, Optional::Parentheses],
     quotes_alike: true,
@@ -53,6 +54,7 @@ pub const TSX: Language = Language {
 
 pub const HTML: Language = Language {
     name: "html",
+    imports: &["import", "export"],
     extensions: &["html", "htm"],
     grammar: || tree_sitter_html::LANGUAGE.into(),
     symbols: queries!("html/symbols.scm"),
@@ -102,6 +104,7 @@ pub const SVELTE: Language = Language {
 
 pub const CSS: Language = Language {
     name: "css",
+    imports: &["@import", "@use"],
     extensions: &["css", "pcss"],
     grammar: || tree_sitter_css::LANGUAGE.into(),
     backend: Backend::Stylesheet { line_comments: false },

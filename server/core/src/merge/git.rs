@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::history::KeptLines;
 use super::hunks::Hunk;
 use super::matching;
-use super::outcome::{Printed, Reason, Splice};
+use super::outcome::{Faults, Printed, Reason, Splice};
 use super::sides::Sides;
-use super::version::Version;
+use super::version::{ROOT, Version};
 use crate::edit::Edit;
 use crate::syntax::Source;
 use crate::words::is_word;
@@ -59,9 +59,26 @@ pub fn replacements(sides: &Sides, splices: &[Splice], text: &str) -> (Vec<Print
     (printed, live.source.edited(&edit))
 }
 
+/// What to write, where git's clean `text` is not the `result` of the merge by structure. If the two are the same code,
+/// git's has both sides' layout.
+pub fn reconciled(
+    sides: &Sides,
+    hunks: &[Hunk],
+    splices: &[Splice],
+    (printed, result): (Vec<Printed>, &Source),
+    text: &str,
+) -> Result<Vec<Printed>, Faults> {
+    if let Some(fault) = disputed(sides, hunks, [text, result.text().as_str()]) {
+        return Err(vec![fault]);
+    }
+    let (by_git, source) = replacements(sides, splices, text);
+    let [one, other] = [result, &source].map(|source| Version::of(source).hashes[ROOT]);
+    Ok(if one == other { by_git } else { printed })
+}
+
 /// A hunk with a word that git's text has more or less often than the merge by structure. Structure knows better where a
 /// line goes, but not whether it stays, unless it is a declaration: that stands once, and is deleted wherever it went.
-pub fn disputed(Sides { base, ours, .. }: &Sides, hunks: &[Hunk], texts: [&str; 2]) -> Option<(Hunk, Reason)> {
+fn disputed(Sides { base, ours, .. }: &Sides, hunks: &[Hunk], texts: [&str; 2]) -> Option<(Hunk, Reason)> {
     let mut surplus: FxHashMap<&str, isize> = FxHashMap::default();
     for (text, sign) in texts.into_iter().zip([1, -1]) {
         words(text).for_each(|word| *surplus.entry(word).or_default() += sign);

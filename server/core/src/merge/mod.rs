@@ -135,11 +135,12 @@ impl Merge<'_> {
             if printed.is_empty() {
                 return Ok(printed);
             }
-            let mut faults = verify::faults(&sides, splices, &result, Placed::All);
-            if faults.is_empty() {
-                faults.extend(by_git.and_then(|text| git::disputed(&sides, &hunks, [text, result.text().as_str()])));
+            let faults = verify::faults(&sides, splices, &result, Placed::All);
+            match by_git {
+                _ if !faults.is_empty() => Err(faults),
+                Some(text) => git::reconciled(&sides, &hunks, splices, (printed, &result), text),
+                None => Ok(printed),
             }
-            if faults.is_empty() { Ok(printed) } else { Err(faults) }
         };
         let (mut splices, mut faults) = plan::splices(&sides, &hunks);
         for round in 0.. {

@@ -1,5 +1,6 @@
 //! What every step of the matching shares: the two versions, and the ways to pair tokens.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -16,13 +17,23 @@ pub struct Matcher<'a> {
     identities: [Vec<u64>; 2],
     /// How many symbols have each name.
     pub names: FxHashMap<u64, [usize; 2]>,
+    /// How many nodes have each code.
+    codes: OnceCell<FxHashMap<u64, [usize; 2]>>,
 }
 
 impl<'a> Matcher<'a> {
     pub fn new(versions: [&'a Version<'a>; 2], kept: Option<&KeptLines>) -> Self {
         let found = Matching::empty(versions.map(|each| each.tokens.len()), versions.map(|each| each.nodes.len()));
         let names = counts(versions.map(|each| each.nodes.iter().filter_map(|node| Some(node.name.as_ref()?.1))));
-        Self { versions, found, identities: kept.map(|kept| identities(versions, kept)).unwrap_or_default(), names }
+        let identities = kept.map(|kept| identities(versions, kept)).unwrap_or_default();
+        Self { versions, found, identities, names, codes: OnceCell::new() }
+    }
+
+    /// Whether the new version has an old node's code more often than the old one.
+    pub fn is_copied(&self, old: usize) -> bool {
+        let all = |side: usize| (1..self.versions[side].nodes.len()).map(move |node| self.node_hash(side, node));
+        let [before, after] = self.codes.get_or_init(|| counts([0, 1].map(all)))[&self.node_hash(0, old)];
+        after > before
     }
 
     pub fn identity(&self, side: usize, tokens: &Range<usize>) -> u64 {

@@ -36,6 +36,7 @@ impl Siblings {
         }
         this.doubt_lone_moves(matcher);
         this.doubt_left_behind();
+        this.doubt_wrapped_copies(matcher);
         this
     }
 
@@ -238,8 +239,8 @@ impl Siblings {
                 .find(is_rival)
                 .filter(|_| !has_company || !self.moved[old] && self.is_alone(new))
             {
-                (self.partners[0][old], self.partners[1][new]) = (None, None);
-                (self.doubtful[0][old], self.doubtful[1][new], self.doubtful[1][rival]) = (true, true, true);
+                self.doubt((old, new));
+                self.doubtful[1][rival] = true;
             }
         }
     }
@@ -259,10 +260,23 @@ impl Siblings {
         };
         let mut pairs = self.pairs();
         pairs.retain(|&(old, new)| !self.moved[old] && (has_gone_with(old, new, 1) || has_gone_with(old, new, -1)));
-        for (old, new) in pairs {
-            (self.partners[0][old], self.partners[1][new]) = (None, None);
-            (self.doubtful[0][old], self.doubtful[1][new]) = (true, true);
+        pairs.into_iter().for_each(|pair| self.doubt(pair));
+    }
+
+    /// Lines that are found in a new block may be a copy, if the text now has each of them more often.
+    fn doubt_wrapped_copies(&mut self, matcher: &Matcher) {
+        let mut pairs = self.pairs();
+        pairs.retain(|&(old, new)| !self.items[0][old].is_wrapped && self.items[1][new].is_wrapped);
+        for run in pairs.chunk_by(|one, next| one.0 + 1 == next.0) {
+            if run.iter().all(|&(old, _)| self.items[0][old].node.is_some_and(|node| matcher.is_copied(node))) {
+                run.iter().for_each(|&pair| self.doubt(pair));
+            }
         }
+    }
+
+    fn doubt(&mut self, (old, new): (usize, usize)) {
+        (self.partners[0][old], self.partners[1][new]) = (None, None);
+        (self.doubtful[0][old], self.doubtful[1][new]) = (true, true);
     }
 
     /// Whether no item beside a new one was wrapped along with it.

@@ -36,8 +36,8 @@ pub fn shared(sides: &Sides, already: &Already, Hunk { old, new }: &Hunk) -> Res
                     (replaced.as_ref().is_none_or(meets) || !replaces_kept_line(sides, tokens)).then_some(node),
                 );
             }
-            // An attribute or a comment is about what follows it, and may well be there twice.
-            _ if ours.is_comment(*node) || matches!(ours.spelling(code.start), "#" | "@" | "[") => {}
+            // An attribute, a directive or a comment is about what follows it, and may well be there twice.
+            _ if ours.is_comment(*node) || ours.spelling(code.start).starts_with(['#', '@', '[']) => {}
             _ if sides.is_logged || !old.is_empty() => {}
             Found::Elsewhere(tokens) => {
                 let is_by_chance =

@@ -80,3 +80,59 @@ fn an_underlined_title_starts_a_section() {
         &(second + &release("A", "- y\n")),
     );
 }
+
+#[test]
+fn a_directive_that_they_added_elsewhere_is_not_ours() {
+    let text = |first: &str, second: &str| format!("int a;\n{first}int b;\nint c;\n{second}int d;\n");
+    let [one, other] = ["#include <a.h>\nint x;\n", "int y;\n"].map(|lines| format!("#if defined(A)\n{lines}#endif\n"));
+    lands("c", &text("", &format!("«⇒{other}»")), &text(&one, ""), &text(&one, &other));
+    // Here git conflicts, so structure decides.
+    let live = text(&one, "").replace("int d;", "int d = 1;");
+    lands("c", &text("", &format!("«⇒{other}»")), &live, &text(&one, &other).replace("int d;", "int d = 1;"));
+}
+
+#[test]
+fn an_import_that_they_added_elsewhere_is_ours() {
+    let imports = [
+        ("c", "#include <@.h>\n"),
+        ("cs", "using @;\n"),
+        ("dart", "import '@.dart';\n"),
+        ("ex", "alias Z.@\n"),
+        ("java", "import @.Z;\n"),
+        ("kt", "import @.Z\n"),
+        ("rb", "require '@'\n"),
+        ("rs", "pub use @::Z;\n"),
+        ("scala", "import @.Z\n"),
+        ("scss", "@use '@';\n"),
+        ("swift", "import @\n"),
+        ("ts", "import '@';\n"),
+    ];
+    for (extension, form) in imports {
+        let (start, end) = form.rsplit_once('@').unwrap();
+        let [a, b, c, new] = ["A", "B", "C", "New"].map(|name| format!("{start}{name}{end}"));
+        already_there(extension, &format!("{a}{b}{c}«⇒{new}»"), &format!("{new}{a}{b}{c}"));
+    }
+}
+
+#[test]
+fn both_sides_may_append_to_one_variable() {
+    let text = |one: &str, other: &str| format!("OBJS = a.o\n{one}CC = cc\nLD = ld\nAR = ar\n{other}");
+    let [one, other] = ["OBJS += b.o\n", "OBJS += c.o\n"];
+    lands("mk", &text("", &format!("«⇒{other}»")), &text(one, ""), &text(one, other));
+}
+
+#[test]
+fn an_edit_does_not_follow_a_line_into_one_of_two_new_blocks() {
+    let lines = "        send(first, 1)\n        send(second, 2)\n";
+    let live = format!("def f():\n    if a:\n{lines}    stop()\n\n\ndef g():\n    go()\n    if b:\n{lines}");
+    let marked = "def f():\n    send(first, «1⇒3»)\n    send(second, 2)\n    stop()\n\n\ndef g():\n    go()\n";
+    refused("py", marked, &live);
+}
+
+#[test]
+fn an_edit_does_not_pick_one_copy_of_a_function_with_namesakes() {
+    let function = |line: &str| format!("def f(a):\n    start(a)\n    {line}\n    stop(a)\n\n\n");
+    let [first, second] = ["one(a)", "two(a)"].map(function);
+    let marked = format!("{first}{}def g():\n    pass\n", function("«two⇒three»(a)"));
+    refused("py", &marked, &format!("{first}{second}def g():\n    pass\n\n\n{second}"));
+}

@@ -296,21 +296,19 @@ impl<'a> Version<'a> {
             && !self.tokens[tokens.clone()].iter().all(|token| token.is_comment)
     }
 
-    /// Whether a node is an import or the like, whose names have no order.
+    /// Whether a node is an import of a file or a type, as `import a`, `pub use a;` and `#include <a>` are.
     pub fn is_import(&self, node: usize) -> bool {
-        self.nodes[node].name.is_none() && self.is_declaration(node)
+        let (this, imports) = (&self.nodes[node], self.source.language().map_or(&[][..], |language| language.imports));
+        let is_member = node != ROOT && this.parent == ROOT || self.nodes[this.parent].name.is_some() && !this.is_local;
+        let is_word = |at: usize| imports.contains(&self.spelling(at)) && !self.tokens[at].is_comment;
+        let is_modifier = |&at: &usize| matches!(self.tokens[at].kind, Kind::Keyword | Kind::Open | Kind::Close);
+        let starts = is_word(this.tokens.start) || self.code(node).take_while(is_modifier).any(is_word);
+        this.name.is_none() && is_member && starts && self.key(self.code(node)).is_none()
     }
 
-    /// Whether a node means the same wherever it stands among its siblings, and once is enough: a symbol, or a plain
-    /// statement of a file or a type that starts with a keyword, as `import a` and `#include <a>` do.
+    /// Whether a node means the same wherever it stands among its siblings, and once is enough.
     pub fn is_declaration(&self, node: usize) -> bool {
-        let (this, first) = (&self.nodes[node], self.nodes[node].tokens.start);
-        let is_directive = self.spelling(first).starts_with('#')
-            && self.is(this.tokens.end - 1, Kind::String)
-            && !self.is_comment(node);
-        let is_member = this.parent == ROOT || self.nodes[this.parent].name.is_some() && !this.is_local;
-        let is_plain = this.tokens.len() > 1 && !self.has_body(node) && self.key(self.code(node)).is_none();
-        this.name.is_some() || is_member && is_plain && (self.is(first, Kind::Keyword) || is_directive)
+        self.nodes[node].name.is_some() || self.is_import(node)
     }
 
     /// Whether `edit`, which gives `after`, brings in a syntax error.
