@@ -3,9 +3,7 @@
 use git2::MergeFileInput;
 use rustc_hash::FxHashMap;
 
-use super::history::KeptLines;
 use super::hunks::Hunk;
-use super::matching;
 use super::outcome::{Faults, Printed, Reason, Splice};
 use super::sides::Sides;
 use super::version::{ROOT, Version};
@@ -30,19 +28,43 @@ pub fn merge(versions: [&Version; 3]) -> Option<String> {
     String::from_utf8(merged.content().to_vec()).ok()
 }
 
-/// The hunks that the other side, which kept `lines`, did not make too. A delete is not among those that it made, since to
-/// git, lines that moved were deleted.
-pub fn unmade([base, ours, live]: [&Version; 3], lines: &KeptLines, hunks: &[Hunk]) -> Vec<Hunk> {
-    let theirs = matching::by_lines(base, live, lines, None);
-    let is_made = |Hunk { old, new }: &Hunk| match theirs.sides_of(old.clone()) {
-        [Some(start), Some(end)] if !new.is_empty() && start < end && theirs.is_added(start) => {
-            let [own, their] = [(ours, new.clone()), (live, start..end)]
-                .map(|(version, tokens)| (version.margin(tokens.start), &version.text[version.bytes(&tokens)]));
-            own == their
+/// What is left of `hunks` without the lines that both sides change in the same way. To git, lines that moved were
+/// deleted, so a delete counts only if both sides moved its lines.
+pub fn unmade(Sides { base, ours, live, base_to_live, .. }: &Sides, hunks: &[Hunk]) -> Vec<Hunk> {
+    let [own, theirs] = [ours, live].map(|version| {
+        let edit = Edit::between(base.text.as_str(), version.text.as_str());
+        let inverse = edit.inverse(base.text.as_str());
+        let places = inverse.replacements().iter().map(|back| version.tokens_in(&back.range));
+        edit.replacements().iter().cloned().zip(places).collect::<Vec<_>>()
+    });
+    let (mut shared, mut places) = (Vec::new(), Vec::new());
+    for (each, new) in own {
+        let at = theirs.partition_point(|(other, _)| other.range.start < each.range.start);
+        if let Some((_, place)) = theirs.get(at).filter(|(other, _)| *other == each) {
+            shared.push(Hunk { old: base.tokens_in(&each.range), new });
+            places.push(place);
         }
-        _ => false,
-    };
-    hunks.iter().filter(|hunk| !is_made(hunk)).cloned().collect()
+    }
+    let is_shared =
+        |at: usize| places.get(places.partition_point(|place| place.end <= at)).is_some_and(|place| place.start <= at);
+    shared.retain(|Hunk { old, new }| {
+        let mut now = old.clone().filter_map(|at| base_to_live.new_token(at)).peekable();
+        !new.is_empty() || now.peek().is_some() && now.all(is_shared)
+    });
+    let (mut left, mut shared) = (Vec::new(), shared.into_iter().peekable());
+    for Hunk { old, new } in hunks {
+        let (mut from, mut parts) = ((old.start, new.start), Vec::new());
+        while let Some(made) = shared.next_if(|made| made.old.end <= old.end && made.new.end <= new.end) {
+            if made.old.start >= from.0 && made.new.start >= from.1 {
+                parts.push(Hunk { old: from.0..made.old.start, new: from.1..made.new.start });
+                from = (made.old.end, made.new.end);
+            }
+        }
+        let is_whole = parts.is_empty();
+        parts.push(Hunk { old: from.0..old.end, new: from.1..new.end });
+        left.extend(parts.into_iter().filter(|part| is_whole || !part.old.is_empty() || !part.new.is_empty()));
+    }
+    left
 }
 
 /// The replacements that give git's `text`, each with the splices nearest to it.
@@ -86,8 +108,9 @@ fn disputed(Sides { base, ours, .. }: &Sides, hunks: &[Hunk], texts: [&str; 2]) 
     let runs = |hunk: &Hunk| [(*base, hunk.old.clone()), (*ours, hunk.new.clone())];
     for (version, tokens) in hunks.iter().flat_map(runs) {
         for node in version.nodes_in(tokens).into_iter().filter(|&node| version.is_declaration(node)) {
-            for word in words(&version.text[version.bytes(&version.code(node))]) {
-                surplus.entry(word).and_modify(|count| *count -= isize::from(*count > 0));
+            let text = &version.text[version.bytes(&version.code(node))];
+            if words(text).all(|word| surplus.get(word).is_some_and(|&count| count > 0)) {
+                words(text).for_each(|word| *surplus.entry(word).or_default() -= 1);
             }
         }
     }

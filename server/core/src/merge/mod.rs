@@ -170,7 +170,7 @@ impl Merge<'_> {
         let base_to_live = matching::by_lines(base, live, &their_lines, (!is_open).then_some(&self.base_to_live));
         let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged);
         let hunks = hunks::between(base, ours, &base_to_ours);
-        let (splices, faults) = plan::splices(&sides, &git::unmade(self.versions, &their_lines, &hunks));
+        let (splices, faults) = plan::splices(&sides, &git::unmade(&sides, &hunks));
         if !faults.is_empty() {
             return None;
         }

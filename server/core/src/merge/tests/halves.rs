@@ -54,3 +54,23 @@ fn a_block_that_they_split_keeps_our_unwrap_of_a_later_one() {
         &text(split, "e()\n"),
     );
 }
+
+#[test]
+fn a_function_that_we_delete_does_not_stand_in_for_a_lost_line_with_its_words() {
+    let helper = "def is_plain(text):\n    kept = LETTERS + extra\n    return text in kept\n\n\n";
+    let text = |helper: &str, body: &str| format!("{helper}def quote(text):\n{body}    return join(text, kept)\n");
+    let (line, test) = ("    kept = LETTERS + extra\n", "    if is_plain(text):\n        return text\n\n");
+    let base = text(helper, &format!("{test}{line}"));
+    let ours = text("", &format!("{line}\n    if not text.strip(kept):\n        return text\n\n"));
+    let live = source("py", &text(helper, test));
+    assert!(merge(&source("py", &base), &Edit::between(&base, &ours), &live).is_err());
+}
+
+#[test]
+fn git_s_layout_stands_where_structure_gives_the_same_code() {
+    let text =
+        |test: &str, end: &str| format!("def f():\n    if {test}:\n        import a\n\n        return a.b()\n{end}");
+    let [old, new] = ["    else:\n        import c\n\n        return c.b()\n", "\n    import c\n\n    return c.b()\n"];
+    let live = text("is_a()", new);
+    lands("py", &text("name() == 'a'", &format!("«{old}⇒{new}»")), &live, &live);
+}

@@ -247,3 +247,20 @@ fn a_comment_on_its_own_line_stays_there_in_a_joined_call() {
     let ours = "x = f(\n    # Any type.\n    str(a),\n    b,\n)\n";
     lands("py", &format!("«x = f(\n    a, b\n)\n⇒{ours}»"), "x = f(a, b)\n", ours);
 }
+
+#[test]
+fn a_change_that_both_made_is_no_rival_of_the_next_paragraph_s() {
+    let text = |check: &str, stop: &str| format!("def f\n  start\n  {check}\n\n{stop}  join\nend\n");
+    let [base, one] = ["assert_equal a + 1, b", "assert(a < b, \"more\")"].map(|check| text(check, "  stop\n"));
+    let other = text("assert(a < b, \"more\")", "ensure\n  stop if cli\n");
+    assert_eq!(both_ways("rb", [&base, &one, &other]), [Some(other.clone()), Some(other)]);
+}
+
+#[test]
+fn a_comment_that_both_reformatted_is_no_conflict() {
+    let text = |example: &str, tool: &str| format!("// Use it so:\n{example}package a\n\n//go:generate {tool}\n");
+    let before = "//   func main() {\n//     start()\n//   }\n//\n//     stop()\n";
+    let after = "//\n//\tfunc main() {\n//\t\tstart()\n//\t}\n//\n//\t\tstop()\n";
+    let [base, one, other] = [text(before, "run"), text(after, "run"), text(after, "make")];
+    assert_eq!(both_ways("go", [&base, &one, &other]), [Some(other.clone()), Some(other)]);
+}
