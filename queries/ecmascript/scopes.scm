@@ -18,9 +18,8 @@
 
 ; Imports and exports
 (import_statement source: (_) @source) @import
-((import_clause (identifier) @alias) @import (#set! item default))
-(namespace_import (identifier) @alias) @import
-(import_specifier name: (_) @item alias: (_)? @alias) @import
+((import_clause (identifier) @alias) @import (#set! item default) (#set! is private))
+([(namespace_import (identifier) @alias) (import_specifier name: (_) @item alias: (_)? @alias)] @import (#set! is private))
 ((export_statement (namespace_export (identifier) @alias) source: (_) @source) @import (#set! is export))
 (export_statement "*" @wildcard source: (_) @source) @import
 (export_statement source: (_) @source) @import

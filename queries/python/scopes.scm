@@ -2,7 +2,7 @@
   (#set! language python)
   (#set! members body)
   (#set! constructor __init__)
-  (#set! is "keywords builtins-construct")
+  (#set! is "keywords builtins-construct untyped")
   (#set! builtins "str int float bool bytes bytearray complex range dict Dict Mapping MutableMapping defaultdict OrderedDict tuple Tuple len repr open")
   (#set! containers "list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence Iterable Iterator Collection Generator sorted reversed")
   (#set! wrappers "Optional type Type Final ClassVar Annotated Required NotRequired InitVar")
@@ -71,6 +71,7 @@
  (dictionary_comprehension body: (_) . (for_in_clause right: (_) @outer))
  (generator_expression body: (_) . (for_in_clause right: (_) @outer))] @block
 ((with_item value: (as_pattern . (_) @value alias: (_ . (identifier) @define))) @pattern (#set! through __enter__))
+[(pattern_list (identifier)* @inside) (tuple_pattern (identifier)* @inside)] @pattern
 (as_pattern alias: (_) @define) @pattern
 (as_pattern (case_pattern) (identifier) @define) @pattern
 [(case_pattern (dotted_name . (identifier) @define .)) (splat_pattern (identifier) @define)] @pattern

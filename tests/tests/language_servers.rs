@@ -67,6 +67,17 @@ fn python_servers_settle_what_they_can_and_run_nothing_of_the_project() {
 
 #[test]
 #[ignore = "needs language servers"]
+fn a_server_does_not_settle_what_untyped_code_may_supply() {
+    let class = "class S:\n    def __init__(self):\n        self.by = {1: B()}\n        self.few = [B()]\n";
+    let method = "    def go(self, x, d=B()):\n        for _, e in self.by.items(): e.run()\n        self.few[0].run(), d.run(), (x or B()).run()\n";
+    let project = Project::with(&[("a.py", &format!("{PYTHON}{class}{method}"))]);
+    for (server, symbol) in [("ty", "A.run"), ("ty", "B.run"), ("pyright-langserver", "A.run")] {
+        Run::of(command(&project, server, &[], &["refs", symbol]), "").ok().says("2 sure, 5 doubtful");
+    }
+}
+
+#[test]
+#[ignore = "needs language servers"]
 fn a_use_of_a_foreign_base_may_reach_an_override() {
     let code = "class A(str):\n    def encode(self): pass\n\nfor a, b in [(str(A()), 1)]:\n    a.encode()\n";
     let project = Project::with(&[("a.py", code)]);

@@ -20,6 +20,7 @@ pub struct Family {
     pub has_foreign_base: bool,
     /// If a structural type has the name: the types that have or inherit it, whose subtypes may fit that one.
     pub lineage: Vec<String>,
+    /// Between all definitions of the name: those that can reach each other are one symbol.
     links: HashMap<Definition, Vec<Definition>>,
 }
 
@@ -41,6 +42,7 @@ impl Family {
             other.kind != Kind::Import && (other.end == binding.end || !(other.is_ordered || binding.is_ordered))
         };
         family.link(siblings.filter(is_same).collect());
+        // A Go function may be defined once for each platform, and a Python one again in its stub.
         if binding.scope == TOP {
             let twins = Meaning::definitions(resolver.in_own_package(target.file, name, kinds));
             let is_twin = |twin: &Definition| {
@@ -78,6 +80,11 @@ impl Family {
         }
     }
 
+    /// Links the members that one type has or inherits.
+    ///
+    /// ```text
+    /// class Both(Reader, Writer): pass        Reader.close and Writer.close are now one symbol
+    /// ```
     fn link_members(&mut self, resolver: &Resolver, name: &str, kinds: Kinds, files: &[FileId], language: Language) {
         for block in resolver.blocks(files, language) {
             let scope = resolver.scope(block);
@@ -98,6 +105,10 @@ impl Family {
         }
     }
 
+    /// ```text
+    /// impl Parse for String                   it is on a foreign type
+    /// class Links(HTMLParser)                 it has a foreign base
+    /// ```
     fn look_outside(&mut self, resolver: &Resolver) {
         for &member in &self.sure {
             let block = resolver.scope_of(member);

@@ -73,6 +73,7 @@ pub struct Dialect {
     pub language: Language,
     pub members: Members,
     pub constructor: &'static str,
+    /// This and the rest are words with spaces between them.
     pub flags: &'static str,
     pub builtins: &'static str,
     pub containers: &'static str,
@@ -168,6 +169,7 @@ pub struct Binding {
     /// Only other files see it: the `b` of `export { a as b }`.
     pub is_export: bool,
     pub is_optional: bool,
+    /// Other files don't see it: a private member, or what a JavaScript module only imports.
     pub is_private: bool,
     /// It is declared to override something.
     pub overrides: bool,
@@ -353,7 +355,7 @@ impl Index {
         found
     }
 
-    /// The bindings in this file that a name or a definition stands for. Language are not followed.
+    /// The bindings in this file that a name or a definition stands for. Imports are not followed.
     pub fn bound(&self, expr: ExprId) -> Vec<BindingId> {
         match &self.exprs[expr] {
             Expr::Binding(id) => vec![*id],

@@ -79,7 +79,7 @@ impl<'a> Judge<'a> {
         Site {
             group: if is_doubtful { self.group(&meanings, expr.file, &range, form) } else { String::new() },
             is_bound: verdict == Verdict::Sure || (form == Form::Name && has_ours),
-            is_mixed: is_doubtful && has_ours,
+            is_mixed: is_doubtful && (has_ours || self.resolver.has_untyped_receiver(expr)),
             ..Site::new(expr.file, range, verdict)
         }
     }
@@ -133,7 +133,8 @@ impl<'a> Judge<'a> {
         if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
     }
 
-    /// Whether something unknown, written in this form, can be the target.
+    /// Whether something unknown, written in this form, can be the target: `x.size` can't be a local, nor a bare
+    /// `size` a Python method.
     fn may_be(&self, expr: In<ExprId>, form: Form) -> bool {
         let (target, dialect) = (self.resolver.binding(self.target), &self.index.dialect);
         let (is_member, is_local) = (self.index.is_member(target), self.index.is_local(target));

@@ -31,6 +31,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 mod types;
+mod untyped;
 mod value;
 pub mod within;
 

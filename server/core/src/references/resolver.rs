@@ -144,6 +144,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// A bare name: in each scope from the inside out, its own names, then inherited ones, its package's and wildcards.
     fn lexical(&self, from: In<ScopeId>, name: &str, at: usize, kinds: Kinds) -> Vec<Meaning> {
         let index = self.index(from.file);
         let dialect = &index.dialect;
@@ -165,6 +166,7 @@ impl<'a> Resolver<'a> {
             if !found.is_empty() {
                 return found;
             }
+            // A Rust module does not see the names of the one round it, but it does see its macros.
             if kind == ScopeKind::Module && dialect.language == Language::Rust && !kinds.has(Kind::Macro) {
                 break;
             }
@@ -219,6 +221,7 @@ impl<'a> Resolver<'a> {
         found
     }
 
+    /// The `a` of `a::b::c`.
     fn head_of(&self, mut path: In<ExprId>) -> Option<&'a str> {
         loop {
             match &self.index(path.file).exprs[path.id] {
@@ -231,7 +234,8 @@ impl<'a> Resolver<'a> {
 
     fn in_module(&self, module: In<ScopeId>, name: &str, kinds: Kinds, is_open: &mut bool) -> Vec<Meaning> {
         let index = self.index(module.file);
-        let mut own: Vec<BindingId> = index.named(module.id, name, kinds).collect();
+        let mut own: Vec<BindingId> =
+            index.named(module.id, name, kinds).filter(|&id| !index.bindings[id].is_private).collect();
         if matches!(index.dialect.language, Language::Go | Language::Java) {
             own.retain(|&id| index.bindings[id].kind != Kind::Import);
             return own.into_iter().map(|id| Meaning::Defined(module.with(id))).collect();
@@ -266,6 +270,10 @@ impl<'a> Resolver<'a> {
     }
 
     /// Of several types, those that lack the member were ruled out by the code, if another has it.
+    ///
+    /// ```text
+    /// def area(shape: Circle | Square): shape.radius        Circle's alone
+    /// ```
     pub(super) fn member_of_any(&self, values: &[Value], name: &str, kinds: Kinds) -> Vec<Meaning> {
         let (mut found, mut is_of_another_kind) = (Vec::new(), false);
         for value in values {

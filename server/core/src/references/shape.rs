@@ -9,8 +9,10 @@ pub struct Shape<'a> {
     blocks: Vec<Type>,
     /// For a structural type, the members that another needs.
     pub required: Option<Vec<&'a str>>,
+    /// It has a base from outside the project, or an unknown one.
     is_open: bool,
     pub has_unknown_base: bool,
+    /// It is a Rust `impl` of a type that could not be found.
     pub has_unknown_owner: bool,
     pub is_trait: bool,
 }

@@ -21,7 +21,7 @@ pub struct Site {
     pub is_definition: bool,
     /// It names an argument.
     pub is_keyword: bool,
-    /// Syntax shows that it is sometimes the symbol and sometimes not.
+    /// Syntax shows that it may be the symbol at one time and not at another, of which a server would tell just one.
     pub is_mixed: bool,
     /// For a doubtful site, what `also` calls it: its receiver, or the type whose member it is.
     pub group: String,

@@ -13,6 +13,22 @@ use crate::words;
 
 const MOST_LISTED: usize = 12;
 
+/// How well a definition fits a symbol as typed, the best first. The examples are for `add`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// `def add` at the top of a file.
+    Whole,
+    /// The same, but of a kind that gives way: `mod add;`, a field for `add()`, or `#add`.
+    LesserWhole,
+    /// `Cart.add`
+    Tail,
+    LesserTail,
+    /// A function's own variable or parameter.
+    Local,
+    /// One of a block or a literal that has no name.
+    Nameless,
+}
+
 #[derive(Debug, Clone)]
 pub struct Target {
     pub file: FileId,
@@ -62,13 +78,13 @@ impl<'a> Wanted<'a> {
         };
         project.files.for_each(files, &|file| _ = may_define(&file).then(|| project.index(file)));
         let files: &[FileId] = &Vec::from_iter(files.iter().copied().filter(may_define));
-        let mut ranked: Vec<(u8, Target)> = files.iter().flat_map(|&file| self.in_index(project, file)).collect();
+        let mut ranked: Vec<(Fit, Target)> = files.iter().flat_map(|&file| self.in_index(project, file)).collect();
         // `api.get` may be a literal's method as well as the `get` of `api.ts`.
-        if ranked.iter().all(|(rank, _)| *rank >= if self.path.len() > 1 { TAIL } else { LOCAL }) {
+        if ranked.iter().all(|(fit, _)| *fit >= if self.path.len() > 1 { Fit::Tail } else { Fit::Local }) {
             project.files.for_each(files, &|file| _ = project.source(file).map(|source| source.symbols().len()));
             ranked.extend(files.iter().flat_map(|&file| self.in_outline(project, file)));
         }
-        let best = ranked.iter().map(|(rank, _)| *rank).min();
+        let best = ranked.iter().map(|(fit, _)| *fit).min();
         let mut found: Vec<Target> =
             ranked.into_iter().filter(|each| Some(each.0) == best).map(|each| each.1).collect();
         found.sort_by_key(|target| (target.file, target.name.start));
@@ -85,6 +101,7 @@ impl<'a> Wanted<'a> {
         let resolver = Resolver::new(project);
         let family = first.definition(project).filter(|_| found.len() > 1);
         let family = family.map(|first| Family::of(&resolver, first, project.candidates).sure);
+        // Several definitions may be one symbol, as overloads are.
         let is_same = |other: &Target| match (&family, other.definition(project)) {
             _ if !project.is_in_focus(other.file) => false,
             (Some(family), Some(other)) => family.contains(&other),
@@ -100,37 +117,39 @@ impl<'a> Wanted<'a> {
         ))
     }
 
-    /// A whole path wins over a tail, and anything over a local.
-    fn rank(&self, project: &Project, target: &Target) -> Option<u8> {
+    /// The file's path counts too: `shop.cart.Cart.add` may be in `shop/cart/__init__.py`.
+    fn fit(&self, project: &Project, target: &Target) -> Option<Fit> {
         let module =
             stem(project.path(target.file)).split('/').filter(|name| !["mod", "__init__", "index"].contains(name));
         let own: Vec<&str> = module.chain(target.path.iter().map(String::as_str)).collect();
-        own.ends_with(&self.path).then_some(u8::from(self.path.len() != target.path.len()))
+        own.ends_with(&self.path).then_some(if self.path.len() == target.path.len() { Fit::Whole } else { Fit::Tail })
     }
 
-    fn in_index(&self, project: &Project, file: FileId) -> Vec<(u8, Target)> {
+    fn in_index(&self, project: &Project, file: FileId) -> Vec<(Fit, Target)> {
         let Some(index) = project.index(file) else { return Vec::new() };
         let targets = index.uses.iter().filter_map(|each| {
             let Expr::Binding(id) = index.exprs[each.expr] else { return None };
             let binding = Some(&index.bindings[id]).filter(|binding| binding.kind != Kind::Import)?;
             let path = index.path(binding.scope).into_iter().chain([project.name.to_owned()]).collect();
             let target = Target { file, name: each.range.clone(), path };
-            let rank = self.rank(project, &target)?;
-            let is_nameless = index.is_member(binding) && index.scopes[binding.scope].name.is_empty();
-            // `mod parse;` gives way to `fn parse`.
+            let fit = self.fit(project, &target)?;
+            let is_nameless = index.scopes[binding.scope].name.is_empty();
             let is_lesser = binding.kind == Kind::Module
                 || (self.is_called && binding.kind == Kind::Field)
                 || self.is_private != project.text(file)[..each.range.start].ends_with('#');
-            let local = LOCAL + u8::from(index.scopes[binding.scope].name.is_empty());
-            Some((
-                if index.is_local(binding) || is_nameless { local } else { TAIL * rank + u8::from(is_lesser) },
-                target,
-            ))
+            let fit = match fit {
+                _ if is_nameless && (index.is_local(binding) || index.is_member(binding)) => Fit::Nameless,
+                _ if index.is_local(binding) => Fit::Local,
+                Fit::Whole if is_lesser => Fit::LesserWhole,
+                Fit::Tail if is_lesser => Fit::LesserTail,
+                fit => fit,
+            };
+            Some((fit, target))
         });
         targets.collect()
     }
 
-    fn in_outline(&self, project: &Project, file: FileId) -> Vec<(u8, Target)> {
+    fn in_outline(&self, project: &Project, file: FileId) -> Vec<(Fit, Target)> {
         let source = project.source(file).filter(|source| source.language().is_some_and(|language| language.is_code()));
         let symbols = source.into_iter().flat_map(|source| source.symbols()).filter(|symbol| !symbol.extends);
         let targets =
@@ -139,12 +158,9 @@ impl<'a> Wanted<'a> {
                 let name = symbol.name.end - project.name.len()..symbol.name.end;
                 Target { file, name, path: path.map(str::to_owned).collect() }
             });
-        targets.filter_map(|target| Some((TAIL * self.rank(project, &target)?, target))).collect()
+        targets.filter_map(|target| Some((self.fit(project, &target)?, target))).collect()
     }
 }
-
-const TAIL: u8 = 2;
-const LOCAL: u8 = 4;
 
 impl Target {
     /// `None` in a language with no scopes, and for what only the outline calls a definition.

@@ -61,12 +61,17 @@ impl Resolver<'_> {
         values
     }
 
+    /// An annotation holds for the other assignments in its scope.
+    ///
+    /// ```text
+    /// cart: Cart                   a Cart,
+    /// cart = load()                whatever this gives
+    /// ```
     fn values_of(&self, meanings: Vec<Meaning>) -> Vec<Value> {
         let is_annotated = |meaning: &Meaning| match meaning {
             Meaning::Defined(definition) => self.index(definition.file).is_annotated(self.binding(*definition)),
             Meaning::Just(_) => false,
         };
-        // An annotation holds for the other assignments in its scope, whatever they give.
         let annotated: Vec<In<ScopeId>> = meanings
             .iter()
             .filter_map(|meaning| match meaning {
@@ -167,6 +172,11 @@ impl Resolver<'_> {
         })
     }
 
+    /// ```text
+    /// Optional[Cart]    Box<Cart>       a wrapper: a Cart
+    /// list[Cart]        Vec<Cart>       a container of them
+    /// Any               Lazy<Cart>      unknown
+    /// ```
     fn named_type(&self, name: In<ExprId>, arguments: &[ExprId]) -> Vec<Value> {
         let index = self.index(name.file);
         let dialect = &index.dialect;

@@ -44,21 +44,17 @@ pub fn quoted(source: &Source, name: &str, known: &[Range<usize>]) -> Vec<Range<
 
 /// Renames what `places` define as `old`; if they define none, the bare name; and if that is not there, members.
 /// `None` if the text has no identifiers.
+///
+/// ```text
+/// def f(n): g(n=n, k=x.n)      def f(m): g(n=m, k=x.n)
+/// g(n, x.n)                    g(m, x.n)
+/// x.n(1)                       x.m(1)
+/// ```
 pub fn rename(source: &Source, places: &[Range<usize>], old: &str, new: &str) -> Option<Within> {
     let text = source.text().as_str();
     let is_inside = |range: &Range<usize>| places.iter().any(|place| place.contains(&range.start));
     let (mut renamed, mut within) = (Renamed::default(), Within::default());
-    let Some(index) = index(source, old) else {
-        let all: Vec<Range<usize>> = source.identifiers(old)?.into_iter().filter(is_inside).collect();
-        let is_bare = |range: &Range<usize>| receiver(text, range) == old;
-        let has_bare = all.iter().any(is_bare);
-        let (picked, left): (Vec<_>, Vec<_>) = all.into_iter().partition(|range| !has_bare || is_bare(range));
-        within.replacements = picked.into_iter().map(|range| Replacement::new(range, new)).collect();
-        within.left = left.into_iter().map(|range| range.start).collect();
-        let rivals = crate::lookup::rivals(source, old, new).into_iter();
-        within.clash = rivals.filter(is_inside).map(|rival| Clash::Defined(rival.start)).next();
-        return Some(within);
-    };
+    let Some(index) = index(source, old) else { return without_scopes(source, is_inside, old, new) };
     let is_own = |&id: &BindingId| {
         let binding = &index.bindings[id];
         // A method that sets `self.size = size` does not own the field.
@@ -102,6 +98,25 @@ pub fn rename(source: &Source, places: &[Range<usize>], old: &str, new: &str) ->
     within.keyword = parameter.filter(|_| index.dialect.has("keywords")).map(|binding| index.path(binding.scope));
     within.clash = clash(source, &renamed, new, !own.is_empty());
     within.replacements = renamed.replacements;
+    Some(within)
+}
+
+/// The bare names in the places, or if there are none, the members.
+fn without_scopes(
+    source: &Source,
+    is_inside: impl Fn(&Range<usize>) -> bool + Copy,
+    old: &str,
+    new: &str,
+) -> Option<Within> {
+    let (text, mut within) = (source.text().as_str(), Within::default());
+    let all: Vec<Range<usize>> = source.identifiers(old)?.into_iter().filter(is_inside).collect();
+    let is_bare = |range: &Range<usize>| receiver(text, range) == old;
+    let has_bare = all.iter().any(is_bare);
+    let (picked, left): (Vec<_>, Vec<_>) = all.into_iter().partition(|range| !has_bare || is_bare(range));
+    within.replacements = picked.into_iter().map(|range| Replacement::new(range, new)).collect();
+    within.left = left.into_iter().map(|range| range.start).collect();
+    let rivals = crate::lookup::rivals(source, old, new).into_iter();
+    within.clash = rivals.filter(is_inside).map(|rival| Clash::Defined(rival.start)).next();
     Some(within)
 }
 

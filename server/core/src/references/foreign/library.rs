@@ -18,7 +18,7 @@ const PYTHON: Library = Library {
     modules: "abc argparse base64 bisect collections contextlib copy csv dataclasses datetime decimal enum functools gc gzip \
         hashlib heapq inspect io itertools json logging math operator os pathlib pickle pprint queue random re shutil string \
         struct subprocess sys tarfile tempfile textwrap threading time traceback types typing typing_extensions warnings \
-        weakref zipfile unittest mock pytest",
+        weakref zipfile _typeshed unittest mock pytest",
     protocols: &[
         "read",
         "readline",
@@ -47,6 +47,11 @@ const PYTHON: Library = Library {
             "args add_note with_traceback",
         ),
         ("Enum Flag", "name value _*"),
+        (
+            "IntEnum IntFlag",
+            "name value _* as_integer_ratio bit_count bit_length conjugate denominator from_bytes imag \
+            is_integer numerator real to_bytes",
+        ),
         ("NamedTuple tuple", "count index _*"),
         (
             "dict Dict TypedDict Mapping MutableMapping",
