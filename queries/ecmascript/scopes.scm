@@ -4,10 +4,10 @@
   (#set! constructor constructor)
   (#set! is builtins-construct)
   (#set! hooks "toString toJSON valueOf then")
-  (#set! builtins "String Number Boolean Symbol Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
+  (#set! builtins "String Number Boolean Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
   (#set! containers "Array ReadonlyArray Set ReadonlySet WeakSet Iterable Promise PromiseLike")
   (#set! wrappers "Partial Required Readonly NonNullable Pick Omit")
-  (#set! opaque "Error TypeError RangeError Object Record Function Reflect"))
+  (#set! opaque "Error TypeError RangeError Object Record Function Reflect Symbol"))
 
 [(identifier) (property_identifier) (private_property_identifier)] @name
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand
@@ -33,6 +33,7 @@
 ((variable_declaration (variable_declarator)* @modified) @pattern (#set! is hoisted))
 [(for_in_statement kind: _ left: (_) @local "of" right: (_) @each @outer) (for_in_statement kind: _ left: (_) @local right: (_) @outer)] @block
 [(statement_block) (for_statement) (switch_body) (catch_clause parameter: (_)? @local)] @block
+(decorator (_) @callee) @decorator
 (object_pattern (_)* @field) @pattern
 (array_pattern [(identifier) @inside (_) @part]*) @pattern
 [(assignment_pattern left: (_) @like) (object_assignment_pattern left: (_) @like)] @pattern

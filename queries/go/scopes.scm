@@ -35,8 +35,8 @@
   (#set! kind function))
 [(func_literal result: [(parameter_list . (parameter_declaration type: (_) @returns)) (_) @returns]? body: (_) @body) (function_type)] @function
 ((parameter_declaration type: (_) @type) @pattern (#set! kind parameter) (#set! define name))
-((variadic_parameter_declaration name: (_) @define) @pattern (#set! kind parameter))
-((type_parameter_declaration) @pattern (#set! kind generic) (#set! define name))
+((variadic_parameter_declaration name: (_) @define type: (_) @type) @pattern (#set! kind parameter))
+((type_parameter_declaration type: (_) @value) @pattern (#set! kind generic) (#set! define name))
 ([(var_spec type: (_) @type value: (expression_list (_)* @like)?) (const_spec type: (_) @type)] @pattern (#set! define name))
 (var_spec . name: (_) @define . value: (expression_list . (_) @value)) @pattern
 ([(var_spec) (const_spec)] @pattern (#set! define name))
@@ -62,10 +62,13 @@
 (keyed_element value: (_) @field) @pattern
 [(type_assertion_expression type: (_) @type) (type_conversion_expression type: (_) @type)] @subject
 (index_expression operand: (_) @of) @index
+(unary_expression operator: "<-" operand: (_) @of) @element
+(send_statement channel: (_) @value value: (_) @inside) @pattern
 [(unary_expression operator: ["&" "*"] operand: (_) @of) (parenthesized_expression (_) @of) (slice_expression operand: (_) @of)] @same
 (nil) @nothing
 [(interpreted_string_literal) (raw_string_literal) (int_literal) (float_literal)] @builtin
 
 ; Types
-[(pointer_type (_) @of) (parenthesized_type (_) @of) (generic_type type: (_) @of)] @same
-[(slice_type element: (_) @of) (array_type element: (_) @of) (implicit_length_array_type element: (_) @of) (map_type value: (_) @of)] @list
+[(pointer_type (_) @of) (parenthesized_type (_) @of) (generic_type type: (_) @of) (type_constraint (_)* @of)] @same
+[(slice_type element: (_) @of) (array_type element: (_) @of) (implicit_length_array_type element: (_) @of) (map_type value: (_) @of)
+ (channel_type value: (_) @of)] @list

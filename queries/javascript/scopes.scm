@@ -2,6 +2,9 @@
 
 ((class_declaration name: (_) @define (class_heritage (_) @base)?) @class (#set! kind type))
 (class (class_heritage (_) @base)?) @class
+; What `[Symbol.iterator]()` returns goes to the language.
+((method_definition name: (computed_property_name (member_expression object: (_) @symbol) @returns) @define body: (_) @body) @function
+  (#any-of? @symbol "Symbol") (#set! kind function))
 ((method_definition "get" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is getter))
 ((method_definition "set" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is setter))
 ((method_definition name: (_) @define body: (_) @body) @function (#set! kind function))

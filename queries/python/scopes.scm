@@ -28,14 +28,14 @@
 ((class_definition
   name: (_) @define
   superclasses: (argument_list [
-    (identifier) @protocol
-    (attribute attribute: (_) @protocol)
-    (subscript value: [(identifier) @protocol (attribute attribute: (_) @protocol)])]) @outer) @class
-  (#any-of? @protocol "Protocol") (#set! kind type) (#set! is structural))
-((class_definition name: (_) @define superclasses: (argument_list [(identifier) (attribute) (subscript) (call)]* @base)? @outer) @class
-  (#set! kind type))
+    (identifier) @structural
+    (attribute attribute: (_) @structural)
+    (subscript value: [(identifier) @structural (attribute attribute: (_) @structural)])
+    (identifier) (attribute) (subscript) (call) (list_splat) (conditional_expression) (parenthesized_expression)]* @base)? @outer) @class
+  (#any-of? @structural "Protocol") (#set! kind type))
 ((function_definition name: (_) @define return_type: (_)? @returns @outer body: (_) @body) @function (#set! kind function))
 (lambda) @function
+(decorator (_) @callee) @decorator
 ((decorated_definition (decorator [(identifier) @mark (attribute attribute: (_) @mark)]) definition: (_) @modified) @pattern
   (#any-of? @mark "property" "cached_property") (#set! is getter))
 ((decorated_definition (decorator (attribute attribute: (_) @mark)) definition: (_) @modified) @pattern

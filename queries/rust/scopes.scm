@@ -2,7 +2,7 @@
   (#set! language rust)
   (#set! constructor "new default with_capacity from")
   (#set! is "namespaces capital-constants shadowing")
-  (#set! builtins "String HashMap BTreeMap Default Clone Drop From TryFrom Iterator IntoIterator FromIterator Extend ExactSizeIterator DoubleEndedIterator PartialEq Eq PartialOrd Ord AsRef AsMut ToOwned ToString")
+  (#set! builtins "String HashMap BTreeMap Default Clone Drop From TryFrom Into TryInto Iterator IntoIterator FromIterator Extend ExactSizeIterator DoubleEndedIterator PartialEq Eq PartialOrd Ord AsRef AsMut ToOwned ToString")
   (#set! containers "Vec VecDeque Option Result HashSet BTreeSet")
   (#set! wrappers "Box Rc Arc Cow Ref RefMut MutexGuard RwLockReadGuard RwLockWriteGuard"))
 

@@ -17,6 +17,12 @@
 ([(infer_type . (type_identifier) @define) (mapped_type_clause name: (_) @define)] @pattern (#set! kind generic))
 [(conditional_type) (index_signature name: (_)? @skip)] @block
 
+; What `[Symbol.iterator]()` returns goes to the language.
+((method_definition
+  name: (computed_property_name (member_expression object: (_) @symbol) @returns) @define
+  return_type: (_)? @typed
+  body: (_) @body) @function
+  (#any-of? @symbol "Symbol") (#set! kind function))
 ((method_definition "get" name: (_) @define return_type: (_)? @returns body: (_) @body) @function (#set! kind function) (#set! is getter))
 ((method_definition "set" name: (_) @define body: (_) @body) @function (#set! kind function) (#set! is setter))
 ((method_definition (override_modifier) name: (_) @define return_type: (_)? @returns body: (_) @body) @function

@@ -203,14 +203,17 @@ fn rename_unless(refusal: Option<&str>, path: &str, code: &str, symbol: &str) {
 #[test]
 fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
     let python = |base: &str, name: &str| {
-        let head = "import ast, enum\nfrom unittest import TestCase\nfrom lib import Enum\n";
+        let head = "import ast, asyncio, enum\nfrom unittest import TestCase\nfrom typing import Protocol\nfrom lib import Enum\n";
         format!("{head}class A({base}):\n    def {name}(self): self.{name}()\n")
     };
     for (base, name, refusal) in [
         ("ValueError", "explain", None),
         ("enum.Enum", "explain", None),
         ("TestCase", "make_cart", None),
-        ("ast.NodeVisitor", "test_cart", None),
+        ("ast.NodeVisitor", "test_func", Some("the base NodeVisitor")),
+        ("asyncio.Protocol", "data_received", Some("the base Protocol")),
+        ("Protocol", "data_received", None),
+        ("*mixins", "explain", Some("the base")),
         ("Enum", "explain", Some("the base Enum")),
         ("TestCase", "setUp", Some("implements something")),
         ("dict[str, int]", "get", Some("implements something")),
@@ -218,6 +221,7 @@ fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
     ] {
         rename_unless(refusal, "a.py", &python(base, name), &format!("A.{name}"));
     }
+    rename_unless(None, "test_a.py", &python("ast.NodeVisitor", "test_cart"), "A.test_cart");
     for (mark, refusal) in [("private", None), ("public", Some("the base Base"))] {
         let script =
             format!("import {{ Base }} from 'lib';\nclass A extends Base {{ {mark} work() {{ this.work(); }} }}\n");
@@ -228,6 +232,31 @@ fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
     let job = "class A implements Runnable { public void run() { work(); } void work() {} }\n";
     rename_unless(None, "A.java", job, "A.work");
     rename_unless(Some("implements something"), "A.java", job, "A.run");
+    rename_unless(Some("looks for a method"), "A.java", "class A { protected void finalize() {} }\n", "A.finalize");
+    let merged = "import { P } from 'lib';\nclass A { work() { this.work(); } }\ninterface A extends P {}\n";
+    rename_unless(Some("the base P"), "a.ts", merged, "A.work");
+}
+
+#[test]
+fn a_rust_trait_that_cannot_be_found_may_be_foreign() {
+    let file = |head: &str, name: &str| format!("{head}\nstruct A;\nimpl {name} for A {{ fn work(self) {{}} }}\n");
+    rename_unless(Some("the base Read"), "a.rs", &file("use std::io::prelude::*;", "Read"), "A.work");
+    rename_unless(Some("the base Job"), "a.rs", &file("", "::jobs::Job"), "A.work");
+    rename_unless(Some("implements something"), "a.rs", &file("", "Into<u8>"), "A.work");
+    rename_unless(None, "a.rs", &file("trait Job: std::fmt::Debug { fn work(self); }", "Job"), "A.work");
+}
+
+#[test]
+fn a_go_method_is_a_doubt_if_it_completes_a_standard_interface_or_may_hide_an_embedded_one() {
+    let file = |fields: &str, name: &str| {
+        format!(
+            "package a\n\nimport \"sync\"\nimport \"example.org/lib\"\n\ntype T struct{{ {fields} }}\n\nfunc (t T) {name}() {{ t.{name}() }}\n"
+        )
+    };
+    rename_unless(Some("a standard interface that has Close"), "a.go", &file("", "Close"), "T.Close");
+    rename_unless(Some("the base Hook"), "a.go", &file("lib.Hook", "Fire"), "T.Fire");
+    rename_unless(None, "a.go", &file("lib.Hook", "fire"), "T.fire");
+    rename_unless(None, "a.go", &file("sync.Mutex", "Len"), "T.Len");
 }
 
 #[test]
@@ -254,21 +283,27 @@ fn a_go_method_is_a_doubt_if_its_value_reaches_foreign_code_that_may_call_it() {
         rename_unless(None, "a.go", &code, "T.Total");
         rename_unless(None, "a.go", &code, "T.Len");
     }
-    for code in
-        ["func f() { lib.Add(&T{}) }", "func f() { r := lib.New(); r.Group().Add(T{}) }", "var x lib.Hook = &T{}"]
-    {
+    for code in [
+        "func f() { lib.Add(&T{}) }",
+        "func f() { r := lib.New(); r.Group().Add(T{}) }",
+        "var x lib.Hook = &T{}",
+        "func f(all chan *T) { lib.Add(<-all) }",
+        "func f(all chan lib.Hook) { all <- &T{} }",
+        "func f(all ...lib.Hook) { f(nil, &T{}) }",
+        "func f[H lib.Hook](h H) { f(&T{}) }",
+    ] {
         rename_unless(Some("example.org/lib gets (a.go:16)"), "a.go", &file(code), "T.Total");
     }
     for code in [
         "func g(w io.Writer, t *T) { g(w, t); fmt.Println(len(t)); _ = t }",
         "func f() []*T { return []*T{{}, new(T)} }",
     ] {
-        rename_unless(None, "a.go", &file(code), "T.Read");
+        rename_unless(Some("through a standard interface that has Read (a.go:12)\n"), "a.go", &file(code), "T.Read");
     }
 
     let rows = "package rows\n\ntype byName []int\n\nfunc New() byName\nfunc (byName) Len() int\nfunc (byName) Less()\nfunc (byName) Swap()\n";
     let project = Project::with(&[("go.mod", "module m\n"), ("rows/rows.go", rows)]);
-    project.pipe(&["edit", "--dry-run"], "@@@ rename byName.Len Size\n").ok();
+    project.pipe(&["edit", "--dry-run"], "@@@ rename byName.Len Size only\n").ok().says("Len, Less, Swap");
     project.write(
         "main.go",
         "package main\n\nimport (\n\t\"m/rows\"\n\t\"sort\"\n)\n\nfunc main() {\n\tsort.Sort(rows.New())\n}\n",
@@ -288,6 +323,8 @@ fn a_duck_typed_method_is_a_doubt_if_its_value_reaches_foreign_code() {
         ("def f():\n    a = A()\n    print(1, file=a)", true, false),
         ("lib.App(plugins=[A()])", true, true),
         ("app = lib.App()\napp.register(A)", true, true),
+        ("@lib.plugin(1)\n@final\nclass B(A): pass", true, true),
+        ("def f(app): app.listen(A())", true, false),
         ("def f(a: A, all: list[A]) -> A:\n    isinstance(a, A); all.append(a); f(a, [a]); return a", false, false),
     ] {
         rename_unless(write.then_some("the value"), "a.py", &python(code), "A.write");
@@ -296,6 +333,16 @@ fn a_duck_typed_method_is_a_doubt_if_its_value_reaches_foreign_code() {
     let script = |code: &str| format!("import {{ use }} from 'lib';\nclass A {{ own() {{ this.own(); }} }}\n{code}\n");
     rename_unless(Some("lib gets"), "a.ts", &script("use({ plugins: [new A()] });"), "A.own");
     rename_unless(None, "a.ts", &script("console.log(new A()); use(1);"), "A.own");
+    for path in ["a.ts", "a.js"] {
+        rename_unless(Some("lib gets"), path, &script("@use({}) export class B extends A {}"), "A.own");
+        rename_unless(Some("lib gets"), path, &script("class B { size = 1 }\nuse(new B());"), "B.size");
+        rename_unless(None, path, &script("class B { next = 1 }\nkeep(new B());"), "B.next");
+        let iterator = script("class B { next() { this.next(); } [Symbol.iterator]() { return this; } }");
+        rename_unless(Some("the value"), path, &iterator, "B.next");
+    }
+    let project =
+        Project::with(&[("compat.py", "from lib import add\n"), ("a.py", &python("from compat import add\nadd(A())"))]);
+    project.edit("@@@ rename A.own other\n").refused().says("lib gets");
 }
 
 #[test]

@@ -212,6 +212,9 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
             Through::Base(base) => format!("the base {base} ({place})"),
             Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
             Through::Value(module) => format!("the value that {module} gets ({place})"),
+            Through::Interface(methods) => {
+                format!("a standard interface that has {} ({place})", methods.replace(' ', ", "))
+            }
         }
     };
     let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();

@@ -7,7 +7,7 @@ use super::paths::folder_of;
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::shape::Shape;
-use super::value::{BaseIs, Definition, Meaning, Type, Value};
+use super::value::{BaseIs, Definition, Meaning, Type};
 
 /// A definition with its overloads, overrides and other assignments.
 #[derive(Default)]
@@ -46,7 +46,7 @@ impl Family {
         if binding.scope == TOP {
             let twins = Meaning::definitions(resolver.in_own_package(target.file, name, kinds));
             let is_twin = |twin: &Definition| {
-                index.dialect.language != Language::Python || is_stub(resolver, *twin) != is_stub(resolver, target)
+                index.dialect.language != Language::Python || resolver.is_in_stub(*twin) != resolver.is_in_stub(target)
             };
             family.link(twins.filter(is_twin).chain([target]).collect());
         }
@@ -99,7 +99,7 @@ impl Family {
                     let extensions = resolver.owners(block).flat_map(|owner| resolver.extensions_of(owner).to_vec());
                     extensions.filter(|&other| resolver.scope(other).bases.is_empty()).chain([block]).collect()
                 }
-                _ => [resolver.ancestry(block).types, redeclarations(resolver, block)].concat(),
+                _ => [resolver.ancestry(block).types, resolver.redeclarations(block)].concat(),
             };
             self.link(related.into_iter().flat_map(own).collect());
         }
@@ -215,25 +215,6 @@ fn compatible(resolver: &Resolver, definition: Definition) -> Kinds {
 /// `impl<T: Read> Parse for T`
 fn is_blanket(resolver: &Resolver, block: Type) -> bool {
     resolver.owners(block).any(|owner| resolver.scope(owner).is_trait)
-}
-
-/// The same type as declared elsewhere: in a stub, in the other branch of an `if`, or as a merged interface.
-fn redeclarations(resolver: &Resolver, of: Type) -> Vec<Type> {
-    let (index, scope) = (resolver.index(of.file), resolver.scope(of));
-    let (Some(parent), kinds) = (scope.parent, Kinds::named("type")) else { return Vec::new() };
-    if parent != TOP {
-        return Vec::new();
-    }
-    let own = index.named(parent, &scope.name, kinds).map(|id| of.with(id));
-    let stubs = Meaning::definitions(resolver.in_own_package(of.file, &scope.name, kinds))
-        .filter(|&other| is_stub(resolver, other));
-    let values = own.chain(stubs).filter(|&each| resolver.binding(each).kind == Kind::Type);
-    let values = values.flat_map(|each| resolver.instance(each.with(resolver.binding(each).values[0])));
-    values.filter_map(Value::instance_of).collect()
-}
-
-fn is_stub(resolver: &Resolver, definition: Definition) -> bool {
-    resolver.project.path(definition.file).ends_with(".pyi")
 }
 
 /// The parameters of the same name in the overloads and overrides of a parameter's function.

@@ -388,6 +388,24 @@ impl Index {
         path
     }
 
+    /// The names in a type, and in what this file binds them to: `Box<Trolley>` may have `Box`, `Trolley` and `Cart`.
+    pub fn names_in(&self, annotation: ExprId) -> Vec<&str> {
+        let (mut names, mut seen, mut next) = (Vec::new(), FxHashSet::default(), vec![annotation]);
+        while let Some(expr) = next.pop() {
+            match &self.exprs[expr] {
+                _ if !seen.insert(expr) => {}
+                Expr::Name { name, .. } | Expr::Member { name, .. } => {
+                    names.push(name.as_str());
+                    next.extend(self.bound(expr).into_iter().flat_map(|id| &self.bindings[id].values));
+                }
+                Expr::Index { of, arguments } => next.extend(arguments.iter().chain([of])),
+                Expr::Union(parts) => next.extend(parts),
+                _ => {}
+            }
+        }
+        names
+    }
+
     /// The last name in an expression such as `a::B<C>`.
     pub fn last_name(&self, mut expr: ExprId) -> Option<&str> {
         loop {

@@ -1,17 +1,18 @@
 //! A type's bases and members. A block is what holds members: a class, an interface, a Rust `impl` or a Go method.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
-use super::index::{Base, Expr, ExprId, Kinds, Language, ScopeKind};
+use super::index::{Base, Expr, ExprId, Kind, Kinds, Language, ScopeKind, TOP};
 use super::names::lists;
 use super::paths::folder_of;
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::value::{BaseIs, Definition, Extensions, In, Meaning, Type, Value};
 
-/// Python's bases that bring no members.
-const MARKERS: &str = "object Generic Protocol ABC";
+/// Python's bases that bring no members, and the modules that they come from. `asyncio.Protocol` is not one.
+const EMPTY_BASES: &str = "object Generic Protocol ABC";
+const EMPTY_BASES_MODULES: &str = "typing typing_extensions abc";
 
 /// A type and all that it inherits from.
 #[derive(Default)]
@@ -54,8 +55,7 @@ impl<'a> Resolver<'a> {
 
     fn base(&self, base: In<ExprId>) -> Vec<BaseIs> {
         // A generic type from elsewhere has unknown values, but as a base it is not unknown.
-        let name = if let Expr::Index { of, .. } = self.index(base.file).exprs[base.id] { base.with(of) } else { base };
-        let is_outside = || matches!(self.meaning(name)[..], [Meaning::Just(Value::ForeignName(_))]);
+        let is_outside = || matches!(self.base_meaning(base)[..], [Meaning::Just(Value::ForeignName { .. })]);
         let values = self.instance(base).into_iter().map(|value| match value {
             Value::Instance(base) => BaseIs::Own(base),
             Value::Unknown if !is_outside() => BaseIs::Unknown,
@@ -64,10 +64,30 @@ impl<'a> Resolver<'a> {
         values.collect()
     }
 
+    /// What the `Table` of `Table[Row]` refers to.
+    fn base_meaning(&self, base: In<ExprId>) -> Vec<Meaning> {
+        self.meaning(if let Expr::Index { of, .. } = self.index(base.file).exprs[base.id] {
+            base.with(of)
+        } else {
+            base
+        })
+    }
+
     fn bases_with_members(&self, of: Type) -> impl Iterator<Item = &'a Base> {
         let index = self.index(of.file);
-        let is_marker = |base: &Base| index.last_name(base.expr).is_some_and(|name| lists(MARKERS, name));
-        self.scope(of).bases.iter().filter(move |base| index.dialect.language != Language::Python || !is_marker(base))
+        let is_namesake = |meaning: &Meaning| match meaning {
+            Meaning::Just(Value::ForeignName { module, .. }) => {
+                !module.is_empty() && !lists(EMPTY_BASES_MODULES, module)
+            }
+            Meaning::Just(_) => false,
+            Meaning::Defined(definition) => self.binding(*definition).kind == Kind::Type,
+        };
+        let is_empty = move |base: &Base| {
+            index.dialect.language == Language::Python
+                && index.last_name(base.expr).is_some_and(|name| lists(EMPTY_BASES, name))
+                && !self.base_meaning(of.with(base.expr)).iter().any(is_namesake)
+        };
+        self.scope(of).bases.iter().filter(move |base| !is_empty(base))
     }
 
     pub fn ancestry(&self, of: Type) -> Ancestry {
@@ -84,6 +104,24 @@ impl<'a> Resolver<'a> {
             }
         }
         ancestry
+    }
+
+    /// The same type as declared elsewhere: in a stub, in the other branch of an `if`, or as a merged interface.
+    pub fn redeclarations(&self, of: Type) -> Vec<Type> {
+        let (index, scope, kinds) = (self.index(of.file), self.scope(of), Kinds::named("type"));
+        if scope.parent != Some(TOP) {
+            return Vec::new();
+        }
+        let own = index.named(TOP, &scope.name, kinds).map(|id| of.with(id));
+        let stubs =
+            Meaning::definitions(self.in_own_package(of.file, &scope.name, kinds)).filter(|&it| self.is_in_stub(it));
+        let types = own.chain(stubs).filter(|&each| self.binding(each).kind == Kind::Type);
+        let values = types.flat_map(|each| self.instance(each.with(self.binding(each).values[0])));
+        values.filter_map(Value::instance_of).collect()
+    }
+
+    pub fn is_in_stub(&self, definition: Definition) -> bool {
+        self.project.path(definition.file).ends_with(".pyi")
     }
 
     /// The members called `name` in one block.
@@ -123,18 +161,41 @@ impl<'a> Resolver<'a> {
 
     /// The blocks that add members to a type: those beside it, and those in files that have the name.
     pub fn extensions_of(&self, of: Type) -> Rc<Vec<Type>> {
-        let beside: Vec<FileId> = match self.index(of.file).dialect.language {
+        let name = self.scope(of).name.as_str();
+        let files: Vec<FileId> = match self.index(of.file).dialect.language {
             _ if let Some(known) = self.all_extensions.borrow().get(&of) => return known.clone(),
-            Language::Rust => self.project.candidates.iter().copied().chain([of.file]).collect(),
-            Language::Go => self.modules.in_folder(folder_of(self.project.path(of.file)), ".go").collect(),
+            Language::Rust => {
+                self.files_with_impls().get(name).into_iter().flatten().copied().chain([of.file]).collect()
+            }
+            Language::Go => {
+                let package = self.modules.in_folder(folder_of(self.project.path(of.file)), ".go");
+                package.filter(|&file| self.project.text(file).contains(name)).collect()
+            }
             _ => return Rc::default(),
         };
-        let mentions = |file: &FileId| self.project.text(*file).contains(&self.scope(of).name);
         let in_file = |file| self.extensions_in(file).get(&of).cloned().unwrap_or_default();
-        let mut blocks: Vec<Type> = beside.into_iter().filter(mentions).flat_map(in_file).collect();
+        let mut blocks: Vec<Type> = files.into_iter().flat_map(in_file).collect();
         blocks.sort_unstable();
         blocks.dedup();
         self.all_extensions.borrow_mut().entry(of).or_insert(Rc::new(blocks)).clone()
+    }
+
+    /// Of the files that have the name being searched for, those with an `impl` of each type.
+    ///
+    /// ```text
+    /// use shop::Cart as Trolley;
+    /// impl Trolley {}                 counts for both names
+    /// ```
+    fn files_with_impls(&self) -> &HashMap<&'a str, BTreeSet<FileId>> {
+        self.files_with_impls.get_or_init(|| {
+            let mut files: HashMap<&str, BTreeSet<FileId>> = HashMap::new();
+            for block in self.blocks(self.project.candidates, Language::Rust) {
+                for name in self.scope(block).owner.iter().flat_map(|&owner| self.index(block.file).names_in(owner)) {
+                    files.entry(name).or_default().insert(block.file);
+                }
+            }
+            files
+        })
     }
 
     fn extensions_in(&self, file: FileId) -> Rc<Extensions> {

@@ -3,6 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use rustc_hash::FxHashSet;
+
 use super::index::{Index, Language, ScopeId, ScopeKind, TOP};
 use super::names::lists;
 use super::paths::{file_name, folder_of, folders_round, join, stem};
@@ -90,9 +92,7 @@ impl<'a> Modules<'a> {
             Language::Java if name.starts_with(char::is_lowercase) => {
                 Some(Value::Package(language, format!("{package}.{name}").trim_start_matches('.').to_owned()))
             }
-            Language::Java => {
-                self.named(&format!("{name}.java")).is_empty().then(|| Value::ForeignName(name.to_owned()))
-            }
+            Language::Java => self.named(&format!("{name}.java")).is_empty().then(|| Value::foreign(package, name)),
             _ => None,
         }
     }
@@ -139,7 +139,7 @@ impl<'a> Modules<'a> {
             0 if dotted.is_empty() => return Some(Value::PythonPath(from)),
             0 => match self.python_top(from, names.next()?) {
                 Value::Package(_, top) => top,
-                Value::ForeignName(_) => return Some(Value::ForeignName(path.rsplit('.').next()?.to_owned())),
+                Value::ForeignName { module, .. } => return Some(Value::foreign(&module, path.rsplit('.').next()?)),
                 _ => return None,
             },
             dots => folders_round(importer).nth(dots - 1)?.to_owned(),
@@ -161,21 +161,23 @@ impl<'a> Modules<'a> {
         let tops = self.python_tops.get_or_init(|| {
             let paths =
                 self.project.files.paths().iter().filter(|path| path.ends_with(".py") || path.ends_with(".pyi"));
-            let mut modules: Vec<&str> = paths.flat_map(|path| folders_round(path).chain([stem(path)])).collect();
-            modules.sort_unstable();
-            modules.dedup();
+            let (mut modules, mut packages) = (FxHashSet::default(), FxHashSet::default());
+            for path in paths {
+                modules.extend(folders_round(path).chain([stem(path)]));
+                packages.extend((file_name(path) == "__init__.py").then(|| folder_of(path)));
+            }
             let mut tops: HashMap<&str, Vec<&str>> = HashMap::new();
-            for module in modules.into_iter().filter(|module| !is_package(folder_of(module))) {
+            for module in modules.into_iter().filter(|module| !packages.contains(folder_of(module))) {
                 tops.entry(file_name(module)).or_default().push(module);
             }
             tops
         });
-        let Some(all) = tops.get(name) else { return Value::ForeignName(name.to_owned()) };
+        let Some(all) = tops.get(name) else { return Value::foreign(name, name) };
         // A folder with no `__init__.py` counts only if nothing else has the name.
         let is_plain = |top: &&str| !self.files_of(Language::Python, top, "").is_empty();
         let plain: Vec<&str> = all.iter().copied().filter(is_plain).collect();
         if plain.is_empty() && lists(PYTHON_MODULES, name) {
-            return Value::ForeignName(name.to_owned());
+            return Value::foreign(name, name);
         }
         let tops = if plain.is_empty() { all } else { &plain };
         let in_folder = |folder| tops.iter().find(|top| folder_of(top) == folder);
@@ -200,7 +202,7 @@ impl<'a> Modules<'a> {
         let (package, mut manifests) = (package.join("/"), self.round(importer, "package.json"));
         let is_listed = manifests.any(|manifest| self.project.text(manifest).contains(&format!("\"{package}\"")));
         if is_listed || path.starts_with("node:") || lists(NODE_MODULES, &package) {
-            return Some(Value::ForeignName(package));
+            return Some(Value::foreign(&package, &package));
         }
         // The customary aliases of a package's own sources.
         let rest = path.strip_prefix("@/").or(path.strip_prefix("~/"))?;
@@ -245,7 +247,7 @@ impl<'a> Modules<'a> {
         match modules.iter().filter_map(inside).max() {
             Some((_, folder)) => Value::Package(Language::Go, folder),
             None if modules.is_empty() && !self.project.under(file_name(path)).is_empty() => Value::Unknown,
-            None => Value::ForeignName(path.to_owned()),
+            None => Value::foreign(path, path),
         }
     }
 
@@ -301,7 +303,7 @@ impl<'a> Modules<'a> {
         };
         match libraries[..] {
             [library] => self.top_of(library).unwrap_or(Value::Unknown),
-            [] if !is_module() => Value::ForeignName(name.to_owned()),
+            [] if !is_module() => Value::foreign(name, name),
             _ => Value::Unknown,
         }
     }

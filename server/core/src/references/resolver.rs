@@ -1,7 +1,7 @@
 //! What a name refers to: through scopes, imports and the members of types.
 
-use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 
 use super::index::{
@@ -10,7 +10,7 @@ use super::index::{
 use super::modules::Modules;
 use super::names::lists;
 use super::project::{FileId, Project};
-use super::value::{Definition, Extensions, In, Meaning, Type, UNKNOWN, Value};
+use super::value::{Definition, Extensions, In, Meaning, Type, Value};
 
 /// One question gets this many steps, this deep. Past either, the answer is unknown.
 const STEPS: usize = 20_000;
@@ -27,6 +27,7 @@ pub struct Resolver<'a> {
     /// For each file, its `impl` blocks and Go methods by the type that they extend.
     pub(super) extensions: RefCell<HashMap<FileId, Rc<Extensions>>>,
     pub(super) all_extensions: RefCell<HashMap<Type, Rc<Vec<Type>>>>,
+    pub(super) files_with_impls: OnceCell<HashMap<&'a str, BTreeSet<FileId>>>,
 }
 
 impl<'a> Resolver<'a> {
@@ -40,6 +41,7 @@ impl<'a> Resolver<'a> {
             active_wildcards: RefCell::default(),
             extensions: RefCell::default(),
             all_extensions: RefCell::default(),
+            files_with_impls: OnceCell::new(),
         }
     }
 
@@ -113,7 +115,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn meaning_as(&self, expr: In<ExprId>, wanted: Kinds) -> Vec<Meaning> {
-        self.step(UNKNOWN, || match &self.index(expr.file).exprs[expr.id] {
+        self.step(Meaning::UNKNOWN, || match &self.index(expr.file).exprs[expr.id] {
             Expr::Binding(id) => self.followed(expr.with(*id), wanted),
             Expr::Name { name, scope, at, kinds } => self.lexical(expr.with(*scope), name, *at, kinds.and(wanted)),
             Expr::Member { of, name, kinds } => {
@@ -175,7 +177,7 @@ impl<'a> Resolver<'a> {
             .iter()
             .any(|list| lists(list, name));
         let value = match dialect.language {
-            _ if is_listed => Value::ForeignName(name.to_owned()),
+            _ if is_listed => Value::foreign("", name),
             Language::Rust if kinds.has(Kind::Module) && name.starts_with(char::is_lowercase) => {
                 self.modules.rust_crate(from.file, name)
             }
@@ -245,7 +247,7 @@ impl<'a> Resolver<'a> {
         }
         let found: Vec<Meaning> = own.into_iter().flat_map(|id| self.followed(module.with(id), kinds)).collect();
         if found.is_empty() {
-            self.step(UNKNOWN, || self.through_wildcards(module, name, kinds, is_open))
+            self.step(Meaning::UNKNOWN, || self.through_wildcards(module, name, kinds, is_open))
         } else {
             found
         }
@@ -283,26 +285,26 @@ impl<'a> Resolver<'a> {
                 continue;
             }
             found.extend(match value {
-                Value::ForeignName(_) => Some(Meaning::Just(Value::ForeignName(name.to_owned()))),
+                Value::ForeignName { module, .. } => Some(Meaning::Just(Value::foreign(module, name))),
                 Value::ForeignInstance => Some(Meaning::Just(Value::ForeignInstance)),
                 Value::Builtin | Value::Container(_) => Some(Meaning::Just(Value::Builtin)),
                 Value::PythonPath(file) => Some(Meaning::Just(self.modules.python_top(*file, name))),
-                Value::Package(Language::Java, _) if kinds == Kinds::named("method") => Some(UNKNOWN),
+                Value::Package(Language::Java, _) if kinds == Kinds::named("method") => Some(Meaning::UNKNOWN),
                 Value::Package(language, package) => {
-                    Some(self.modules.child(*language, package, name).map_or(UNKNOWN, Meaning::Just))
+                    Some(self.modules.child(*language, package, name).map_or(Meaning::UNKNOWN, Meaning::Just))
                 }
                 Value::Scope(scope) if name == "super" => {
                     Some(Meaning::Just(self.modules.import(*scope, self.index(scope.file), name)))
                 }
                 Value::Scope(scope) if self.scope(*scope).kind == ScopeKind::Module => {
                     is_of_another_kind = self.scope(*scope).names.contains_key(name) && kinds != Kinds::ALL;
-                    (!is_of_another_kind).then_some(UNKNOWN)
+                    (!is_of_another_kind).then_some(Meaning::UNKNOWN)
                 }
-                Value::Instance(of) => self.ancestry(*of).is_open.then_some(UNKNOWN),
-                _ => Some(UNKNOWN),
+                Value::Instance(of) => self.ancestry(*of).is_open.then_some(Meaning::UNKNOWN),
+                _ => Some(Meaning::UNKNOWN),
             });
         }
-        if found.is_empty() && !is_of_another_kind { vec![UNKNOWN] } else { found }
+        if found.is_empty() && !is_of_another_kind { vec![Meaning::UNKNOWN] } else { found }
     }
 
     /// The parameter that `callee(name=…)` sets, or the field, for a class with no constructor of its own.
@@ -318,12 +320,16 @@ impl<'a> Resolver<'a> {
                     ScopeKind::Type if functions.is_empty() => self.members(scope, name, Kinds::ALL),
                     _ => parameters.collect(),
                 };
-                if found.is_empty() { vec![UNKNOWN] } else { found.into_iter().map(Meaning::Defined).collect() }
+                if found.is_empty() {
+                    vec![Meaning::UNKNOWN]
+                } else {
+                    found.into_iter().map(Meaning::Defined).collect()
+                }
             }
-            Value::ForeignName(_) => vec![Meaning::Just(Value::ForeignInstance)],
-            _ => vec![UNKNOWN],
+            Value::ForeignName { .. } => vec![Meaning::Just(Value::ForeignInstance)],
+            _ => vec![Meaning::UNKNOWN],
         };
         let found: Vec<Meaning> = self.value(callee).into_iter().flat_map(in_callee).collect();
-        if found.is_empty() { vec![UNKNOWN] } else { found }
+        if found.is_empty() { vec![Meaning::UNKNOWN] } else { found }
     }
 }

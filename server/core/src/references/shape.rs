@@ -50,8 +50,12 @@ impl<'a> Shape<'a> {
     }
 
     /// A base from outside the project may bring any of them.
-    pub fn has_all<'n>(&self, resolver: &Resolver, mut names: impl Iterator<Item = &'n str>) -> bool {
+    pub fn has_all<'n>(&self, resolver: &Resolver, names: impl Iterator<Item = &'n str>) -> bool {
+        self.is_open || self.defines_all(resolver, names)
+    }
+
+    pub fn defines_all<'n>(&self, resolver: &Resolver, mut names: impl Iterator<Item = &'n str>) -> bool {
         let has = |name, &block: &Type| !resolver.own_members(block, name, Kinds::ALL).is_empty();
-        self.is_open || names.all(|name| self.blocks.iter().any(|block| has(name, block)))
+        names.all(|name| self.blocks.iter().any(|block| has(name, block)))
     }
 }

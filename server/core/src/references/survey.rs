@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::foreign::{Exposure, Foreign, escapes, keys};
-use super::index::{Expr, Kind};
+use super::index::{Expr, Kind, Language};
 use super::judge::Judge;
 use super::outline::Outline;
 use super::project::{FileId, Project};
@@ -77,7 +77,8 @@ impl Survey {
         let has_a_file = binding.kind == Kind::Module && matches!(index.exprs[binding.values[0]], Expr::Import { .. });
         self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
-        if binding.kind == Kind::Method {
+        // A script's interface may ask for a field too.
+        if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {
             self.holders = escapes::holders(resolver, &heirs);
         }
         self.lineage = heirs.iter().map(|&of| resolver.scope(of).name.clone()).collect();

@@ -35,7 +35,11 @@ impl Resolver<'_> {
             }
             Expr::Index { of: base, .. } => {
                 let indexed = |value| {
-                    if matches!(value, Value::Scope(_) | Value::ForeignName(_)) { vec![value] } else { element(value) }
+                    if matches!(value, Value::Scope(_) | Value::ForeignName { .. }) {
+                        vec![value]
+                    } else {
+                        element(value)
+                    }
                 };
                 of(base).into_iter().flat_map(indexed).collect()
             }
@@ -67,7 +71,7 @@ impl Resolver<'_> {
     /// cart: Cart                   a Cart,
     /// cart = load()                whatever this gives
     /// ```
-    fn values_of(&self, meanings: Vec<Meaning>) -> Vec<Value> {
+    pub(super) fn values_of(&self, meanings: Vec<Meaning>) -> Vec<Value> {
         let is_annotated = |meaning: &Meaning| match meaning {
             Meaning::Defined(definition) => self.index(definition.file).is_annotated(self.binding(*definition)),
             Meaning::Just(_) => false,
@@ -106,8 +110,8 @@ impl Resolver<'_> {
         let result = |value: Value| match value {
             Value::Scope(scope) if self.scope(scope).kind == ScopeKind::Type => vec![Value::Instance(scope)],
             Value::Scope(scope) => self.value(scope.with(self.scope(scope).returns)),
-            Value::ForeignName(name) if is_builtin(&name) => vec![Value::Builtin],
-            Value::ForeignName(name) if lists(index.dialect.containers, &name) => {
+            Value::ForeignName { name, .. } if is_builtin(&name) => vec![Value::Builtin],
+            Value::ForeignName { name, .. } if lists(index.dialect.containers, &name) => {
                 vec![Value::Container(vec![Value::Unknown])]
             }
             _ => vec![Value::Unknown],
@@ -148,9 +152,26 @@ impl Resolver<'_> {
         let Value::Scope(callee) = callee else {
             return vec![if callee == Value::Builtin { callee } else { Value::Unknown }];
         };
-        let functions = self.functions_of(callee).into_iter();
-        let parameters = functions.filter_map(|each| Some(each.with(*self.scope(each).parameters.get(position)?)));
-        or_unknown(parameters.flat_map(|parameter| self.value(parameter)).collect())
+        or_unknown(self.parameters_at(callee, position).flat_map(|parameter| self.value(parameter)).collect())
+    }
+
+    /// The declared type of the parameter that takes the argument at `position`, in each function that `callee` is.
+    pub(super) fn parameters_at(&self, callee: In<ScopeId>, position: usize) -> impl Iterator<Item = In<ExprId>> {
+        self.functions_of(callee).into_iter().filter_map(move |function| {
+            let (index, scope) = (self.index(function.file), self.scope(function));
+            if index.dialect.language == Language::Ecmascript {
+                return scope.parameters.get(position).map(|&parameter| function.with(parameter));
+            }
+            let owner = scope.parent.and_then(|parent| index.scopes[parent].owner);
+            let is_receiver = |&value: &ExprId| match index.exprs[value] {
+                Expr::Instance(annotation) => Some(annotation) == owner,
+                ref value => matches!(value, Expr::This(_) | Expr::OwnType(_)),
+            };
+            let own = index.bindings.iter().filter(|it| it.scope == function.id && it.kind == Kind::Parameter);
+            // The last parameter takes any arguments that are left over.
+            let values = own.map(|binding| binding.values[0]).filter(|value| !is_receiver(value));
+            values.take(position + 1).last().map(|value| function.with(value))
+        })
     }
 
     /// The values of a type.
@@ -196,7 +217,7 @@ impl Resolver<'_> {
                     values => values.to_vec(),
                 }
             }
-            Meaning::Just(Value::ForeignName(name)) => match name.as_str() {
+            Meaning::Just(Value::ForeignName { name, .. }) => match name.as_str() {
                 "Union" => arguments.iter().flat_map(argument).collect(),
                 name if lists(dialect.wrappers, name) => first(),
                 name if lists(dialect.containers, name) => vec![Value::Container(first())],
@@ -226,7 +247,7 @@ fn element(container: Value) -> Vec<Value> {
 fn type_of(instance: Value) -> Value {
     match instance {
         Value::Instance(of) | Value::Scope(of) => Value::Scope(of),
-        Value::ForeignInstance | Value::Builtin | Value::Container(_) => Value::ForeignName(String::new()),
+        Value::ForeignInstance | Value::Builtin | Value::Container(_) => Value::foreign("", ""),
         _ => Value::Unknown,
     }
 }

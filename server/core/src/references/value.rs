@@ -49,8 +49,11 @@ pub enum Value {
     Package(Language, String),
     /// Where this file's absolute imports start.
     PythonPath(FileId),
-    /// A module, a type or a function from outside the project, by its last name.
-    ForeignName(String),
+    /// A module, a type or a function from outside the project, by its last name. The module is empty if it needs no import.
+    ForeignName {
+        module: String,
+        name: String,
+    },
     /// An instance of a type from outside the project.
     ForeignInstance,
     /// The same, of a type so basic that no class of the project's passes for one: a string, a number, a map.
@@ -60,6 +63,10 @@ pub enum Value {
 }
 
 impl Value {
+    pub fn foreign(module: &str, name: &str) -> Self {
+        Self::ForeignName { module: module.to_owned(), name: name.to_owned() }
+    }
+
     pub fn instance_of(self) -> Option<Type> {
         if let Self::Instance(of) = self { Some(of) } else { None }
     }
@@ -74,9 +81,9 @@ pub enum Meaning {
 }
 
 impl Meaning {
+    pub const UNKNOWN: Self = Self::Just(Value::Unknown);
+
     pub fn definitions(meanings: Vec<Self>) -> impl Iterator<Item = Definition> {
         meanings.into_iter().filter_map(|meaning| if let Self::Defined(it) = meaning { Some(it) } else { None })
     }
 }
-
-pub const UNKNOWN: Meaning = Meaning::Just(Value::Unknown);

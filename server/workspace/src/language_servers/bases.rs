@@ -29,7 +29,7 @@ impl Workspace {
         let Some(language) = tree.view(survey.target.file).source().language() else { return };
         let is_base = |at: &usize| matches!(survey.exposures[*at].through, Through::Base(_));
         let asked: Vec<usize> = (0..survey.exposures.len()).filter(is_base).take(MOST_ASKED).collect();
-        if asked.is_empty() || survey.obstacle.is_some() {
+        if asked.is_empty() || probes(language.name).is_empty() || survey.obstacle.is_some() {
             return;
         }
         let mut answers = Vec::new();
@@ -52,18 +52,22 @@ impl Workspace {
     }
 }
 
+fn probes(language: &str) -> &'static [Probe] {
+    match language {
+        "python" => &[PYTHON],
+        "javascript" => &[CLASS],
+        "typescript" | "tsx" => &[CLASS, INTERFACE],
+        _ => &[],
+    }
+}
+
 /// None if the server does not know the base.
 fn members(session: &mut Session, tree: &Tree, base: &Exposure, deadline: Deadline) -> Result<Vec<String>, Failure> {
     let view = tree.view(base.file);
-    let probes: &[Probe] = match view.source().language().map(|language| language.name) {
-        _ if !session.row.reads(view) => &[],
-        Some("python") => &[PYTHON],
-        Some("javascript") => &[CLASS],
-        _ => &[CLASS, INTERFACE],
-    };
+    let language = view.source().language().filter(|_| session.row.reads(view));
     let (text, mut members) = (view.text().as_str(), Vec::new());
     let spelled = &text[base.range.start..base.range.end + type_arguments(&text[base.range.end..])];
-    for [before, after, end] in probes {
+    for [before, after, end] in probes(language.map_or("", |language| language.name)) {
         let added = format!("\n{before}{spelled}{after}");
         let edit = Edit::new(vec![Replacement::new(text.len()..text.len(), format!("{added}{end}"))]).ok();
         let Some(document) = edit.and_then(|edit| view.document.edited(&view.location.path, &edit).ok()) else {

@@ -10,12 +10,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::exposure::{Exposure, Through};
 use super::library::Library;
 use crate::references::index::{Kinds, Language, ScopeKind, TOP};
-use crate::references::names::lists;
 use crate::references::paths::folder_of;
 use crate::references::project::{FileId, Project};
 use crate::references::resolver::Resolver;
 use crate::references::shape::Shape;
-use crate::references::value::{In, Type, Value};
+use crate::references::value::{Definition, In, Meaning, Type, Value};
 
 /// The names by which a file can come to hold a value of one of `heirs`: theirs, and those of the functions beside them that return one.
 /// There are none where only a declared base makes a method known to others, as in Java.
@@ -63,16 +62,19 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
     let files = Vec::from_iter(files);
     project.prepare(&files);
 
-    let has_it = |&of: &Type| {
+    let with_member = |of: Type| {
         let mut members = resolver.members(of, project.name, Kinds::ALL).into_iter();
-        members.any(|it| definitions.contains(&(it.file, resolver.binding(it).name.start)))
+        Some((of, members.find(|&it| definitions.contains(&(it.file, resolver.binding(it).name.start)))?))
     };
-    let fits_a_protocol = |of: Type| {
+    let fits_a_protocol = |of: Type, member: Definition| {
+        let is_function =
+            |value: &Value| matches!(value, Value::Scope(it) if resolver.scope(*it).kind == ScopeKind::Function);
+        let is_method = resolver.values_of(vec![Meaning::Defined(member)]).iter().any(is_function);
         let shape = Shape::of(&resolver, of);
-        library.protocols.iter().any(|names| lists(names, project.name) && shape.has_all(&resolver, names.split(' ')))
+        is_method && library.protocols_with(project.name).any(|names| shape.has_all(&resolver, names.split(' ')))
     };
-    let heirs = resolver.blocks(&files, language).filter(has_it);
-    let heirs: BTreeMap<Type, bool> = heirs.map(|of| (of, fits_a_protocol(of))).collect();
+    let heirs = resolver.blocks(&files, language).filter_map(with_member);
+    let heirs: BTreeMap<Type, bool> = heirs.map(|(of, member)| (of, fits_a_protocol(of, member))).collect();
     let as_heir = |value| match value {
         Value::Instance(of) | Value::Scope(of) => heirs.get(&of).copied(),
         _ => None,

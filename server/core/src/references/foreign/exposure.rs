@@ -18,4 +18,6 @@ pub enum Through {
     Base(String),
     /// A value of its type goes to that module, which is empty for what needs no import.
     Value(String),
+    /// Its type has these methods, which are those of a standard interface.
+    Interface(&'static str),
 }

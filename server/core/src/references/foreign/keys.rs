@@ -55,14 +55,12 @@ impl Keys<'_> {
     fn of_parameter(&self, callee: Value, position: usize, keys: &[&str]) -> Reasons {
         let resolver = self.0;
         match callee {
-            Value::Scope(callee) => match &resolver.functions_of(callee)[..] {
-                [] => Vec::from_iter(resolver.ancestry(callee).is_open.then_some(FOREIGN)),
-                functions => functions
-                    .iter()
-                    .filter_map(|&each| Some(each.with(*resolver.scope(each).parameters.get(position)?)))
-                    .flat_map(|parameter| self.of_value(parameter, keys))
-                    .collect(),
-            },
+            Value::Scope(callee) if resolver.functions_of(callee).is_empty() => {
+                Vec::from_iter(resolver.ancestry(callee).is_open.then_some(FOREIGN))
+            }
+            Value::Scope(callee) => {
+                resolver.parameters_at(callee, position).flat_map(|it| self.of_value(it, keys)).collect()
+            }
             Value::Instance(_) => Vec::new(),
             _ => vec![FOREIGN],
         }

@@ -18,7 +18,7 @@ const PYTHON: Library = Library {
     modules: "abc argparse base64 bisect collections contextlib copy csv dataclasses datetime decimal enum functools gc gzip \
         hashlib heapq inspect io itertools json logging math operator os pathlib pickle pprint queue random re shutil string \
         struct subprocess sys tarfile tempfile textwrap threading time traceback types typing typing_extensions warnings \
-        weakref zipfile _typeshed unittest mock pytest",
+        weakref zipfile _typeshed attr attrs unittest mock pytest",
     protocols: &[
         "read",
         "readline",
@@ -153,7 +153,13 @@ const GO: Library = Library {
         "LocalAddr RemoteAddr SetDeadline SetReadDeadline SetWriteDeadline",
         "Write Sum Reset Size BlockSize",
     ],
-    bases: &[],
+    bases: &[
+        ("Mutex RWMutex Locker", "Lock RLock RLocker RUnlock TryLock TryRLock Unlock"),
+        ("error Stringer", ""),
+        ("Closer", "Close"),
+        ("ReadCloser", "Close Read"),
+        ("WriteCloser", "Close Write"),
+    ],
     dispatched: "",
 };
 
@@ -165,7 +171,7 @@ const JAVA: Library = Library {
             "Throwable Error Exception RuntimeException IOException IllegalArgumentException IllegalStateException",
             "fillInStackTrace getCause getLocalizedMessage getMessage getStackTrace initCause printStackTrace setStackTrace",
         ),
-        ("Serializable Cloneable", "clone"),
+        ("Serializable Cloneable", ""),
         ("AutoCloseable Closeable", "close"),
         ("Runnable", "run"),
         ("Callable", "call"),
@@ -199,6 +205,10 @@ impl Library {
     pub fn base_has(&self, base: &str, member: &str) -> Option<bool> {
         let (_, members) = self.bases.iter().find(|(names, _)| lists(names, base))?;
         Some(lists(members, member)).filter(|&has| has || !has_prefix(members, member))
+    }
+
+    pub fn protocols_with(&self, method: &str) -> impl Iterator<Item = &'static str> {
+        self.protocols.iter().copied().filter(move |names| lists(names, method))
     }
 
     pub fn dispatches(&self, method: &str) -> bool {

@@ -5,10 +5,12 @@ use std::collections::BTreeSet;
 use super::exposure::{Exposure, Through};
 use super::library::Library;
 use crate::references::family::Family;
-use crate::references::index::{Expr, ExprId, Form, Kind, Kinds, Language};
+use crate::references::index::{Base, Expr, ExprId, Form, Kind, Kinds, Language};
 use crate::references::names::lists;
+use crate::references::paths::file_name;
 use crate::references::project::FileId;
 use crate::references::resolver::Resolver;
+use crate::references::shape::Shape;
 use crate::references::value::{BaseIs, Definition, In, Type};
 
 pub const IMPOSED: &str = "it implements something from outside the project";
@@ -40,7 +42,13 @@ impl Foreign {
         if family.sure.iter().any(|&member| is_declared_to_implement(resolver, member)) {
             return refusal(IMPOSED);
         }
-        let Some(library) = Library::of(language) else { return Self::default() };
+        // In Rust only a trait can ask for a name, and one that can't be found may be foreign.
+        let Some(library) = Library::of(language) else {
+            let impls = family.sure.iter().map(|&it| resolver.scope_of(it));
+            let impls = BTreeSet::from_iter(impls.filter(|&block| resolver.scope(block).owner.is_some()));
+            let traits = |of: Type| resolver.outside_bases(of).map(move |base| through_base(resolver, of, base));
+            return Self { exposures: impls.into_iter().flat_map(traits).collect(), ..Self::default() };
+        };
         let has_it = |of: &Type| resolver.members(*of, name, Kinds::ALL).iter().any(|it| family.sure.contains(it));
         let types = resolver.blocks(files, language).filter(|&of| resolver.scope(of).owner.is_none());
         let owners = family.sure.iter().flat_map(|&it| resolver.owners(resolver.scope_of(it)));
@@ -49,19 +57,15 @@ impl Foreign {
             return refusal(IMPOSED);
         }
         let mut exposures = Vec::new();
-        // In Go, an embedded type never calls the methods of the type round it.
-        let ancestors = heirs.iter().filter(|_| language != Language::Go).flat_map(|&of| resolver.ancestry(of).types);
-        for of in BTreeSet::from_iter(ancestors) {
+        let declarations = heirs.iter().flat_map(|&of| resolver.redeclarations(of).into_iter().chain([of]));
+        for of in BTreeSet::from_iter(declarations.flat_map(|of| resolver.ancestry(of).types)) {
             for base in resolver.outside_bases(of) {
-                let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or("…");
+                let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or_default();
                 let is_standard = resolver.origins(of.with(base.expr)).iter().all(|module| library.has_module(module));
                 match library.base_has(spelled, name).filter(|_| is_standard) {
                     Some(true) => return refusal(IMPOSED),
                     Some(false) => {}
-                    None => {
-                        let through = Through::Base(spelled.to_owned());
-                        exposures.push(Exposure { file: of.file, range: base.range.clone(), through });
-                    }
+                    None => exposures.push(through_base(resolver, of, base)),
                 }
             }
         }
@@ -71,23 +75,39 @@ impl Foreign {
             // Java marks its overrides as a rule. Elsewhere, a method that is never called is likely to be one.
             () => (!is_called && language != Language::Java).then_some(UNCALLED),
         };
+        // A Go type implements an interface just by having its methods.
+        let fitted = heirs.iter().filter(|_| language == Language::Go).find_map(|&of| {
+            let shape = Shape::of(resolver, of);
+            library.protocols_with(name).find(|names| shape.defines_all(resolver, names.split(' ')))
+        });
+        exposures.extend(fitted.map(|names| Exposure {
+            file: target.file,
+            range: binding.name.clone(),
+            through: Through::Interface(names),
+        }));
         Self { obstacle, exposures, heirs }
     }
+}
+
+fn through_base(resolver: &Resolver, of: Type, base: &Base) -> Exposure {
+    let name = resolver.index(of.file).last_name(base.expr).unwrap_or("…");
+    Exposure { file: of.file, range: base.range.clone(), through: Through::Base(name.to_owned()) }
 }
 
 /// Foreign code can't name it, or does not care what it is called.
 ///
 /// ```text
-/// #size    __size    private size()    func (c Cart) size()    def test_size(self)
+/// #size    __size    private size()    func (c Cart) size()    def test_size(self), in a file of tests
 /// ```
 fn is_hidden(resolver: &Resolver, member: Definition) -> bool {
     let (binding, name) = (resolver.binding(member), resolver.name(member));
+    let is_test = || name.starts_with("test") && file_name(resolver.project.path(member.file)).contains("test");
     binding.is_private
         || match resolver.index(member.file).dialect.language {
-            Language::Python => name.starts_with("__") || name.starts_with("test"),
+            Language::Python => name.starts_with("__") || is_test(),
             Language::Ecmascript => name.starts_with('#'),
-            Language::Go => !name.starts_with(char::is_uppercase),
             // A field only hides its base's.
+            Language::Go => binding.kind == Kind::Field || !name.starts_with(char::is_uppercase),
             Language::Java => binding.kind == Kind::Field,
             Language::Rust => false,
         }

@@ -5,10 +5,10 @@
 //! router.Use(x)                  the parameter is from github.com/go-chi/chi
 //! ```
 
-use crate::references::index::{Binding, Expr, ExprId, Kind, Language, ScopeId, ScopeKind};
+use crate::references::index::{Expr, ExprId, Language, ScopeKind};
 use crate::references::names::lists;
 use crate::references::resolver::Resolver;
-use crate::references::value::{Definition, In, Type, Value};
+use crate::references::value::{Definition, In, Meaning, Type, Value};
 
 impl Resolver<'_> {
     /// Empty for what is the project's or unknown. A name that needs no import has an empty module.
@@ -22,6 +22,14 @@ impl Resolver<'_> {
                 if let definitions @ [_, ..] = &self.definitions(expr)[..] =>
             {
                 definitions.iter().flat_map(|&each| self.origins_of_binding(each)).collect()
+            }
+            // It may be imported by way of one of the project's modules.
+            Expr::Name { .. } | Expr::Member { .. }
+                if let [Meaning::Just(Value::ForeignName { module, .. })] = &self.meaning(expr)[..]
+                    && !module.is_empty()
+                    && !is_collection =>
+            {
+                vec![module.clone()]
             }
             Expr::Name { .. } => match &index.bound(expr.id)[..] {
                 [] if is_collection || is_one_of(index.dialect.builtins) => Vec::new(),
@@ -83,35 +91,18 @@ impl Resolver<'_> {
     fn origins_of_parameter(&self, callee: In<ExprId>, position: usize) -> Vec<String> {
         let index = self.index(callee.file);
         let of_one = |value: Value| match value {
-            Value::Scope(callee) => match &self.functions_of(callee)[..] {
-                [] => self.origins_of_bases(callee),
-                functions => {
-                    let parameters = functions.iter().filter_map(|&function| self.parameter_at(function, position));
-                    parameters.flat_map(|parameter| self.origins(parameter)).collect()
-                }
-            },
+            Value::Scope(callee) if self.functions_of(callee).is_empty() => self.origins_of_bases(callee),
+            Value::Scope(callee) => self.parameters_at(callee, position).flat_map(|it| self.origins(it)).collect(),
             // `isinstance(x, A)` and `len(x)` call no method that could be renamed.
-            Value::ForeignName(name) if lists(index.dialect.opaque, &name) && index.bound(callee.id).is_empty() => {
+            Value::ForeignName { module, name } if module.is_empty() && lists(index.dialect.opaque, &name) => {
                 Vec::new()
             }
-            _ => self.origins(callee),
+            // In `x.listen(self)`, nothing says whose `listen` is.
+            _ => match self.origins(callee) {
+                none if none.is_empty() && self.meaning(callee) == [Meaning::UNKNOWN] => vec![String::new()],
+                modules => modules,
+            },
         };
         self.value(callee).into_iter().flat_map(of_one).collect()
-    }
-
-    /// The declared type of the parameter that takes the argument at `position`.
-    fn parameter_at(&self, function: In<ScopeId>, position: usize) -> Option<In<ExprId>> {
-        let (index, scope) = (self.index(function.file), self.scope(function));
-        if index.dialect.language == Language::Ecmascript {
-            return scope.parameters.get(position).map(|&parameter| function.with(parameter));
-        }
-        let owner = scope.parent.and_then(|parent| index.scopes[parent].owner);
-        let is_receiver = |binding: &Binding| match index.exprs[binding.values[0]] {
-            Expr::Instance(annotation) => Some(annotation) == owner,
-            ref value => matches!(value, Expr::This(_) | Expr::OwnType(_)),
-        };
-        let own =
-            index.bindings.iter().filter(|binding| binding.scope == function.id && binding.kind == Kind::Parameter);
-        own.filter(|binding| !is_receiver(binding)).nth(position).map(|binding| function.with(binding.values[0]))
     }
 }

@@ -57,7 +57,7 @@ impl<'a> Indexer<'a> {
             name: found.get("define").map_or("", |name| self.spelling(name)).to_owned(),
             owner,
             returns: found.get("returns").map_or(UNKNOWN, |returns| self.instance(returns)),
-            is_structural: lists(flags, "structural"),
+            is_structural: lists(flags, "structural") || found.get("structural").is_some(),
             is_trait: lists(flags, "trait"),
             rebinds_this: lists(flags, "unbound") || (mark.is_entry && found.get("define").is_some()),
             ..Scope::default()

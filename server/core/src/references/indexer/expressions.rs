@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Context, Indexer, Mark};
-use crate::references::index::{Expr, ExprId, Form, Kinds, ScopeId, ScopeKind, TOP, UNKNOWN};
+use crate::references::index::{Expr, ExprId, Form, Kinds, Passed, ScopeId, ScopeKind, TOP, UNKNOWN};
 use crate::syntax::Match;
 
 impl<'a> Indexer<'a> {
@@ -25,6 +25,7 @@ impl<'a> Indexer<'a> {
             }
             "entry" => return self.entry(found, context, subject, kinds),
             "call" => self.call(found, context, kinds),
+            "decorator" => return self.decorator(node, found),
             "same" => Expr::Union(found.all("of").map(|part| self.slot(part)).collect()),
             "subject" => Expr::Union(vec![subject]),
             "element" => Expr::Element(self.captured(found, "of")),
@@ -155,6 +156,22 @@ impl<'a> Indexer<'a> {
                 Expr::ContainerCall { of, gives_element: gives == "element", call }
             }
             None => Expr::Call(callee),
+        }
+    }
+
+    /// A decorator is passed the definition that it is part of, or else the one after it.
+    fn decorator(&mut self, node: Node, found: &Match) {
+        if !self.notes_passed {
+            return;
+        }
+        let callee = self.captured(found, "callee");
+        let to = self.add(Expr::Argument { callee, position: 0 });
+        let mut after = std::iter::successors(Some(node), Node::next_named_sibling);
+        for decorated in
+            node.parent().into_iter().chain(after.find(|next| next.kind() != node.kind() && !next.is_extra()))
+        {
+            let passed = Passed { range: self.range(node), value: self.slot(decorated), to };
+            self.index.passed.push(passed);
         }
     }
 
