@@ -155,3 +155,13 @@ fn a_socket_that_is_forbidden_costs_only_the_unsaved_files() {
     };
     check_only_unsaved_files_are_refused(&project, || {}, forbidden);
 }
+
+#[test]
+#[ignore = "needs bubblewrap"]
+fn a_user_with_no_entry_and_no_home_can_search_under_bwrap() {
+    let project = Project::with(&[("f", "a\n")]);
+    let mut bwrap = project.program("bwrap");
+    bwrap.args(["--ro-bind", "/", "/", "--proc", "/proc", "--unshare-user", "--uid", "54321"]);
+    bwrap.arg(binary()).args(["grep", "a"]).env_remove("HOME").env_remove("STET_HOME");
+    Run::of(bwrap, "").ok().says("1\ta");
+}

@@ -150,3 +150,12 @@ fn a_newer_format_is_left_alone() {
     assert_eq!(project.run(&["read", "f"]).says("format 99").status, 2);
     assert_eq!(corpus::files(&project.store()), before);
 }
+
+#[test]
+fn a_process_with_no_home_runs_with_its_arguments_and_input() {
+    let project = Project::with(&[]);
+    let mut command = project.command(&["edit"]);
+    command.env_remove("HOME");
+    Run::of(command, "@@@ create f\na\n").ok();
+    assert_eq!(project.text("f"), "a\n");
+}

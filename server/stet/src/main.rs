@@ -6,6 +6,8 @@ mod doctor;
 mod engine;
 mod gain;
 mod guide;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod home;
 mod hook;
 mod init;
 mod lsp;
@@ -13,5 +15,7 @@ mod mcp;
 mod render;
 
 fn main() -> std::process::ExitCode {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    home::ensure();
     cli::main()
 }
