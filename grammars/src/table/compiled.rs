@@ -29,7 +29,7 @@ pub const GO: Language = Language {
     extensions: &["go"],
     grammar: || tree_sitter_go::LANGUAGE.into(),
     symbols: queries!("go/symbols.scm"),
-    local_symbols: Some(r"\btype\b|\binterface\s*\{\s*[^\s}]"),
+    local_symbols: Some(r"\btype[\s(/]|\binterface\s*\{\s*[^\s}]"),
     tokens: queries!("go/tokens.scm"),
     scopes: queries!("go/scopes.scm"),
     broken: queries!("go/broken.scm"),

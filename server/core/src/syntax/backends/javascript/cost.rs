@@ -30,7 +30,7 @@ struct Bracket {
 /// A bound on the nesting, in which each token since the statement or list item began may be a level.
 /// `None` if that, or the number of bytes read, is past its limit.
 pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
-    let bytes = text.as_bytes();
+    let (bytes, comment_end) = (text.as_bytes(), memchr::memmem::Finder::new("*/"));
     let mut budget = FREE_READS + READS_PER_BYTE * bytes.len() as u64;
     let (mut here, mut outer) =
         (Bracket { closer: 0, statement: 0, item: 0, reads: 1, angles: 0, tags: 0 }, Vec::new());
@@ -44,7 +44,7 @@ pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
                 continue;
             }
             b'/' if next == b'/' || next == b'*' => {
-                let end = memchr::memmem::find(&rest[1..], if next == b'/' { b"\n" } else { b"*/" });
+                let end = if next == b'/' { memchr::memchr(b'\n', &rest[1..]) } else { comment_end.find(&rest[1..]) };
                 length = end.map_or(2, |end| end + 3 + usize::from(next == b'*'));
                 budget =
                     budget.checked_sub(if end.is_some() { length as u64 * here.reads } else { rest.len() as u64 })?;
@@ -101,7 +101,15 @@ pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
 }
 
 fn is_word(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$' || !byte.is_ascii()
+    const IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 /// The length of the rest of a string or a regular expression; 0 if the line does not end it, as in JSX text.
@@ -115,10 +123,11 @@ fn quoted(rest: &[u8], quote: u8, budget: &mut u64) -> Option<usize> {
 /// The length of a template's text, up to its end or into its next `${`, which is a bracket like any other.
 fn template(rest: &[u8], here: &mut Bracket, outer: &mut Vec<Bracket>, level: usize) -> usize {
     let mut at = 0;
-    while let Some(&byte) = rest.get(at) {
-        at += 1 + usize::from(byte == b'\\');
+    while let Some(gap) = rest.get(at..).and_then(|rest| memchr::memchr3(b'`', b'$', b'\\', rest)) {
+        let byte = rest[at + gap];
+        at += gap + 1 + usize::from(byte == b'\\');
         if byte == b'`' {
-            break;
+            return at;
         } else if byte == b'$' && rest.get(at) == Some(&b'{') {
             let reads = here.reads.saturating_mul(1 + here.angles);
             let inner = Bracket { closer: b'`', statement: level + 1, item: level + 1, reads, angles: 0, tags: 0 };
@@ -126,5 +135,5 @@ fn template(rest: &[u8], here: &mut Bracket, outer: &mut Vec<Bracket>, level: us
             return at + 1;
         }
     }
-    at
+    rest.len()
 }

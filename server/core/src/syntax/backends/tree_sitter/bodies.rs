@@ -1,5 +1,7 @@
 //! The symbols of a text, from a parse that leaves out long comments, and the bodies of functions that define none.
 
+use std::ops::Range;
+
 use super::rules::Rules;
 use super::symbols::Hole;
 use super::{masks, parse, symbols};
@@ -9,8 +11,10 @@ use crate::syntax::{Symbol, literals};
 use crate::text::Text;
 
 pub fn symbols(rules: &Rules, text: &Text) -> Option<Vec<Symbol>> {
-    let needed = Vec::from_iter(rules.local_symbols()?.find_iter(text.as_str()).map(|each| each.range()));
+    let signs = rules.local_symbols()?.find_iter(text.as_str()).map(|each| each.range());
     let literals = &literals::scan(text.as_str(), rules.language.name);
+    let is_quoted = |sign: &Range<usize>| literals::at(literals, sign.start).is_some_and(|it| sign.end <= it.range.end);
+    let needed = Vec::from_iter(signs.filter(|sign| !is_quoted(sign)));
     let bodies = Layout { text, literals, needed: &needed }.braced(true);
     let comments = Layout { text, literals, needed: &bodies }.comments();
     let mut holes = Vec::from_iter(bodies.into_iter().map(Hole::body).chain(comments.into_iter().map(Hole::comment)));
@@ -58,6 +62,8 @@ mod tests {
                 "a.go",
                 "var a = []struct {\n\tb int\n}{\n\t{1},\n}\nvar c = D{\n\te: func() {\n\t\ttype f int\n\t},\n}\n",
             ),
+            ("a.go", "func a() {\n\t// type b\n\tc(d.(type), \"type e\")\n}\nfunc f() {\n\ttype(\n\t\tg int\n\t)\n}\n"),
+            ("A.java", "class A {\n  void b() {\n    // new\n    c(new D() {\n      void e() {}\n    });\n  }\n}\n"),
             ("a.go", "func a() {\n\tb := `\n}\nfunc c() {\n\t`\n}\n"),
             ("a.c", "int a(void)\n{\n\tb();\nout:\n\tstruct c { int d; };\n}\nint e(void)\n{\n\tf();\n}\n"),
         ];
