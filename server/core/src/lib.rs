@@ -14,6 +14,7 @@ pub mod limits;
 pub mod merge;
 pub mod moves;
 pub mod notebook;
+mod parallel;
 pub mod place;
 pub mod references;
 mod replacement;

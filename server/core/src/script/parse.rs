@@ -159,13 +159,13 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
 /// @@ delete 12       the next directive
 /// ```
 fn continues(first: &Block, block: &Block) -> bool {
-    let brings_text = match first.head.strip_prefix("@@@") {
+    let brings_text = || match first.head.strip_prefix("@@@") {
         Some(header) => header.trim_start().starts_with("create "),
         None => !first.body.is_empty() || takes_text(first.head),
     };
     let is_copy = block.head.starts_with("@@ copy ") && !matches!(parse_line(block.head), Ok(Line::Action(_)));
     let is_text = !(block.head.starts_with("@@ ") || block.head.starts_with("@@@ ")) || block.head.starts_with("@@ -");
-    brings_text && (is_copy || is_text)
+    (is_copy || is_text) && brings_text()
 }
 
 fn takes_text(head: &str) -> bool {

@@ -39,26 +39,32 @@ fn one(text: &str, is_regex: bool) -> Option<(Substitution, &str)> {
     let (old, rest) = until_delimiter(&text[1 + delimiter.len_utf8()..], delimiter, is_regex)?;
     let (new, rest) = until_delimiter(rest, delimiter, is_regex)?;
     let (flags, rest) = rest.split_at(rest.len() - rest.trim_start_matches(['g', 'w', 'r']).len());
-    let plain = |text: String| text.replace(&format!("\\{delimiter}"), delimiter.encode_utf8(&mut [0; 4]));
+    let repeats_a_flag = flags.chars().any(|flag| flags.matches(flag).count() > 1);
+    if flags.contains('r') != is_regex || repeats_a_flag {
+        return None;
+    }
+    let plain = |text: &str| match text.contains('\\') {
+        true => text.replace(&format!("\\{delimiter}"), delimiter.encode_utf8(&mut [0; 4])),
+        false => text.to_owned(),
+    };
     let change = Substitution {
         // To a regular expression, an escaped delimiter such as `\|` is that character already.
-        old: if is_regex && delimiter.is_ascii() { old } else { plain(old) },
+        old: if is_regex && delimiter.is_ascii() { old.to_owned() } else { plain(old) },
         new: plain(new),
         reach: if flags.contains('g') { Reach::All } else { Reach::OnceALine },
         whole_words: flags.contains('w'),
         is_regex,
     };
-    let repeats_a_flag = flags.chars().any(|flag| flags.matches(flag).count() > 1);
-    (flags.contains('r') == is_regex && !repeats_a_flag).then_some((change, rest))
+    Some((change, rest))
 }
 
 /// The text up to the first delimiter that no backslash escapes, and what follows it.
-fn until_delimiter(text: &str, delimiter: char, is_regex: bool) -> Option<(String, &str)> {
+fn until_delimiter(text: &str, delimiter: char, is_regex: bool) -> Option<(&str, &str)> {
     let mut characters = text.char_indices().peekable();
     loop {
         match characters.next()? {
             (_, '\\') => _ = characters.next_if(|&(_, next)| is_regex || next == delimiter),
-            (at, end) if end == delimiter => return Some((text[..at].to_owned(), &text[at + end.len_utf8()..])),
+            (at, end) if end == delimiter => return Some((&text[..at], &text[at + end.len_utf8()..])),
             _ => {}
         }
     }

@@ -1,5 +1,7 @@
 //! Which directive is behind a fault that shows only in the merged result.
 
+use std::sync::Arc;
+
 use stet_core::document::Unsavable;
 use stet_core::draft::Compiled;
 use stet_core::syntax::SyntaxError;
@@ -25,7 +27,7 @@ pub fn unsavable(merged: &Compiled, live: &View, why: &Unsavable) -> Vec<Fault> 
 struct Trial {
     edit: Edit,
     origins: Vec<usize>,
-    result: Source,
+    result: Arc<Source>,
     error: SyntaxError,
 }
 
@@ -33,17 +35,26 @@ fn trial(merged: &Compiled, live: &View, without: &[usize]) -> Option<Trial> {
     let kept = merged.origins.iter().copied().zip(merged.edit.replacements().iter().cloned());
     let (origins, replacements): (Vec<_>, Vec<_>) = kept.filter(|(line, _)| !without.contains(line)).unzip();
     let edit = Edit::new(replacements).ok().filter(|edit| !edit.is_empty())?;
-    let result = live.source().edited(&edit);
+    let result = Arc::new(live.source().edited(&edit));
     let error = live.source().broken_by(&edit, &result)?;
     Some(Trial { edit, origins, result, error })
 }
 
 /// Drops directives until the rest parse: one whose loss cures the error if there is one, else the nearest.
-pub fn syntax(merged: &Compiled, live: &View, intent: &Intent, forceable: bool) -> Vec<Fault> {
+/// `result` and `error` are those of the whole edit.
+pub fn syntax(
+    merged: &Compiled,
+    (result, error): (&Arc<Source>, SyntaxError),
+    live: &View,
+    intent: &Intent,
+    forceable: bool,
+) -> Vec<Fault> {
+    let whole = Trial { edit: merged.edit.clone(), origins: merged.origins.clone(), result: result.clone(), error };
+    let mut known = Some(whole).filter(|whole| !whole.edit.is_empty());
     let mut tries = SEARCH_BYTES / live.text().len().max(SEARCH_BYTES / 256);
     let (mut culprits, mut faults) = (Vec::new(), Vec::new());
     while culprits.len() < MOST_CULPRITS
-        && let Some(broken) = trial(merged, live, &culprits)
+        && let Some(broken) = known.take().or_else(|| trial(merged, live, &culprits))
     {
         let suspects = by_distance(&broken, live);
         let cures = |&line: &usize| trial(merged, live, &[&culprits[..], &[line]].concat()).is_none();

@@ -119,8 +119,9 @@ impl Workspace {
         }
         if guard.applies(intent, change) {
             let verdict = live.source().check(&change.edit, document.source());
-            if matches!(verdict, Verdict::Broken(_)) {
-                return Err(blame::syntax(&merged, live, intent, guard == Guard::Always && change.finer.is_empty()));
+            if let Verdict::Broken(error) = verdict {
+                let forceable = guard == Guard::Always && change.finer.is_empty();
+                return Err(blame::syntax(&merged, (document.source(), error), live, intent, forceable));
             }
             change.notes.extend(verdict.note(document.text()));
             if document.source().language().is_none()

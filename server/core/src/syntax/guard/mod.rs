@@ -211,7 +211,7 @@ impl Check<'_> {
     fn brackets(&self) -> Option<SyntaxError> {
         let all = [brackets::Branch::First, brackets::Branch::Last, brackets::Branch::Holding(self.first_change())];
         let branches = &all[..if self.has_branches() { 3 } else { 1 }];
-        if brackets::all_match(self.after.text(), self.rules, branches) {
+        if branches.len() > 1 && brackets::all_match(self.after.text(), self.rules, branches) {
             return None;
         }
         branches.iter().find_map(|&branch| {

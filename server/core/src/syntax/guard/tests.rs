@@ -182,3 +182,17 @@ fn an_excerpt_of_python_keeps_whole_items() {
     let short = crate::syntax::excerpt::Excerpt::around(&text, std::slice::from_ref(&(0..1))).text;
     assert_eq!(short.as_str(), "a = 1\nc = [\n    d\n    for d in e\n    if d\n]\n");
 }
+
+#[test]
+fn a_slip_is_found_in_any_of_many_hunks() {
+    let file = |call: &dyn Fn(usize) -> &'static str| {
+        let functions: String = (0..40).map(|at| format!("\nfunc f{at}() {{\n\t{}\n}}\n", call(at))).collect();
+        format!("package a\n{functions}")
+    };
+    let before = file(&|_| "b(1)");
+    check("a.go", &before, &file(&|_| "c(1)"), "");
+    for slip in 0..40 {
+        let found = verdict("a.go", &before, &file(&|at| if at == slip { "c(1" } else { "c(1)" }));
+        assert!(found.starts_with(&format!("{}: ", 4 * slip + 4)), "{slip}: {found}");
+    }
+}
