@@ -1,5 +1,7 @@
-//! `refs` with no server beside `grep` for the same name, on 10,000 files.
+//! `refs` with no server beside stet's `grep` and ripgrep for the same name, on 10,000 files.
 
+use std::collections::HashMap;
+use std::process::Command;
 use std::time::Instant;
 
 use stet_tests::corpus::{Registry, STANDARD, fetch, sources};
@@ -11,6 +13,18 @@ const RUNS: usize = 7;
 const DRAWN: usize = 15;
 const SYMBOLS: [&str; 4] =
     ["Context.ensure_object", "click/core.py:Context.invoke", "click/utils.py:echo", "click/core.py:Context.close"];
+/// Members are drawn from one copy of each of these.
+const PACKAGES: [(&str, &str, &str); 3] =
+    [("Python", "click", "py"), ("Rust", "indexmap", "rs"), ("TypeScript", "@tanstack/query-core", "ts")];
+
+/// Times are in milliseconds.
+#[derive(Clone, Copy)]
+struct Measure {
+    files: usize,
+    ripgrep: f64,
+    grep: f64,
+    refs: f64,
+}
 
 pub fn speed() {
     // click is there once, among every release of the other packages, and then among more copies of those.
@@ -18,44 +32,58 @@ pub fn speed() {
     let others = STANDARD.iter().filter(|package| package.name != "click");
     let click = fetch(Registry::PyPi, "click", "8.1.8");
     let mut count = crate::copy(&click, &project, "");
+    let mut first_copies = HashMap::from([("click", (click, String::new()))]);
     let releases = others.flat_map(|package| package.versions.iter().map(move |version| (package, version)));
     for (number, (package, version)) in releases.cycle().enumerate() {
         if count >= FILES {
             break;
         }
-        count += crate::copy(&fetch(package.registry, package.name, version), &project, &format!("others/{number}/"));
+        let (release, folder) = (fetch(package.registry, package.name, version), format!("others/{number}/"));
+        count += crate::copy(&release, &project, &folder);
+        first_copies.entry(package.name).or_insert((release, folder));
     }
+    let title = format!("Symbol, in {} files", grouped(count));
     head(
         1,
-        &[
-            &format!("Symbol, in {} files", grouped(count)),
-            "Files with its name",
-            "`grep -w` (ms)",
-            "`refs` (ms)",
-            "Ratio",
-        ],
+        &[&title, "Files with its name", "`rg -nw` (ms)", "`grep -w` (ms)", "`refs` (ms)", "Over `rg`", "Over `grep`"],
     );
-    let print = |title: String, [files, grep, refs]: [f64; 3]| {
-        row([title, grouped(files as usize), format!("{grep:.0}"), format!("{refs:.0}"), format!("{:.1}", refs / grep)])
+    let print = |title: String, Measure { files, ripgrep, grep, refs }| {
+        let times = [ripgrep, grep, refs].map(|time| format!("{time:.0}"));
+        let ratios = [ripgrep, grep].map(|time| format!("{:.1}", refs / time));
+        row([title, grouped(files)].into_iter().chain(times).chain(ratios))
     };
     SYMBOLS.iter().for_each(|symbol| print(format!("`{symbol}`"), measure(&project, symbol)));
-    let members = crate::members(&sources(&click, "py"));
-    let mut drawn: Vec<_> = members.iter().take(DRAWN).map(|member| measure(&project, &member.symbol)).collect();
-    drawn.sort_by(|one, other| (one[2] / one[1]).total_cmp(&(other[2] / other[1])));
-    print(format!("The median of {DRAWN} members with namesakes, drawn by seed"), drawn[DRAWN / 2]);
-    print("The worst of those".to_owned(), drawn[DRAWN - 1]);
+    for (language, package, extension) in PACKAGES {
+        let (release, folder) = &first_copies[package];
+        let mut files = sources(release, extension);
+        files.retain(|(path, _)| !path.starts_with("build/"));
+        let symbols = crate::members(&files).into_iter().take(DRAWN).map(|member| format!("{folder}{}", member.symbol));
+        let mut drawn: Vec<_> = symbols.map(|symbol| (measure(&project, &symbol), symbol)).collect();
+        drawn.sort_by(|(one, _), (other, _)| (one.refs / one.grep).total_cmp(&(other.refs / other.grep)));
+        let within = drawn.iter().filter(|(it, _)| it.refs <= 2.0 * it.grep).count();
+        let title =
+            format!("{language}: the median of {} drawn members, {within} of them within twice `grep`", drawn.len());
+        print(title, drawn[drawn.len() / 2].0);
+        let (worst, symbol) = &drawn[drawn.len() - 1];
+        print(format!("The worst of those, `{}`", symbol.rsplit(':').next().unwrap()), *worst);
+    }
 }
 
-/// The files that have the symbol's name, and the milliseconds of `grep` and of `refs`.
-fn measure(project: &Project, symbol: &str) -> [f64; 3] {
+fn measure(project: &Project, symbol: &str) -> Measure {
     let name = symbol.trim_end_matches("()").rsplit(['.', ':']).next().unwrap();
-    let time = |args: &[&str]| {
-        let (mut command, start) = (project.command(args), Instant::now());
+    let time = |mut command: Command| {
         command.env("STET_SERVERS", "off");
+        let start = Instant::now();
         Run::of(command, "").ok();
         start.elapsed().as_secs_f64() * 1e3
     };
-    let times: Vec<(f64, f64)> = (0..RUNS).map(|_| (time(&["grep", "-w", name]), time(&["refs", symbol]))).collect();
+    let run = |_| {
+        let mut ripgrep = project.program("rg");
+        ripgrep.args(["-nw", name, "."]);
+        [ripgrep, project.command(&["grep", "-w", name]), project.command(&["refs", symbol])].map(time)
+    };
+    let times: Vec<[f64; 3]> = (0..RUNS).map(run).collect();
+    let [ripgrep, grep, refs] = [0, 1, 2].map(|program| median(times.iter().map(|run| run[program])));
     let files = project.run(&["grep", "-lw", name, "--max-output", "0"]).ok().stdout.lines().count();
-    [files as f64, median(times.iter().map(|it| it.0)), median(times.iter().map(|it| it.1))]
+    Measure { files, ripgrep, grep, refs }
 }
