@@ -114,13 +114,13 @@ impl Workspace {
     }
 
     fn target(&self, tree: &Tree, project: &Project, symbol: &Symbol) -> Result<Target> {
-        let homes = match symbol.path {
+        let files = match symbol.path {
             Some(path) => {
                 self.files_called(tree, path)?.into_iter().filter(|file| project.candidates.contains(file)).collect()
             }
             None => project.candidates.to_vec(),
         };
-        let target = symbol.wanted.find(project, &homes).map_err(|why| match symbol.path {
+        let target = symbol.wanted.find(project, &files).map_err(|why| match symbol.path {
             Some(path) => Error::about(path, why),
             None => Error::refused(why),
         })?;
@@ -133,22 +133,22 @@ impl Workspace {
     pub(crate) fn survey(&self, tree: &Tree, project: &Project, symbol: &Symbol) -> Result<(Survey, Vec<String>)> {
         let target = self.target(tree, project, symbol)?;
         let mut survey = Survey::of(project, target.clone(), &[]);
-        let (mut searched, mut relatives) = (HashSet::new(), BTreeSet::new());
+        let (mut searched, mut more_files) = (HashSet::new(), BTreeSet::new());
         for _ in 0..MOST_WALKS {
-            let new = survey.lineage.iter().filter(|name| searched.insert((*name).clone()));
+            let new = survey.base_names.iter().filter(|name| searched.insert((*name).clone()));
             let names: Vec<&str> = new.take(MOST_WORDS).map(String::as_str).collect();
             if names.is_empty() {
                 break;
             }
-            relatives.extend(self.files_with(tree, &names)?);
-            survey = Survey::of(project, target.clone(), &Vec::from_iter(relatives.iter().copied()));
+            more_files.extend(self.files_with(tree, &names)?);
+            survey = Survey::of(project, target.clone(), &Vec::from_iter(more_files.iter().copied()));
         }
-        if !survey.holders.is_empty() {
-            let unsearched = survey.holders.iter().filter(|name| !searched.contains(*name)).map(String::as_str);
+        if !survey.value_names.is_empty() {
+            let unsearched = survey.value_names.iter().filter(|name| !searched.contains(*name)).map(String::as_str);
             for names in Vec::from_iter(unsearched).chunks(MOST_WORDS) {
-                relatives.extend(self.files_with(tree, names)?);
+                more_files.extend(self.files_with(tree, names)?);
             }
-            survey.find_escapes(project, &Vec::from_iter(relatives));
+            survey.find_escapes(project, &Vec::from_iter(more_files));
         }
         let notes = self.finish_survey(tree, &mut survey, project.name)?;
         Ok((survey, notes))

@@ -19,7 +19,7 @@ pub struct Family {
     /// Its type extends one from outside the project, so a value declared as that may be its own.
     pub has_foreign_base: bool,
     /// If a structural type has the name: the types that have or inherit it, whose subtypes may fit that one.
-    pub lineage: Vec<String>,
+    pub base_names: Vec<String>,
     /// Between all definitions of the name: those that can reach each other are one symbol.
     links: HashMap<Definition, Vec<Definition>>,
 }
@@ -155,11 +155,11 @@ impl Family {
             }
         }
         if shapes.iter().chain(&next).any(|(_, shape)| shape.required.is_some()) {
-            for (member, heir) in heirs(resolver, name, kinds, files, language) {
-                self.lineage.push(resolver.scope(heir).name.clone());
-                if !has_name(&heir) {
+            for (member, of) in types_with_member(resolver, name, kinds, files, language) {
+                self.base_names.push(resolver.scope(of).name.clone());
+                if !has_name(&of) {
                     if self.sure.contains(&member) { &mut next } else { &mut shapes }
-                        .push((member, Shape::of(resolver, heir)));
+                        .push((member, Shape::of(resolver, of)));
                 }
             }
         }
@@ -182,7 +182,7 @@ impl Family {
 /// func (base) Name()                      base is no Job,
 /// type Backup struct { base }             but with a Run of its own, Backup is one
 /// ```
-fn heirs(
+fn types_with_member(
     resolver: &Resolver,
     name: &str,
     kinds: Kinds,
@@ -197,8 +197,10 @@ fn heirs(
     }
     files.sort_unstable();
     files.dedup();
-    let types = resolver.blocks(&files, language).filter(|&block| resolver.scope(block).owner.is_none());
-    types.filter_map(|each| Some((*resolver.members(each, name, kinds).first()?, each))).collect()
+    resolver
+        .types(&files, language)
+        .filter_map(|each| Some((*resolver.members(each, name, kinds).first()?, each)))
+        .collect()
 }
 
 /// The kinds that can't share a name with `definition`: a Rust or Java field can, with a method.
@@ -218,13 +220,18 @@ fn is_blanket(resolver: &Resolver, block: Type) -> bool {
 }
 
 /// The parameters of the same name in the overloads and overrides of a parameter's function.
+///
+/// ```text
+/// class Job:           def run(self, force): …
+/// class Backup(Job):   def run(self, force): …        `job.run(force=True)` may reach either
+/// ```
 fn parameters(resolver: &Resolver, parameter: Definition, files: &[FileId]) -> Vec<Definition> {
     let index = resolver.index(parameter.file);
     let function = &index.scopes[resolver.binding(parameter).scope];
-    let Some(home) = function.parent.filter(|_| index.dialect.has("keywords")) else { return Vec::new() };
-    let Some(own) = index.named(home, &function.name, Kinds::ALL).next() else { return Vec::new() };
+    let Some(outer) = function.parent.filter(|_| index.dialect.has("keywords")) else { return Vec::new() };
+    let Some(own) = index.named(outer, &function.name, Kinds::ALL).next() else { return Vec::new() };
     let mut functions = Family::default();
-    functions.link(index.named(home, &function.name, Kinds::ALL).map(|id| parameter.with(id)).collect());
+    functions.link(index.named(outer, &function.name, Kinds::ALL).map(|id| parameter.with(id)).collect());
     if function.name != index.dialect.constructor {
         functions.link_members(resolver, &function.name, Kinds::ALL, files, index.dialect.language);
     }

@@ -33,6 +33,11 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    /// Those blocks that define a type, and don't just add to one.
+    pub fn types(&self, files: &[FileId], language: Language) -> impl Iterator<Item = Type> {
+        self.blocks(files, language).filter(|&block| self.scope(block).owner.is_none())
+    }
+
     /// The project's own types among those that a block belongs to.
     pub fn owners(&self, block: Type) -> impl Iterator<Item = Type> + use<> {
         self.extended(block).into_iter().filter_map(Value::instance_of)

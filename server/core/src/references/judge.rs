@@ -28,6 +28,10 @@ impl<'a> Judge<'a> {
     }
 
     /// Where `x.size` may be this member or another, as with a union of types, the other has to keep the same name.
+    ///
+    /// ```text
+    /// def f(x: Cart | Crate): x.size        Crate.size is a doubt for Cart.size
+    /// ```
     fn doubt_alternatives(&mut self) {
         let project = self.resolver.project;
         for &file in project.candidates {

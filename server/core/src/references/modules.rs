@@ -153,6 +153,11 @@ impl<'a> Modules<'a> {
     }
 
     /// What `import name` means: the module nearest to the importer, else the project's only package of that name.
+    ///
+    /// ```text
+    /// import helpers      in tests/test_cart.py, is tests/helpers.py
+    /// import shop         there, is src/shop/__init__.py
+    /// ```
     pub fn python_top(&self, from: FileId, name: &str) -> Value {
         let is_package = |folder: &str| self.project.find(&join(folder, "__init__.py")).is_some();
         if is_package("") && name == self.project.files.root_name() {
@@ -187,6 +192,11 @@ impl<'a> Modules<'a> {
         nearest.or(only).map_or(Value::Unknown, |top| Value::Package(Language::Python, (*top).to_owned()))
     }
 
+    /// ```text
+    /// "./cart"          cart.ts or cart/index.ts, beside the importer
+    /// "@shop/core"      the project's package of that name, or else foreign if a package.json lists it
+    /// "@/cart"          src/cart.ts, beside the nearest tsconfig.json
+    /// ```
     fn script(&self, from: FileId, path: &str) -> Option<Value> {
         let importer = self.project.path(from);
         if path.starts_with('.') {

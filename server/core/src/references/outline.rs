@@ -1,4 +1,10 @@
 //! Where there are no scopes, only the definition is sure, and plain calls of a function that has no namesake.
+//!
+//! ```text
+//! int area(void);       sure
+//! n = area();           sure, unless another symbol is called `area`
+//! n = shape->area();    doubtful
+//! ```
 
 use std::collections::HashMap;
 use std::ops::Range;

@@ -10,7 +10,7 @@ use super::paths::join;
 use crate::syntax::Source;
 
 /// Languages whose code can name each other's symbols.
-const KIN: [&[&str]; 3] = [
+const RELATED_LANGUAGES: [&[&str]; 3] = [
     &["c", "cpp", "objc"],
     &["javascript", "typescript", "tsx", "vue", "svelte", "astro", "html"],
     &["java", "kotlin", "scala", "groovy"],
@@ -135,8 +135,10 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn is_in_focus(&self, file: FileId) -> bool {
-        let are_kin = |one, other| one == other || KIN.iter().any(|kin| kin.contains(&one) && kin.contains(&other));
-        self.language_of(file).is_some_and(|own| self.language.get().is_none_or(|&wanted| are_kin(own, wanted)))
+        let are_related = |one, other| {
+            one == other || RELATED_LANGUAGES.iter().any(|group| group.contains(&one) && group.contains(&other))
+        };
+        self.language_of(file).is_some_and(|own| self.language.get().is_none_or(|&wanted| are_related(own, wanted)))
     }
 
     pub(super) fn prepare(&self, files: &[FileId]) {

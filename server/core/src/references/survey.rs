@@ -11,7 +11,7 @@ use super::resolver::Resolver;
 use super::site::{Site, Verdict};
 use super::target::Target;
 
-const UNCALLED: &str = "no sure use calls it, and code from outside the project gets a value that has it";
+const PASSED_UNCALLED: &str = "no sure use calls it, and code from outside the project gets a value that has it";
 const HAS_A_FILE: &str = "it is named after its file, which would have to move";
 
 #[derive(Debug, Clone)]
@@ -25,16 +25,16 @@ pub struct Survey {
     pub has_foreign_base: bool,
     /// Where code from outside the project may come to use it.
     pub exposures: Vec<Exposure>,
-    /// For a method that foreign code could call on a value: the names by which a file can come to hold one.
-    pub holders: Vec<String>,
+    /// For a member that foreign code could use on a value: the names by which a file can come to hold one.
+    pub value_names: Vec<String>,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
-    pub lineage: Vec<String>,
+    pub base_names: Vec<String>,
 }
 
 impl Survey {
-    /// `relatives` are more files in which a class may inherit the symbol together with a namesake.
-    pub fn of(project: &Project, target: Target, relatives: &[FileId]) -> Self {
-        let files: Vec<FileId> = project.candidates.iter().chain(relatives).copied().collect();
+    /// `more_files` are those in which a class may inherit the symbol together with a namesake.
+    pub fn of(project: &Project, target: Target, more_files: &[FileId]) -> Self {
+        let files: Vec<FileId> = project.candidates.iter().chain(more_files).copied().collect();
         project.focus(target.file);
         project.prepare(&files);
         let resolver = Resolver::new(project);
@@ -61,8 +61,8 @@ impl Survey {
             obstacle: None,
             has_foreign_base: false,
             exposures: Vec::new(),
-            holders: Vec::new(),
-            lineage: Vec::new(),
+            value_names: Vec::new(),
+            base_names: Vec::new(),
         };
         match judge {
             Some(judge) => survey.look_beyond_sites(&judge, &files),
@@ -72,33 +72,33 @@ impl Survey {
     }
 
     fn look_beyond_sites(&mut self, Judge { resolver, target, family, .. }: &Judge, files: &[FileId]) {
-        let Foreign { obstacle, exposures, heirs } = Foreign::of(resolver, *target, family, files, self.is_called());
+        let Foreign { obstacle, exposures, types } = Foreign::of(resolver, *target, family, files, self.is_called());
         let (index, binding) = (resolver.index(target.file), resolver.binding(*target));
         let has_a_file = binding.kind == Kind::Module && matches!(index.exprs[binding.values[0]], Expr::Import { .. });
         self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
         // A script's interface may ask for a field too.
         if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {
-            self.holders = escapes::holders(resolver, &heirs);
+            self.value_names = escapes::value_names(resolver, &types);
         }
-        self.lineage = heirs.iter().map(|&of| resolver.scope(of).name.clone()).collect();
+        self.base_names = types.iter().map(|&of| resolver.scope(of).name.clone()).collect();
         if self.those(Verdict::Other).any(|site| site.is_definition) {
-            self.lineage.extend(self.target.path.iter().rev().nth(1).into_iter().chain(&family.lineage).cloned());
+            self.base_names.extend(self.target.path.iter().rev().nth(1).into_iter().chain(&family.base_names).cloned());
         }
-        self.lineage.retain(|name| !name.is_empty());
+        self.base_names.retain(|name| !name.is_empty());
         // A slice has a class only if it is asked for its name or its base's.
         for index in files.iter().filter_map(|&file| resolver.project.index(file)) {
-            self.lineage.iter().for_each(|name| index.lacking.look_up(name));
+            self.base_names.iter().for_each(|name| index.lacking.look_up(name));
         }
     }
 
-    /// Adds an exposure for each foreign module that gets a value with the method. `files` have one of its `holders`.
+    /// Adds an exposure for each foreign module that gets a value with the member. `files` have one of its `value_names`.
     pub fn find_escapes(&mut self, project: &Project, files: &[FileId]) {
         let definitions = self.those(Verdict::Sure).filter(|site| site.is_definition);
         let definitions: Vec<_> = definitions.map(|site| (site.file, site.range.start)).collect();
         let found = escapes::find(project, &definitions, files);
         if !self.is_called() && found.iter().any(|escape| escape.fits_a_protocol) {
-            self.obstacle.get_or_insert(UNCALLED);
+            self.obstacle.get_or_insert(PASSED_UNCALLED);
         }
         self.exposures.extend(found.into_iter().map(|escape| escape.exposure));
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::family::Family;
 use super::index::{Expr, Form, Kind};
 use super::names::is_name;
-use super::paths::stem;
+use super::paths::{module_name, stem};
 use super::project::{FileId, Project};
 use super::resolver::Resolver;
 use super::value::{Definition, In, Meaning};
@@ -119,8 +119,7 @@ impl<'a> Wanted<'a> {
 
     /// The file's path counts too: `shop.cart.Cart.add` may be in `shop/cart/__init__.py`.
     fn fit(&self, project: &Project, target: &Target) -> Option<Fit> {
-        let module =
-            stem(project.path(target.file)).split('/').filter(|name| !["mod", "__init__", "index"].contains(name));
+        let module = module_name(project.path(target.file)).split('/');
         let own: Vec<&str> = module.chain(target.path.iter().map(String::as_str)).collect();
         own.ends_with(&self.path).then_some(if self.path.len() == target.path.len() { Fit::Whole } else { Fit::Tail })
     }

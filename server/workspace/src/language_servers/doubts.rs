@@ -40,7 +40,7 @@ impl Workspace {
         });
         let definitions = survey.those(Verdict::Sure).filter(|site| site.is_definition);
         let own_names = definitions.filter_map(|site| tree.location(site.file).path.file_prefix()).collect();
-        let judge = Judge { workspace: self, tree, survey, own_names, has_scopes };
+        let judge = AnswerJudge { workspace: self, tree, survey, own_names, has_scopes };
         let verdicts: Vec<Verdict> =
             asked.iter().zip(&answers).map(|(&at, answer)| judge.verdict(&survey.sites[at], answer)).collect();
         asked.into_iter().zip(verdicts).for_each(|(at, verdict)| survey.sites[at].verdict = verdict);
@@ -70,7 +70,7 @@ fn location_range(location: &Value) -> Option<&Value> {
     location.get("range").or(location.get("targetSelectionRange"))
 }
 
-struct Judge<'a> {
+struct AnswerJudge<'a> {
     workspace: &'a Workspace,
     tree: &'a Tree<'a>,
     survey: &'a Survey,
@@ -79,7 +79,7 @@ struct Judge<'a> {
     has_scopes: bool,
 }
 
-impl Judge<'_> {
+impl AnswerJudge<'_> {
     fn verdict(&self, site: &Site, answer: &Value) -> Verdict {
         let verdicts: Vec<Verdict> =
             locations(answer).iter().map(|location| self.at(location).unwrap_or(Verdict::Doubtful)).collect();

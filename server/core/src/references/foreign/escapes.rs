@@ -16,48 +16,50 @@ use crate::references::resolver::Resolver;
 use crate::references::shape::Shape;
 use crate::references::value::{Definition, In, Meaning, Type, Value};
 
-/// The names by which a file can come to hold a value of one of `heirs`: theirs, and those of the functions beside them that return one.
+/// The names by which a file can come to hold a value of one of `types`: theirs, and those of the functions beside them that return one.
 /// There are none where only a declared base makes a method known to others, as in Java.
-pub fn holders(resolver: &Resolver, heirs: &BTreeSet<Type>) -> Vec<String> {
+pub fn value_names(resolver: &Resolver, types: &BTreeSet<Type>) -> Vec<String> {
     let has_protocols = |of: &Type| {
         Library::of(resolver.index(of.file).dialect.language).is_some_and(|library| !library.protocols.is_empty())
     };
-    if !heirs.iter().any(has_protocols) {
+    if !types.iter().any(has_protocols) {
         return Vec::new();
     }
-    let mut names: BTreeSet<&String> = heirs.iter().map(|&of| &resolver.scope(of).name).collect();
-    for file in BTreeSet::from_iter(heirs.iter().map(|of| of.file)) {
+    let mut names: BTreeSet<&String> = types.iter().map(|&of| &resolver.scope(of).name).collect();
+    for file in BTreeSet::from_iter(types.iter().map(|of| of.file)) {
         let scopes = resolver.index(file).scopes.iter();
         for function in scopes.filter(|scope| scope.kind == ScopeKind::Function && scope.parent == Some(TOP)) {
-            let is_heir = |value: &Value| matches!(value, Value::Instance(of) if heirs.contains(of));
-            names.extend(
-                resolver.value(In { file, id: function.returns }).iter().any(is_heir).then_some(&function.name),
-            );
+            let is_one = |value: &Value| matches!(value, Value::Instance(of) if types.contains(of));
+            names
+                .extend(resolver.value(In { file, id: function.returns }).iter().any(is_one).then_some(&function.name));
         }
     }
     names.into_iter().filter(|name| !name.is_empty()).cloned().collect()
 }
 
-/// Where a module from outside the project first gets a value that has the method.
+/// Where a module from outside the project first gets a value that has the member.
 pub struct Escape {
     pub exposure: Exposure,
     /// The value's type has all of a protocol that the method is part of.
     pub fits_a_protocol: bool,
 }
 
-/// The method's names start at `definitions`. `files` have one of its [`holders`].
+/// The member's names start at `definitions`. `files` have one of its [`value_names`].
 pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]) -> Vec<Escape> {
     let project = project.with_all_bodies();
     let resolver = Resolver::new(&project);
-    let homes = BTreeSet::from_iter(definitions.iter().map(|it| it.0).filter(|&file| project.index(file).is_some()));
-    let Some(language) = homes.first().map(|&home| resolver.index(home).dialect.language) else { return Vec::new() };
+    let own_files =
+        BTreeSet::from_iter(definitions.iter().map(|it| it.0).filter(|&file| project.index(file).is_some()));
+    let Some(language) = own_files.first().map(|&own| resolver.index(own).dialect.language) else {
+        return Vec::new();
+    };
     let Some(library) = Library::of(language) else { return Vec::new() };
-    let mut files: BTreeSet<FileId> = files.iter().chain(&homes).copied().collect();
+    let mut files: BTreeSet<FileId> = files.iter().chain(&own_files).copied().collect();
     if language == Language::Go {
         // Many packages have a `New`, and a package's own files need not name the type.
-        let sees = |file: FileId, home: FileId| project.text(file).contains(&resolver.index(home).package);
-        files.retain(|&file| homes.iter().any(|&home| sees(file, home)));
-        files.extend(homes.iter().flat_map(|&home| resolver.modules.in_folder(folder_of(project.path(home)), ".go")));
+        let sees = |file: FileId, own: FileId| project.text(file).contains(&resolver.index(own).package);
+        files.retain(|&file| own_files.iter().any(|&own| sees(file, own)));
+        files.extend(own_files.iter().flat_map(|&own| resolver.modules.in_folder(folder_of(project.path(own)), ".go")));
     }
     let files = Vec::from_iter(files);
     project.prepare(&files);
@@ -73,10 +75,10 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
         let shape = Shape::of(&resolver, of);
         is_method && library.protocols_with(project.name).any(|names| shape.has_all(&resolver, names.split(' ')))
     };
-    let heirs = resolver.blocks(&files, language).filter_map(with_member);
-    let heirs: BTreeMap<Type, bool> = heirs.map(|(of, member)| (of, fits_a_protocol(of, member))).collect();
-    let as_heir = |value| match value {
-        Value::Instance(of) | Value::Scope(of) => heirs.get(&of).copied(),
+    let types = resolver.blocks(&files, language).filter_map(with_member);
+    let types: BTreeMap<Type, bool> = types.map(|(of, member)| (of, fits_a_protocol(of, member))).collect();
+    let fit_of = |value| match value {
+        Value::Instance(of) | Value::Scope(of) => types.get(&of).copied(),
         _ => None,
     };
 
@@ -84,7 +86,7 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
     for (file, index) in files.iter().filter_map(|&file| Some((file, project.index(file)?))) {
         for passed in &index.passed {
             let values = resolver.value(In { file, id: passed.value });
-            let Some(fits) = values.into_iter().filter_map(as_heir).max() else { continue };
+            let Some(fits) = values.into_iter().filter_map(fit_of).max() else { continue };
             for module in resolver.origins(In { file, id: passed.to }) {
                 if fits || !library.has_module(&module) {
                     found.entry((module, fits)).or_insert((file, passed.range.clone()));

@@ -23,11 +23,11 @@ pub struct Foreign {
     pub obstacle: Option<&'static str>,
     pub exposures: Vec<Exposure>,
     /// The types that have or inherit it, unless it is hidden from foreign code.
-    pub heirs: BTreeSet<Type>,
+    pub types: BTreeSet<Type>,
 }
 
 impl Foreign {
-    /// `files` are searched for the member's heirs.
+    /// `files` are searched for the types that inherit the member.
     pub fn of(resolver: &Resolver, target: Definition, family: &Family, files: &[FileId], is_called: bool) -> Self {
         let (index, binding, name) = (resolver.index(target.file), resolver.binding(target), resolver.name(target));
         let (language, is_method) = (index.dialect.language, binding.kind == Kind::Method);
@@ -42,22 +42,17 @@ impl Foreign {
         if family.sure.iter().any(|&member| is_declared_to_implement(resolver, member)) {
             return refusal(IMPOSED);
         }
-        // In Rust only a trait can ask for a name, and one that can't be found may be foreign.
         let Some(library) = Library::of(language) else {
-            let impls = family.sure.iter().map(|&it| resolver.scope_of(it));
-            let impls = BTreeSet::from_iter(impls.filter(|&block| resolver.scope(block).owner.is_some()));
-            let traits = |of: Type| resolver.outside_bases(of).map(move |base| through_base(resolver, of, base));
-            return Self { exposures: impls.into_iter().flat_map(traits).collect(), ..Self::default() };
+            return Self { exposures: unknown_traits(resolver, family), ..Self::default() };
         };
         let has_it = |of: &Type| resolver.members(*of, name, Kinds::ALL).iter().any(|it| family.sure.contains(it));
-        let types = resolver.blocks(files, language).filter(|&of| resolver.scope(of).owner.is_none());
         let owners = family.sure.iter().flat_map(|&it| resolver.owners(resolver.scope_of(it)));
-        let heirs: BTreeSet<Type> = types.filter(has_it).chain(owners).collect();
-        if is_used_on_a_base(resolver, family, &heirs) {
+        let types: BTreeSet<Type> = resolver.types(files, language).filter(has_it).chain(owners).collect();
+        if is_used_on_a_base(resolver, family, &types) {
             return refusal(IMPOSED);
         }
         let mut exposures = Vec::new();
-        let declarations = heirs.iter().flat_map(|&of| resolver.redeclarations(of).into_iter().chain([of]));
+        let declarations = types.iter().flat_map(|&of| resolver.redeclarations(of).into_iter().chain([of]));
         for of in BTreeSet::from_iter(declarations.flat_map(|of| resolver.ancestry(of).types)) {
             for base in resolver.outside_bases(of) {
                 let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or_default();
@@ -75,18 +70,36 @@ impl Foreign {
             // Java marks its overrides as a rule. Elsewhere, a method that is never called is likely to be one.
             () => (!is_called && language != Language::Java).then_some(UNCALLED),
         };
-        // A Go type implements an interface just by having its methods.
-        let fitted = heirs.iter().filter(|_| language == Language::Go).find_map(|&of| {
-            let shape = Shape::of(resolver, of);
-            library.protocols_with(name).find(|names| shape.defines_all(resolver, names.split(' ')))
-        });
-        exposures.extend(fitted.map(|names| Exposure {
-            file: target.file,
-            range: binding.name.clone(),
-            through: Through::Interface(names),
-        }));
-        Self { obstacle, exposures, heirs }
+        if language == Language::Go {
+            exposures.extend(types.iter().find_map(|&of| standard_interface(resolver, library, target, of)));
+        }
+        Self { obstacle, exposures, types }
     }
+}
+
+/// In Rust only a trait can ask for a name, and one that can't be found may be foreign.
+///
+/// ```text
+/// use std::io::prelude::*;
+/// impl Read for Cart { fn read … }
+/// ```
+fn unknown_traits(resolver: &Resolver, family: &Family) -> Vec<Exposure> {
+    let blocks = family.sure.iter().map(|&member| resolver.scope_of(member));
+    let impls = BTreeSet::from_iter(blocks.filter(|&block| resolver.scope(block).owner.is_some()));
+    let traits = |of: Type| resolver.outside_bases(of).map(move |base| through_base(resolver, of, base));
+    impls.into_iter().flat_map(traits).collect()
+}
+
+/// A Go type implements an interface just by having its methods: with `Less` and `Swap`, `Len` is `sort.Interface`'s.
+fn standard_interface(resolver: &Resolver, library: &Library, method: Definition, of: Type) -> Option<Exposure> {
+    let shape = Shape::of(resolver, of);
+    let names =
+        library.protocols_with(resolver.name(method)).find(|names| shape.defines_all(resolver, names.split(' ')))?;
+    Some(Exposure {
+        file: method.file,
+        range: resolver.binding(method).name.clone(),
+        through: Through::Interface(names),
+    })
 }
 
 fn through_base(resolver: &Resolver, of: Type, base: &Base) -> Exposure {
@@ -133,8 +146,8 @@ fn is_declared_to_implement(resolver: &Resolver, member: Definition) -> bool {
 /// ```text
 /// super().feed()    HTMLParser.feed(self)    Base.prototype.feed.call(this)
 /// ```
-fn is_used_on_a_base(resolver: &Resolver, family: &Family, heirs: &BTreeSet<Type>) -> bool {
-    let open: Vec<Type> = heirs.iter().copied().filter(|&of| resolver.ancestry(of).is_open).collect();
+fn is_used_on_a_base(resolver: &Resolver, family: &Family, types: &BTreeSet<Type>) -> bool {
+    let open: Vec<Type> = types.iter().copied().filter(|&of| resolver.ancestry(of).is_open).collect();
     let names_of =
         |of: Type| resolver.outside_bases(of).filter_map(move |base| resolver.index(of.file).last_name(base.expr));
     let bases: Vec<&str> = open.iter().flat_map(|&of| resolver.ancestry(of).types).flat_map(names_of).collect();

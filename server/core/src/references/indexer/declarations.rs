@@ -98,7 +98,7 @@ impl<'a> Indexer<'a> {
             let name = self.slot(name);
             self.assignments.push((name, subject));
         }
-        let home = match () {
+        let defined_in = match () {
             () if declaration.is("instance") => self.index.own_type(inner),
             () if declaration.is("hoisted") => {
                 self.index.outwards(inner).find(|&scope| self.index.scopes[scope].kind != ScopeKind::Block)
@@ -113,9 +113,9 @@ impl<'a> Indexer<'a> {
             let kind = if found.role() == "function" { Kind::Parameter } else { Kind::Variable };
             self.pass(name, Some(Declaration { kind, ..declaration }), subject);
         }
-        let Some(home) = home else { return subject };
-        declaration.scope = home;
-        if kind == Kind::Function && self.index.scopes[home].kind == ScopeKind::Type {
+        let Some(defined_in) = defined_in else { return subject };
+        declaration.scope = defined_in;
+        if kind == Kind::Function && self.index.scopes[defined_in].kind == ScopeKind::Type {
             declaration.kind = Kind::Method;
         }
         let mut names: Vec<Node> = found.all("define").collect();
