@@ -107,7 +107,8 @@ fn measure(package: &Package) -> ([Tally; 2], Option<(usize, usize)>) {
                 break;
             }
             let mut notes = receipt["notes"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            if let Some(note) = notes.find(|note| note.contains("outside the project")) {
+            let exposure = notes.find(|note| note.contains("outside the project"));
+            if let Some(note) = exposure {
                 eprintln!("{} {}: exposed: {note}", package.name, member.symbol);
                 tally.exposed += 1;
             }
@@ -136,7 +137,11 @@ fn measure(package: &Package) -> ([Tally; 2], Option<(usize, usize)>) {
             tally.doubted += verdict.doubted.len();
             tally.wrong += verdict.wrong.len();
             tally.missed += verdict.missed.len();
-            tally.indirect += verdict.indirect.len();
+            // Only a doubt that was left standing excuses another error.
+            match doubtful.is_empty() && exposure.is_none() {
+                true => tally.missed += verdict.indirect.len(),
+                false => tally.indirect += verdict.indirect.len(),
+            }
             truth.extend(sure.keys().chain(&verdict.doubted).cloned());
             last = Some((sure, verdict));
             original
