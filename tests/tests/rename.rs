@@ -104,6 +104,15 @@ fn a_name_that_is_taken_or_imposed_is_refused() {
     refuse("a.py", hook, "@@ rename A.handle_data on_data\n", "may override");
     let called = format!("{hook}A().handle_data(1)\n");
     check("a.py", &called, "@@ rename A.handle_data on_data only\n", &called.replace("handle_data", "on_data"));
+    let untyped = format!("{hook}def f(parser): parser.handle_data(1)\n");
+    refuse("a.py", &untyped, "@@ rename A.handle_data on_data\n", "1 parser.handle_data");
+    refuse("a.py", &untyped, "@@ rename A.handle_data on_data only\n", "may override");
+    check(
+        "a.py",
+        &untyped,
+        "@@ rename A.handle_data on_data also parser\n",
+        &untyped.replace("handle_data", "on_data"),
+    );
     let display = "struct A;\nimpl std::fmt::Display for A { fn fmt(&self) {} }\n";
     refuse("a.rs", display, "@@ rename A.fmt show\n", "outside the project");
     let traps = "const traps: ProxyHandler<A> = { get() {} };\n";
@@ -209,6 +218,7 @@ fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
     for (base, name, refusal) in [
         ("ValueError", "explain", None),
         ("enum.Enum", "explain", None),
+        ("str", "explain", None),
         ("TestCase", "make_cart", None),
         ("ast.NodeVisitor", "test_func", Some("the base NodeVisitor")),
         ("asyncio.Protocol", "data_received", Some("the base Protocol")),

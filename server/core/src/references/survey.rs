@@ -21,6 +21,7 @@ pub struct Survey {
     pub sites: Vec<Site>,
     /// Why its name can't be changed by editing these sites alone.
     pub obstacle: Option<&'static str>,
+    obstacle_if_uncalled: Option<&'static str>,
     /// Its type extends one from outside the project, so a use of that one's member may reach it.
     pub has_foreign_base: bool,
     /// Where code from outside the project may come to use it.
@@ -59,6 +60,7 @@ impl Survey {
             target,
             sites,
             obstacle: None,
+            obstacle_if_uncalled: None,
             has_foreign_base: false,
             exposures: Vec::new(),
             value_names: Vec::new(),
@@ -72,10 +74,12 @@ impl Survey {
     }
 
     fn look_beyond_sites(&mut self, Judge { resolver, target, family, .. }: &Judge, files: &[FileId]) {
-        let Foreign { obstacle, exposures, types } = Foreign::of(resolver, *target, family, files, self.is_called());
+        let Foreign { obstacle, obstacle_if_uncalled, exposures, types } =
+            Foreign::of(resolver, *target, family, files);
         let (index, binding) = (resolver.index(target.file), resolver.binding(*target));
         let has_a_file = binding.kind == Kind::Module && matches!(index.exprs[binding.values[0]], Expr::Import { .. });
         self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
+        self.obstacle_if_uncalled = obstacle_if_uncalled;
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
         // A script's interface may ask for a field too.
         if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {
@@ -97,14 +101,16 @@ impl Survey {
         let definitions = self.those(Verdict::Sure).filter(|site| site.is_definition);
         let definitions: Vec<_> = definitions.map(|site| (site.file, site.range.start)).collect();
         let found = escapes::find(project, &definitions, files);
-        if !self.is_called() && found.iter().any(|escape| escape.fits_a_protocol) {
-            self.obstacle.get_or_insert(PASSED_UNCALLED);
+        if found.iter().any(|escape| escape.fits_a_protocol) {
+            self.obstacle_if_uncalled.get_or_insert(PASSED_UNCALLED);
         }
         self.exposures.extend(found.into_iter().map(|escape| escape.exposure));
     }
 
-    fn is_called(&self) -> bool {
-        self.those(Verdict::Sure).any(|site| !site.is_definition)
+    /// Why it has to keep its name, if the uses with these verdicts are all that it has.
+    pub fn why_it_stays(&self, verdicts: &[Verdict]) -> Option<&'static str> {
+        let is_called = self.sites.iter().any(|site| !site.is_definition && verdicts.contains(&site.verdict));
+        self.obstacle.or(self.obstacle_if_uncalled.filter(|_| !is_called && !self.exposures.is_empty()))
     }
 
     pub fn those(&self, verdict: Verdict) -> impl Iterator<Item = &Site> {

@@ -53,13 +53,15 @@ impl Gatherer<'_> {
         let project = Project::new(&tree, old, &candidates);
         let (mut survey, notes) = workspace.survey(&tree, &project, &symbol).map_err(fault)?;
         let home = tree.view(survey.target.file);
-        if let Some(why) = survey.obstacle.filter(|_| !self.force) {
-            let problem = Problem::showing(
-                format!("`{old}` has to keep its name: {why}"),
-                [home.text().lines_of(&survey.target.name)],
-            );
-            return Err(forceable(home, problem));
-        }
+        let force = self.force;
+        let may_change = |survey: &Survey, uses: &[Verdict]| match survey.why_it_stays(uses).filter(|_| !force) {
+            Some(why) => {
+                let lines = [home.text().lines_of(&survey.target.name)];
+                Err(forceable(home, Problem::showing(format!("`{old}` has to keep its name: {why}"), lines)))
+            }
+            None => Ok(()),
+        };
+        may_change(&survey, &[Verdict::Sure, Verdict::Doubtful])?;
         let groups = survey.doubts();
         let taken: Vec<(FileId, usize)> = picked(&groups, &rename.also, old)
             .map_err(fault)?
@@ -72,6 +74,7 @@ impl Gatherer<'_> {
             return Ok(());
         }
         survey.take(taken);
+        may_change(&survey, &[Verdict::Sure])?;
         if let Some((file, clash)) = survey.clash(&project, new, &tree.having(1)).filter(|_| !self.force) {
             return Err(clashing(tree.view(file), clash, new));
         }

@@ -58,6 +58,12 @@ const PYTHON: Library = Library {
             "clear copy fromkeys get items keys pop popitem setdefault update values",
         ),
         ("list List Sequence MutableSequence", "append clear copy count extend index insert pop remove reverse sort"),
+        (
+            "str",
+            "capitalize casefold center count encode endswith expandtabs find format format_map index join ljust lower lstrip \
+            maketrans partition removeprefix removesuffix replace rfind rindex rjust rpartition rsplit rstrip split splitlines \
+            startswith strip swapcase title translate upper zfill is*",
+        ),
         ("Iterable Iterator Hashable Sized", ""),
         (
             "TestCase",
@@ -70,7 +76,7 @@ const PYTHON: Library = Library {
 };
 
 const ECMASCRIPT: Library = Library {
-    modules: "assert util node:assert node:test node:util chai vitest @jest/globals",
+    modules: "assert events util node:assert node:events node:test node:util chai vitest @jest/globals",
     protocols: &[
         "handleEvent",
         "next",
@@ -91,6 +97,11 @@ const ECMASCRIPT: Library = Library {
     ],
     bases: &[
         ("Error RangeError SyntaxError TypeError", "cause message name stack captureStackTrace"),
+        (
+            "EventEmitter",
+            "addListener emit eventNames getMaxListeners listenerCount listeners off on once prependListener \
+            prependOnceListener rawListeners removeAllListeners removeListener setMaxListeners _*",
+        ),
         ("Iterable AsyncIterable Disposable AsyncDisposable", ""),
     ],
     dispatched: "",

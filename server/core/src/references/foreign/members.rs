@@ -21,6 +21,8 @@ const UNCALLED: &str = "no sure use calls it, so it may override a method of its
 pub struct Foreign {
     /// Why the member has to keep its name.
     pub obstacle: Option<&'static str>,
+    /// The same, if the project never calls it.
+    pub obstacle_if_uncalled: Option<&'static str>,
     pub exposures: Vec<Exposure>,
     /// The types that have or inherit it, unless it is hidden from foreign code.
     pub types: BTreeSet<Type>,
@@ -28,7 +30,7 @@ pub struct Foreign {
 
 impl Foreign {
     /// `files` are searched for the types that inherit the member.
-    pub fn of(resolver: &Resolver, target: Definition, family: &Family, files: &[FileId], is_called: bool) -> Self {
+    pub fn of(resolver: &Resolver, target: Definition, family: &Family, files: &[FileId]) -> Self {
         let (index, binding, name) = (resolver.index(target.file), resolver.binding(target), resolver.name(target));
         let (language, is_method) = (index.dialect.language, binding.kind == Kind::Method);
         let is_special = language == Language::Python && name.starts_with("__") && name.ends_with("__");
@@ -64,16 +66,16 @@ impl Foreign {
                 }
             }
         }
-        let obstacle = match () {
-            () if exposures.is_empty() || !is_method => None,
-            () if library.dispatches(name) => Some(LOOKED_UP),
-            // Java marks its overrides as a rule. Elsewhere, a method that is never called is likely to be one.
-            () => (!is_called && language != Language::Java).then_some(UNCALLED),
-        };
+        let may_override = is_method && !exposures.is_empty();
+        if may_override && library.dispatches(name) {
+            return refusal(LOOKED_UP);
+        }
+        // Java marks its overrides as a rule. Elsewhere, a method that is never called is likely to be one.
+        let obstacle_if_uncalled = (may_override && language != Language::Java).then_some(UNCALLED);
         if language == Language::Go {
             exposures.extend(types.iter().find_map(|&of| standard_interface(resolver, library, target, of)));
         }
-        Self { obstacle, exposures, types }
+        Self { obstacle: None, obstacle_if_uncalled, exposures, types }
     }
 }
 
