@@ -3,8 +3,6 @@
 use std::ops::Range;
 use std::path::Path;
 
-use crate::words::is_word;
-
 const DEFINERS: [&str; 23] = [
     "def",
     "class",
@@ -87,9 +85,7 @@ pub fn is_import(line: &str) -> bool {
 /// Each word of a line, with its place.
 pub fn words(line: &str) -> impl Iterator<Item = Range<usize>> {
     let place = |word: &str| word.as_ptr().addr() - line.as_ptr().addr();
-    line.split(|each| !is_word(each))
-        .filter(|word| !word.is_empty())
-        .map(move |word| place(word)..place(word) + word.len())
+    crate::words::words(line).map(move |word| place(word)..place(word) + word.len())
 }
 
 /// The name that a line seems to define.

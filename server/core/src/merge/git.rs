@@ -9,7 +9,7 @@ use super::sides::Sides;
 use super::version::{ROOT, Version};
 use crate::edit::Edit;
 use crate::syntax::Source;
-use crate::words::is_word;
+use crate::words::words;
 
 /// Git's merge takes more than linear time, so it is not tried on a longer text.
 const MOST_LINES: usize = 20_000;
@@ -118,8 +118,4 @@ fn disputed(Sides { base, ours, .. }: &Sides, hunks: &[Hunk], texts: [&str; 2]) 
         tokens.flat_map(|at| words(version.spelling(at))).any(|word| surplus.get(word).is_some_and(|&count| count != 0))
     };
     hunks.iter().find(|hunk| runs(hunk).into_iter().any(is_disputed)).map(|hunk| (hunk.clone(), Reason::LookAlike))
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|character| !is_word(character)).filter(|word| !word.is_empty())
 }

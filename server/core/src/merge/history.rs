@@ -1,10 +1,21 @@
 //! The lines that an edit is known to have kept, and where they went.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::diff;
 use crate::edit::{Edit, Replacement};
+use crate::syntax::Source;
 use crate::text::Text;
+
+/// Logged edits that led from the snapshot towards the live text.
+pub struct History<'a> {
+    /// The lines of the snapshot that they kept.
+    pub kept: KeptLines,
+    /// The text that they gave.
+    pub until: &'a Source,
+}
 
 /// Runs of lines in rising order: the first old line, the first new line, and how many.
 /// A line that was changed only within itself counts as kept.
@@ -15,7 +26,7 @@ impl KeptLines {
     pub fn through(edit: &Edit, before: &Text) -> Self {
         let (mut runs, mut next, mut growth) = (Vec::new(), 1, 0);
         let breaks = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count() as isize;
-        let mut keep = |lines: std::ops::Range<usize>, growth: isize| {
+        let mut keep = |lines: Range<usize>, growth: isize| {
             runs.extend(
                 (!lines.is_empty()).then(|| (lines.start, lines.start.saturating_add_signed(growth), lines.len())),
             );
@@ -69,6 +80,16 @@ impl KeptLines {
             from = (old + 1, new + 1);
         }
         Edit::from_sorted(replacements)
+    }
+
+    /// Where old `lines` are now, if all are kept in a row.
+    pub(super) fn run(&self, lines: &Range<usize>) -> Option<Range<usize>> {
+        let &(old, new, count) = self.0[..self.0.partition_point(|run| run.0 <= lines.start)].last()?;
+        (lines.end <= old + count).then(|| new + lines.start - old..new + lines.end - old)
+    }
+
+    pub(super) fn reversed(&self) -> Self {
+        Self(self.0.iter().map(|&(old, new, count)| (new, old, count)).collect())
     }
 
     /// From old and new lines in rising order.

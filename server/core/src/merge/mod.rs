@@ -5,6 +5,7 @@
 //!
 //! The "base" is the snapshot, "ours" the base with the edit made, and "theirs" whatever else has changed since.
 
+mod excerpt;
 mod git;
 mod halves;
 mod history;
@@ -21,7 +22,8 @@ mod version;
 
 use std::mem::take;
 
-pub use self::history::KeptLines;
+use self::excerpt::Excerpt;
+pub use self::history::{History, KeptLines};
 pub use self::locate::{Locator, locate};
 use self::matching::Matching;
 use self::outcome::Splice;
@@ -35,19 +37,11 @@ use self::version::Version;
 use crate::edit::Edit;
 use crate::syntax::Source;
 
-/// A shorter text is parsed before a thread would have started.
-const LEAST_PARALLEL_BYTES: usize = 8 << 10;
+/// A shorter text is parsed before a thread would have started, or an excerpt been made.
+const LEAST_LONG_BYTES: usize = 8 << 10;
 
 /// Once for what the plan finds, and once for what the check does.
 const MOST_RETYPES: usize = 2;
-
-/// Logged edits that led from the snapshot towards the live text.
-pub struct History<'a> {
-    /// The lines of the snapshot that they kept.
-    pub kept: KeptLines,
-    /// The text that they gave.
-    pub until: &'a Source,
-}
 
 struct Merge<'a> {
     edit: &'a Edit,
@@ -78,6 +72,18 @@ pub fn merge_after(
         let already_there = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }
+    let is_long = base.text().len() >= LEAST_LONG_BYTES;
+    let by_excerpts = is_long.then(|| merge_excerpts(base, edit, live, history.as_ref())).flatten();
+    by_excerpts.map_or_else(|| merge_whole(base, edit, live, history), Ok)
+}
+
+/// Only the whole texts can refuse.
+fn merge_excerpts(base: &Source, edit: &Edit, live: &Source, history: Option<&History>) -> Option<Merged> {
+    let short = Excerpt::of(base, edit, live, history)?;
+    short.restored(merge_whole(&short.base.source, &short.edit, &short.live.source, short.history()).ok()?)
+}
+
+fn merge_whole(base: &Source, edit: &Edit, live: &Source, history: Option<History>) -> Result<Merged, Vec<Conflict>> {
     let (old, now) = both(base, || Version::of(base), || Version::of(live));
     // Made again now that the snapshot is parsed, so that it can reuse the tree.
     let edited = base.edited(edit);
@@ -102,7 +108,7 @@ pub fn merge_after(
 
 /// Does two jobs on a text like `source`, side by side if it is long.
 fn both<A, B: Send>(source: &Source, one: impl FnOnce() -> A, other: impl FnOnce() -> B + Send) -> (A, B) {
-    if source.text().len() < LEAST_PARALLEL_BYTES {
+    if source.text().len() < LEAST_LONG_BYTES {
         return (one(), other());
     }
     std::thread::scope(|scope| {

@@ -34,7 +34,7 @@ use literals::Literal;
 use parsed::{Errors, Parsed};
 pub use parsed::{Token, TokenKind};
 pub use parts::{Divide, Part, Role as PartRole};
-pub(crate) use ranges::first_meeting;
+pub(crate) use ranges::{Shifts, first_meeting};
 pub use stet_grammars::is_unknown_source;
 pub use surroundings::Surrounding;
 

@@ -35,6 +35,11 @@ impl Shifts {
         offset + self.0[..self.0.partition_point(|piece| piece.0 <= offset)].last().map_or(0, |piece| piece.1)
     }
 
+    /// For an offset that is not left out.
+    pub fn shortened(&self, offset: usize) -> usize {
+        offset - self.0[..self.0.partition_point(|piece| piece.0 + piece.1 <= offset)].last().map_or(0, |piece| piece.1)
+    }
+
     /// It takes in what was left out inside it, but not at its ends.
     pub fn original_range(&self, range: &Range<usize>) -> Range<usize> {
         let start = self.original(range.start);

@@ -9,7 +9,7 @@ use crate::diff;
 use crate::edit::Hunk;
 use crate::syntax::Source;
 use crate::text::{Lines, indentation};
-use crate::words::is_word;
+use crate::words::{is_word, words};
 
 /// How much better new text must fit the other version. A perfect fit scores 1.7.
 const MARGIN: f64 = 0.2;
@@ -90,10 +90,7 @@ impl Versions {
 /// port = 1   host = env("host")    port = env("port")
 /// ```
 fn is_repeated_change(new: &str, own: &str, theirs: &str) -> bool {
-    fn words(text: &str) -> HashSet<&str> {
-        text.split(|each| !is_word(each)).filter(|word| !word.is_empty()).collect()
-    }
-    let [new_words, own_words, their_words] = [new, own, theirs].map(words);
+    let [new_words, own_words, their_words] = [new, own, theirs].map(|text| words(text).collect::<HashSet<_>>());
     let only = |one: &HashSet<&str>, other| one.difference(other).filter(|word| new_words.contains(*word)).count();
     let kept = only(&own_words, &their_words);
     new == theirs || (kept > 0 && only(&their_words, &own_words) <= 2 * kept)

@@ -8,7 +8,7 @@ use crate::edit::Replacement;
 use crate::script;
 use crate::syntax::Source;
 use crate::text::{Lines, Text, indentation};
-use crate::words::{glimpse, is_word};
+use crate::words::{glimpse, is_word, words};
 
 /// Lines that a directive brings.
 pub struct Typed<'a> {
@@ -262,7 +262,7 @@ fn omission(line: &str) -> Option<Omission> {
         return None;
     }
     let note = note.to_lowercase();
-    let words: Vec<&str> = note.split(|each| !is_word(each)).filter(|word| !word.is_empty()).collect();
+    let words: Vec<&str> = words(&note).collect();
     let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
     let is_rest = words.iter().take(2).any(|word| {
         ["rest", "existing", "remaining", "remainder", "previous", "other", "original", "keep", "same"].contains(word)

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Piece, Rewritten, callee, in_whole, pieces};
 use crate::script::Rewrite;
 use crate::syntax::Source;
-use crate::words::{self, is_word};
+use crate::words::{self, words};
 
 /// What the whole text would give. `None` where an excerpt saves little, or could give something else.
 pub fn find(rewrite: &Rewrite, whole: &Source) -> Option<Rewritten> {
@@ -32,7 +32,6 @@ pub fn find(rewrite: &Rewrite, whole: &Source) -> Option<Rewritten> {
 /// ```
 fn telling_word<'a>(pattern: &[Piece<'a>]) -> Option<&'a str> {
     let code = pattern.iter().filter_map(|piece| if let Piece::Code(code) = piece { Some(*code) } else { None });
-    let words = |code: &'a str| code.split(|each| !is_word(each)).filter(|word| !word.is_empty());
     let has_block = |code: &'a str| {
         code.replace("::", "").contains(['{', ':', '\n'])
             || words(code).any(|word| ["end", "done", "fi"].contains(&word))

@@ -21,10 +21,10 @@ struct Call {
 }
 
 impl Program {
-    fn random(random: &mut Rng) -> Self {
+    fn random(random: &mut Rng, sizes: Range<usize>) -> Self {
         let mut words = (0..).map(|number| format!("b{number}"));
         let mut word = || words.next().unwrap();
-        let functions = (0..random.usize(1..5)).map(|_| {
+        let functions = (0..random.usize(sizes)).map(|_| {
             let name = word();
             let calls = (0..random.usize(1..5)).map(|_| Call::random(random, &mut word));
             (name, calls.collect())
@@ -126,7 +126,7 @@ fn no_word_is_lost_doubled_or_put_in_another_function() {
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
         let extension = ["rs", "py"][random.usize(..2)];
-        let program = Program::random(&mut random);
+        let program = Program::random(&mut random, 1..5);
         let (base, ours) = (program.text(extension, 4), program.changed('a', &mut random).text(extension, 4));
         let live = program.changed('p', &mut random).text(extension, [4, 4, 4, 2][random.usize(..4)]);
         let (snapshot, edit, before) =
@@ -159,6 +159,48 @@ fn no_word_is_lost_doubled_or_put_in_another_function() {
     wrong.sort_by_key(String::len);
     assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong[..wrong.len().min(4)].join("\n"));
     assert!(2 * landed > rounds, "only {landed} landed");
+}
+
+#[test]
+fn an_excerpt_merges_as_the_whole_texts_do() {
+    let (rounds, mut by_excerpt) = (240, 0);
+    for seed in 0..rounds {
+        let mut random = Rng::with_seed(seed);
+        let extension = ["rs", "py"][random.usize(..2)];
+        let program = Program::random(&mut random, 50..60);
+        let logged = program.changed('l', &mut random);
+        let live = if random.bool() { logged.changed('p', &mut random) } else { logged.clone() };
+        let [base, ours, until, live] = [&program, &program.changed('a', &mut random), &logged, &live]
+            .map(|program| source(extension, &program.text(extension, 4)));
+        let edit_to = |other: &Source| Edit::between(base.text().as_str(), other.text().as_str());
+        let (edit, kept) = (edit_to(&ours), KeptLines::through(&edit_to(&until), base.text()));
+        let history = random.bool().then_some(History { kept, until: &until });
+        if edit.is_empty() {
+            continue;
+        }
+        if let Some(merged) = merge_excerpts(&base, &edit, &live, history.as_ref()) {
+            by_excerpt += 1;
+            assert_eq!(Ok(merged), merge_whole(&base, &edit, &live, history), "seed {seed}");
+        }
+    }
+    assert!(2 * by_excerpt > rounds, "only {by_excerpt} by excerpt");
+}
+
+#[test]
+fn an_excerpt_keeps_what_a_change_could_define_twice() {
+    let methods = |prefix: char| {
+        (0..300).map(|n| format!("    def {prefix}{n}(self):\n        return {n}\n\n")).collect::<String>()
+    };
+    let [first, second] = ['a', 'b'].map(methods);
+    let marked = format!("class A:\n«⇒    def b150(self):\n        pass\n\n»{first}class B:\n{second}");
+    refused("py", &marked, &format!("class A:\n{first}{second}"));
+}
+
+#[test]
+fn an_excerpt_takes_changes_at_both_ends_of_the_text() {
+    let text: String = (0..400).map(|n| format!("def f{n}():\n    return {n}\n\n")).collect();
+    lands("py", &format!("{text}«⇒b()\n»"), &format!("a()\n{text}"), &format!("a()\n{text}b()\n"));
+    lands("py", &format!("«⇒a()\n»{text}"), &format!("{text}b()\n"), &format!("a()\n{text}b()\n"));
 }
 
 fn soup(random: &mut Rng, most: usize) -> String {
