@@ -57,7 +57,9 @@ pub fn speed() {
         let (release, folder) = &first_copies[package];
         let mut files = sources(release, extension);
         files.retain(|(path, _)| !path.starts_with("build/"));
-        let symbols = crate::members(&files).into_iter().take(DRAWN).map(|member| format!("{folder}{}", member.symbol));
+        let symbols = crate::members(&files).into_iter().map(|member| format!("{folder}{}", member.symbol));
+        // Two of a Rust type's traits may have the name, and `refs` then only lists the choices.
+        let symbols = symbols.filter(|symbol| refs(&project, symbol).output().unwrap().status.success()).take(DRAWN);
         let mut drawn: Vec<_> = symbols.map(|symbol| (measure(&project, &symbol), symbol)).collect();
         drawn.sort_by(|(one, _), (other, _)| (one.refs / one.grep).total_cmp(&(other.refs / other.grep)));
         let within = drawn.iter().filter(|(it, _)| it.refs <= 2.0 * it.grep).count();
@@ -69,10 +71,15 @@ pub fn speed() {
     }
 }
 
+fn refs(project: &Project, symbol: &str) -> Command {
+    let mut command = project.command(&["refs", symbol]);
+    command.env("STET_SERVERS", "off");
+    command
+}
+
 fn measure(project: &Project, symbol: &str) -> Measure {
-    let name = symbol.trim_end_matches("()").rsplit(['.', ':']).next().unwrap();
-    let time = |mut command: Command| {
-        command.env("STET_SERVERS", "off");
+    let name = symbol.trim_end_matches("()").rsplit(['.', ':', '#']).next().unwrap();
+    let time = |command: Command| {
         let start = Instant::now();
         Run::of(command, "").ok();
         start.elapsed().as_secs_f64() * 1e3
@@ -80,7 +87,7 @@ fn measure(project: &Project, symbol: &str) -> Measure {
     let run = |_| {
         let mut ripgrep = project.program("rg");
         ripgrep.args(["-nw", name, "."]);
-        [ripgrep, project.command(&["grep", "-w", name]), project.command(&["refs", symbol])].map(time)
+        [ripgrep, project.command(&["grep", "-w", name]), refs(project, symbol)].map(time)
     };
     let times: Vec<[f64; 3]> = (0..RUNS).map(run).collect();
     let [ripgrep, grep, refs] = [0, 1, 2].map(|program| median(times.iter().map(|run| run[program])));
