@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 use regex_automata::Input;
-use regex_automata::meta::Regex;
+use regex_automata::meta::{Config, Regex};
 use regex_automata::util::syntax;
 use stet_grammars::{LANGUAGES, Language};
 
@@ -111,7 +111,8 @@ impl Rules {
 
     pub fn masks(&self) -> &[Regex] {
         let patterns = self.language.masks.lines().filter(|line| !line.is_empty() && !line.starts_with("; "));
-        self.masks.get_or_init(|| patterns.map(regex).collect())
+        // There are many, and a search for each one's literals takes longer to build than it saves.
+        self.masks.get_or_init(|| patterns.map(|it| regex_with(it, Regex::config().auto_prefilter(false))).collect())
     }
 }
 
@@ -119,9 +120,13 @@ fn outside(inert: &Regex, text: &str) -> Vec<Range<usize>> {
     between(0..text.len(), inert.find_iter(text.as_bytes()).map(|each| each.range())).collect()
 }
 
-/// Most are used once in a process, so they do without the engines that are slow to build.
 fn regex(pattern: &str) -> Regex {
+    regex_with(pattern, Regex::config())
+}
+
+/// Most are used once in a process, so they do without the engines that are slow to build.
+fn regex_with(pattern: &str, config: Config) -> Regex {
     let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
-    let engines = Regex::config().utf8_empty(false).dfa(false).onepass(false);
+    let engines = config.utf8_empty(false).dfa(false).onepass(false);
     Regex::builder().syntax(syntax).configure(engines).build(pattern).expect("the tests compile every pattern")
 }
