@@ -56,6 +56,9 @@ pub struct Language {
     pub braceless_bodies: bool,
     /// Whether lines show where statements end, so that those far from an edit can be left out of a parse.
     pub excerpts: bool,
+    /// Every word that is more than a name to the grammar, if no other word's spelling matters to it.
+    /// The guard then needs no parse of lines in which only names have changed.
+    pub keywords: Option<&'static str>,
     /// A regular expression for all that may define a symbol inside a function. Outlines skip the bodies with no match.
     pub local_symbols: Option<&'static str>,
     /// The same for all in a function that may give a value to a name outside it. `refs` skips the bodies with no match.

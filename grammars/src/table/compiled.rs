@@ -30,6 +30,10 @@ pub const GO: Language = Language {
     grammar: || tree_sitter_go::LANGUAGE.into(),
     symbols: queries!("go/symbols.scm"),
     local_symbols: Some(r"\btype[\s(/]|\binterface\s*\{\s*[^\s}]"),
+    keywords: Some(
+        "break case chan const continue default defer else fallthrough false for func go goto if import interface iota \
+         make map new nil package range return select struct switch true type var",
+    ),
     tokens: queries!("go/tokens.scm"),
     scopes: queries!("go/scopes.scm"),
     broken: queries!("go/broken.scm"),
@@ -85,6 +89,13 @@ pub const JAVA: Language = Language {
     grammar: || tree_sitter_java::LANGUAGE.into(),
     symbols: queries!("java/symbols.scm"),
     local_symbols: Some(r"\b(?:class|interface|enum|record)\s+\w|\bnew\b[^;]*\)\s*\{"),
+    keywords: Some(
+        "abstract assert boolean break byte case catch char class continue default do double else enum exports extends \
+         false final finally float for if implements import instanceof int interface long module native new non null \
+         open opens package permits private protected provides public record requires return sealed short static \
+         strictfp super switch synchronized this throw throws to transient transitive true try uses void volatile when \
+         while with yield",
+    ),
     tokens: queries!("java/tokens.scm"),
     scopes: queries!("java/scopes.scm"),
     broken: queries!("java/broken.scm"),

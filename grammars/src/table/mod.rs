@@ -74,6 +74,7 @@ const PLAIN: Language = Language {
     inert: None,
     dialects: &[],
     brackets: None,
+    keywords: None,
     local_symbols: None,
     outer_assignments: None,
     divisible: false,

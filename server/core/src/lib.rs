@@ -14,7 +14,6 @@ pub mod limits;
 pub mod merge;
 pub mod moves;
 pub mod notebook;
-mod parallel;
 pub mod place;
 pub mod references;
 mod replacement;

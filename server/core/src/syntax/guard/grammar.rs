@@ -4,19 +4,16 @@ use std::ops::Range;
 
 use tree_sitter::{Node, Tree};
 
+use super::renamed::has_only_new_names;
 use super::repair::{self, ErrorExtent};
-use super::{Check, Verdict, keys, nesting, newly, terminator};
-use crate::edit::Replacement;
-use crate::parallel::both;
+use super::{Check, Verdict, keys, neighbours, nesting, newly, terminator};
+use crate::edit::{Hunk, Replacement};
 use crate::syntax::backends::tree_sitter::masks;
 use crate::syntax::backends::tree_sitter::parse::{errors, is_clean, is_multiline, moved, parse, walk};
 use crate::syntax::excerpt::Excerpt;
 use crate::syntax::ranges::first_meeting;
 use crate::syntax::{Source, SyntaxError, Unparsed};
 use crate::text::Lines;
-
-/// So many hunks are parsed in two halves at once. With fewer, a thread costs more than it saves.
-const LEAST_HUNKS_SHARED: usize = 24;
 
 /// How many lines are tried for a lost `;`, each at the cost of a small parse.
 const MAX_SUSPECTS: usize = 4;
@@ -104,23 +101,19 @@ impl Check<'_> {
     }
 
     fn passes_by_excerpt(&self) -> bool {
-        let affected = self.affected();
-        if affected.len() < LEAST_HUNKS_SHARED {
-            return self.parses_at(&affected);
-        }
-        // The other thread starts later, so it gets less.
-        let (first, second) = affected.split_at(affected.len() * 9 / 16);
-        both(|| self.parses_at(first), || self.parses_at(second)) == (true, true)
-    }
-
-    fn parses_at(&self, ranges: &[Range<usize>]) -> bool {
-        self.excerpt(ranges).is_some_and(|(Excerpt { text, touched, .. }, tree)| {
-            if is_clean(&tree) {
-                self.forbidden(&tree, text.as_str(), &touched).is_empty()
-            } else {
-                masks::parse_masked(self.rules, &text, &tree).is_some()
-            }
-        })
+        let (before, after, keywords) = (self.before.text(), self.after.text(), self.rules.language.keywords);
+        let needs_parse =
+            |hunk: &&Hunk| keywords.is_none_or(|keywords| !has_only_new_names(before, after, hunk, keywords));
+        let affected =
+            Vec::from_iter(self.hunks.iter().filter(needs_parse).map(|hunk| neighbours::affected(before, after, hunk)));
+        affected.is_empty()
+            || self.excerpt(&affected).is_some_and(|(Excerpt { text, touched, .. }, tree)| {
+                if is_clean(&tree) {
+                    self.forbidden(&tree, text.as_str(), &touched).is_empty()
+                } else {
+                    masks::parse_masked(self.rules, &text, &tree).is_some()
+                }
+            })
     }
 
     /// Where a server has parsed the text before, most of that tree serves again.

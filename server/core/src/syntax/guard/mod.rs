@@ -10,6 +10,7 @@ mod indented;
 mod keys;
 mod neighbours;
 mod nesting;
+mod renamed;
 mod repair;
 mod terminator;
 #[cfg(test)]

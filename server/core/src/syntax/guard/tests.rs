@@ -1,6 +1,6 @@
 use crate::edit::Edit;
-use crate::syntax::Verdict;
 use crate::syntax::tests::{fixtures, source};
+use crate::syntax::{TokenKind, Verdict};
 
 /// `expected` is `LINE: message`, or nothing for an edit that passes.
 #[track_caller]
@@ -194,5 +194,37 @@ fn a_slip_is_found_in_any_of_many_hunks() {
     for slip in 0..40 {
         let found = verdict("a.go", &before, &file(&|at| if at == slip { "c(1" } else { "c(1)" }));
         assert!(found.starts_with(&format!("{}: ", 4 * slip + 4)), "{slip}: {found}");
+    }
+}
+
+#[test]
+fn a_word_that_is_no_name_is_still_parsed() {
+    let java = |statement: &str| format!("class A {{\n  void b() {{\n    {statement}\n  }}\n}}\n");
+    for (before, after, is_sound) in [
+        ("c = d(e);", "f = g(h);", true),
+        ("c = d(e);", "c = d(int);", false),
+        ("return c + d;", "give c + d;", false),
+        ("c = d;", "c = 1d1;", false),
+        ("c = 1.e3;", "c = 1.x3;", false),
+    ] {
+        let (before, after) = (source("A.java", &java(before)), source("A.java", &java(after)));
+        let edit = Edit::between(before.text().as_str(), after.text().as_str());
+        assert_eq!(before.check(&edit, &after) == Verdict::Sound, is_sound, "{}", after.text().as_str());
+    }
+}
+
+#[test]
+fn a_list_of_keywords_has_all_of_its_grammars() {
+    for (path, source) in fixtures() {
+        let Some(keywords) = source.language().and_then(|language| language.keywords) else { continue };
+        let grammar = (source.language().unwrap().grammar)();
+        let ids = (0..grammar.node_kind_count() as u16).filter(|&id| grammar.node_kind_is_visible(id));
+        let marks = ids.filter(|&id| !grammar.node_kind_is_named(id)).filter_map(|id| grammar.node_kind_for_id(id));
+        let tokens = source.tokens().iter().filter(|token| token.kind == TokenKind::Keyword);
+        let all = marks.chain(tokens.map(|token| &source.text()[token.range()]));
+        for word in all.flat_map(|mark| mark.split(|each: char| !each.is_alphabetic())).filter(|word| !word.is_empty())
+        {
+            assert!(keywords.split(' ').any(|listed| listed == word), "{}: {word}", path.display());
+        }
     }
 }
