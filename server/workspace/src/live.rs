@@ -1,7 +1,8 @@
 //! The live text of a file: an editor's buffer where one is open, else what is on disk.
 
 use std::collections::{HashMap, VecDeque};
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -184,8 +185,26 @@ fn unreadable(location: &Location, error: &io::Error) -> Error {
     }
 }
 
-/// Reads a regular file within the size limit. A FIFO or a device is never opened.
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    check_readable(path).and_then(|()| std::fs::read(path))
+}
+
+/// Compares piece by piece, since new memory for a whole file costs more than reading it.
+pub(crate) fn has_content(path: &Path, mut rest: &[u8]) -> io::Result<bool> {
+    let (mut file, mut piece) = (check_readable(path).and_then(|()| File::open(path))?, [0; 16 << 10]);
+    loop {
+        match file.read(&mut piece) {
+            Ok(0) => return Ok(rest.is_empty()),
+            Ok(length) if rest.starts_with(&piece[..length]) => rest = &rest[length..],
+            Ok(_) => return Ok(false),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// Only a regular file within the size limit is read. A FIFO or a device is never opened.
+fn check_readable(path: &Path) -> io::Result<()> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
@@ -193,5 +212,5 @@ pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     if metadata.len() > limits::FILE_BYTES as u64 {
         return Err(io::Error::other(limits::too_large("it")));
     }
-    std::fs::read(path)
+    Ok(())
 }

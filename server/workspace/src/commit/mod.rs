@@ -125,7 +125,7 @@ impl Workspace {
         let stage = |(step, contents): &(&Step, &Contents)| step.stage(contents);
         try_each_syncing(&staging, self.counting(staging.len(), stage))?;
         journal.enter(Phase::Applying)?;
-        apply_steps(journal, &journal.steps)?;
+        apply_steps(journal, &journal.steps, contents)?;
         if buffers.is_empty() {
             return Ok(true);
         }
@@ -137,11 +137,12 @@ impl Workspace {
     }
 }
 
-fn apply_steps(journal: &Journal, steps: &[Step]) -> Result<(), Failure> {
+/// After a crash there are no `contents`.
+fn apply_steps(journal: &Journal, steps: &[Step], contents: &[Contents]) -> Result<(), Failure> {
     let mut lock = FolderLock::default();
-    for step in steps {
+    for (index, step) in steps.iter().enumerate() {
         lock.cover(&step.path);
-        step.apply()?;
+        step.apply(contents.get(index).and_then(|each| each.before).map(Document::bytes))?;
     }
     drop(lock);
     Ok(journal.sync_folders()?)

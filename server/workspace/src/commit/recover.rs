@@ -54,8 +54,8 @@ impl Workspace {
             has_begun && step::can_resume(&journal.steps, done) && self.buffers_took(journal)
         };
         let rest: &[Step] = &journal.steps[done..];
-        let finished =
-            phase == Phase::Done || (phase == Phase::Applying && can_finish() && apply_steps(journal, rest).is_ok());
+        let finished = phase == Phase::Done
+            || (phase == Phase::Applying && can_finish() && apply_steps(journal, rest, &[]).is_ok());
         if finished && self.last_id() < journal.record.id {
             let _ = history::append(&self.store, &journal.log, &journal.record);
         } else if !finished && phase != Phase::Staging {

@@ -13,7 +13,7 @@ use tempfile::TempPath;
 use super::Contents;
 use super::durable::sync;
 use crate::error::{Context, Error};
-use crate::live::read_file;
+use crate::live::{has_content, read_file};
 use crate::metadata;
 use crate::store::private;
 
@@ -136,8 +136,9 @@ impl Step {
         Ok(is_between(&read_file(&self.path)?, &old, &new).then_some(new))
     }
 
-    pub fn apply(&self) -> Result<(), Failure> {
-        match self.try_apply() {
+    /// `before` is the old content, if it is at hand.
+    pub fn apply(&self, before: Option<&[u8]>) -> Result<(), Failure> {
+        match self.try_apply(before) {
             Ok(true) => Ok(()),
             // A file that is mounted by itself, as in a container, cannot be renamed over.
             Err(error) if self.action == Action::Swap && error.kind() == io::ErrorKind::ResourceBusy => {
@@ -151,18 +152,18 @@ impl Step {
     }
 
     /// Gives `false` if the file is not as planned.
-    fn try_apply(&self) -> io::Result<bool> {
+    fn try_apply(&self, before: Option<&[u8]>) -> io::Result<bool> {
         match &self.action {
             Action::Swap => {
                 remove(&self.backup)?;
                 fs::hard_link(&self.path, &self.backup).or_else(|_| fs::copy(&self.path, &self.backup).map(drop))?;
-                let old = read_file(&self.path)?;
-                if digest(&old) != self.before {
+                let is_old = |path| before.map_or_else(|| holds(path, &self.before), |old| has_content(path, old));
+                if !is_old(&self.path)? {
                     return Ok(false);
                 }
                 fs::rename(&self.staged, &self.path)?;
                 // The backup is the old file itself, so it shows a write that slipped in after the check.
-                Ok(read_file(&self.backup)? == old)
+                is_old(&self.backup)
             }
             Action::Overwrite => {
                 let Some(new) = self.new_content_if_it_fits()? else { return Ok(false) };
