@@ -78,15 +78,15 @@ fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout)
     layout.outlined.iter().for_each(|&(lines, bytes)| outline::instead_of_lines(page, view, lines, bytes));
     let labels: BTreeMap<usize, &String> =
         parts.iter().filter_map(|part| Some((part.run.lines.first, part.within.as_ref()?))).collect();
-    let rows = rows(layout);
+    let mut rows = rows(layout).peekable();
     let (mut shown_to, mut unshown) = (0, Vec::new());
-    for (index, &(number, ref row)) in rows.iter().enumerate() {
+    while let Some((number, ref row)) = rows.next() {
         if let Some(within) = labels.get(&number) {
             page.filler(&format!("in {}", view.document.encoding().display(within)));
         }
         let lines = if let Row::Fold(fold) = row { fold.lines } else { Lines::one(number) };
         let is_between =
-            shown_to + 1 == number && shown_to > 0 && rows.get(index + 1).is_some_and(|(next, _)| *next == number + 1);
+            shown_to + 1 == number && shown_to > 0 && rows.peek().is_some_and(|(next, _)| *next == number + 1);
         let fitted = unshown.is_empty()
             && match row {
                 Row::Fold(fold) => page.note(&view.document.encoding().display(&fold_row(fold))),
@@ -100,26 +100,29 @@ fn file(page: &mut Page, Excerpt { view, parts }: &Excerpt, layout: &mut Layout)
         unshown.extend((!fitted).then_some(lines));
         shown_to = lines.last;
     }
+    drop(rows);
     layout.rest.extend(Lines::union(unshown).into_iter().map(|lines| Run { lines, from: 0 }));
 }
 
 /// By first line. A fold gives way where another part shows its lines.
-fn rows(layout: &Layout) -> Vec<(usize, Row)> {
+fn rows(layout: &Layout) -> impl Iterator<Item = (usize, Row)> {
     let lines = layout.lines.iter().enumerate();
-    let mut rows = Vec::from_iter(lines.filter_map(|(number, shape)| Some((number, Row::Line((*shape)?)))));
+    let mut lines = lines.filter_map(|(number, shape)| Some((number, Row::Line((*shape)?)))).peekable();
     let mut folds: Vec<&Fold> = layout.folds.iter().collect();
     folds.sort_by_key(|fold| fold.lines);
-    let mut folded_to = 0;
+    let (mut folded, mut folded_to) = (Vec::new(), 0);
     for fold in folds {
         let hidden = fold.lines.numbers().filter(|number| *number > folded_to && !layout.shows(*number));
         for lines in Lines::union(hidden.map(Lines::one)) {
             let summary = fold.summary.clone().filter(|_| lines.first == fold.lines.first);
-            rows.push((lines.first, Row::Fold(Fold { lines, summary })));
+            folded.push((lines.first, Row::Fold(Fold { lines, summary })));
         }
         folded_to = folded_to.max(fold.lines.last);
     }
-    rows.sort_by_key(|(number, _)| *number);
-    rows
+    let mut folded = folded.into_iter().peekable();
+    std::iter::from_fn(move || {
+        folded.next_if(|(first, _)| lines.peek().is_none_or(|(number, _)| first < number)).or_else(|| lines.next())
+    })
 }
 
 fn clipped(page: &mut Page, view: &View, number: usize) -> bool {
