@@ -201,7 +201,7 @@ fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) 
         let is_literal = version.is(item.start, Kind::Number) || version.is(item.start, Kind::String);
         item.len() == 1 && is_literal && version.opener(item.start).map_or(version.follows_comma(item.start), is_call)
     };
-    let mut words = both.map(|(version, tokens)| version.unquoted_words(tokens.clone()));
+    let mut words = both.map(|(version, tokens)| version.bare_words(tokens.clone()));
     words.sort_by_key(Vec::len);
     let ([few, many], mut rest) = (&words, words[1].iter());
     let is_extended =

@@ -3,9 +3,13 @@
 use std::ops::Range;
 
 use crate::merge::hunks::Hunk;
+use crate::merge::matching::Matching;
 use crate::merge::outcome::Reason;
 use crate::merge::sides::{Sides, has_same_edges};
-use crate::merge::version::Kind;
+use crate::merge::version::{Kind, Version};
+
+/// A longer statement is not searched for its halves.
+const MOST_SPLIT_TOKENS: usize = 200;
 
 /// A change within a line is made only if the other side left its neighbours alone, and if both sides kept half the
 /// line's words: `f(a, b)` → `g(c, b)` is another statement.
@@ -19,7 +23,33 @@ pub fn check(sides: &Sides, hunk: &Hunk) -> Result<(), Reason> {
         kept.iter().any(|kept| 2 * kept < words.len())
     };
     let is_touched = !is_intact(sides, &reach(sides, hunk)) || !is_intact(sides, &lines) && is_rewritten();
-    if is_touched { Err(sides.what_became_of(lines)) } else { Ok(()) }
+    let statement = base.statement(base.owner(lines.start));
+    if is_touched || is_split(sides, statement) { Err(sides.what_became_of(lines)) } else { Ok(()) }
+}
+
+/// Whether one side made two statements of one, and the other changed a word that both have: the `"m"` of
+/// `import a, b from "m"` is in `import a from "m"` and in `import b from "m"`.
+fn is_split(sides: &Sides, statement: usize) -> bool {
+    let Sides { base, ours, live, base_to_ours, base_to_live, .. } = sides;
+    let is_split_by = |version: &Version, own: &Matching, other: &Matching| {
+        let Some(now) = own.new_node(statement) else { return false };
+        let has = |node: usize, at: usize| version.code(node).any(|each| version.spelling(each) == base.spelling(at));
+        let words = || base.words(base.code(statement));
+        let is_half = |&node: &usize| {
+            let is_old = |at: usize| words().any(|old| base.spelling(old) == version.spelling(at));
+            own.old_node(node).is_none()
+                && version.code(node).filter(|&at| version.is(at, Kind::Name)).all(is_old)
+                && words().any(|at| own.new_token(at).is_some() && other.new_token(at).is_none() && has(node, at))
+                && words().any(|at| base.is(at, Kind::Name) && has(node, at) && !has(now, at))
+        };
+        let siblings = &version.nodes[version.nodes[now].parent].children;
+        let at = siblings.partition_point(|&each| each < now);
+        [at.wrapping_sub(1), at + 1].into_iter().filter_map(|at| siblings.get(at)).any(is_half)
+    };
+    // A block's lines are followed one by one.
+    (!base.has_body(statement) || base.is_import(statement))
+        && base.code(statement).len() <= MOST_SPLIT_TOKENS
+        && (is_split_by(live, base_to_live, base_to_ours) || is_split_by(ours, base_to_ours, base_to_live))
 }
 
 fn is_intact(Sides { base, live, base_to_live, .. }: &Sides, old: &Range<usize>) -> bool {

@@ -264,3 +264,25 @@ fn a_comment_that_both_reformatted_is_no_conflict() {
     let [base, one, other] = [text(before, "run"), text(after, "run"), text(after, "make")];
     assert_eq!(both_ways("go", [&base, &one, &other]), [Some(other.clone()), Some(other)]);
 }
+
+#[test]
+fn a_parameter_is_followed_through_a_rename_of_its_function() {
+    let function = |head: &str, name: &str, more: &str| {
+        format!("def {head}({name}, n):\n    a = g({name})\n    b()\n    c()\n{more}    return a\n")
+    };
+    let [base, one] = ["", "    print(text)\n"].map(|more| function("parse", "text", more));
+    conflict("py", [&base, &one, &function("parse_word", "word", "")]);
+}
+
+#[test]
+fn an_edit_does_not_land_on_one_half_of_a_statement_that_they_split() {
+    let import = |names: &str, path: &str| format!("import {{ {names} }} from '{path}'\n");
+    let split = import("a, b, c", "..") + &import("d", "..");
+    conflict("ts", [&import("a, b, c, d", ".."), &import("a, b, c, d", "lib"), &split]);
+    lands("ts", &import("«a⇒x», b, c, d", ".."), &split, &split.replace("a,", "x,"));
+}
+
+#[test]
+fn a_ruby_call_is_not_added_with_and_without_its_mark() {
+    rivals("rb", "def f\n  a\n{}  b\nend\n", "  job.stop! if job.alive?\n", "  job.stop if job.alive?\n");
+}

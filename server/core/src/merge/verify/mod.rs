@@ -132,7 +132,7 @@ fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
             let is_line = is_ours != is_theirs && has_name && result.nodes[node].children.is_empty();
             // The two branches of an old `if` may get the same line. Those of a new `try` were meant to differ.
             let clause = Some(result.nodes[node].clause.start).filter(|&at| origins.of(at)[BASE].is_some());
-            let key = || (result.unquoted_words(code.clone()), clause);
+            let key = || (result.bare_words(code.clone()), clause);
             (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
         })
     })

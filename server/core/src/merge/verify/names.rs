@@ -17,7 +17,8 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     let base = sides.base;
     // For each name: the side that removed it, and its first use if all are the other side's.
     let mut removed: FxHashMap<Binding, (usize, Option<usize>)> = FxHashMap::default();
-    for (at, binding) in definitions(base) {
+    for (at, function) in definitions(base) {
+        let binding = (base.tokens[at].id, function.and_then(|node| merged_name(sides, node)));
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
             // Where we remove a symbol, the receipt lists the uses that are left.
             [false, true] if binding.1.is_some() || base.is_import(base.statement(base.owner(at))) => {
@@ -30,8 +31,11 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     if removed.is_empty() {
         return None;
     }
-    definitions(result)
-        .for_each(|(_, binding)| [binding, (binding.0, None)].iter().for_each(|each| _ = removed.remove(each)));
+    for (at, function) in definitions(result) {
+        for scope in [None, function.and_then(|node| name(result, node))] {
+            removed.remove(&(result.tokens[at].id, scope));
+        }
+    }
     for at in (0..result.tokens.len()).filter(|&at| result.is(at, Kind::Name) && !result.tokens[at].is_comment) {
         let is_field = matches!(result.spelling(at.wrapping_sub(1)), "." | "::" | "->");
         let is_own_field = is_field && matches!(result.spelling(at.wrapping_sub(2)), "self" | "this" | "Self");
@@ -43,7 +47,7 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
             result.is(at.wrapping_sub(1), Kind::Keyword) && is_bound
                 || [at, closer].iter().any(|at| result.spelling(at + 1) == "=>")
         };
-        for scope in [None, function(result, result.owner(at))] {
+        for scope in [None, function(result, result.owner(at)).and_then(|node| name(result, node))] {
             let binding = (result.tokens[at].id, scope);
             match removed.get_mut(&binding) {
                 Some(_) if is_field && !(is_own_field && scope.is_none()) || is_label && !may_define() => {}
@@ -57,8 +61,8 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     Some((at, Reason::Undefined(result.spelling(at).to_owned())))
 }
 
-/// The names of symbols, imports, parameters and variables.
-fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Binding)> + 'a {
+/// The names of symbols, imports, parameters and variables, each with the function to which it is local.
+fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Option<usize>)> + 'a {
     (1..version.nodes.len()).filter(|_| version.is_code()).flat_map(move |node| {
         let (this, head) = (&version.nodes[node], version.head(node));
         let is_variable =
@@ -81,14 +85,26 @@ fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Binding
         let names = names.into_iter().map(move |at| (at, function(version, this.parent)));
         let all = names.chain(parameters.map(move |at| (at, function(version, node))));
         all.filter(|&(at, _)| version.is(at, Kind::Name) && version.spelling(at.wrapping_sub(1)) != ".")
-            .map(|(at, scope)| (at, (version.tokens[at].id, scope)))
     })
 }
 
-/// The name of the outermost function round `node`.
-fn function(version: &Version, node: usize) -> Option<u64> {
-    let outermost = version.ancestors(node).take_while(|&node| version.nodes[node].is_local).last()?;
-    Some(version.nodes[outermost].name.as_ref()?.1)
+/// The outermost function round `node`.
+fn function(version: &Version, node: usize) -> Option<usize> {
+    version.ancestors(node).take_while(|&node| version.nodes[node].is_local).last()
+}
+
+fn name(version: &Version, node: usize) -> Option<u64> {
+    Some(version.nodes[node].name.as_ref()?.1)
+}
+
+/// The name of one of the snapshot's functions, which either side may have changed.
+fn merged_name(Sides { base, ours, live, base_to_ours, base_to_live, .. }: &Sides, node: usize) -> Option<u64> {
+    let old = name(base, node)?;
+    let names = [(ours, base_to_ours), (live, base_to_live)].map(|(version, side)| {
+        let by_lines = || function(version, version.owner(base.code(node).find_map(|at| side.new_token(at))?));
+        name(version, side.new_node(node).or_else(by_lines)?)
+    });
+    Some(names.into_iter().flatten().find(|&new| new != old).unwrap_or(old))
 }
 
 /// The names that an import or the like brings in: those that end it, or an item of it.

@@ -74,8 +74,9 @@ impl<'a> Version<'a> {
         tokens.filter(move |&at| !has_words || self.tokens[at].is_word())
     }
 
-    pub fn unquoted_words(&self, tokens: Range<usize>) -> Vec<&'a str> {
-        self.words(tokens).map(|at| self.spelling(at).trim_matches(['"', '\''])).collect()
+    /// Without quotes, or the `!` of Ruby's `stop!`.
+    pub fn bare_words(&self, tokens: Range<usize>) -> Vec<&'a str> {
+        self.words(tokens).map(|at| self.spelling(at).trim_matches(['"', '\'', '!'])).collect()
     }
 
     pub fn spelling(&self, token: usize) -> &'a str {
