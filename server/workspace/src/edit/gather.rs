@@ -71,7 +71,9 @@ impl Gatherer<'_> {
         if !matches!(op, FileOp::Edit)
             && let Some(link) = root.symlink_name(&section.file.path, location)
         {
-            return Err(fault(Error::about(&link, IS_A_SYMLINK)));
+            // An agent that may not change it is told that, or it would try its shell next.
+            let denial = root.check(location, stet_hosts::Access::Write).err();
+            return Err(fault(denial.unwrap_or_else(|| Error::about(&link, IS_A_SYMLINK))));
         }
         let intent = self.edit_base(home.index, section.line);
         intent.unguarded |= section.incomplete;
