@@ -10,6 +10,10 @@ use std::{env, fs};
 const SHARED: [&str; 7] = ["gcc_s", "util", "rt", "pthread", "m", "dl", "c"];
 const ARCHIVES: [&str; 8] = ["gcc_eh", "gcc", "util", "rt", "pthread", "m", "dl", "c"];
 
+/// tree-sitter compares no bytes of this constant thousands of times. With AVX-512 that is slow unless its page is
+/// mapped, and it maps none. So it shares a page with the function that compares it.
+const EMPTY_SCANNER_STATE: &str = "*(.rodata.empty_state*) *(.text.ts_subtree_external_scanner_state_eq)";
+
 fn main() {
     println!("cargo::rerun-if-changed=hot-functions.txt");
     println!("cargo::rerun-if-env-changed=STET_SHARED_LIBC");
@@ -53,7 +57,8 @@ fn archive(name: &str) -> Option<String> {
 fn hot_functions_first(folder: &Path) -> Option<[String; 2]> {
     let (list, script) = (fs::read_to_string("hot-functions.txt").ok()?, folder.join("hot.ld"));
     let sections: String = list.lines().map(|name| format!("*(.text.{name} .text.unlikely.{name})\n")).collect();
-    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n")).ok()?;
+    let hot = format!(".text.hot : ALIGN(1024) {{\n{EMPTY_SCANNER_STATE}\n{sections}}}");
+    fs::write(&script, format!("SECTIONS {{ {hot} }} INSERT BEFORE .text;\n")).ok()?;
     Some(["-T".to_owned(), script.to_str()?.to_owned()])
 }
 
