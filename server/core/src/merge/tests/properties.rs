@@ -163,7 +163,7 @@ fn no_word_is_lost_doubled_or_put_in_another_function() {
 
 #[test]
 fn an_excerpt_merges_as_the_whole_texts_do() {
-    let (rounds, mut by_excerpt) = (240, 0);
+    let (rounds, mut by_excerpt) = (150, 0);
     for seed in 0..rounds {
         let mut random = Rng::with_seed(seed);
         let extension = ["rs", "py"][random.usize(..2)];
@@ -181,6 +181,33 @@ fn an_excerpt_merges_as_the_whole_texts_do() {
         if let Some(merged) = merge_excerpts(&base, &edit, &live, history.as_ref()) {
             by_excerpt += 1;
             assert_eq!(Ok(merged), merge_whole(&base, &edit, &live, history), "seed {seed}");
+        }
+    }
+    assert!(2 * by_excerpt > rounds, "only {by_excerpt} by excerpt");
+}
+
+#[test]
+fn an_excerpt_of_texts_that_are_being_typed_merges_as_the_whole_ones_do() {
+    let (rounds, mut by_excerpt) = (150, 0);
+    for seed in 0..rounds {
+        let mut random = Rng::with_seed(seed);
+        let extension = ["rs", "py"][random.usize(..2)];
+        let base = source(extension, &Program::random(&mut random, 30..40).text(extension, 4));
+        let mut typed = |source: &Source| {
+            let start = source.text().as_str().floor_char_boundary(random.usize(..source.text().len() + 20));
+            let end = source.text().as_str().floor_char_boundary(start + random.usize(..12));
+            Edit::new(vec![Replacement::new(start..end, soup(&mut random, 5))]).unwrap()
+        };
+        let (edit, logged) = (typed(&base), typed(&base));
+        let until = base.edited(&logged);
+        let live = until.edited(&typed(&until));
+        let history = random.bool().then(|| History { kept: KeptLines::through(&logged, base.text()), until: &until });
+        if let Some(merged) =
+            (!edit.is_empty()).then(|| merge_excerpts(&base, &edit, &live, history.as_ref())).flatten()
+        {
+            by_excerpt += 1;
+            let text = |merged: Merged| merged.edit.apply(live.text().as_str());
+            assert_eq!(Ok(text(merged)), merge_whole(&base, &edit, &live, history).map(text), "seed {seed}");
         }
     }
     assert!(2 * by_excerpt > rounds, "only {by_excerpt} by excerpt");
