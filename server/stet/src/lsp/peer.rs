@@ -48,6 +48,9 @@ struct Waiting {
 impl Peer {
     /// The thread ends after [`Self::finish`], once all is written.
     pub fn on_stdout() -> (Self, JoinHandle<io::Result<()>>) {
+        // Replies have no size limit here, and one that fills the pipe waits for the client to wake.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::pipe::fcntl_setpipe_size(io::stdout(), 1 << 20);
         let (writer, calls) = mpsc::channel();
         let peer = Self { unwritten: Arc::default(), writer, waiting: Mutex::new(Some(Waiting::default())) };
         let unwritten = Arc::clone(&peer.unwritten);
