@@ -1,4 +1,5 @@
 // Agents' changes in the gutter and in a tree. The server keeps them; this shows them, and acts on one.
+import { isDeepStrictEqual } from "node:util";
 import {
   commands,
   type Disposable,
@@ -142,10 +143,14 @@ export class Changes implements TreeDataProvider<Node> {
   private async refresh(only?: Uri): Promise<void> {
     const { changes = [] } = await this.server.run("changes", only ? { path: only.toString() } : {});
     const others = only ? this.all.filter((change) => !isIn(only)(change)) : [];
-    this.all = [...others, ...changes].sort((a, b) => a.uri.localeCompare(b.uri) || a.first - b.first);
+    const all = [...others, ...changes].sort((a, b) => a.uri.localeCompare(b.uri) || a.first - b.first);
+    // A click on an item is lost while the tree is built again, so it is not built for nothing.
+    if (!isDeepStrictEqual(all, this.all)) {
+      this.all = all;
+      this.changed.fire();
+    }
     void commands.executeCommand("setContext", "stet.hasChanges", this.all.length > 0);
     window.visibleTextEditors.forEach((editor) => this.draw(editor));
-    this.changed.fire();
   }
 
   private draw(editor: TextEditor): void {
