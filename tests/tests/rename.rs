@@ -248,6 +248,27 @@ fn a_base_is_no_doubt_if_its_members_are_known_or_it_cannot_see_the_member() {
 }
 
 #[test]
+fn a_parameter_is_a_doubt_if_a_base_may_pass_it_by_keyword() {
+    for (base, method, refusal) in [
+        ("HTMLParser", "feed", Some("the base HTMLParser")),
+        ("dict", "get", Some("the base dict")),
+        ("dict", "feed", None),
+        ("HTMLParser", "__init__", None),
+        ("object", "feed", None),
+    ] {
+        let code =
+            format!("from html.parser import HTMLParser\nclass A({base}):\n    def {method}(self, data): data\n");
+        rename_unless(refusal, "a.py", &code, &format!("A.{method}.data"));
+    }
+}
+
+#[test]
+fn a_base_that_the_project_computes_is_not_called_foreign() {
+    let code = "function mix(b: any): any {}\nconst Base = mix(1);\nclass A extends Base { work() { this.work(); } }\n";
+    rename_unless(Some("code that stet can't follow may use `work`, through the base Base"), "a.ts", code, "A.work");
+}
+
+#[test]
 fn a_rust_trait_that_cannot_be_found_may_be_foreign() {
     let file = |head: &str, name: &str| format!("{head}\nstruct A;\nimpl {name} for A {{ fn work(self) {{}} }}\n");
     rename_unless(Some("the base Read"), "a.rs", &file("use std::io::prelude::*;", "Read"), "A.work");

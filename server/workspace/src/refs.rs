@@ -209,7 +209,7 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
         let view = tree.view(*file);
         let place = format!("{}:{}", view.location.name, view.text().line_of(range.start));
         match through {
-            Through::Base(base) => format!("the base {base} ({place})"),
+            Through::Base(base) | Through::ComputedBase(base) => format!("the base {base} ({place})"),
             Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
             Through::Value(module) => format!("the value that {module} gets ({place})"),
             Through::Interface(methods) => {
@@ -219,7 +219,9 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
     };
     let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();
     rows.extend((distinct.len() > MOST_EXPOSURES).then(|| format!("and {} more", distinct.len() - MOST_EXPOSURES)));
-    (!rows.is_empty()).then(|| format!("code from outside the project may use `{name}`, through {}", rows.join(", ")))
+    let is_own = distinct.iter().all(|exposure| matches!(exposure.through, Through::ComputedBase(_)));
+    let code = if is_own { "code that stet can't follow" } else { "code from outside the project" };
+    (!rows.is_empty()).then(|| format!("{code} may use `{name}`, through {}", rows.join(", ")))
 }
 
 pub(crate) fn doubts(groups: &[Vec<&Site>]) -> Vec<Doubt> {

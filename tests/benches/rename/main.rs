@@ -107,7 +107,7 @@ fn measure(package: &Package) -> ([Tally; 2], Option<(usize, usize)>) {
                 break;
             }
             let mut notes = receipt["notes"].as_array().into_iter().flatten().filter_map(Value::as_str);
-            let exposure = notes.find(|note| note.contains("outside the project"));
+            let exposure = notes.find(|note| note.contains(" may use `"));
             if let Some(note) = exposure {
                 eprintln!("{} {}: exposed: {note}", package.name, member.symbol);
                 tally.exposed += 1;

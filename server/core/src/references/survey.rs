@@ -26,6 +26,8 @@ pub struct Survey {
     pub has_foreign_base: bool,
     /// Where code from outside the project may come to use it.
     pub exposures: Vec<Exposure>,
+    /// For a parameter, its method, which is what a base may have.
+    pub method: Option<String>,
     /// For a member that foreign code could use on a value: the names by which a file can come to hold one.
     pub value_names: Vec<String>,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
@@ -63,6 +65,7 @@ impl Survey {
             obstacle_if_uncalled: None,
             has_foreign_base: false,
             exposures: Vec::new(),
+            method: None,
             value_names: Vec::new(),
             base_names: Vec::new(),
         };
@@ -74,12 +77,12 @@ impl Survey {
     }
 
     fn look_beyond_sites(&mut self, Judge { resolver, target, family, .. }: &Judge, files: &[FileId]) {
-        let Foreign { obstacle, obstacle_if_uncalled, exposures, types } =
+        let Foreign { obstacle, obstacle_if_uncalled, exposures, types, method } =
             Foreign::of(resolver, *target, family, files);
         let (index, binding) = (resolver.index(target.file), resolver.binding(*target));
         let has_a_file = binding.kind == Kind::Module && matches!(index.exprs[binding.values[0]], Expr::Import { .. });
         self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
-        self.obstacle_if_uncalled = obstacle_if_uncalled;
+        (self.obstacle_if_uncalled, self.method) = (obstacle_if_uncalled, method);
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
         // A script's interface may ask for a field too.
         if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {

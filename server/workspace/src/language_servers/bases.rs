@@ -25,9 +25,10 @@ const INTERFACE: Probe = [";(null as unknown as ", ").", ";\n"];
 
 impl Workspace {
     /// A base that has the member is an obstacle, and one that lacks it is no longer a doubt.
+    /// A parameter of a method that a base has stays a doubt.
     pub(crate) fn settle_bases(&self, tree: &Tree, survey: &mut Survey, name: &str) {
         let Some(language) = tree.view(survey.target.file).source().language() else { return };
-        let is_base = |at: &usize| matches!(survey.exposures[*at].through, Through::Base(_));
+        let is_base = |at: &usize| matches!(survey.exposures[*at].through, Through::Base(_) | Through::ComputedBase(_));
         let asked: Vec<usize> = (0..survey.exposures.len()).filter(is_base).take(MOST_ASKED).collect();
         if asked.is_empty() || probes(language.name).is_empty() || survey.obstacle.is_some() {
             return;
@@ -43,9 +44,9 @@ impl Workspace {
         // A base that syntax can't follow may be the project's own, whose member is then among the doubts.
         let may_be_own = survey.those(Verdict::Doubtful).any(|site| site.is_definition);
         for (at, members) in answers.into_iter().rev().filter(|(_, members)| !members.is_empty()) {
-            if !members.iter().any(|member| member == name) {
+            if !members.iter().any(|member| member == survey.method.as_deref().unwrap_or(name)) {
                 survey.exposures.remove(at);
-            } else if !may_be_own {
+            } else if !may_be_own && survey.method.is_none() {
                 survey.obstacle = Some(IMPOSED);
             }
         }

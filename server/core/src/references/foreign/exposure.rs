@@ -16,6 +16,8 @@ pub struct Exposure {
 pub enum Through {
     /// A base of that name, whose members are not known.
     Base(String),
+    /// The same, of a base that the project computes.
+    ComputedBase(String),
     /// A value of its type goes to that module, which is empty for what needs no import.
     Value(String),
     /// Its type has these methods, which are those of a standard interface.

@@ -15,10 +15,14 @@ pub struct Library {
 }
 
 const PYTHON: Library = Library {
-    modules: "abc argparse base64 bisect collections contextlib copy csv dataclasses datetime decimal enum functools gc gzip \
-        hashlib heapq inspect io itertools json logging math operator os pathlib pickle pprint queue random re shutil string \
-        struct subprocess sys tarfile tempfile textwrap threading time traceback types typing typing_extensions warnings \
-        weakref zipfile _typeshed attr attrs unittest mock pytest",
+    modules: "abc argparse array atexit base64 binascii bisect builtins bz2 calendar cmath collections colorsys \
+        contextlib contextvars copy csv dataclasses datetime decimal difflib enum errno filecmp fnmatch fractions \
+        functools gc getopt getpass glob graphlib gzip hashlib heapq hmac html inspect io ipaddress itertools json \
+        keyword linecache locale logging lzma marshal math mimetypes numbers operator os pathlib pickle platform \
+        plistlib pprint queue random re reprlib secrets select selectors shlex shutil signal stat statistics string \
+        struct subprocess sys sysconfig tarfile tempfile textwrap threading time timeit tomllib traceback types typing \
+        unicodedata unittest uuid warnings weakref zipfile zlib zoneinfo typing_extensions _typeshed attr attrs mock \
+        pytest",
     protocols: &[
         "read",
         "readline",

@@ -26,6 +26,8 @@ pub struct Foreign {
     pub exposures: Vec<Exposure>,
     /// The types that have or inherit it, unless it is hidden from foreign code.
     pub types: BTreeSet<Type>,
+    /// For a parameter, the method that the rest is about.
+    pub method: Option<String>,
 }
 
 impl Foreign {
@@ -38,6 +40,9 @@ impl Foreign {
         if is_method && (is_special || lists(index.dialect.hooks, name)) {
             return refusal(LOOKED_UP);
         }
+        if binding.kind == Kind::Parameter && index.dialect.has("keywords") {
+            return Self::of_parameter(resolver, target, files).unwrap_or_default();
+        }
         if !index.is_member(binding) || is_hidden(resolver, target) {
             return Self::default();
         }
@@ -47,24 +52,13 @@ impl Foreign {
         let Some(library) = Library::of(language) else {
             return Self { exposures: unknown_traits(resolver, family), ..Self::default() };
         };
-        let has_it = |of: &Type| resolver.members(*of, name, Kinds::ALL).iter().any(|it| family.sure.contains(it));
-        let owners = family.sure.iter().flat_map(|&it| resolver.owners(resolver.scope_of(it)));
-        let types: BTreeSet<Type> = resolver.types(files, language).filter(has_it).chain(owners).collect();
+        let types = types_with(resolver, target, family, files);
         if is_used_on_a_base(resolver, family, &types) {
             return refusal(IMPOSED);
         }
-        let mut exposures = Vec::new();
-        let declarations = types.iter().flat_map(|&of| resolver.redeclarations(of).into_iter().chain([of]));
-        for of in BTreeSet::from_iter(declarations.flat_map(|of| resolver.ancestry(of).types)) {
-            for base in resolver.outside_bases(of) {
-                let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or_default();
-                let is_standard = resolver.origins(of.with(base.expr)).iter().all(|module| library.has_module(module));
-                match library.base_has(spelled, name).filter(|_| is_standard) {
-                    Some(true) => return refusal(IMPOSED),
-                    Some(false) => {}
-                    None => exposures.push(through_base(resolver, of, base)),
-                }
-            }
+        let (mut exposures, is_imposed) = bases_that_may_have(resolver, library, &types, name);
+        if is_imposed {
+            return refusal(IMPOSED);
         }
         let may_override = is_method && !exposures.is_empty();
         if may_override && library.dispatches(name) {
@@ -75,8 +69,52 @@ impl Foreign {
         if language == Language::Go {
             exposures.extend(types.iter().find_map(|&of| standard_interface(resolver, library, target, of)));
         }
-        Self { obstacle: None, obstacle_if_uncalled, exposures, types }
+        Self { obstacle_if_uncalled, exposures, types, ..Self::default() }
     }
+
+    /// A base that may call a method may pass its parameters by keyword.
+    fn of_parameter(resolver: &Resolver, parameter: Definition, files: &[FileId]) -> Option<Self> {
+        let (index, binding) = (resolver.index(parameter.file), resolver.binding(parameter));
+        let function = &index.scopes[binding.scope];
+        let method = parameter.with(index.named(function.parent?, &function.name, Kinds::named("method")).next()?);
+        let is_receiver = matches!(index.exprs[binding.values[0]], Expr::This(_) | Expr::OwnType(_));
+        if is_receiver || is_hidden(resolver, method) {
+            return None;
+        }
+        let types = types_with(resolver, method, &Family::of(resolver, method, files), files);
+        let (exposures, _) =
+            bases_that_may_have(resolver, Library::of(index.dialect.language)?, &types, &function.name);
+        Some(Self { exposures, types, method: Some(function.name.clone()), ..Self::default() })
+    }
+}
+
+/// The types that have or inherit a member.
+fn types_with(resolver: &Resolver, member: Definition, family: &Family, files: &[FileId]) -> BTreeSet<Type> {
+    let (name, language) = (resolver.name(member), resolver.index(member.file).dialect.language);
+    let has_it = |of: &Type| resolver.members(*of, name, Kinds::ALL).iter().any(|it| family.sure.contains(it));
+    let owners = family.sure.iter().flat_map(|&it| resolver.owners(resolver.scope_of(it)));
+    resolver.types(files, language).filter(has_it).chain(owners).collect()
+}
+
+/// The outside bases of `types` that are not known to lack `name`, and whether one is known to have it.
+fn bases_that_may_have(
+    resolver: &Resolver,
+    library: &Library,
+    types: &BTreeSet<Type>,
+    name: &str,
+) -> (Vec<Exposure>, bool) {
+    let (mut exposures, mut is_known) = (Vec::new(), false);
+    let declarations = types.iter().flat_map(|&of| resolver.redeclarations(of).into_iter().chain([of]));
+    for of in BTreeSet::from_iter(declarations.flat_map(|of| resolver.ancestry(of).types)) {
+        for base in resolver.outside_bases(of) {
+            let spelled = resolver.index(of.file).last_name(base.expr).unwrap_or_default();
+            let is_standard = resolver.origins(of.with(base.expr)).iter().all(|module| library.has_module(module));
+            let has_it = library.base_has(spelled, name).filter(|_| is_standard);
+            is_known |= has_it == Some(true);
+            exposures.extend((has_it != Some(false)).then(|| through_base(resolver, of, base)));
+        }
+    }
+    (exposures, is_known)
 }
 
 /// In Rust only a trait can ask for a name, and one that can't be found may be foreign.
@@ -106,7 +144,11 @@ fn standard_interface(resolver: &Resolver, library: &Library, method: Definition
 
 fn through_base(resolver: &Resolver, of: Type, base: &Base) -> Exposure {
     let name = resolver.index(of.file).last_name(base.expr).unwrap_or("…");
-    Exposure { file: of.file, range: base.range.clone(), through: Through::Base(name.to_owned()) }
+    let is_own = resolver.index(of.file).dialect.language != Language::Rust
+        && resolver.origins(of.with(base.expr)).is_empty()
+        && !resolver.bases(of).contains(&BaseIs::Foreign);
+    let through = if is_own { Through::ComputedBase } else { Through::Base };
+    Exposure { file: of.file, range: base.range.clone(), through: through(name.to_owned()) }
 }
 
 /// Foreign code can't name it, or does not care what it is called.
