@@ -45,7 +45,16 @@ pub struct Lacking {
 }
 
 impl Lacking {
+    /// Stands for all the members of a file's classes.
+    pub const MEMBERS: &str = "*";
+
+    /// Stands for a file's types that have this base.
+    pub fn subtypes(base: &str) -> String {
+        format!(":{base}")
+    }
+
     pub fn look_up(&self, name: &str) {
+        let name = name.trim_start_matches('#');
         if self.is_all || self.names.contains(name) {
             self.missed.lock().unwrap_or_else(PoisonError::into_inner).insert(name.to_owned());
         }

@@ -170,6 +170,8 @@ impl<'a> Resolver<'a> {
         let files: Vec<FileId> = match self.index(of.file).dialect.language {
             _ if let Some(known) = self.all_extensions.borrow().get(&of) => return known.clone(),
             Language::Rust => {
+                // A slice has a type's blocks only if it is asked for its name.
+                self.index(of.file).lacking.look_up(name);
                 self.files_with_impls().get(name).into_iter().flatten().copied().chain([of.file]).collect()
             }
             Language::Go => {
@@ -193,6 +195,7 @@ impl<'a> Resolver<'a> {
     /// ```
     fn files_with_impls(&self) -> &HashMap<&'a str, BTreeSet<FileId>> {
         self.files_with_impls.get_or_init(|| {
+            self.project.prepare(self.project.candidates);
             let mut files: HashMap<&str, BTreeSet<FileId>> = HashMap::new();
             for block in self.blocks(self.project.candidates, Language::Rust) {
                 for name in self.scope(block).owner.iter().flat_map(|&owner| self.index(block.file).names_in(owner)) {

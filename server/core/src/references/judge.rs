@@ -23,7 +23,7 @@ impl<'a> Judge<'a> {
     pub fn new(resolver: &'a Resolver<'a>, target: Definition, files: &[FileId]) -> Self {
         let family = Family::of(resolver, target, files);
         let mut judge = Self { resolver, target, family, index: resolver.index(target.file) };
-        judge.doubt_alternatives();
+        judge.doubt_alternatives(files);
         judge
     }
 
@@ -32,9 +32,9 @@ impl<'a> Judge<'a> {
     /// ```text
     /// def f(x: Cart | Crate): x.size        Crate.size is a doubt for Cart.size
     /// ```
-    fn doubt_alternatives(&mut self) {
+    fn doubt_alternatives(&mut self, files: &[FileId]) {
         let project = self.resolver.project;
-        for &file in project.candidates {
+        for &file in files {
             let uses = project.index(file).into_iter().flat_map(|index| &index.uses);
             for each in uses.filter(|each| each.form == Form::Member) {
                 let meanings = self.resolver.meaning(In { file, id: each.expr });

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::index::{Index, Language, ScopeId, ScopeKind, TOP};
 use super::names::lists;
@@ -35,7 +35,7 @@ pub struct Modules<'a> {
     project: &'a Project<'a>,
     /// By name, the Python modules and packages that are not inside a package.
     python_tops: OnceCell<HashMap<&'a str, Vec<&'a str>>>,
-    by_file_name: OnceCell<HashMap<&'a str, Vec<FileId>>>,
+    by_file_name: OnceCell<FxHashMap<&'a str, Vec<FileId>>>,
     /// For each kind of manifest, the folder of each package by its name.
     packages: [OnceCell<Vec<(String, &'a str)>>; 3],
 }
@@ -117,7 +117,7 @@ impl<'a> Modules<'a> {
 
     fn named(&self, name: &str) -> &[FileId] {
         let all = self.by_file_name.get_or_init(|| {
-            let mut all: HashMap<&str, Vec<FileId>> = HashMap::new();
+            let mut all: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
             for (file, path) in self.project.files.paths().iter().enumerate() {
                 all.entry(file_name(path)).or_default().push(file);
             }
@@ -139,7 +139,10 @@ impl<'a> Modules<'a> {
                     let value = value.strip_prefix([' ', '\t', ':', '='])?.trim_start_matches([' ', ':', '=', '"']);
                     value.split(['"', ' ']).next()
                 });
-                values.map(move |name| (name.to_owned(), folder_of(self.project.path(file))))
+                let spelled = move |name: &str| {
+                    if let Manifest::Cargo = manifest { name.replace('-', "_") } else { name.to_owned() }
+                };
+                values.map(move |name| (spelled(name), folder_of(self.project.path(file))))
             });
             names.collect()
         })
@@ -311,7 +314,7 @@ impl<'a> Modules<'a> {
 
     /// What a path that starts with `name` means, if nothing in scope has that name.
     pub fn rust_crate(&self, from: FileId, name: &str) -> Value {
-        let crates = self.packages(Manifest::Cargo).iter().filter(|(own, _)| own.replace('-', "_") == name);
+        let crates = self.packages(Manifest::Cargo).iter().filter(|(own, _)| own == name);
         let mut libraries: Vec<FileId> =
             crates.filter_map(|(_, at)| self.project.find(&join(at, "src/lib.rs"))).collect();
         libraries.dedup();

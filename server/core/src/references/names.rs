@@ -2,11 +2,20 @@
 
 use std::ops::Range;
 
+use crate::syntax::{Source, TokenKind};
 use crate::words::is_word;
 
 /// Where `name` is in `text` as a whole word.
 pub fn words(text: &str, name: &str) -> Vec<Range<usize>> {
     crate::words::whole(text, name).map(|at| at..at + name.len()).collect()
+}
+
+/// Whether a quick scan finds `word` in a comment, or in a string and not between its braces.
+pub fn is_in_text(source: &Source, word: &Range<usize>) -> bool {
+    let Some(kind) = source.likely_quoted(word.start) else { return false };
+    let before = source.text().before_on_line(word.start);
+    let brace = before.rfind(['{', '}']).filter(|&at| before[at..].starts_with('{'));
+    kind != TokenKind::String || brace.is_none_or(|at| source.likely_quoted(word.start - before.len() + at).is_none())
 }
 
 /// In code, all that is not ASCII is part of a name.

@@ -98,6 +98,10 @@ impl<'a> Project<'a> {
         }
     }
 
+    pub(super) fn is_sliced(&self) -> bool {
+        matches!(self.extent, Extent::Slice(_))
+    }
+
     fn unit(&self, file: FileId) -> Option<&Unit> {
         let load = || {
             let source = self.files.source(file)?;

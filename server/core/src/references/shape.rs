@@ -1,6 +1,6 @@
 //! What tells whether one type can stand for another.
 
-use super::index::{Kinds, Language};
+use super::index::{Kinds, Lacking, Language};
 use super::resolver::Resolver;
 use super::value::{BaseIs, Type};
 
@@ -27,6 +27,9 @@ impl<'a> Shape<'a> {
         let blocks: Vec<Type> = extensions.chain(ancestry.types.iter().copied()).collect();
         let members = blocks.iter().flat_map(|&each| {
             let index = resolver.index(each.file);
+            if scope.is_structural && !resolver.scope(each).is_structural {
+                index.lacking.look_up(Lacking::MEMBERS);
+            }
             let named = resolver.scope(each).names.iter().map(|(name, ids)| (name.as_str(), &index.bindings[ids[0]]));
             named.filter(|(_, binding)| index.is_member(binding))
         });

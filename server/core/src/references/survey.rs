@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 
 use super::foreign::{Exposure, Foreign, escapes, keys};
-use super::index::{Expr, Kind, Language};
+use super::index::{Expr, Kind, Lacking, Language};
 use super::judge::Judge;
+use super::names::is_in_text;
 use super::outline::Outline;
 use super::project::{FileId, Project};
 use super::resolver::Resolver;
@@ -37,17 +38,35 @@ pub struct Survey {
 impl Survey {
     /// `more_files` are those in which a class may inherit the symbol together with a namesake.
     pub fn of(project: &Project, target: Target, more_files: &[FileId]) -> Self {
-        let files: Vec<FileId> = project.candidates.iter().chain(more_files).copied().collect();
         project.focus(target.file);
+        // A rename parses the other files even so, since its receipt shows which of their strings are not code.
+        let is_confined = project.is_sliced() && target.is_confined(project);
+        let files: Vec<FileId> = match is_confined {
+            true => vec![target.file],
+            false => project.candidates.iter().chain(more_files).copied().collect(),
+        };
         project.prepare(&files);
         let resolver = Resolver::new(project);
         let judge = target.definition(project).map(|definition| Judge::new(&resolver, definition, &files));
+        // Where the symbol can't be named, it is enough to tell code from text.
+        let in_code = |file: FileId| {
+            let source = project.source(file).filter(|_| project.is_in_focus(file));
+            project.words(file).iter().filter(move |word| source.is_some_and(|source| !is_in_text(source, word)))
+        };
+        if is_confined {
+            project.files.for_each(project.candidates, &|file| _ = in_code(file).next());
+        }
         let (mut sites, outline) = (Vec::new(), OnceCell::new());
         for &file in project.candidates {
             let Some(source) = project.source(file) else { continue };
-            let mut found = match (&judge, project.index(file)) {
+            let mut found = match &judge {
                 _ if !project.is_in_focus(file) => Vec::new(),
-                (Some(judge), Some(index)) => index.uses.iter().map(|each| judge.site(file, each)).collect(),
+                _ if is_confined && file != target.file => {
+                    in_code(file).map(|word| Site::new(file, word.clone(), Verdict::Other)).collect()
+                }
+                Some(judge) if let Some(index) = project.index(file) => {
+                    index.uses.iter().map(|each| judge.site(file, each)).collect()
+                }
                 _ => outline.get_or_init(|| Outline::new(project, &target)).sites(file, source),
             };
             let identifiers: Vec<usize> = found.iter().map(|site| site.range.start).collect();
@@ -94,8 +113,9 @@ impl Survey {
         }
         self.base_names.retain(|name| !name.is_empty());
         // A slice has a class only if it is asked for its name or its base's.
+        let subtypes = Vec::from_iter(self.base_names.iter().map(|name| Lacking::subtypes(name)));
         for index in files.iter().filter_map(|&file| resolver.project.index(file)) {
-            self.base_names.iter().for_each(|name| index.lacking.look_up(name));
+            self.base_names.iter().chain(&subtypes).for_each(|name| index.lacking.look_up(name));
         }
     }
 

@@ -162,6 +162,16 @@ impl<'a> Wanted<'a> {
 }
 
 impl Target {
+    /// No other file can name it: it is a `#private` member, a local, or a parameter that no keyword can set.
+    pub(super) fn is_confined(&self, project: &Project) -> bool {
+        let (Some(definition), resolver) = (self.definition(project), Resolver::new(project)) else { return false };
+        let (index, binding) = (resolver.index(definition.file), resolver.binding(definition));
+        let is_variable =
+            binding.kind == Kind::Variable || (binding.kind == Kind::Parameter && !index.dialect.has("keywords"));
+        definition.file == self.file
+            && (resolver.name(definition).starts_with('#') || (is_variable && index.is_local(binding)))
+    }
+
     /// `None` in a language with no scopes, and for what only the outline calls a definition.
     pub(super) fn definition(&self, project: &Project) -> Option<Definition> {
         let index = project.index(self.file)?;

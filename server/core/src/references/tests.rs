@@ -1,6 +1,7 @@
 //! Small projects held in memory.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::*;
@@ -51,6 +52,12 @@ fn having(memory: &Memory, name: &str) -> Vec<FileId> {
     (0..memory.paths.len()).filter(|&file| !words(memory.sources[file].text().as_str(), name).is_empty()).collect()
 }
 
+/// The sure and the doubtful sites.
+fn uses(survey: &Survey) -> Vec<(FileId, usize, Verdict, String)> {
+    let sites = survey.sites.iter().filter(|site| matches!(site.verdict, Verdict::Sure | Verdict::Doubtful));
+    sites.map(|site| (site.file, site.range.start, site.verdict, site.group.clone())).collect()
+}
+
 /// Cases are files of `tests/fixtures/references`: a line `=== SYMBOL`, then files in which `«name»` is sure and
 /// `‹name›` doubtful.
 #[test]
@@ -67,11 +74,9 @@ fn sorts_the_fixtures_as_marked() {
             let project = Project::new(&memory, wanted.name(), &candidates);
             let target = wanted.find(&project, &candidates).unwrap_or_else(|why| panic!("{why} in {case}"));
             let survey = Survey::of(&project, target, &Vec::from_iter(0..memory.paths.len()));
-            let verdicts =
-                |survey: &Survey| Vec::from_iter(survey.sites.iter().map(|it| (it.verdict, it.group.clone())));
             let sliced = Project::new(&memory, wanted.name(), &candidates)
                 .on_slices(|it| Survey::of(it, survey.target.clone(), &[]));
-            assert_eq!(verdicts(&sliced), verdicts(&Survey::of(&project, survey.target.clone(), &[])), "{case}");
+            assert_eq!(uses(&sliced), uses(&Survey::of(&project, survey.target.clone(), &[])), "{case}");
             for (file, (path, expected)) in files(case).into_iter().enumerate() {
                 let mut marked = project.text(file).to_owned();
                 for site in survey.sites.iter().rev().filter(|site| site.file == file) {
@@ -88,6 +93,39 @@ fn sorts_the_fixtures_as_marked() {
         }
     }
     assert!(wrong.is_empty(), "{wrong}");
+}
+
+/// Symbols are drawn from stet's own sources.
+#[test]
+fn slices_give_the_same_answers_as_whole_files() {
+    let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let mut random = fastrand::Rng::with_seed(std::env::var("STET_SEED").map_or(1, |seed| seed.parse().unwrap()));
+    for (folder, extension) in
+        [("server/core/src/references", "rs"), ("editors/vscode/src", "ts"), ("tests/trial", "py")]
+    {
+        let paths = std::fs::read_dir(top.join(folder)).unwrap().map(|entry| entry.unwrap().path());
+        let read = |path: PathBuf| {
+            (path.file_name().unwrap().to_str().unwrap().to_owned(), std::fs::read_to_string(path).unwrap())
+        };
+        let texts =
+            BTreeMap::from_iter(paths.filter(|path| path.extension().is_some_and(|own| own == extension)).map(read));
+        let memory = memory(&Vec::from_iter(texts.iter().map(|(path, text)| (path.as_str(), text.as_str()))));
+        let mut symbols = Vec::new();
+        for (file, source) in memory.sources.iter().enumerate() {
+            symbols.extend(source.symbols().iter().map(|symbol| (file, symbol.path.join("."))));
+        }
+        random.shuffle(&mut symbols);
+        let compare = |(file, symbol): &(FileId, String)| {
+            let wanted = Wanted::parse(symbol)?;
+            let candidates = having(&memory, wanted.name());
+            let project = || Project::new(&memory, wanted.name(), &candidates);
+            let target = wanted.find(&project(), &[*file]).ok()?;
+            let sites = |project: &Project| uses(&Survey::of(project, target.clone(), &[]));
+            assert_eq!(project().on_slices(sites), sites(&project()), "{symbol} in {}", memory.paths[*file]);
+            Some(())
+        };
+        assert!(symbols.iter().filter_map(compare).take(60).count() > 5, "too few symbols in {folder}");
+    }
 }
 
 /// The first file after the rename, or the clash.

@@ -144,8 +144,12 @@ fn standard_interface(resolver: &Resolver, library: &Library, method: Definition
 
 fn through_base(resolver: &Resolver, of: Type, base: &Base) -> Exposure {
     let name = resolver.index(of.file).last_name(base.expr).unwrap_or("…");
-    let is_own = resolver.index(of.file).dialect.language != Language::Rust
-        && resolver.origins(of.with(base.expr)).is_empty()
+    let mut head = base.expr;
+    while let Expr::Call(inner) | Expr::Index { of: inner, .. } = resolver.index(of.file).exprs[head] {
+        head = inner;
+    }
+    let is_own = !resolver.definitions(of.with(head)).is_empty()
+        && resolver.origins(of.with(base.expr)).iter().all(String::is_empty)
         && !resolver.bases(of).contains(&BaseIs::Foreign);
     let through = if is_own { Through::ComputedBase } else { Through::Base };
     Exposure { file: of.file, range: base.range.clone(), through: through(name.to_owned()) }

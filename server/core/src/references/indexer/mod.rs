@@ -2,6 +2,8 @@
 //!
 //! A pattern leaves marks on the nodes that it captures, which the walk picks up when it gets there.
 
+mod braced_slice;
+mod braces;
 mod declarations;
 mod expressions;
 mod imports;
@@ -18,6 +20,7 @@ use super::index::{
     Binding, Dialect, Expr, ExprId, Form, Index, Kind, Kinds, Lacking, Language, Members, NOTHING, Passed, Scope,
     ScopeId, ScopeKind, TOP, UNKNOWN, Use,
 };
+use super::names::is_in_text;
 use crate::syntax::{Match, Query, Source, first_meeting, walk};
 use crate::text::Text;
 
@@ -82,6 +85,8 @@ struct Indexer<'a> {
     /// Those, and where a function may give a value to a name outside it. `None` if every body is needed.
     needed: Option<&'a [Range<usize>]>,
     notes_passed: bool,
+    /// The tree is a slice's, which has no error.
+    is_sliced: bool,
     /// What the tree lacks, and the walk has not yet passed over anyway. The first is last.
     guesses: Vec<Range<usize>>,
     index: Index,
@@ -104,7 +109,7 @@ pub enum Extent<'a> {
     Whole,
     /// All but the bodies of functions that lack the name.
     Skeleton,
-    /// In Python, a [`Slice`] with the definitions of these names. Elsewhere, the skeleton.
+    /// A [`Slice`] with the definitions of these names, or the skeleton in a language that has none.
     Slice(&'a [String]),
 }
 
@@ -114,12 +119,11 @@ pub fn index(source: &Source, name: &str, words: &[Range<usize>], extent: Extent
     let start =
         |tree: &Tree, parsed: &str| Indexer::new(query, text, name, words, &query.at(tree.root_node(), parsed)?);
     if let Extent::Slice(asked) = extent
-        && source.language()?.name == "python"
         && let Some(Slice { text: cut, starts, lacking }) = Slice::of(source, words, asked)
         && let piece = Source::new(Text::new(cut), source.language())
         && let Some(tree) = piece.tree().filter(|tree| !tree.root_node().has_error())
     {
-        let indexer = Indexer { starts, ..start(tree, piece.text().as_str())? };
+        let indexer = Indexer { starts, is_sliced: true, ..start(tree, piece.text().as_str())? };
         return Some(Index { lacking, ..indexer.run(source, tree, piece.text().as_str())? });
     }
     if let Extent::Whole = extent {
@@ -182,6 +186,7 @@ impl<'a> Indexer<'a> {
             words,
             needed: None,
             notes_passed: false,
+            is_sliced: false,
             guesses: Vec::new(),
             index,
             assignments: Vec::new(),
@@ -307,7 +312,11 @@ impl<'a> Indexer<'a> {
         self.index.uses.sort_by_key(|each| each.range.start);
         self.index.uses.dedup_by_key(|each| each.range.start);
         let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
-        if self.words.iter().any(|word| known.binary_search(&word.start).is_err() && !source.is_in_prose(word.start)) {
+        let may_be_code = |word: &Range<usize>| match self.index.dialect.language {
+            Language::Rust | Language::Ecmascript if self.is_sliced => !is_in_text(source, word),
+            _ => !source.is_in_prose(word.start),
+        };
+        if self.words.iter().any(|word| known.binary_search(&word.start).is_err() && may_be_code(word)) {
             let mut scopes: Vec<ScopeId> = (0..self.index.scopes.len()).collect();
             scopes.sort_by_key(|&id| self.index.scopes[id].range.start);
             for range in source.identifiers(self.name).unwrap_or_default() {

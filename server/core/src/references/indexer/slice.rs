@@ -1,4 +1,4 @@
-//! Cuts a Python file down to the statements that bear on one name, since parsing is most of what `refs` costs.
+//! Cuts a file down to the statements that bear on one name, since parsing is most of what `refs` costs. In Python:
 //!
 //! ```text
 //! import os
@@ -18,6 +18,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::braced_slice;
 use super::statements::{Statement, Statements};
 use crate::references::index::Lacking;
 use crate::references::names::words_of;
@@ -34,9 +35,18 @@ pub struct Slice {
 impl Slice {
     /// Keeps the statements that meet `uses`, and those that may define one of `asked`.
     pub fn of(source: &Source, uses: &[Range<usize>], asked: &[String]) -> Option<Self> {
-        if uses.is_empty() && asked.is_empty() {
-            return Some(Self { lacking: Lacking { is_all: true, ..Lacking::default() }, ..Self::default() });
+        match source.language()?.name {
+            "python" | "rust" | "javascript" | "typescript" | "tsx" if uses.is_empty() && asked.is_empty() => {
+                Some(Self { lacking: Lacking { is_all: true, ..Lacking::default() }, ..Self::default() })
+            }
+            "python" => Self::of_python(source, uses, asked),
+            "rust" => braced_slice::of(source, uses, asked, true),
+            "javascript" | "typescript" | "tsx" => braced_slice::of(source, uses, asked, false),
+            _ => None,
         }
+    }
+
+    fn of_python(source: &Source, uses: &[Range<usize>], asked: &[String]) -> Option<Self> {
         let (text, Statements(all)) = (source.text().as_str(), Statements::of(source)?);
         let mut cutter = Cutter {
             source,
