@@ -37,7 +37,7 @@ import re
 
 const DIRECTIVES: &str = "\
 PLACE is 12, 12-14, $ or a symbol: Parser.parse (with its docs and decorators), Parser.parse:body.
-With new lines below (a new function brings its blank lines):
+With new lines below (type the blank lines round a new function):
 @@ replace PLACE
 @@ after PLACE,… (or before; after 0: top)
 Rather than retype:
@@ -56,7 +56,7 @@ With no read:
 @@@ create PATH (lines below)
 @@@ move PATH NEWPATH
 The receipt shows what a pattern changed and what is left to mend, so don't diff, grep or read to check. \
-An old blob and its numbers stay good after any edit. \
+An old blob and its numbers stay good after anyone's edit. \
 Numbers from a receipt or a later test run go under the receipt's blob.
 If a new line starts with @@, end its directive with <<END and its text with END.";
 
