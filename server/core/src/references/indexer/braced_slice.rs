@@ -222,6 +222,13 @@ impl<'a> Cutter<'a> {
                     .filter(|name| heritage.split([' ', ',', '.']).any(|base| base == *name));
                 bases.for_each(|base| self.want_words(base));
             }
+            // Type arguments are seldom followed, and would bring in most of a file of declarations.
+            _ if !self.is_rust => {
+                let outer = outside_brackets(head);
+                let is_outer =
+                    |word: &&str| word.starts_with(char::is_uppercase) && names(&outer).any(|it| it == *word);
+                names(head.split('{').next().unwrap_or(head)).filter(is_outer).for_each(|name| self.want_words(name));
+            }
             _ => {
                 let words = names(head.split('{').next().unwrap_or(head));
                 words.filter(|word| word.starts_with(char::is_uppercase)).for_each(|name| self.want_words(name));
