@@ -83,7 +83,7 @@
 ((attribute attribute: (_) @self) @own_type (#any-of? @self "Self"))
 (attribute object: (_) @receiver attribute: (_) @key) @member
 ((call function: (identifier) @function_name) @super (#any-of? @function_name "super"))
-((call function: [(identifier) @function_name (attribute attribute: (_) @function_name)] arguments: (argument_list . (_) @type)) @subject
+((call function: [(identifier) @function_name (attribute attribute: (_) @function_name)] arguments: (argument_list . (_) @type . (_) @like)) @subject
   (#any-of? @function_name "cast"))
 ((call function: (identifier) @function_name arguments: (argument_list . (_) @receiver . (string . (string_start) . (string_content) @key . (string_end)))) @member
   (#any-of? @function_name "getattr" "setattr" "hasattr" "delattr"))

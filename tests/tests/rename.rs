@@ -356,10 +356,16 @@ fn a_duck_typed_method_is_a_doubt_if_its_value_reaches_foreign_code() {
         ("app = lib.App()\napp.register(A)", true, true),
         ("@lib.plugin(1)\n@final\nclass B(A): pass", true, true),
         ("def f(app): app.listen(A())", true, false),
+        ("import typing\nout = typing.cast(typing.TextIO, A())", true, false),
         ("def f(a: A, all: list[A]) -> A:\n    isinstance(a, A); all.append(a); f(a, [a]); return a", false, false),
     ] {
         rename_unless(write.then_some("the value"), "a.py", &python(code), "A.write");
         rename_unless(own.then_some("the value"), "a.py", &python(code), "A.own");
+    }
+    for (more, doubt) in [("", None), ("    def __getattr__(self, name): pass\n", Some("the value"))] {
+        let stream =
+            format!("import io\nclass A:\n    def readable(self): self.readable()\n{more}io.BufferedReader(A())\n");
+        rename_unless(doubt, "a.py", &stream, "A.readable");
     }
     let script = |code: &str| format!("import {{ use }} from 'lib';\nclass A {{ own() {{ this.own(); }} }}\n{code}\n");
     rename_unless(Some("lib gets"), "a.ts", &script("use({ plugins: [new A()] });"), "A.own");

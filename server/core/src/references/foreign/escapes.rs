@@ -73,7 +73,9 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
             |value: &Value| matches!(value, Value::Scope(it) if resolver.scope(*it).kind == ScopeKind::Function);
         let is_method = resolver.values_of(vec![Meaning::Defined(member)]).iter().any(is_function);
         let shape = Shape::of(&resolver, of);
-        is_method && library.protocols_with(project.name).any(|names| shape.has_all(&resolver, names.split(' ')))
+        let forwards = library.forwarder.is_some_and(|name| shape.defines_all(&resolver, [name].into_iter()));
+        let fits = |names: &str| forwards || shape.has_all(&resolver, names.split(' '));
+        is_method && library.protocols_with(project.name).any(fits)
     };
     let types = resolver.blocks(&files, language).filter_map(with_member);
     let types: BTreeMap<Type, bool> = types.map(|(of, member)| (of, fits_a_protocol(of, member))).collect();

@@ -8,6 +8,8 @@ pub struct Library {
     modules: &'static str,
     /// The methods that make a value a file, a handler and so on.
     pub protocols: &'static [&'static str],
+    /// A type with this method passes on the calls that it lacks, and so may have the rest of any protocol.
+    pub forwarder: Option<&'static str>,
     /// Common bases, and all their members that are not hooks. A `*` ends a prefix.
     bases: &'static [(&'static str, &'static str)],
     /// Bases make the names of such methods at run time, and so have no member to find.
@@ -23,6 +25,7 @@ const PYTHON: Library = Library {
         struct subprocess sys sysconfig tarfile tempfile textwrap threading time timeit tomllib traceback types typing \
         unicodedata unittest uuid warnings weakref zipfile zlib zoneinfo typing_extensions _typeshed attr attrs mock \
         pytest",
+    forwarder: Some("__getattr__"),
     protocols: &[
         "read",
         "readline",
@@ -81,6 +84,7 @@ const PYTHON: Library = Library {
 
 const ECMASCRIPT: Library = Library {
     modules: "assert events util node:assert node:events node:test node:util chai vitest @jest/globals",
+    forwarder: None,
     protocols: &[
         "handleEvent",
         "next",
@@ -116,6 +120,7 @@ const GO: Library = Library {
         encoding/binary encoding/csv encoding/gob encoding/hex encoding/json encoding/xml errors flag fmt io io/fs io/ioutil \
         log log/slog maps net/http net/http/httptest os os/exec reflect runtime slices sort strings sync sync/atomic testing \
         time github.com/google/go-cmp/cmp github.com/stretchr/testify/assert github.com/stretchr/testify/require",
+    forwarder: None,
     protocols: &[
         "Len Less Swap",
         "Len Less Swap Push Pop",
@@ -180,6 +185,7 @@ const GO: Library = Library {
 
 const JAVA: Library = Library {
     modules: "java",
+    forwarder: None,
     protocols: &[],
     bases: &[
         (
