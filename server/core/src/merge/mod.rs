@@ -149,6 +149,7 @@ impl Merge<'_> {
             }
         };
         let (mut splices, mut faults) = plan::splices(&sides, &hunks);
+        faults.extend(plan::ill_fitting(&sides, &splices));
         for round in 0.. {
             if faults.is_empty() {
                 match verified(&splices) {

@@ -97,7 +97,12 @@ impl<'a> Matcher<'a> {
     /// Unless that `is_certain`, it can't be in a symbol other than the one that its own became.
     pub fn pair_kept_lines(&mut self, kept: &KeptLines, is_certain: bool) {
         let [before, after] = self.versions;
-        for (old, new) in kept_tokens(self.versions, kept) {
+        for (mut old, mut new) in kept_tokens(self.versions, kept) {
+            // The `}` of `} else {` goes with its `{`, wherever the rest of the line does.
+            if old.len().min(new.len()) > 1 && before.is(old.start, Kind::Close) && after.is(new.start, Kind::Close) {
+                let is_taken = usize::from(self.found.new_token(old.start).is_some());
+                (old.start, new.start) = (old.start + is_taken, new.start + is_taken);
+            }
             let nodes = (before.owner(old.start), after.owner(new.start));
             let agrees = || {
                 let was = before
@@ -117,6 +122,19 @@ impl<'a> Matcher<'a> {
                     self.found.link_nodes(nodes.0, nodes.1);
                 }
                 self.align_tokens(old, new);
+            }
+        }
+    }
+
+    /// An edit may leave a line under a new head, and type it again under the old one. It could then be either.
+    pub fn doubt_retyped_lines(&mut self, kept: &KeptLines) {
+        let [before, after] = self.versions;
+        for (old, new) in kept_tokens(self.versions, kept) {
+            let is_statement =
+                before.code(before.owner(old.start)) == old && before.ids(old.clone()).eq(after.ids(new.clone()));
+            if is_statement && self.found.is_free(1, new) && self.found.new_run(old.clone()).is_some() {
+                old.clone().for_each(|at| self.found.unlink(at));
+                self.found.doubtful[0][old].fill(true);
             }
         }
     }

@@ -39,7 +39,10 @@ pub fn between(old: &Version, new: &Version, kept: Option<&KeptLines>) -> Matchi
             }
         }
     }
-    kept.into_iter().for_each(|kept| matcher.pair_kept_lines(kept, true));
+    if let Some(kept) = kept {
+        matcher.pair_kept_lines(kept, true);
+        matcher.doubt_retyped_lines(kept);
+    }
     matcher.pair_brackets();
     matcher.found
 }

@@ -6,6 +6,7 @@ use super::items::Item;
 use super::matcher::{Matcher, counts, places, unique_pairs};
 use super::similarity::{ALIKE, Bag, NEARLY_EQUAL};
 use crate::diff::align::heaviest_rising;
+use crate::merge::version::Kind;
 
 /// In a longer run of changed items, each is compared only with those near its own place.
 const MOST_COMPARISONS: usize = 40_000;
@@ -263,9 +264,20 @@ impl Siblings {
         pairs.into_iter().for_each(|pair| self.doubt(pair));
     }
 
-    /// Lines that are found in a new block may be a copy, if the text now has each of them more often.
+    /// Lines that are found in a new block may be a copy, if the text now has each of them more often. So may a head
+    /// that the new block has too.
     fn doubt_wrapped_copies(&mut self, matcher: &Matcher) {
-        let mut pairs = self.pairs();
+        let (mut pairs, after) = (self.pairs(), matcher.versions[1]);
+        let code = |item: &Item| after.hash(item.tokens.clone());
+        let heads = self.items[1].iter().filter(|item| item.is_wrapped && item.node.is_none());
+        let heads: Vec<u64> =
+            heads.filter(|item| item.tokens.clone().any(|at| after.is(at, Kind::Name))).map(code).collect();
+        if let Some(&head) = pairs.first().filter(|pair| {
+            let item = &self.items[1][pair.1];
+            item.node.is_none() && !item.is_wrapped && heads.contains(&code(item))
+        }) {
+            self.doubt(head);
+        }
         pairs.retain(|&(old, new)| !self.items[0][old].is_wrapped && self.items[1][new].is_wrapped);
         for run in pairs.chunk_by(|one, next| one.0 + 1 == next.0) {
             if run.iter().all(|&(old, _)| self.items[0][old].node.is_some_and(|node| matcher.is_copied(node))) {

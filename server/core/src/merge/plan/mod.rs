@@ -13,7 +13,7 @@ use std::ops::Range;
 use stet_grammars::Spacing;
 
 use self::already::Already;
-pub use self::retype::with_retyped;
+pub use self::retype::{ill_fitting, with_retyped};
 use super::hunks::Hunk;
 use super::outcome::{Faults, Reason, Splice, Step};
 use super::sides::Sides;

@@ -4,9 +4,9 @@
 use std::ops::Range;
 
 use crate::merge::hunks::Hunk;
-use crate::merge::outcome::{Faults, Splice, Step};
+use crate::merge::outcome::{Faults, Reason, Splice, Step};
 use crate::merge::sides::Sides;
-use crate::merge::version::ROOT;
+use crate::merge::version::{ROOT, Version};
 
 /// `splices` with a whole statement in place of each hunk that is at fault, or the faults that this can't mend.
 pub fn with_retyped(sides: &Sides, mut splices: Vec<Splice>, faults: Faults) -> Result<Vec<Splice>, Faults> {
@@ -27,6 +27,30 @@ pub fn with_retyped(sides: &Sides, mut splices: Vec<Splice>, faults: Faults) -> 
     if splices.windows(2).all(|pair| pair[0].place.end <= pair[1].place.start) { Ok(splices) } else { Err(faults) }
 }
 
+/// The hunks that have a place, but are better made as whole statements. The other side laid those out for the old
+/// tokens, in a way that no formatter takes back.
+pub fn ill_fitting(sides: &Sides, splices: &[Splice]) -> Faults {
+    let Sides { base, ours, live, base_to_live, .. } = sides;
+    let length =
+        |version: &Version, tokens: &Range<usize>| version.gap(tokens.end).start - version.gap(tokens.start).start;
+    let is_ill = |Splice { hunk: Hunk { old, new }, place, .. }: &&Splice| {
+        // Our comment is about its line, which they have joined to another.
+        let remark = new.clone().find(|&at| ours.tokens[at].is_comment && ours.tokens[at].mate().is_some());
+        let line = remark.filter(|&at| !ours.starts_line(at)).map(|at| ours.lines_round(at, at).start);
+        let now = line.and_then(|at| if at == new.start { Some(place.start) } else { sides.live_token(at) });
+        // Braces round a macro call stay, even once it is short enough to do without.
+        let first = live.code(live.statement(live.owner(place.start))).start;
+        let is_braced = |version: &Version, at: usize| version.text[version.gap(at)].contains('{');
+        now.is_some_and(|at| !live.starts_line(at))
+            || live.spelling(first + 1) == "!"
+                && is_braced(live, first)
+                && base_to_live.old_token(first).is_some_and(|at| !is_braced(base, at))
+                && length(ours, new) < length(base, old)
+    };
+    let hunks = splices.iter().filter(is_ill).map(|splice| &splice.hunk);
+    hunks.filter(|hunk| retyped(sides, hunk).is_some()).map(|hunk| (hunk.clone(), Reason::Misread)).collect()
+}
+
 fn holds(outer: &Hunk, inner: &Hunk) -> bool {
     let holds = |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
     holds(&outer.old, &inner.old) && holds(&outer.new, &inner.new)
@@ -40,7 +64,8 @@ fn retyped(sides: &Sides, hunk: &Hunk) -> Option<Splice> {
         let old = base_to_ours.old_node(new)?;
         let now = base_to_live.new_node(old)?;
         let has_body = base.has_body(old) && ours.has_body(new) && live.has_body(now);
-        let is_head_same = has_body && base.hash(base.head(old)) == live.hash(live.head(now));
+        let is_known = !base_to_live.is_doubtful(base.code(old).start);
+        let is_head_same = has_body && is_known && base.hash(base.head(old)) == live.hash(live.head(now));
         let head = is_head_same.then(|| (base.head(old), ours.head(new), live.head(now)));
         // A statement that we delete may live on elsewhere.
         let is_delete = hunk.new.is_empty() && base.whole_nodes(&hunk.old).is_some();

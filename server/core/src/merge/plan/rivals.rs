@@ -12,6 +12,8 @@ use crate::merge::version::{Kind, Version};
 const MOST_COMPARED: usize = 200;
 /// Fewer phrases could be shared by chance, as two links to one site are.
 const LEAST_PHRASES: usize = 16;
+/// A shorter entry may be part of another by chance.
+const LEAST_SENTENCE_WORDS: usize = 5;
 /// No more of a list is searched on either side of an insert.
 const MOST_LIST_TOKENS: usize = 2_000;
 
@@ -153,7 +155,10 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
         let are_symbols = ours.nodes[one].name.is_some() && live.nodes[other].name.is_some();
         let body = |version: &Version, node: usize| version.hash(version.head(node).end..version.code(node).end);
         let has_one_body = ours.is_prose() && ours.has_body(one) && body(ours, one) == body(live, other);
-        if has_one_body || take_one_number((ours, &ours.code(one)), (live, &live.code(other))) {
+        if has_one_body
+            || is_retold((ours, one), (live, other))
+            || take_one_number((ours, &ours.code(one)), (live, &live.code(other)))
+        {
             Err(Reason::Rival)
         } else if are_symbols || ours.is_declaration(one) && ours.hashes[one] != live.hashes[other] {
             Ok(())
@@ -163,6 +168,31 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
             check_pair((ours, &ours.code(one)), (live, &live.code(other)))
         }
     })
+}
+
+/// Whether one heading or entry of a text has all the other's words, in some form: `Unreleased` and `1.2 (unreleased)`.
+/// Each side cites its own numbers in a sentence, but entries that differ in nothing else are a series.
+fn is_retold(one: (&Version, usize), other: (&Version, usize)) -> bool {
+    if !one.0.is_prose() && one.0.source.language().is_some() {
+        return false;
+    }
+    let titles = [one, other].map(|(version, node)| Some(version.tokens_in(&version.nodes[node].name.as_ref()?.0)));
+    let are_titles = titles.iter().all(Option::is_some);
+    let mut words = [(one, &titles[0]), (other, &titles[1])].map(|((version, node), title)| {
+        let tokens = title.clone().unwrap_or(version.code(node)).take(MOST_COMPARED);
+        let words = tokens.filter(|&at| version.is(at, Kind::Name) || are_titles && version.is(at, Kind::Number));
+        words.map(|at| version.spelling(at).to_lowercase()).collect::<Vec<_>>()
+    });
+    words.sort_by_key(Vec::len);
+    let ([few, many], mut rest) = (&words, words[1].iter());
+    let is_stem = |stem: &str, word: &str| {
+        stem == word || stem.len() > 2 && word.starts_with(stem) && word.chars().all(char::is_alphabetic)
+    };
+    (if are_titles {
+        !few.is_empty()
+    } else {
+        few != many && few.len() >= LEAST_SENTENCE_WORDS && 2 * few.len() > many.len()
+    }) && few.iter().all(|word| rest.any(|each| is_stem(word, each) || is_stem(each, word)))
 }
 
 /// Whether each side took the next free number: `B = 2` and `C = 2`, below `A = 1`.

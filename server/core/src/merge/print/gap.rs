@@ -60,9 +60,9 @@ impl Gap {
         self
     }
 
-    /// The same with the tail of `other`, but its own comma.
+    /// The same with the tail of `other`, but its own comma. One that gave way to a brace comes back.
     pub fn with_tail(self, other: &Self) -> Self {
-        let comma = self.has_comma();
+        let comma = self.has_comma() || self.tail.contains('}') && other.has_comma();
         Self { tail: other.tail.clone(), ..self }.with_comma(comma)
     }
 

@@ -10,6 +10,9 @@ use crate::merge::sides::Sides;
 use crate::merge::version::{Kind, Position, ROOT, Version};
 use crate::text::indentation;
 
+/// Where the other side left many steps as they were, it may well have left ours too.
+const SAME_STEP_WEIGHT: usize = 4;
+
 /// One step of indentation, and whether it is under a mark. Under YAML's `- ` a step keeps its size.
 type StepKind<'a> = (&'a str, bool);
 
@@ -142,8 +145,10 @@ impl<'a> Margins<'a> {
                 *votes.entry((was, now.0)).or_default() += 1;
             }
         }
-        let mut votes: Vec<_> = votes.into_iter().map(|((was, now), count)| (count, was.0 == now, was, now)).collect();
+        let weight = |is_same: bool| if is_same { SAME_STEP_WEIGHT } else { 1 };
+        let mut votes: Vec<_> =
+            votes.into_iter().map(|((was, now), count)| (count * weight(was.0 == now), was, now)).collect();
         votes.sort_unstable();
-        votes.into_iter().map(|(_, _, was, now)| (was, now)).collect()
+        votes.into_iter().map(|(_, was, now)| (was, now)).collect()
     }
 }

@@ -212,3 +212,11 @@ fn an_item_is_found_after_a_rewrap_and_an_insert() {
         "x = [\n    f(n, 0),\n    f(a, 1),\n    f(b, 0),\n]\n",
     );
 }
+
+#[test]
+fn an_else_is_still_ours_to_add_to_when_they_nest_the_first_branch() {
+    let text = |first: &str, more: &str| format!("{first}}} else {{\n  root.lib = lib;\n{more}}}\n");
+    let (old, more) = ("if (module && module.out) {\n  module.out = lib;\n  lib.lib = lib;\n", "  define(lib);\n");
+    let new = "if (out) {\n  if (module && module.out) {\n    out = module.out = lib;\n  }\n  out.lib = lib;\n";
+    lands("js", &text(old, &format!("«⇒{more}»")), &text(new, ""), &text(new, more));
+}

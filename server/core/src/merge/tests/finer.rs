@@ -192,3 +192,25 @@ fn rival_items_conflict() {
     refused("py", "d = {«⇒'k': 2, »'a': 0}\n", "d = {'a': 0, 'k': 1}\n");
     refused("py", "«⇒def f():\n    a\n»x\ny\n", "x\ny\ndef f():\n    b\n");
 }
+
+#[test]
+fn a_comment_stays_about_its_own_line() {
+    let call = |line: &str| format!("f(\n    one,\n    {line}\n    three,\n)\n");
+    lands("py", &call("two,«⇒  # why»"), "f(\n    one, two,\n    three,\n)\n", &call("two,  # why"));
+}
+
+#[test]
+fn a_macro_call_that_we_shorten_loses_the_braces_that_its_length_got_it() {
+    let text = |arm: &str| format!("fn f() {{\n    match a {{\n        A => {arm}\n        B => b(),\n    }}\n}}\n");
+    let braced = |call: &str| text(&format!("{{\n            {call}\n        }}"));
+    lands("rs", &text("m!(«one, two⇒one»),"), &braced("m!(one, two)"), &text("m!(one),"));
+    lands("rs", &text("m!(«one⇒one, two»),"), &braced("m!(one)"), &braced("m!(one, two)"));
+}
+
+#[test]
+fn a_step_that_they_changed_only_in_places_is_kept() {
+    let function = |name: &str, step: &str| format!("void {name}() {{\n{step}x();\n}}\n");
+    let text = |step: &str| function("a", step) + &function("b", step) + &function("c", "  ");
+    let new = function("d", "  ");
+    lands("c", &format!("{}«⇒{new}»", text("  ")), &text("   "), &(text("   ") + &new));
+}

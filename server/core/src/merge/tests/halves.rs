@@ -74,3 +74,25 @@ fn git_s_layout_stands_where_structure_gives_the_same_code() {
     let live = text("is_a()", new);
     lands("py", &text("name() == 'a'", &format!("«{old}⇒{new}»")), &live, &live);
 }
+
+#[test]
+fn a_deeper_line_is_no_part_of_a_statement_that_has_ended() {
+    let marked = "fn f() {\n«⇒    loop {\n»    a();\n\n«    old(1);\n⇒        last(x);\n    }\n»}\n";
+    let live = "fn f() {\n        a();\n\n        let x = first();\n\n    old(1);\n}\n";
+    let result = run("rs", marked, live).unwrap().edit.apply(live);
+    assert!(result.find("first") < result.find("last"), "{result}");
+}
+
+#[test]
+fn a_line_that_we_leave_under_a_new_head_and_type_again_is_in_doubt() {
+    let marked =
+        "«type A = {\n⇒type B = {\n»  one: X\n«  two: Y\n⇒  two: Z\n»}\n«⇒type A = {\n  one: X\n  two: Y\n}\n»";
+    refused("ts", marked, "type A = {\n  one: W\n  two: Y\n}\n");
+}
+
+#[test]
+fn a_head_that_their_new_block_has_too_is_in_doubt() {
+    let live =
+        "def f():\n    if ready(a):\n        first()\n        if ready(a):\n            one()\n            two()\n";
+    refused("py", "def f():\n    if ready(«a⇒b»):\n        one()\n        two()\n", live);
+}

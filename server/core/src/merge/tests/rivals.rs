@@ -286,3 +286,38 @@ fn an_edit_does_not_land_on_one_half_of_a_statement_that_they_split() {
 fn a_ruby_call_is_not_added_with_and_without_its_mark() {
     rivals("rb", "def f\n  a\n{}  b\nend\n", "  job.stop! if job.alive?\n", "  job.stop if job.alive?\n");
 }
+
+#[test]
+fn an_assignment_is_a_use_of_a_local_that_the_other_side_renamed() {
+    let function =
+        |name: &str, more: &str| format!("def f({name}, n):\n{more}    a()\n    b()\n    return g({name}, n)\n");
+    let (base, renamed) = (function("text", ""), function("word", ""));
+    for assignment in ["    text = text or ''\n", "    if n:\n        text = ''\n"] {
+        conflict("py", [&base, &renamed, &function("text", assignment)]);
+    }
+    let label = "    h(\n        text=1,\n    )\n";
+    let landed = Some(function("word", label));
+    assert_eq!(both_ways("py", [&base, &renamed, &function("text", label)]), [landed.clone(), landed]);
+}
+
+#[test]
+fn a_release_does_not_get_two_headings() {
+    let log = "# Changes\n\n{}## 1.1\n- Old.\n";
+    rivals("md", log, "## 1.2 (unreleased)\n- Faster start.\n\n", "## Unreleased\n- A new flag.\n\n");
+    rivals("md", log, "## 1.2\n- Faster start.\n\n", "## 1.2 - 2024-05-01\n- A new flag.\n\n");
+    let [one, other] = ["## 2.0\n- Faster start.\n\n", "## 1.2\n- A new flag.\n\n"];
+    let [base, live, both] = ["", one, &format!("{one}{other}")].map(|text| log.replace("{}", text));
+    assert_eq!(both_ways("md", [&base, &log.replace("{}", other), &live])[0], Some(both));
+}
+
+#[test]
+fn an_entry_is_not_kept_in_two_wordings() {
+    let first = "- Add `depth` option to `walk` command (#12)\n";
+    for extension in ["md", "rst"] {
+        rivals(extension, "- Old.\n{}", first, "- Added a `depth` option to the `walk` command (#31)\n");
+        for other in ["- Add `width` option to `walk` command (#31)\n", &first.replace("12", "31")] {
+            let (marked, live) = (format!("- Old.\n«⇒{other}»"), format!("- Old.\n{first}"));
+            lands(extension, &marked, &live, &format!("{live}{other}"));
+        }
+    }
+}

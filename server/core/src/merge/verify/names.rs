@@ -31,8 +31,13 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     if removed.is_empty() {
         return None;
     }
+    // To whoever still saw a local `a`, `a = 1` was a use of it.
+    let is_assigned = |at: usize| {
+        let node = result.owner(at);
+        result.code(node).start == at && result.statement(node) == node && result.spelling(at + 1) == "="
+    };
     for (at, function) in definitions(result) {
-        for scope in [None, function.and_then(|node| name(result, node))] {
+        for scope in [None, function.filter(|_| !is_assigned(at)).and_then(|node| name(result, node))] {
             removed.remove(&(result.tokens[at].id, scope));
         }
     }
@@ -49,6 +54,7 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
         };
         for scope in [None, function(result, result.owner(at)).and_then(|node| name(result, node))] {
             let binding = (result.tokens[at].id, scope);
+            let is_label = is_label && !(scope.is_some() && is_assigned(at));
             match removed.get_mut(&binding) {
                 Some(_) if is_field && !(is_own_field && scope.is_none()) || is_label && !may_define() => {}
                 Some((side, _)) if origins.of(at)[*side].is_some() || may_define() => _ = removed.remove(&binding),

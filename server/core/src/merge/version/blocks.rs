@@ -58,7 +58,7 @@ struct Open {
     /// No line from this token on is inside it.
     limit: usize,
     head: Range<usize>,
-    /// Whether indentation alone makes a line its child. It does not under a comment, or an `#if` at the margin.
+    /// Whether indentation alone makes a line its child. It does not under a comment, a `;`, or an `#if` at the margin.
     nests: bool,
     /// How many of its children come before the last line of its own.
     closed: usize,
@@ -239,7 +239,9 @@ impl Builder<'_> {
         let parent = top.map_or(ROOT, |top| top.node);
         let is_outdented =
             self.line_of(row).starts_with('#') && first.opener().is_some() && top.is_some_and(|top| width <= top.width);
-        let (limit, nests) = (top.map_or(usize::MAX, |top| top.limit), !first.is_comment && !is_outdented);
+        let last = self.tokens[row.clone()].iter().rfind(|token| !token.is_comment);
+        let is_ended = self.spacing == Spacing::Free && last.is_some_and(|last| &self.text[last.bytes()] == ";");
+        let (limit, nests) = (top.map_or(usize::MAX, |top| top.limit), !first.is_comment && !is_outdented && !is_ended);
         let (depth, is_local) = (self.open.len() + 1, self.nodes[parent].is_local);
         self.nodes[parent].children.push(node);
         self.nodes.push(Node { tokens: row.clone(), parent, depth, is_local, ..Node::default() });
