@@ -93,6 +93,7 @@ fn an_edit_is_found_however_far_back_it_is_in_the_log() {
     project.run(&["undo", "2"]).refused().says("undone already");
     as_agent(&project, "a", &["undo"], "").ok();
     project.run(&["undo"]).ok();
+    project.run(&["log", "-n", "3"]).ok().says("created last (undone)").says("and 5 older");
     let exist = ["first", "second", "third", "many", "last"].map(|path| project.path(path).exists());
     assert_eq!(exist, [false, false, true, true, false]);
 }

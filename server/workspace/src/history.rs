@@ -14,7 +14,7 @@ use crate::error::{Context, Error, ErrorKind, Result};
 use crate::live::View;
 pub use crate::record::{FileRecord, Record};
 use crate::record::{RefusalRecord, parse_lines};
-use crate::store::{self, Store, Subfolder};
+use crate::store::{self, SHORT_DIGITS, Store, Subfolder};
 
 /// Past this size a log loses its older half.
 const LOG_BYTES: u64 = 8 << 20;
@@ -42,15 +42,13 @@ impl Workspace {
 
     /// The last few of them. `None` if the log is in several parts, whose ends may leave a gap.
     pub(crate) fn end_of_log(&self) -> Option<Vec<Record>> {
-        let log = self.log_file();
-        let [(bytes, _)] =
-            &Vec::from_iter(self.store.everywhere(&log).filter_map(|part| tail(&part, LATEST_BYTES)))[..]
-        else {
-            return None;
-        };
-        let mut records: Vec<Record> = parse_lines(bytes).collect();
-        records.sort_by_key(|record| record.id);
-        Some(records)
+        let [tail] = &self.tails(LATEST_BYTES)[..] else { return None };
+        Some(parse_lines(tail).collect())
+    }
+
+    /// The last bytes of each part of the log.
+    pub(crate) fn tails(&self, length: u64) -> Vec<Vec<u8>> {
+        self.store.everywhere(&self.log_file()).filter_map(|part| Some(tail(&part, length)?.0)).collect()
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {
@@ -67,24 +65,25 @@ impl Workspace {
     }
 
     pub(crate) fn edits_since(&self, base: &View, live: &View) -> Option<LaterEdits> {
-        let tails: Vec<_> =
-            self.store.everywhere(&self.log_file()).filter_map(|log| tail(&log, RECENT_BYTES)).collect();
-        let mut records: Vec<Record> = tails.iter().flat_map(|(bytes, _)| parse_lines(bytes)).collect();
-        records.sort_by_key(|record| record.id);
-        let path = self.root.name(&base.location.path);
-        let files: Vec<_> = records
-            .iter()
-            .flat_map(|record| record.files.iter().map(move |file| (file, &record.caller)))
-            .filter(|(file, _)| file.path == path)
-            .collect();
+        let (tails, path) = (self.tails(RECENT_BYTES), self.root.name(&base.location.path));
+        // Most stale edits follow someone else's change, and a search shows that far sooner than a parse.
+        let start = format!("\"before\":\"{}", &base.document.blob()[..SHORT_DIGITS]);
+        tails.iter().find_map(|tail| memchr::memmem::find(tail, start.as_bytes()))?;
         let is_own = |caller: &Option<String>| caller.as_ref() == Some(&self.call.caller.id);
         let is = |blob: &Option<String>, view: &View| {
             blob.as_ref().is_some_and(|blob| view.document.blob().starts_with(blob))
         };
-        let mut edits = files[files.iter().rposition(|(file, _)| is(&file.before, base))?..].iter();
-        let &(mut last, caller) = edits.next()?;
+        let of_this_file = |Record { files, caller, .. }| {
+            files.into_iter().rev().filter(|file| file.path == path).map(move |file| (file, caller.clone()))
+        };
+        let (mut earlier, mut files) = (newest_first(&tails).flat_map(of_this_file), Vec::<(FileRecord, _)>::new());
+        while !files.last().is_some_and(|(file, _)| is(&file.before, base)) {
+            files.push(earlier.next()?);
+        }
+        let mut edits = files.iter().rev().map(|(file, caller)| (file, caller));
+        let (mut last, caller) = edits.next()?;
         let (mut kept, mut are_own) = (last.kept.clone()?, is_own(caller));
-        for &(next, caller) in edits {
+        for (next, caller) in edits {
             let Some(more) = next.kept.as_ref().filter(|_| next.before == last.after) else { break };
             (kept, last, are_own) = (kept.then(more), next, are_own && is_own(caller));
         }
@@ -112,6 +111,15 @@ impl Workspace {
         let log = self.store.file(Subfolder::History, self.root(), ".refusals");
         let _ = append(&self.store, &log, &RefusalRecord { time: now(), script_bytes });
     }
+}
+
+/// The edits in the parts of a log. Each is parsed only when it is reached.
+pub(crate) fn newest_first(parts: &[Vec<u8>]) -> impl Iterator<Item = Record> {
+    let mut parts = Vec::from_iter(parts.iter().map(|part| parse_lines::<Record>(part).rev().peekable()));
+    std::iter::from_fn(move || {
+        let ids = parts.iter_mut().filter_map(|part| Some((part.peek()?.id, part)));
+        ids.max_by_key(|(id, _)| *id)?.1.next()
+    })
 }
 
 pub fn find(records: &[Record], id: u64) -> Result<&Record> {
@@ -156,8 +164,9 @@ fn last_id(log: &Path) -> u64 {
 /// The last bytes of a log, and where they start.
 fn tail(log: &Path, length: u64) -> Option<(Vec<u8>, u64)> {
     let mut file = File::open(log).ok()?;
-    let start = file.metadata().ok()?.len().saturating_sub(length);
-    let mut bytes = Vec::new();
+    let size = file.metadata().ok()?.len();
+    let start = size.saturating_sub(length);
+    let mut bytes = Vec::with_capacity((size - start) as usize);
     file.seek(SeekFrom::Start(start)).and_then(|_| file.read_to_end(&mut bytes)).ok()?;
     Some((bytes, start))
 }

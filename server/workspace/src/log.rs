@@ -1,5 +1,6 @@
 //! `log`: this root's latest edits.
 
+use memchr::memmem;
 use serde::Deserialize;
 
 use crate::Workspace;
@@ -24,13 +25,21 @@ pub struct Log {
 
 impl Workspace {
     pub(crate) fn latest_edits(&self, request: &LogRequest) -> Log {
-        let records = self.log();
-        let (undone, total) = (history::undone(&records), records.len());
-        let latest = records.into_iter().rev().take(request.count.unwrap_or(USUAL_COUNT));
+        let parts = self.tails(u64::MAX);
+        let mut records = history::newest_first(&parts);
+        let mut latest = Vec::from_iter(records.by_ref().take(request.count.unwrap_or(USUAL_COUNT)));
+        let total = match records.next() {
+            // A record that was written whole ends its line with a brace.
+            Some(_) => parts.iter().map(|part| memmem::find_iter(part, b"}\n").count() + 1).sum(),
+            None => latest.len(),
+        };
+        // Only later edits say whether one still stands.
+        latest.reverse();
+        let undone = history::undone(&latest);
         let marked = |record: Record| {
             let is_undone = undone.contains(&record.id);
             (record, is_undone)
         };
-        Log { edits: latest.map(marked).collect(), total }
+        Log { edits: latest.into_iter().rev().map(marked).collect(), total }
     }
 }
