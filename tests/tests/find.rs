@@ -124,6 +124,15 @@ fn a_name_with_very_many_definitions_gives_their_heads() {
 }
 
 #[test]
+fn a_types_name_gives_only_the_heads_of_what_other_files_add_to_it() {
+    let block = "impl Clone for Parser {\n    fn clone(&self) -> Self {\n        Parser\n    }\n}\n";
+    let project = Project::with(&[("clone.rs", block)]);
+    project.run(&["read", "Parser"]).ok().says("fn clone");
+    project.write("a.rs", "struct Parser;\n");
+    assert_eq!(shown(&project.run(&["read", "Parser"]).ok()), "a.rs 1 clone.rs 1");
+}
+
+#[test]
 fn a_method_on_a_prototype_is_found_and_its_minified_copy_is_clipped() {
     let minified = format!("Ruler.prototype.at=function(){{{}}};\n", "a=b+c;".repeat(500));
     let project = Project::with(&[("ruler.js", "Ruler.prototype.at = function () {}\n"), ("a.min.js", &minified)]);

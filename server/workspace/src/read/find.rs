@@ -87,7 +87,11 @@ impl Workspace {
             }
             let count = symbols(&found).count();
             let part = if count > MOST_BODIES && self.call.output.budget > 0 { place::Part::Head } else { *part };
+            let has_definition = symbols(&found).any(|(_, symbol)| !symbol.extends);
             for (view, symbol) in symbols(&found) {
+                // Beside a type's definition, it is enough to say where other files add to it.
+                let adds = has_definition && symbol.extends && symbol.body.is_some();
+                let part = if adds { place::Part::Head } else { part };
                 reading.add(view, vec![Part::of_symbol(view.source(), symbol, part, name)]);
             }
             if count == 0 {
