@@ -8,11 +8,14 @@ use stet_tests::{Project, Run};
 /// The guard's weights were chosen on the other packages.
 const HELD_BACK: (usize, usize) = (1, 2);
 const INSERTED_LINES: [usize; 10] = [1, 1, 1, 2, 2, 3, 4, 5, 8, 15];
-const KINDS: [&str; 4] = [
+const KINDS: [&str; 7] = [
     "Right numbers, under either blob",
     "New numbers under the old blob",
     "Old numbers under the receipt's blob",
     "The numbers of lines just written, under the old blob",
+    "Right numbers of lines never shown",
+    "Old numbers of lines never shown",
+    "Numbers one off, of lines never shown",
 ];
 
 #[derive(Default, Clone, Copy)]
@@ -30,6 +33,7 @@ fn main() {
         let shift = INSERTED_LINES[rng.usize(..INSERTED_LINES.len())];
         let comment = if change.has_extension("py") { "# note\n" } else { "// note\n" };
         let shifted = Trial::new(&change, &change.before, 0, &comment.repeat(shift)).unwrap();
+        let unread = Trial::unread(&change, &comment.repeat(shift));
         for (old, new) in change.hunks().iter().filter_map(|hunk| hunk.removed().zip(hunk.added())) {
             let (text, tally) = (&after[after.span(new)], &mut tallies[usize::from(old.count() + new.count() > 2)]);
             let moved = Lines { first: old.first + shift, last: old.last + shift };
@@ -37,6 +41,17 @@ fn main() {
             tally[0].add(shifted.send(1, moved, text));
             shifted.send_wrong(0, moved, text).into_iter().for_each(|run| tally[1].add(run));
             shifted.send_wrong(1, old, text).into_iter().for_each(|run| tally[2].add(run));
+
+            tally[4].add(unread.send(1, moved, text));
+            unread.send_wrong(1, old, text).into_iter().for_each(|run| tally[5].add(run));
+            for first in [moved.first - 1, moved.first + 1] {
+                let off = Lines { first, last: first + moved.count() - 1 };
+                (first > shift)
+                    .then(|| unread.send_wrong(1, off, text))
+                    .flatten()
+                    .into_iter()
+                    .for_each(|run| tally[6].add(run));
+            }
 
             let span = before.span(old);
             let without = [&before.as_str()[..span.start], &before.as_str()[span.end..]].concat();
@@ -54,7 +69,7 @@ fn main() {
     }
 }
 
-/// A file before and after an insert. The caller has read both, so no line is refused as unseen.
+/// A file before and after an insert.
 struct Trial {
     project: Project,
     headers: [String; 2],
@@ -62,6 +77,7 @@ struct Trial {
 }
 
 impl Trial {
+    /// The caller has read both, so no line is refused as unseen.
     fn new(change: &Change, text: &str, after_line: usize, inserted: &str) -> Option<Self> {
         let project = Project::with(&[(&change.path, text)]);
         let old = project.header(&change.path);
@@ -69,6 +85,15 @@ impl Trial {
         (project.pipe(&["edit", "--force"], format!("{old}\n{insert}")).status == 0).then_some(())?;
         let texts = [Text::new(text), Text::new(project.text(&change.path))];
         Some(Self { headers: [old, project.header(&change.path)], project, texts })
+    }
+
+    /// The caller has read one line and inserted above it. It knows the others only as a compiler would show them.
+    fn unread(change: &Change, inserted: &str) -> Self {
+        let project = Project::with(&[(&change.path, &change.before)]);
+        let old = project.run(&["read", &format!("{}:1", change.path)]).header();
+        let new = project.pipe(&["edit", "--force"], format!("{old}\n@@ after 0\n{inserted}")).ok().header();
+        let texts = [Text::new(&change.before), Text::new(project.text(&change.path))];
+        Self { headers: [old, new], project, texts }
     }
 
     fn send(&self, version: usize, lines: Lines, text: &str) -> Run {

@@ -44,6 +44,29 @@ fn a_line_that_has_moved_may_be_retyped_at_its_new_number() {
 }
 
 #[test]
+fn lines_from_a_test_run_may_be_retyped_under_the_receipts_blob() {
+    let text = "import os\nlow = parse(first)\nhigh = parse(last)\nsave(path)\nwait(1)\nwait(1)\n";
+    let start = |changes: bool| {
+        let project = Project::with(&[("a.py", text)]);
+        let read = project.run(&["read", "a.py:1"]).header();
+        let insert = format!("{read}\n@@ after 1\nimport re\n");
+        let header = if changes { project.edit(&insert).ok().header() } else { read };
+        (project, header)
+    };
+    // With no edit before it; a line off; with a line too many; and one of two twins.
+    let high = "high = parse(last, 10)";
+    for (changes, lines, retyped) in
+        [(false, "3", high), (true, "3", high), (true, "4-5", high), (true, "6", "wait(12)")]
+    {
+        let (project, header) = start(changes);
+        project.edit(&format!("{header}\n@@ {lines}\n{retyped}\n")).refused().says("never shown");
+    }
+    let (project, new) = start(true);
+    project.edit(&format!("{new}\n@@ 4\nhigh = parse(last, 10)\n")).ok();
+    assert_eq!(project.text("a.py"), text.replace("os\n", "os\nimport re\n").replace("last", "last, 10"));
+}
+
+#[test]
 fn a_line_may_be_changed_back() {
     let project = Project::with(&[("a.py", FILE)]);
     let new = project.edit(&format!("{}\n@@ 3\n    log()\n", project.header("a.py"))).ok().header();

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use stet_core::draft::checks::{numbers::Versions, unseen};
+use stet_core::draft::checks::numbers::{Versions, is_retyping};
+use stet_core::draft::checks::unseen;
 use stet_core::draft::{Found, Pattern};
 use stet_core::place::{Line, Place, Problem};
 use stet_core::script::{Action, Directive};
@@ -132,7 +133,8 @@ impl Gatherer<'_> {
         })
     }
 
-    /// Counts numbered lines as seen if the caller saw them at other numbers, and `new` shows that it means these.
+    /// Counts numbered lines as seen if `new` shows that it means these, and the caller saw them at other numbers, or
+    /// must have seen them in a test run since the file changed.
     pub(super) fn recognize(&mut self, home: Handle, place: &Place, new: &str) {
         let Base { view, seen: Some(seen), .. } = &self.bases[home.index] else { return };
         let unseen = unseen::end(view.text(), seen, place, true).and_then(|_| place.resolve(view.source()).ok());
@@ -145,7 +147,11 @@ impl Gatherer<'_> {
                 && other.showed(self.workspace, there)
         };
         let is_known = |at| unseen::is_seen(view.text(), seen, at) || others.iter().any(|other| showed(other, at));
-        if others.iter().all(|other| other.versions.means_named(lines, new)) && lines.numbers().all(is_known) {
+        let is_from_a_run =
+            || !others.is_empty() && self.later_text(home).is_none() && is_retyping(view.text(), lines, new);
+        if others.iter().all(|other| other.versions.means_named(lines, new))
+            && (lines.numbers().all(is_known) || is_from_a_run())
+        {
             self.bases[home.index].seen = Some(Lines::union(seen.iter().copied().chain([lines])));
         }
     }

@@ -8,13 +8,16 @@ use std::sync::Arc;
 use crate::diff;
 use crate::edit::Hunk;
 use crate::syntax::Source;
-use crate::text::{Lines, indentation};
+use crate::text::{Lines, Text, indentation};
 use crate::words::{is_word, words};
 
 /// How much better new text must fit the other version. A perfect fit scores 1.7.
 const MARGIN: f64 = 0.2;
 /// The least likeness of a retyped line to the old one.
 const RETYPED: f64 = 0.5;
+/// The most lines that a retyping vouches for, and how far off a wrong number may be.
+const MOST_QUOTED: usize = 8;
+const MOST_SHIFT: usize = 100;
 /// How much of each end of a long text is compared.
 const COMPARED_BYTES: usize = 4_000;
 
@@ -79,6 +82,24 @@ impl Versions {
         let (named, other) = (self.named.text(), self.other.text());
         let own = &named[named.span(lines)];
         (own, (lines.last <= other.line_count()).then(|| &other[other.span(lines)]).filter(|theirs| *theirs != own))
+    }
+}
+
+/// Whether `new` shows that its sender has read `lines`, as in a compiler's message: it retypes each of them, and
+/// plainly fits no other lines near them.
+///
+/// ```text
+/// 7 low = parse(first)       @@ 8
+/// 8 high = parse(last)       high = parse(last)?      is for line 8, and would not be taken for line 7
+/// ```
+pub fn is_retyping(text: &Text, lines: Lines, new: &str) -> bool {
+    let is_retyped = |at| text.is_blank(at) || new.lines().any(|line| likeness(line, text.line(at)) >= RETYPED);
+    let fit_at = |first: usize| fit(new, &text[text.span(Lines { first, last: first + lines.count() - 1 })]);
+    let last_start = (lines.first + MOST_SHIFT).min(text.line_count() + 1 - lines.count());
+    let mut others = (lines.first.saturating_sub(MOST_SHIFT).max(1)..=last_start).filter(|&at| at != lines.first);
+    lines.count() <= MOST_QUOTED && lines.numbers().all(is_retyped) && {
+        let own = fit_at(lines.first);
+        likeness(new, &text[text.span(lines)]) >= RETYPED && others.all(|at| own - fit_at(at) > MARGIN)
     }
 }
 
