@@ -33,7 +33,8 @@ fn main() {
         let shift = INSERTED_LINES[rng.usize(..INSERTED_LINES.len())];
         let comment = if change.has_extension("py") { "# note\n" } else { "// note\n" };
         let shifted = Trial::new(&change, &change.before, 0, &comment.repeat(shift)).unwrap();
-        let unread = Trial::unread(&change, &comment.repeat(shift));
+        // A refusal shows lines, so each edit needs a caller that has had none.
+        let unread = || Trial::unread(&change, &comment.repeat(shift));
         for (old, new) in change.hunks().iter().filter_map(|hunk| hunk.removed().zip(hunk.added())) {
             let (text, tally) = (&after[after.span(new)], &mut tallies[usize::from(old.count() + new.count() > 2)]);
             let moved = Lines { first: old.first + shift, last: old.last + shift };
@@ -42,15 +43,11 @@ fn main() {
             shifted.send_wrong(0, moved, text).into_iter().for_each(|run| tally[1].add(run));
             shifted.send_wrong(1, old, text).into_iter().for_each(|run| tally[2].add(run));
 
-            tally[4].add(unread.send(1, moved, text));
-            unread.send_wrong(1, old, text).into_iter().for_each(|run| tally[5].add(run));
-            for first in [moved.first - 1, moved.first + 1] {
+            tally[4].add(unread().send(1, moved, text));
+            unread().send_wrong(1, old, text).into_iter().for_each(|run| tally[5].add(run));
+            for first in [moved.first - 1, moved.first + 1].into_iter().filter(|&first| first > shift) {
                 let off = Lines { first, last: first + moved.count() - 1 };
-                (first > shift)
-                    .then(|| unread.send_wrong(1, off, text))
-                    .flatten()
-                    .into_iter()
-                    .for_each(|run| tally[6].add(run));
+                unread().send_wrong(1, off, text).into_iter().for_each(|run| tally[6].add(run));
             }
 
             let span = before.span(old);
