@@ -321,3 +321,17 @@ fn an_entry_is_not_kept_in_two_wordings() {
         }
     }
 }
+
+#[test]
+fn a_passage_that_both_sides_add_does_not_stand_twice() {
+    let passage = |word: &str| (0..50).map(|number| format!("{word}{number} ")).collect::<String>();
+    for (extension, section) in [("html", "<h2 id=\"{0}\">{0}</h2>\n<p>{1}</p>\n"), ("rst", "{0}\n======\n{1}\n\n")] {
+        let section = |title: &str, text: &str| section.replace("{0}", title).replace("{1}", text);
+        let [first, middle, last] = ["first", "middle", "last"].map(|title| section(title, "Old."));
+        let (new, other) = (section("new", &passage("a")), section("other", &passage("b")));
+        let text = |above: &str, below: &str| format!("{first}{above}{middle}{below}{last}");
+        conflict(extension, [&text("", ""), &text(&new, ""), &text("", &section("newer", &passage("a")))]);
+        let both = Some(text(&new, &other));
+        assert_eq!(both_ways(extension, [&text("", ""), &text(&new, ""), &text("", &other)]), [both.clone(), both]);
+    }
+}

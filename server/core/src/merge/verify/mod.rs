@@ -9,19 +9,21 @@ mod names;
 mod origins;
 
 use rustc_hash::FxHashMap;
-use stet_grammars::Spacing;
+use stet_grammars::{Markup, Spacing};
 
 use self::blocks::Blocks;
 use self::origins::Origins;
 use super::matching::places;
 use super::outcome::{Faults, Reason, Splice};
 use super::sides::{BASE, LIVE, OURS, Sides};
-use super::version::{Kind, Position, Token, Version};
+use super::version::{Kind, Position, Token, Version, hash};
 use crate::syntax::Source;
 
 const VERSION_PARTS: [&str; 4] = ["major", "minor", "patch", "micro"];
 /// The parts of one version are no further apart.
 const VERSION_TOKENS: usize = 20;
+/// Two sections may share fewer words in a row by design, as a note or a table's head.
+const PASSAGE_WORDS: usize = 40;
 
 /// Which statements must be in the block that the three versions give them.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +43,8 @@ pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, placed: Placed
     if has_blocks && faults.is_empty() {
         faults = misplaced(origins, result, placed);
         faults.extend(origins.miscounted(sides).map(|at| (at, Reason::Changed)));
-        faults.extend(doubled(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Rival)));
+        let twice = || doubled(origins, result).or_else(|| doubled_passage(origins, result));
+        faults.extend((!sides.is_logged).then(twice).flatten().map(|at| (at, Reason::Rival)));
         faults.extend(mixed_version(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Changed)));
         faults.extend((!sides.is_logged).then(|| names::undefined(sides, origins, result)).flatten());
     }
@@ -135,6 +138,22 @@ fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
             let key = || (result.bare_words(code.clone()), clause);
             (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
         })
+    })
+}
+
+/// Our copy of a passage that both sides added to a document. Their two inserts need not meet, since a diff may start
+/// each at another of several equal lines.
+fn doubled_passage(origins: &Origins, result: &Version) -> Option<usize> {
+    let is_document = result.is_prose() || result.source.language().is_none_or(|it| it.markup == Some(Markup::Html));
+    let words = (0..result.tokens.len()).filter(|&at| is_document && result.tokens[at].is_word());
+    let words = Vec::from_iter(words.map(|at| (origins.author(at), result.tokens[at].id, at)));
+    let added = words.chunk_by(|one, next| one.0 == next.0).filter(|run| run[0].0.is_some());
+    let mut passages = FxHashMap::default();
+    added.flat_map(|run| run.windows(PASSAGE_WORDS)).find_map(|passage| {
+        let (author, _, at) = passage[0];
+        let id = passage.iter().fold(0, |id, word| hash((id, word.1)));
+        let (first_author, first) = *passages.entry(id).or_insert((author, at));
+        (first_author != author).then_some(if author == Some(OURS) { at } else { first })
     })
 }
 
