@@ -335,3 +335,14 @@ fn a_passage_that_both_sides_add_does_not_stand_twice() {
         assert_eq!(both_ways(extension, [&text("", ""), &text(&new, ""), &text("", &other)]), [both.clone(), both]);
     }
 }
+
+#[test]
+fn a_trait_is_not_implemented_twice_under_other_bounds() {
+    let block = |head: &str, bound: &str, name: &str| {
+        format!("impl<T> {head}\nwhere\n    T: {bound},\n{{\n    fn {name}() {{}}\n}}\n")
+    };
+    let file = "struct A<T>(T);\n{}struct B;\n";
+    rivals("rs", file, &block("Tidy for A<T>", "Copy", "tidy"), &block("Tidy for A<T>", "Eq", "tidy"));
+    let texts = added(file, &block("A<T>", "Copy", "one"), &block("A<T>", "Eq", "other"));
+    assert!(both_ways("rs", texts.each_ref().map(String::as_str)).iter().all(Option::is_some));
+}

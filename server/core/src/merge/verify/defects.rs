@@ -165,11 +165,15 @@ fn of(version: &Version) -> Vec<Defect> {
                     }
             };
             let names = match (&this.name, version.key(code.clone()).filter(stands_once)) {
-                // A type has any number of `impl A`, but one `impl B for A`.
-                (Some(_), _)
-                    if this.extends && version.head(node).filter(|&at| version.is(at, Kind::Keyword)).count() < 2 =>
-                {
-                    continue;
+                // A type has any number of `impl A`, but one `impl B for A`, whatever its bounds.
+                (Some((name, _)), _) if this.extends => {
+                    let head = version.head(node);
+                    let end =
+                        head.clone().find(|&at| matches!(version.spelling(at), "where" | "{")).unwrap_or(head.end);
+                    if (head.start..end).filter(|&at| version.is(at, Kind::Keyword)).count() < 2 {
+                        continue;
+                    }
+                    vec![(version.hash(head.start..end), name.clone())]
                 }
                 // Overloads share a name, but not a head.
                 (Some((name, id)), _) => {
