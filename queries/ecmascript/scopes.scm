@@ -3,6 +3,7 @@
   (#set! language ecmascript)
   (#set! constructor constructor)
   (#set! is builtins-construct)
+  (#set! lookups "[")
   (#set! hooks "toString toJSON valueOf then")
   (#set! builtins "String Number Boolean Map WeakMap ReadonlyMap Date RegExp URL URLSearchParams Headers Request Response AbortController AbortSignal Uint8Array ArrayBuffer Math JSON console")
   (#set! containers "Array ReadonlyArray Set ReadonlySet WeakSet Iterable Promise PromiseLike")

@@ -1,6 +1,7 @@
 ((source_file) @file
   (#set! language go)
   (#set! is namespaces)
+  (#set! lookups "MethodByName FieldByName")
   (#set! hooks "String GoString Error Unwrap MarshalJSON UnmarshalJSON MarshalText UnmarshalText MarshalXML UnmarshalXML MarshalBinary UnmarshalBinary MarshalYAML UnmarshalYAML MarshalTOML UnmarshalTOML MarshalXMLAttr UnmarshalXMLAttr GobEncode GobDecode LogValue Is As")
   (#set! reachable "field method type")
   (#set! builtins "string int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64 uintptr byte rune bool float32 float64 error")

@@ -2,6 +2,7 @@
   (#set! language java)
   (#set! members everywhere)
   (#set! is namespaces)
+  (#set! lookups "getMethod getDeclaredMethod getField getDeclaredField")
   (#set! hooks "toString equals hashCode clone finalize main readObject writeObject readResolve writeReplace")
   (#set! builtins "Map HashMap TreeMap LinkedHashMap Class Comparable Comparator")
   (#set! containers "List ArrayList LinkedList Set HashSet Collection Iterable Iterator Optional Queue Deque"))

@@ -26,6 +26,7 @@ pub fn repository() -> &'static Path {
 
 pub struct Project {
     scratch: TempDir,
+    binary: PathBuf,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,11 +38,16 @@ pub struct Run {
 
 impl Project {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let project = Self { scratch: TempDir::new().unwrap() };
+        let project = Self { scratch: TempDir::new().unwrap(), binary: binary() };
         fs::create_dir(project.root()).unwrap();
         fs::create_dir(project.user_home()).unwrap();
         files.iter().for_each(|(path, content)| project.write(path, content));
         project
+    }
+
+    /// The same project, with another build of stet.
+    pub fn running(self, binary: PathBuf) -> Self {
+        Self { binary, ..self }
     }
 
     pub fn root(&self) -> PathBuf {
@@ -90,7 +96,7 @@ impl Project {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = self.program(binary());
+        let mut command = self.program(&self.binary);
         command.args(args);
         command
     }

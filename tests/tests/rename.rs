@@ -269,6 +269,43 @@ fn a_base_that_the_project_computes_is_not_called_foreign() {
 }
 
 #[test]
+fn a_name_that_may_be_built_at_run_time_is_a_doubt() {
+    let built = Some("may use `on_close`, through the name that is built at a.py:5");
+    for (refusal, line) in [
+        (built, "getattr(self, f'on_{event}')()"),
+        (built, "getattr(self, 'on_' + event)()"),
+        (built, "getattr(self, 'on_%s' % event)()"),
+        (built, "getattr(self, '%s_close' % event)()"),
+        (built, "name = '{}_close'.format(event)\n        getattr(self, name)()"),
+        (None, "getattr(self, f'at_{event}')()"),
+        (None, "print(f'on_{event}')"),
+    ] {
+        let code =
+            format!("class A:\n    def on_close(self):\n        pass\n    def run(self, event):\n        {line}\n");
+        rename_unless(refusal, "a.py", &code, "A.on_close");
+    }
+    let script = |line: &str| format!("class A {{\n  onClose() {{}}\n  run(event) {{ {line}; }}\n}}\n");
+    rename_unless(Some("built at a.js:3"), "a.js", &script("this[`on${event}`]()"), "A.onClose");
+    rename_unless(None, "a.js", &script("log('on' + event)"), "A.onClose");
+
+    let base = "def run(plugin, event):\n    getattr(plugin, 'on_' + event)()\n";
+    let project = Project::with(&[("a.py", "class A:\n    def on_close(self):\n        pass\n"), ("b.py", base)]);
+    project.edit("@@@ rename A.on_close closed\n").refused().says("built at b.py:2");
+    project.edit("@@@ rename A.on_close closed only\n").ok().says("If it does, undo this");
+}
+
+#[test]
+fn a_use_is_not_called_hidden_because_a_file_without_the_new_name_explains_it() {
+    let project = Project::with(&[
+        ("Cargo.toml", "[package]\nname = \"a\"\n"),
+        ("src/lib.rs", "mod load;\npub struct A;\nimpl A { pub fn size(&self) {} }\nfn f() { A::load().size(); }\n"),
+        ("src/load.rs", "impl crate::A { pub fn load() -> Self { let size = 1; Self } }\n"),
+    ]);
+    project.edit("@@@ rename A.size length\n").ok();
+    assert!(project.text("src/lib.rs").contains("A::load().length()"));
+}
+
+#[test]
 fn a_rust_trait_that_cannot_be_found_may_be_foreign() {
     let file = |head: &str, name: &str| format!("{head}\nstruct A;\nimpl {name} for A {{ fn work(self) {{}} }}\n");
     rename_unless(Some("the base Read"), "a.rs", &file("use std::io::prelude::*;", "Read"), "A.work");

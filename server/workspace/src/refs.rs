@@ -129,7 +129,7 @@ impl Workspace {
     }
 
     /// The survey for a rename, and its notes. It spends more walks than `refs` does: on the subtypes that may tie the
-    /// symbol to a namesake or a foreign base, and on where its values go.
+    /// symbol to a namesake or a foreign base, on where its values go, and on code that builds its name.
     pub(crate) fn survey(&self, tree: &Tree, project: &Project, symbol: &Symbol) -> Result<(Survey, Vec<String>)> {
         let target = self.target(tree, project, symbol)?;
         let mut survey = Survey::of(project, target.clone(), &[]);
@@ -149,6 +149,11 @@ impl Workspace {
                 more_files.extend(self.files_with(tree, names)?);
             }
             survey.find_escapes(project, &Vec::from_iter(more_files));
+        }
+        let words = survey.building_words(project);
+        if !words.is_empty() {
+            let files = self.files_with(tree, &Vec::from_iter(words.iter().take(MOST_WORDS).map(String::as_str)))?;
+            survey.find_built_name(project, &Vec::from_iter(BTreeSet::from_iter(files)));
         }
         let notes = self.finish_survey(tree, &mut survey, project.name)?;
         Ok((survey, notes))
@@ -212,6 +217,7 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
             Through::Base(base) | Through::ComputedBase(base) => format!("the base {base} ({place})"),
             Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
             Through::Value(module) => format!("the value that {module} gets ({place})"),
+            Through::BuiltName => format!("the name that is built at {place}"),
             Through::Interface(methods) => {
                 format!("a standard interface that has {} ({place})", methods.replace(' ', ", "))
             }
@@ -219,7 +225,8 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
     };
     let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();
     rows.extend((distinct.len() > MOST_EXPOSURES).then(|| format!("and {} more", distinct.len() - MOST_EXPOSURES)));
-    let is_own = distinct.iter().all(|exposure| matches!(exposure.through, Through::ComputedBase(_)));
+    let is_own =
+        distinct.iter().all(|exposure| matches!(exposure.through, Through::ComputedBase(_) | Through::BuiltName));
     let code = if is_own { "code that stet can't follow" } else { "code from outside the project" };
     (!rows.is_empty()).then(|| format!("{code} may use `{name}`, through {}", rows.join(", ")))
 }

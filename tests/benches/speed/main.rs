@@ -29,5 +29,6 @@ fn main() {
         ("tree", &|| tree::tree(&tree.0, &tree.1)),
         ("reading", &|| reading::reading(&tree.0)),
         ("matrix", &matrix::matrix),
+        ("earlier", &matrix::earlier),
     ]);
 }

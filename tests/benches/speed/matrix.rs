@@ -6,9 +6,11 @@ use stet_tests::report::{head, median, row};
 
 use crate::files::{FUNCTION, Fresh, function};
 use crate::front_end::{FrontEnd, Reply, header_of};
-use crate::timing::{Milliseconds, shown};
+use crate::timing::{Milliseconds, judged, race, shown};
 
 const ROUNDS: usize = 5;
+/// Two builds differ by less than a feature's runs do.
+const COMPARED_ROUNDS: usize = 41;
 
 /// One timed use of a feature, on a file of its own.
 struct Trial<'a> {
@@ -118,5 +120,45 @@ pub fn matrix() {
             [0, 1, 2].map(|front_end| times(front_end).map_or("-".to_owned(), |times| shown(median(times)))).join(" / ")
         };
         row([name.to_owned()].into_iter().chain([0, 1, 10].map(cell)));
+    }
+}
+
+/// Whether 0.1.0 has the feature, in the front end of that index.
+fn is_in_first_release(feature: &str, front_end: usize) -> bool {
+    match feature {
+        "refs" | "rename a symbol" | "rewrite" => false,
+        "diff" => front_end == 0,
+        "log" => front_end != 1,
+        "grep" | "ls" => front_end != 2,
+        "resolve" | "document symbols" | "workspace symbols" => front_end == 2,
+        _ => true,
+    }
+}
+
+/// Beside the build that `STET_EARLIER` names, if any.
+pub fn earlier() {
+    let Some(binary) = std::env::var_os("STET_EARLIER") else { return };
+    println!("\n### Beside 0.1.0\n\nTimes as fast, as command line / MCP / LSP. **Bold** is slower.");
+    let (projects, [sample, _]) = ([Project::with(&[]), Project::with(&[]).running(binary.into())], samples());
+    let front_ends = projects.each_ref().map(FrontEnd::all);
+    head(1, &[sample.language, "5 lines", "2,000 lines"]);
+    for (name, feature) in FEATURES.into_iter().filter(|(name, _)| (0..3).any(|at| is_in_first_release(name, at))) {
+        let ratio = |copies: usize, at: usize| {
+            let run = |build: usize| {
+                let file = Fresh::new(&projects[build], &sample, copies);
+                feature(&Trial { front_end: &front_ends[build][at], sample: &sample, file }).unwrap()
+            };
+            let [now, then] = race(COMPARED_ROUNDS, [&|| run(0), &|| run(1)]);
+            if std::env::var_os("ABS").is_some() {
+                return format!("{now:.2}v{then:.2}");
+            }
+            judged(then / now, 1.0)
+        };
+        let cell = |copies: usize| {
+            [0, 1, 2]
+                .map(|at| if is_in_first_release(name, at) { ratio(copies, at) } else { "-".to_owned() })
+                .join(" / ")
+        };
+        row([name.to_owned(), cell(0), cell(1)]);
     }
 }

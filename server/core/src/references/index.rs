@@ -89,6 +89,7 @@ pub struct Dialect {
     pub wrappers: &'static str,
     pub opaque: &'static str,
     pub hooks: &'static str,
+    pub lookups: &'static str,
     /// What a member of an unknown value may be.
     pub reachable: Kinds,
 }

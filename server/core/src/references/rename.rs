@@ -131,8 +131,17 @@ impl Survey {
 
     /// Surveys the renamed project, where just the renamed sites should be the symbol's. `having_new` have that word.
     pub fn clash(&self, project: &Project, new: &str, having_new: &[FileId]) -> Option<(FileId, Clash)> {
+        let found = self.clash_among(project, new, having_new.to_vec())?;
+        // A use may seem lost only because its receiver is explained in a file that had the old name, and now has neither.
+        match found.1 {
+            Clash::Hidden(_) => self.clash_among(project, new, [having_new, project.candidates].concat()),
+            _ => Some(found),
+        }
+    }
+
+    fn clash_among(&self, project: &Project, new: &str, mut candidates: Vec<FileId>) -> Option<(FileId, Clash)> {
         let edits = self.edits(project, new);
-        let mut candidates: Vec<FileId> = having_new.iter().chain(edits.keys()).copied().collect();
+        candidates.extend(edits.keys());
         candidates.sort_unstable();
         candidates.dedup();
         let after = After { before: project, edits: &edits };

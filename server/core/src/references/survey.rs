@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::foreign::{Exposure, Foreign, escapes, keys};
+use super::foreign::{Exposure, Foreign, built, escapes, keys};
 use super::index::{Expr, Kind, Lacking, Language};
 use super::judge::Judge;
 use super::names::is_in_text;
@@ -33,6 +33,8 @@ pub struct Survey {
     pub value_names: Vec<String>,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
     pub base_names: Vec<String>,
+    /// How its language looks up a name that is made at run time, if that could reach it.
+    lookups: &'static str,
 }
 
 impl Survey {
@@ -87,6 +89,7 @@ impl Survey {
             method: None,
             value_names: Vec::new(),
             base_names: Vec::new(),
+            lookups: "",
         };
         match judge {
             Some(judge) => survey.look_beyond_sites(&judge, &files),
@@ -103,6 +106,9 @@ impl Survey {
         self.obstacle = obstacle.or(has_a_file.then_some(HAS_A_FILE));
         (self.obstacle_if_uncalled, self.method) = (obstacle_if_uncalled, method);
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
+        if index.is_member(binding) || binding.kind == Kind::Function {
+            self.lookups = index.dialect.lookups;
+        }
         // A script's interface may ask for a field too.
         if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {
             self.value_names = escapes::value_names(resolver, &types);
@@ -128,6 +134,16 @@ impl Survey {
             self.obstacle_if_uncalled.get_or_insert(PASSED_UNCALLED);
         }
         self.exposures.extend(found.into_iter().map(|escape| escape.exposure));
+    }
+
+    /// One of these is in each file that may build the name at run time.
+    pub fn building_words(&self, project: &Project) -> Vec<String> {
+        if self.lookups.is_empty() { Vec::new() } else { built::telling_words(project.name) }
+    }
+
+    /// Adds an exposure if one of `files` does.
+    pub fn find_built_name(&mut self, project: &Project, files: &[FileId]) {
+        self.exposures.extend(built::find(project, files, self.lookups));
     }
 
     /// Why it has to keep its name, if the uses with these verdicts are all that it has.

@@ -22,4 +22,6 @@ pub enum Through {
     Value(String),
     /// Its type has these methods, which are those of a standard interface.
     Interface(&'static str),
+    /// A name that starts or ends as its own does is built, and looked up.
+    BuiltName,
 }

@@ -8,8 +8,10 @@
 //! new Proxy(state, { get() {} })             it is given its literal      keys
 //! ```
 //!
-//! Where it plainly does use the name, that is an obstacle to a rename. Where it only may, that is an [`Exposure`].
+//! Where it plainly does use the name, that is an obstacle to a rename. Where it only may, that is an [`Exposure`]. So is
+//! a name that the project's own code builds, whose uses are as hidden.
 
+pub mod built;
 pub mod escapes;
 mod exposure;
 pub mod keys;

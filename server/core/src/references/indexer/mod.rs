@@ -162,6 +162,7 @@ fn dialect(file: &Match) -> Option<Dialect> {
         wrappers: words("wrappers"),
         opaque: words("opaque"),
         hooks: words("hooks"),
+        lookups: words("lookups"),
         reachable: file.setting("reachable").map_or(Kinds::ALL, Kinds::named),
     })
 }
