@@ -325,6 +325,9 @@ fn a_go_method_is_a_doubt_if_it_completes_a_standard_interface_or_may_hide_an_em
     rename_unless(Some("the base Hook"), "a.go", &file("lib.Hook", "Fire"), "T.Fire");
     rename_unless(None, "a.go", &file("lib.Hook", "fire"), "T.fire");
     rename_unless(None, "a.go", &file("sync.Mutex", "Len"), "T.Len");
+    let writer = |name: &str| file("http.ResponseWriter", name).replace("\"sync\"", "\"net/http\"");
+    rename_unless(None, "a.go", &writer("Status"), "T.Status");
+    rename_unless(Some("has to keep its name"), "a.go", &writer("WriteHeader"), "T.WriteHeader");
 }
 
 #[test]

@@ -141,9 +141,9 @@ impl Survey {
         if self.lookups.is_empty() { Vec::new() } else { built::telling_words(project.name) }
     }
 
-    /// Adds an exposure if one of `files` does.
+    /// Adds an exposure if one of `files` does. The symbol's own is the likeliest.
     pub fn find_built_name(&mut self, project: &Project, files: &[FileId]) {
-        self.exposures.extend(built::find(project, files, self.lookups));
+        self.exposures.extend(built::find(project, &[&[self.target.file], files].concat(), self.lookups));
     }
 
     /// Why it has to keep its name, if the uses with these verdicts are all that it has.

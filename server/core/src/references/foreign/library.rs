@@ -179,6 +179,11 @@ const GO: Library = Library {
         ("Closer", "Close"),
         ("ReadCloser", "Close Read"),
         ("WriteCloser", "Close Write"),
+        ("Context", "Deadline Done Err Value"),
+        // That of `net/http`, or of `log/slog`.
+        ("Handler", "ServeHTTP Enabled* Handle* WithAttrs* WithGroup*"),
+        ("ResponseWriter", "Header Write WriteHeader"),
+        ("RoundTripper", "RoundTrip"),
     ],
     dispatched: "",
 };
