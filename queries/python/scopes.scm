@@ -1,7 +1,7 @@
 ((module) @file
   (#set! language python)
   (#set! members body)
-  (#set! lookups "getattr hasattr setattr methodcaller attrgetter globals vars")
+  (#set! lookups "getattr hasattr setattr __getattribute__ methodcaller attrgetter globals vars")
   (#set! constructor __init__)
   (#set! is "keywords builtins-construct untyped")
   (#set! builtins "str int float bool bytes bytearray complex range dict Dict Mapping MutableMapping defaultdict OrderedDict tuple Tuple len repr open")

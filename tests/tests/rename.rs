@@ -295,6 +295,20 @@ fn a_name_that_may_be_built_at_run_time_is_a_doubt() {
 }
 
 #[test]
+fn a_method_is_a_doubt_if_its_name_is_a_string_that_may_be_looked_up() {
+    let project = |lookup: &str, string: &str| {
+        let base = format!("class Base:\n    def render(self, kind):\n        return {lookup}\n");
+        let own = "from base import Base\nclass A(Base):\n    def link(self):\n        pass\n";
+        Project::with(&[("base.py", &base), ("a.py", own), ("kinds.py", &format!("KIND = '{string}'\n"))])
+    };
+    let script = "@@@ rename A.link anchor\n";
+    project("getattr(self, kind)()", "link").edit(script).refused().says("a lookup of the string at kinds.py:1");
+    for (lookup, string) in [("getattr(self, kind)()", "a link"), ("getattr(self, 'x')", "link"), ("kind", "link")] {
+        project(lookup, string).edit(script).ok();
+    }
+}
+
+#[test]
 fn a_use_is_not_called_hidden_because_a_file_without_the_new_name_explains_it() {
     let project = Project::with(&[
         ("Cargo.toml", "[package]\nname = \"a\"\n"),

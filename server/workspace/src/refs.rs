@@ -151,10 +151,9 @@ impl Workspace {
             survey.find_escapes(project, &Vec::from_iter(more_files));
         }
         let words = survey.building_words(project);
-        if !words.is_empty() {
-            let files = self.files_with(tree, &Vec::from_iter(words.iter().take(MOST_WORDS).map(String::as_str)))?;
-            survey.find_built_name(project, &Vec::from_iter(BTreeSet::from_iter(files)));
-        }
+        let words = Vec::from_iter(words.iter().take(MOST_WORDS).map(String::as_str));
+        let files = if words.is_empty() { Vec::new() } else { self.files_with(tree, &words)? };
+        survey.find_lookups(project, &Vec::from_iter(BTreeSet::from_iter(files)));
         let notes = self.finish_survey(tree, &mut survey, project.name)?;
         Ok((survey, notes))
     }
@@ -217,6 +216,7 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
             Through::Base(base) | Through::ComputedBase(base) => format!("the base {base} ({place})"),
             Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
             Through::Value(module) => format!("the value that {module} gets ({place})"),
+            Through::QuotedName => format!("a lookup of the string at {place}"),
             Through::BuiltName => format!("the name that is built at {place}"),
             Through::Interface(methods) => {
                 format!("a standard interface that has {} ({place})", methods.replace(' ', ", "))
@@ -225,8 +225,9 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
     };
     let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();
     rows.extend((distinct.len() > MOST_EXPOSURES).then(|| format!("and {} more", distinct.len() - MOST_EXPOSURES)));
-    let is_own =
-        distinct.iter().all(|exposure| matches!(exposure.through, Through::ComputedBase(_) | Through::BuiltName));
+    let is_own = distinct.iter().all(|exposure| {
+        matches!(exposure.through, Through::ComputedBase(_) | Through::BuiltName | Through::QuotedName)
+    });
     let code = if is_own { "code that stet can't follow" } else { "code from outside the project" };
     (!rows.is_empty()).then(|| format!("{code} may use `{name}`, through {}", rows.join(", ")))
 }

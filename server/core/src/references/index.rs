@@ -269,7 +269,7 @@ pub enum Form {
     Keyword,
     /// In the path of an import.
     Path,
-    /// A bare name in tokens that don't parse as code, such as a macro's.
+    /// A bare name in tokens that don't parse as code, or that is a whole argument of a macro.
     Token,
 }
 

@@ -143,7 +143,7 @@ impl<'a> Judge<'a> {
         let (target, dialect) = (self.resolver.binding(self.target), &self.index.dialect);
         let (is_member, is_local) = (self.index.is_member(target), self.index.is_local(target));
         let kinds = match &self.resolver.index(expr.file).exprs[expr.id] {
-            Expr::Name { kinds, .. } => *kinds,
+            Expr::Name { kinds, .. } if form != Form::Token => *kinds,
             Expr::Member { name, .. } if name != self.resolver.name(self.target) => return false,
             Expr::Member { name, .. } if name.starts_with('#') && expr.file != self.target.file => return false,
             Expr::Member { kinds, .. } => kinds.and(dialect.reachable),

@@ -1,6 +1,7 @@
 //! Sorts every occurrence of a name into this symbol's, another's and doubtful.
 
 use std::cell::OnceCell;
+use std::collections::BTreeSet;
 
 use super::foreign::{Exposure, Foreign, built, escapes, keys};
 use super::index::{Expr, Kind, Lacking, Language};
@@ -35,6 +36,8 @@ pub struct Survey {
     pub base_names: Vec<String>,
     /// How its language looks up a name that is made at run time, if that could reach it.
     lookups: &'static str,
+    /// For a method, the files of the types that have it and of their bases.
+    type_files: Vec<FileId>,
 }
 
 impl Survey {
@@ -90,6 +93,7 @@ impl Survey {
             value_names: Vec::new(),
             base_names: Vec::new(),
             lookups: "",
+            type_files: Vec::new(),
         };
         match judge {
             Some(judge) => survey.look_beyond_sites(&judge, &files),
@@ -108,6 +112,10 @@ impl Survey {
         (self.exposures, self.has_foreign_base) = (exposures, family.has_foreign_base);
         if index.is_member(binding) || binding.kind == Kind::Function {
             self.lookups = index.dialect.lookups;
+        }
+        if binding.kind == Kind::Method {
+            let files = types.iter().flat_map(|&of| resolver.ancestry(of).types).map(|of| of.file);
+            self.type_files = Vec::from_iter(BTreeSet::from_iter(files));
         }
         // A script's interface may ask for a field too.
         if binding.kind == Kind::Method || index.dialect.language == Language::Ecmascript {
@@ -141,8 +149,16 @@ impl Survey {
         if self.lookups.is_empty() { Vec::new() } else { built::telling_words(project.name) }
     }
 
-    /// Adds an exposure if one of `files` does. The symbol's own is the likeliest.
-    pub fn find_built_name(&mut self, project: &Project, files: &[FileId]) {
+    /// Adds an exposure if one of `files` does, or if a method's name is in a string that may be looked up.
+    pub fn find_lookups(&mut self, project: &Project, files: &[FileId]) {
+        if self.lookups.is_empty() {
+            return;
+        }
+        if !self.type_files.is_empty() {
+            let mentions = self.those(Verdict::Mention).map(|site| (site.file, site.range.clone()));
+            self.exposures.extend(built::find_quoted(project, mentions, &self.type_files, self.lookups));
+        }
+        // The symbol's own file is the likeliest.
         self.exposures.extend(built::find(project, &[&[self.target.file], files].concat(), self.lookups));
     }
 

@@ -1,8 +1,10 @@
-//! Names that are put together at run time and then looked up, as a visitor's are.
+//! Names that are looked up at run time, as a visitor's are.
 //!
 //! ```text
 //! getattr(self, f"visit_{kind}")      this["on" + event]      may be `visit_list` and `onClose`
 //! ```
+
+use std::ops::Range;
 
 use super::exposure::{Exposure, Through};
 use crate::references::names::{is_word_byte, words};
@@ -56,6 +58,40 @@ fn is_start(before: &str, after: &str) -> bool {
 fn is_end(before: &str, after: &str) -> bool {
     let is_added = before.strip_suffix(QUOTES).is_some_and(|rest| rest.trim_end().ends_with('+'));
     after.starts_with(QUOTES) && (is_added || before.ends_with('}') || before.ends_with("%s"))
+}
+
+/// The first of `mentions` that is a whole string, if its own file or one of `type_files` looks up a name that is no literal.
+///
+/// ```text
+/// token = {"type": "link"}    …    getattr(self, token["type"])(token)
+/// ```
+pub fn find_quoted(
+    project: &Project,
+    mentions: impl Iterator<Item = (FileId, Range<usize>)>,
+    type_files: &[FileId],
+    lookups: &str,
+) -> Option<Exposure> {
+    // Subscripts are everywhere, so only those of `this` count.
+    let looks_up = |file: FileId, is_own: bool| {
+        let text = project.text(file);
+        lookups.split(' ').any(|lookup| {
+            let (word, opener) = if lookup == "[" { ("this", '[') } else { (lookup, '(') };
+            words(text, word).into_iter().filter_map(|found| text[found.end..].strip_prefix(opener)).any(|rest| {
+                let first = if opener == '(' { rest.split_once(',').map_or(rest, |(_, name)| name) } else { rest };
+                (!is_own || opener == '[' || rest.starts_with("self")) && !first.trim_start().starts_with(QUOTES)
+            })
+        })
+    };
+    let is_dispatched = type_files.iter().any(|&file| looks_up(file, true));
+    let is_whole = |(file, word): &(FileId, Range<usize>)| {
+        let (before, after) = (&project.text(*file)[..word.start], &project.text(*file)[word.end..]);
+        project.is_in_focus(*file)
+            && ['"', '\''].iter().any(|&quote| before.ends_with(quote) && after.starts_with(quote))
+    };
+    let mut strings = Vec::from_iter(mentions.filter(is_whole));
+    strings.dedup_by_key(|(file, _)| *file);
+    let (file, range) = strings.into_iter().find(|(file, _)| is_dispatched || looks_up(*file, false))?;
+    Some(Exposure { file, range, through: Through::QuotedName })
 }
 
 fn is_near_a_lookup(text: &Text, line: usize, lookups: &str) -> bool {

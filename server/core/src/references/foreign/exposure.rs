@@ -24,4 +24,6 @@ pub enum Through {
     Interface(&'static str),
     /// A name that starts or ends as its own does is built, and looked up.
     BuiltName,
+    /// Its name is a string, and strings are looked up.
+    QuotedName,
 }

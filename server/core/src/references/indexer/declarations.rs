@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::{Context, Declaration, Indexer, Mark};
 use crate::references::index::{
-    Base, Binding, Expr, ExprId, Form, Kind, Kinds, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN,
+    Base, Binding, Expr, ExprId, Form, Kind, Kinds, Language, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN,
 };
 use crate::references::names::lists;
 use crate::syntax::Match;
@@ -222,12 +222,20 @@ impl<'a> Indexer<'a> {
                 };
                 let expr = self.fill(node, expr);
                 self.assignments.extend(declares.map(|_| (expr, mark.subject)));
-                (expr, Form::Name)
+                (expr, if key.is_none() && self.is_macro_argument(&range) { Form::Token } else { Form::Name })
             }
         };
         // Rust's `ref mut name` is one entry, but an attribute before it is not part of it.
         let start = if self.spelling(node).starts_with('#') { range.start } else { self.range(node).start };
         self.record(range, expr, form)?.shorthand = key.map(|key| (start, key));
         None
+    }
+
+    /// The macro may put the `len` of `each!(len, 2)` after a dot.
+    fn is_macro_argument(&self, name: &Range<usize>) -> bool {
+        self.depth > 0
+            && self.index.dialect.language == Language::Rust
+            && self.text[..name.start].trim_end().ends_with(['(', '[', '{', ',', ';', '>'])
+            && self.text[name.end..].trim_start().starts_with([')', ']', '}', ',', ';', '='])
     }
 }
