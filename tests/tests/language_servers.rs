@@ -78,6 +78,17 @@ fn a_server_does_not_settle_what_untyped_code_may_supply() {
 
 #[test]
 #[ignore = "needs language servers"]
+fn a_stub_of_the_project_does_not_say_which_class_a_value_has() {
+    let project = Project::with(&[
+        ("a.py", "class A:\n    def run(self): pass\ndef pairs():\n    return [(A(), 1)]\n"),
+        ("a.pyi", "class _Runs:\n    def run(self) -> None: ...\ndef pairs() -> list[tuple[_Runs, int]]: ...\n"),
+        ("b.py", "from a import pairs\nfor each, _ in pairs():\n    each.run()\n"),
+    ]);
+    Run::of(command(&project, "ty", &[], &["refs", "a.py:A.run"]), "").ok().says("1 each.run");
+}
+
+#[test]
+#[ignore = "needs language servers"]
 fn a_use_of_a_foreign_base_may_reach_an_override() {
     let code = "class A(str):\n    def encode(self): pass\n\nfor a, b in [(str(A()), 1)]:\n    a.encode()\n";
     let project = Project::with(&[("a.py", code)]);

@@ -85,6 +85,7 @@ pub struct Dialect {
     /// This and the rest are words with spaces between them.
     pub flags: &'static str,
     pub builtins: &'static str,
+    pub builtin_members: &'static str,
     pub containers: &'static str,
     pub wrappers: &'static str,
     pub opaque: &'static str,

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::family::Family;
 use super::index::{Expr, ExprId, Form, Index, Kind, Kinds, Language, Members, Use};
+use super::names::lists;
 use super::project::FileId;
 use super::receiver::{KEYS, receiver};
 use super::resolver::Resolver;
@@ -112,6 +113,7 @@ impl<'a> Judge<'a> {
     /// ```text
     /// def test_total(cart)       any parameter, if the symbol is a pytest fixture
     /// shape! { size => }         a bare token, which the macro may use as a member
+    /// def f(x: dict): x.total    on a basic type that has no such member, so that the annotation is not all
     /// parser.feed()              on a foreign type, if the symbol's type extends one or its trait is on one
     /// ```
     fn verdict(&self, meaning: &Meaning, expr: In<ExprId>, form: Form) -> Verdict {
@@ -128,6 +130,9 @@ impl<'a> Judge<'a> {
             }
             Meaning::Just(Value::Unknown) => self.may_be(expr, form),
             Meaning::Just(_) if form == Form::Token => self.may_be(expr, form),
+            Meaning::Just(Value::Builtin) if form == Form::Member && self.is_lacked_by_builtins() => {
+                self.may_be(expr, form)
+            }
             Meaning::Just(value) => {
                 (self.family.is_on_foreign_types || (self.family.has_foreign_base && *value == Value::ForeignInstance))
                     && form == Form::Member
@@ -135,6 +140,11 @@ impl<'a> Judge<'a> {
             }
         };
         if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
+    }
+
+    fn is_lacked_by_builtins(&self) -> bool {
+        let (members, name) = (self.index.dialect.builtin_members, self.resolver.name(self.target));
+        !members.is_empty() && !name.starts_with("__") && !lists(members, name)
     }
 
     /// Whether something unknown, written in this form, can be the target: `x.size` can't be a local, nor a bare

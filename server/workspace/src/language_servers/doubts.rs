@@ -119,6 +119,8 @@ impl AnswerJudge<'_> {
         match site.verdict {
             Verdict::Doubtful if !self.has_scopes && self.is_apart(site) => Some(Verdict::Other),
             Verdict::Mention => None,
+            // A stub's type may stand for any class of the code that it describes.
+            Verdict::Other if [".pyi", ".d.ts"].iter().any(|end| self.tree.paths()[file].ends_with(end)) => None,
             verdict => Some(verdict),
         }
     }

@@ -161,6 +161,7 @@ fn dialect(file: &Match) -> Option<Dialect> {
         containers: words("containers"),
         wrappers: words("wrappers"),
         opaque: words("opaque"),
+        builtin_members: words("builtin-members"),
         hooks: words("hooks"),
         lookups: words("lookups"),
         reachable: file.setting("reachable").map_or(Kinds::ALL, Kinds::named),
