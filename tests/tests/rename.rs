@@ -317,6 +317,12 @@ fn a_use_is_not_called_hidden_because_a_file_without_the_new_name_explains_it() 
     ]);
     project.edit("@@@ rename A.size length\n").ok();
     assert!(project.text("src/lib.rs").contains("A::load().length()"));
+
+    let interface = |name: &str| format!("export interface {name} {{ reset(): void }}\n");
+    let both = "import { A } from './a';\nimport { B } from './b';\nexport interface C extends A, B {}\n";
+    let project = Project::with(&[("a.ts", &interface("A")), ("b.ts", &interface("B")), ("c.ts", both)]);
+    project.edit("@@@ rename A.reset clear\n").ok();
+    assert_eq!(project.text("b.ts"), interface("B").replace("reset", "clear"));
 }
 
 #[test]

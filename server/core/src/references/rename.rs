@@ -132,9 +132,9 @@ impl Survey {
     /// Surveys the renamed project, where just the renamed sites should be the symbol's. `having_new` have that word.
     pub fn clash(&self, project: &Project, new: &str, having_new: &[FileId]) -> Option<(FileId, Clash)> {
         let found = self.clash_among(project, new, having_new.to_vec())?;
-        // A use may seem lost only because its receiver is explained in a file that had the old name, and now has neither.
+        // A use may seem lost only because what ties it to the symbol is in a file without the new name.
         match found.1 {
-            Clash::Hidden(_) => self.clash_among(project, new, [having_new, project.candidates].concat()),
+            Clash::Hidden(_) => self.clash_among(project, new, [having_new, &self.files].concat()),
             _ => Some(found),
         }
     }

@@ -34,6 +34,8 @@ pub struct Survey {
     pub value_names: Vec<String>,
     /// The names of types whose subtypes, in files that lack the symbol's name, may tie it to a namesake or to such a base.
     pub base_names: Vec<String>,
+    /// Those that were looked at.
+    pub(super) files: Vec<FileId>,
     /// How its language looks up a name that is made at run time, if that could reach it.
     lookups: &'static str,
     /// For a method, the files of the types that have it and of their bases.
@@ -92,6 +94,7 @@ impl Survey {
             method: None,
             value_names: Vec::new(),
             base_names: Vec::new(),
+            files: Vec::new(),
             lookups: "",
             type_files: Vec::new(),
         };
@@ -99,7 +102,7 @@ impl Survey {
             Some(judge) => survey.look_beyond_sites(&judge, &files),
             None => survey.obstacle = keys::obstacle(project, &survey.target),
         }
-        survey
+        Self { files, ..survey }
     }
 
     fn look_beyond_sites(&mut self, Judge { resolver, target, family, .. }: &Judge, files: &[FileId]) {
