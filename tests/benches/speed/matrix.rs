@@ -149,9 +149,6 @@ pub fn earlier() {
                 feature(&Trial { front_end: &front_ends[build][at], sample: &sample, file }).unwrap()
             };
             let [now, then] = race(COMPARED_ROUNDS, [&|| run(0), &|| run(1)]);
-            if std::env::var_os("ABS").is_some() {
-                return format!("{now:.2}v{then:.2}");
-            }
             judged(then / now, 1.0)
         };
         let cell = |copies: usize| {
