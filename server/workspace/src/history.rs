@@ -48,7 +48,11 @@ impl Workspace {
 
     /// The last bytes of each part of the log.
     pub(crate) fn tails(&self, length: u64) -> Vec<Vec<u8>> {
-        self.store.everywhere(&self.log_file()).filter_map(|part| Some(tail(&part, length)?.0)).collect()
+        self.tails_of(&self.log_file(), length)
+    }
+
+    fn tails_of(&self, log: &Path, length: u64) -> Vec<Vec<u8>> {
+        self.store.everywhere(log).filter_map(|part| Some(tail(&part, length)?.0)).collect()
     }
 
     pub fn refusals(&self) -> Vec<RefusalRecord> {
@@ -80,9 +84,9 @@ impl Workspace {
         while !files.last().is_some_and(|(file, _)| is(&file.before, base)) {
             files.push(earlier.next()?);
         }
-        let mut edits = files.iter().rev().map(|(file, caller)| (file, caller));
-        let (mut last, caller) = edits.next()?;
-        let (mut kept, mut are_own) = (last.kept.clone()?, is_own(caller));
+        let mut edits = files.iter().rev();
+        let (first, caller) = edits.next()?;
+        let (mut last, mut kept, mut are_own) = (first, first.kept.clone()?, is_own(caller));
         for (next, caller) in edits {
             let Some(more) = next.kept.as_ref().filter(|_| next.before == last.after) else { break };
             (kept, last, are_own) = (kept.then(more), next, are_own && is_own(caller));
@@ -94,8 +98,7 @@ impl Workspace {
 
     /// A sandboxed process has its own part of the log, and all parts share one count.
     fn entries<T: for<'a> Deserialize<'a>>(&self, log: &Path) -> Vec<T> {
-        let parts: Vec<_> = self.store.everywhere(log).filter_map(|part| fs::read(part).ok()).collect();
-        parts.iter().flat_map(|bytes| parse_lines(bytes)).collect()
+        self.tails_of(log, u64::MAX).iter().flat_map(|bytes| parse_lines(bytes)).collect()
     }
 
     pub(crate) fn last_id(&self) -> u64 {

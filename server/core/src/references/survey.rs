@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use super::foreign::{Exposure, Foreign, built, escapes, keys};
+use super::foreign::{Exposure, Foreign, escapes, keys, lookups};
 use super::index::{Expr, Kind, Lacking, Language};
 use super::judge::Judge;
 use super::names::is_in_text;
@@ -149,7 +149,7 @@ impl Survey {
 
     /// One of these is in each file that may build the name at run time.
     pub fn building_words(&self, project: &Project) -> Vec<String> {
-        if self.lookups.is_empty() { Vec::new() } else { built::telling_words(project.name) }
+        if self.lookups.is_empty() { Vec::new() } else { lookups::telling_words(project.name) }
     }
 
     /// Adds an exposure if one of `files` does, or if a method's name is in a string that may be looked up.
@@ -159,10 +159,10 @@ impl Survey {
         }
         if !self.type_files.is_empty() {
             let mentions = self.those(Verdict::Mention).map(|site| (site.file, site.range.clone()));
-            self.exposures.extend(built::find_quoted(project, mentions, &self.type_files, self.lookups));
+            self.exposures.extend(lookups::find_quoted(project, mentions, &self.type_files, self.lookups));
         }
         // The symbol's own file is the likeliest.
-        self.exposures.extend(built::find(project, &[&[self.target.file], files].concat(), self.lookups));
+        self.exposures.extend(lookups::find_built(project, &[&[self.target.file], files].concat(), self.lookups));
     }
 
     /// Why it has to keep its name, if the uses with these verdicts are all that it has.

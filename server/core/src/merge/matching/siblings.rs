@@ -37,6 +37,7 @@ impl Siblings {
         }
         this.doubt_lone_moves(matcher);
         this.doubt_left_behind();
+        this.doubt_repeated_head(matcher);
         this.doubt_wrapped_copies(matcher);
         this
     }
@@ -264,20 +265,24 @@ impl Siblings {
         pairs.into_iter().for_each(|pair| self.doubt(pair));
     }
 
-    /// Lines that are found in a new block may be a copy, if the text now has each of them more often. So may a head
-    /// that the new block has too.
-    fn doubt_wrapped_copies(&mut self, matcher: &Matcher) {
-        let (mut pairs, after) = (self.pairs(), matcher.versions[1]);
+    /// A block's head may have become either of two, if a new block inside it has the same one.
+    fn doubt_repeated_head(&mut self, matcher: &Matcher) {
+        let after = matcher.versions[1];
         let code = |item: &Item| after.hash(item.tokens.clone());
         let heads = self.items[1].iter().filter(|item| item.is_wrapped && item.node.is_none());
         let heads: Vec<u64> =
             heads.filter(|item| item.tokens.clone().any(|at| after.is(at, Kind::Name))).map(code).collect();
-        if let Some(&head) = pairs.first().filter(|pair| {
+        if let Some(&head) = self.pairs().first().filter(|pair| {
             let item = &self.items[1][pair.1];
             item.node.is_none() && !item.is_wrapped && heads.contains(&code(item))
         }) {
             self.doubt(head);
         }
+    }
+
+    /// Lines that are found in a new block may be a copy, if the text now has each of them more often.
+    fn doubt_wrapped_copies(&mut self, matcher: &Matcher) {
+        let mut pairs = self.pairs();
         pairs.retain(|&(old, new)| !self.items[0][old].is_wrapped && self.items[1][new].is_wrapped);
         for run in pairs.chunk_by(|one, next| one.0 + 1 == next.0) {
             if run.iter().all(|&(old, _)| self.items[0][old].node.is_some_and(|node| matcher.is_copied(node))) {

@@ -43,10 +43,12 @@ pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, placed: Placed
     if has_blocks && faults.is_empty() {
         faults = misplaced(origins, result, placed);
         faults.extend(origins.miscounted(sides).map(|at| (at, Reason::Changed)));
-        let twice = || doubled(origins, result).or_else(|| doubled_passage(origins, result));
-        faults.extend((!sides.is_logged).then(twice).flatten().map(|at| (at, Reason::Rival)));
-        faults.extend(mixed_version(origins, result).filter(|_| !sides.is_logged).map(|at| (at, Reason::Changed)));
-        faults.extend((!sides.is_logged).then(|| names::undefined(sides, origins, result)).flatten());
+        if !sides.is_logged {
+            let twice = doubled(origins, result).or_else(|| doubled_passage(origins, result));
+            faults.extend(twice.map(|at| (at, Reason::Rival)));
+            faults.extend(mixed_version(origins, result).map(|at| (at, Reason::Changed)));
+            faults.extend(names::undefined(sides, origins, result));
+        }
     }
     let faults: Faults = faults.into_iter().map(|(at, reason)| (origins.nearest(&(at..at + 1)).1, reason)).collect();
     if faults.is_empty() { defects::new_in(origins, result) } else { faults }

@@ -9,13 +9,13 @@
 //! ```
 //!
 //! Where it plainly does use the name, that is an obstacle to a rename. Where it only may, that is an [`Exposure`]. So is
-//! a name that the project's own code builds, whose uses are as hidden.
+//! a name that the project's own code looks up at run time, whose uses are as hidden.
 
-pub mod built;
 pub mod escapes;
 mod exposure;
 pub mod keys;
 mod library;
+pub mod lookups;
 mod members;
 mod origins;
 

@@ -34,16 +34,16 @@ pub fn telling_words(name: &str) -> Vec<String> {
 }
 
 /// The first place in `files` that may build the name. `lookups` are the words that look one up, or `[` for a subscript.
-pub fn find(project: &Project, files: &[FileId], lookups: &str) -> Option<Exposure> {
+pub fn find_built(project: &Project, files: &[FileId], lookups: &str) -> Option<Exposure> {
     files.iter().filter(|&&file| project.is_in_focus(file)).find_map(|&file| {
         let text = project.source(file)?.text();
         let content = text.as_str();
-        let pieces = halves(project.name).flat_map(|(start, end)| {
+        let mut pieces = halves(project.name).flat_map(|(start, end)| {
             let spans = |half: &'_ str| Vec::from_iter(content.match_indices(half).map(|(at, _)| at..at + half.len()));
             let starts = spans(start).into_iter().filter(|it| is_start(&content[..it.start], &content[it.end..]));
             starts.chain(spans(end).into_iter().filter(|it| is_end(&content[..it.start], &content[it.end..])))
         });
-        let range = pieces.into_iter().find(|piece| is_near_a_lookup(text, text.line_of(piece.start), lookups))?;
+        let range = pieces.find(|piece| is_near_a_lookup(text, text.line_of(piece.start), lookups))?;
         Some(Exposure { file, range, through: Through::BuiltName })
     })
 }
