@@ -108,8 +108,7 @@ pub fn defined(line: &str) -> Option<Range<usize>> {
         let is_head = || !before.contains(['=', '"', '\'', '.', ',']);
         let opens_block = || after.starts_with('(') && (after.ends_with('{') || (at_margin && !before.is_empty()));
         let is_keyword = ["for", "switch", "catch", "pub", "with"].iter().chain(&USERS).chain(&DEFINERS);
-        !is_keyword.into_iter().any(|keyword| *keyword == &line[word.clone()])
-            && ((receiver > 0 && word.start >= receiver)
+        ((receiver > 0 && word.start >= receiver)
                 || (DEFINERS.contains(&previous) && is_head())
                 || (at_margin && DECLARERS.contains(&previous) && after.starts_with(['=', ':']))
                 || (at_margin && !before.contains([' ', '(']) && after.starts_with("= "))
@@ -119,6 +118,7 @@ pub fn defined(line: &str) -> Option<Range<usize>> {
                     && !after.contains("=>")
                     && !after.contains("function")
                     && !before.split(' ').any(|word| USERS.contains(&word) || ["for", "match"].contains(&word))))
+            && !is_keyword.into_iter().any(|keyword| *keyword == &line[word.clone()])
     };
     words(line).take(12).find(is_name)
 }

@@ -29,8 +29,9 @@ impl Text {
         if !content.is_empty() && !content.ends_with('\n') {
             content.push('\n');
         }
-        let ends = memchr::memchr_iter(b'\n', content.as_bytes()).map(|at| at + 1);
-        let starts = std::iter::once(0).chain(ends).collect();
+        let ends = || memchr::memchr_iter(b'\n', content.as_bytes());
+        let mut starts = Vec::with_capacity(ends().count() + 1);
+        starts.extend(std::iter::once(0).chain(ends().map(|at| at + 1)));
         Self { content, starts }
     }
 

@@ -1,6 +1,7 @@
 //! The files that grant agents their rights or run their hooks. No agent changes one through stet, whatever its host.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 
@@ -32,11 +33,19 @@ const IN_FOLDERS: [&str; 9] = [
 const PLACE: &str = "the files that set agents' rights and hooks";
 const HINT: &str = "stet changes those only for a person: use your built-in tool, or ask the user";
 
-pub(crate) fn rules(root: &Path, hosts: &[&Host]) -> Vec<Rule> {
+/// The same in every project.
+pub(crate) static BY_NAME: LazyLock<Vec<Rule>> = LazyLock::new(|| {
     let named = Origin::new("protected", PLACE, Path::new(""), Access::Write);
-    let mut rules = Vec::from_iter(NAMES.split(' ').filter_map(|line| Rule::gitignore(&named, line, Verdict::Deny)));
-    let linked = Origin::new("linked", PLACE, Path::new(""), Access::Write);
+    NAMES.split(' ').filter_map(|line| Rule::gitignore(&named, line, Verdict::Deny)).map(with_hint).collect()
+});
 
+fn with_hint(rule: Rule) -> Rule {
+    Rule { hint: Some(HINT), ..rule }
+}
+
+/// What those files are links to, and the scripts that their hooks run.
+pub(crate) fn linked(root: &Path, hosts: &[&Host]) -> Vec<Rule> {
+    let (linked, mut rules) = (Origin::new("linked", PLACE, Path::new(""), Access::Write), Vec::new());
     let ignore_files = hosts.iter().flat_map(|host| host.ignore_files).copied().filter(|name| *name != ".gitignore");
     let tops = LINKABLE
         .split(' ')
@@ -53,10 +62,10 @@ pub(crate) fn rules(root: &Path, hosts: &[&Host]) -> Vec<Rule> {
                 let written = path.strip_prefix(root).unwrap_or(&path).display().to_string();
                 Rule::new(&linked, Pattern::under(&files::resolved(path)), Verdict::Deny, written)
             };
-            rules.extend([path].into_iter().chain(scripts).map(rule));
+            rules.extend([path].into_iter().chain(scripts).map(rule).map(with_hint));
         }
     }
-    rules.into_iter().map(|rule| Rule { hint: Some(HINT), ..rule }).collect()
+    rules
 }
 
 /// The files that the hooks in some settings run: a command's first word, or the second after an interpreter.

@@ -13,6 +13,8 @@ use crate::edit::{Hunk, Replacement};
 const MOST_READABLE_LINES: usize = 5_000;
 /// Shared bytes kept on each side of the difference, so that a hunk has room to slide to a natural place.
 const MARGIN_BYTES: usize = 2_000;
+/// Shared ends are first compared in pieces of so many bytes.
+const BLOCK: usize = 32;
 
 /// The runs of lines that differ. A last line needs no newline.
 pub fn line_hunks(before: &str, after: &str) -> Vec<Hunk> {
@@ -65,13 +67,20 @@ pub fn shared_ends(a: &str, b: &str) -> (usize, usize) {
     let splits = |text: &str, at: usize| {
         !text.is_char_boundary(at) || (text[..at].ends_with('\r') && text[at..].starts_with('\n'))
     };
-    let mut head = a.bytes().zip(b.bytes()).take_while(|(x, y)| x == y).count();
+    let (one, other) = (a.as_bytes(), b.as_bytes());
+    let mut head = shared_length(one.chunks(BLOCK).zip(other.chunks(BLOCK)));
+    head += shared_length(one[head..].chunks(1).zip(other[head..].chunks(1)));
     while splits(a, head) || splits(b, head) {
         head -= 1;
     }
-    let mut tail = a[head..].bytes().rev().zip(b[head..].bytes().rev()).take_while(|(x, y)| x == y).count();
+    let mut tail = shared_length(one[head..].rchunks(BLOCK).zip(other[head..].rchunks(BLOCK)));
+    tail += shared_length(one[head..one.len() - tail].rchunks(1).zip(other[head..other.len() - tail].rchunks(1)));
     while splits(a, a.len() - tail) || splits(b, b.len() - tail) {
         tail -= 1;
     }
     (head, tail)
+}
+
+fn shared_length<'a>(pairs: impl Iterator<Item = (&'a [u8], &'a [u8])>) -> usize {
+    pairs.take_while(|(one, other)| one == other).map(|(same, _)| same.len()).sum()
 }

@@ -20,7 +20,8 @@ pub fn between(base: &Version, ours: &Version, matching: &Matching) -> Vec<Hunk>
     let mut edges = statement_edges(base, ours, matching).into_iter().peekable();
     let (mut hunks, mut from) = (Vec::new(), (0, 0));
     for to in kept.chain([(base.tokens.len(), ours.tokens.len())]) {
-        if from == to && without_margin(base, to.0) != without_margin(ours, to.1) {
+        let is_same_gap = || base.text[base.gap(to.0)] == ours.text[ours.gap(to.1)] && (to.0 == 0) == (to.1 == 0);
+        if from == to && !is_same_gap() && without_margin(base, to.0) != without_margin(ours, to.1) {
             hunks.push(Hunk { old: to.0..to.0, new: to.1..to.1 });
         }
         while from != to {

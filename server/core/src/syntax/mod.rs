@@ -25,6 +25,7 @@ use tree_sitter::Tree;
 
 use crate::edit::Edit;
 use crate::text::{Lines, Text};
+use backends::Wanted;
 use backends::tree_sitter::rules::Rules;
 use backends::tree_sitter::{Concrete, parse};
 pub(crate) use backends::tree_sitter::{parse::walk, query::Match, query::Query};
@@ -295,7 +296,7 @@ impl Source {
     }
 
     fn exact(&self) -> Result<Option<&dyn Parsed>, Unparsed> {
-        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, &self.text));
+        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, &self.text, Wanted::All));
         self.exact.get_or_init(parse).as_ref().map(Option::as_deref).map_err(|&why| why)
     }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use stet_core::encoding::Named;
+use stet_workspace::edit::EditRequest;
 use stet_workspace::{Output, Request, Settings};
 
 use crate::render::SHELL_BUDGET;
@@ -22,7 +23,7 @@ pub struct Cli {
     pub global: Global,
 }
 
-#[derive(Debug, Clone, Args)]
+#[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "Everywhere")]
 pub struct Global {
     /// The folder that paths stay inside [default: the git work tree, else the current folder]
@@ -69,6 +70,16 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the manual page
     Man,
+}
+
+impl Cli {
+    /// The commonest call has no argument to parse, and to build the parser takes a twentieth of its time.
+    pub fn of_process() -> Self {
+        if !std::env::args_os().skip(1).eq(["edit"]) {
+            return Self::parse();
+        }
+        Self { command: Command::Request(Request::Edit(EditRequest::default())), global: Global::default() }
+    }
 }
 
 impl Global {

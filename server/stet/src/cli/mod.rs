@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
 use args::{Cli, Command, Global};
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 use serde_json::Value;
 use stet_core::limits;
 use stet_workspace::edit::{EditRequest, decode_script};
@@ -18,7 +18,7 @@ use crate::render::{self, Reply, Status};
 use crate::{demo, doctor, engine, gain, guide, hook, init, mcp};
 
 pub fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } = Cli::of_process();
     let output = global.output();
     let status = run(command, &global).unwrap_or_else(|error| print(&render::error(&error, output), output));
     ExitCode::from(status as u8)

@@ -266,5 +266,6 @@ fn rename_new(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path).or_else(|error| if path.symlink_metadata().is_ok() { Err(error) } else { Ok(()) })
+    let is_there = |error: &io::Error| error.kind() != io::ErrorKind::NotFound && path.symlink_metadata().is_ok();
+    fs::remove_file(path).or_else(|error| if is_there(&error) { Err(error) } else { Ok(()) })
 }

@@ -7,7 +7,7 @@ mod snapshots;
 mod sweep;
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -281,9 +281,9 @@ pub(crate) fn in_folder<T>(path: &Path, create: impl Fn() -> io::Result<T>) -> i
 
 /// A private temporary file beside `path`, holding `parts`.
 fn draft_of(path: &Path, parts: &[&[u8]]) -> io::Result<tempfile::NamedTempFile> {
-    let mut file = in_folder(path, || tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)))?;
+    let mut file = BufWriter::new(in_folder(path, || tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path)))?);
     parts.iter().try_for_each(|part| file.write_all(part))?;
-    Ok(file)
+    Ok(file.into_inner()?)
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> io::Result<()> {

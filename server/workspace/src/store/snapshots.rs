@@ -154,39 +154,35 @@ pub(crate) fn owner_of(snapshot: &Path) -> Option<PathBuf> {
 fn without_bytes(file: &File) -> io::Result<(String, String)> {
     let mut reader = BufReader::new(file);
     let (blob, length, _) = read_header(&mut reader)?;
-    reader.seek_relative(length as i64)?;
-    Ok((blob, read_trailer(&mut reader)?))
+    reader.seek_relative(length.into())?;
+    let mut trailer = Vec::new();
+    // `read_to_end` would first ask for the file's size and position.
+    while reader.read_until(b'\n', &mut trailer)? > 0 {}
+    Ok((blob, String::from_utf8_lossy(&trailer).into_owned()))
 }
 
 fn load(path: &Path) -> io::Result<Snapshot> {
     // Windows sets a file's times only through a handle that may write.
-    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
-    let mut reader = BufReader::new(&file);
-    let (blob, length, from_buffer) = read_header(&mut reader)?;
-    let mut bytes = vec![0; length];
-    reader.read_exact(&mut bytes)?;
-    let trailer = read_trailer(&mut reader)?;
+    let mut file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    let mut bytes = vec![0; file.metadata()?.len() as usize];
+    file.read_exact(&mut bytes)?;
+    let mut rest = &bytes[..];
+    let (blob, length, from_buffer) = read_header(&mut rest)?;
+    let trailer = String::from_utf8_lossy(rest.get(length as usize..).ok_or(io::ErrorKind::InvalidData)?).into_owned();
+    bytes.drain(..bytes.len() - rest.len());
+    bytes.truncate(length as usize);
     // Snapshots expire by when they were last used.
     let _ = file.set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
     Ok(Snapshot { blob, bytes, from_buffer, trailer })
 }
 
-fn read_header(reader: &mut BufReader<&File>) -> io::Result<(String, usize, bool)> {
+fn read_header(reader: &mut impl BufRead) -> io::Result<(String, u32, bool)> {
     let mut header = String::new();
     reader.take(LONGEST_HEADER).read_line(&mut header)?;
-    let size = reader.get_ref().metadata()?.len();
     let [blob, length, origin] = header.split_whitespace().collect::<Vec<_>>()[..] else {
         return Err(io::ErrorKind::InvalidData.into());
     };
-    let length =
-        length.parse::<usize>().ok().filter(|&length| length as u64 <= size).ok_or(io::ErrorKind::InvalidData)?;
-    Ok((blob.to_owned(), length, origin == "buffer"))
-}
-
-fn read_trailer(reader: &mut impl Read) -> io::Result<String> {
-    let mut entries = Vec::new();
-    reader.read_to_end(&mut entries)?;
-    Ok(String::from_utf8_lossy(&entries).into_owned())
+    Ok((blob.to_owned(), length.parse().map_err(|_| io::ErrorKind::InvalidData)?, origin == "buffer"))
 }
 
 /// What a person was shown counts for every caller, since people paste lines to their agents.

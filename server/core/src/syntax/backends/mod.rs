@@ -20,8 +20,14 @@ use crate::text::Text;
 
 pub const MAX_BYTES: usize = 16 << 20;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    All,
+    Errors,
+}
+
 /// What the language's own parser makes of `text`, if it has one and that takes the text.
-pub fn exact(language: &Language, text: &Text) -> Result<Option<Box<dyn Parsed>>, Unparsed> {
+pub fn exact(language: &Language, text: &Text, wanted: Wanted) -> Result<Option<Box<dyn Parsed>>, Unparsed> {
     fn boxed(parsed: impl Parsed + 'static) -> Box<dyn Parsed> {
         Box::new(parsed)
     }
@@ -30,7 +36,7 @@ pub fn exact(language: &Language, text: &Text) -> Result<Option<Box<dyn Parsed>>
         Backend::TreeSitter => None,
         Backend::Python => Some(boxed(python::Module::parse(text.as_str())?)),
         Backend::Rust => Some(boxed(rust::Tree::of(text.as_str())?)),
-        Backend::JavaScript { types, jsx } => javascript::Script::parse(text, types, jsx).map(boxed),
+        Backend::JavaScript { types, jsx } => javascript::Script::parse(text, types, jsx, wanted).map(boxed),
         Backend::Json { comments } => json::Value::parse(text.as_str(), comments).map(boxed),
         Backend::Stylesheet { line_comments } => Some(boxed(stylesheet::Sheet::parse(text, line_comments))),
         Backend::Markdown => Some(boxed(markdown::Document)),

@@ -21,7 +21,7 @@ use std::ops::Range;
 
 use stet_grammars::{Guard, Spacing};
 
-use super::backends::check_size;
+use super::backends::{Wanted, check_size, exact};
 use super::backends::tree_sitter::rules::Rules;
 use super::excerpt::Excerpt;
 use super::parsed::Errors;
@@ -122,7 +122,7 @@ pub fn check(before: &Source, edit: &Edit, after: &Source) -> Verdict {
         Guard::Grammar => check
             .by_tags()
             .or(|| check.by_grammar())
-            .or(|| check.has_branches().then(|| check.brackets()).flatten().into()),
+            .or(|| check.has_directive("endif").then(|| check.brackets()).flatten().into()),
         Guard::Brackets => check.by_brackets(),
         Guard::Sql => check.by_brackets().or(|| check.by_sql_blocks()),
         Guard::Directives => check.brackets().into(),
@@ -157,9 +157,10 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_exact_parser(&self) -> Verdict {
         let language = self.rules.language;
-        if language.excerpts
-            && Source::new(self.exact_excerpt().text, Some(language)).errors() == Ok(&Errors::default())
-        {
+        let is_sound = |text: Text| {
+            matches!(exact(language, &text, Wanted::Errors), Ok(Some(parsed)) if parsed.errors(&text) == Errors::default())
+        };
+        if language.excerpts && is_sound(self.exact_excerpt().text) {
             return Verdict::Sound;
         }
         let after = match self.after.errors() {
@@ -202,16 +203,17 @@ impl Check<'_> {
         Excerpt::around(self.after, &indented::in_reach(self.before.text(), self.after, &self.hunks, &self.affected()))
     }
 
-    fn has_branches(&self) -> bool {
+    fn has_directive(&self, start: &str) -> bool {
         let text = self.after.text();
-        self.rules.language.preprocessed
-            && memchr::memmem::find_iter(text.as_str().as_bytes(), "endif")
-                .any(|at| text.before_on_line(at).trim() == "#")
+        let is_one = |at: usize| {
+            text.as_str()[at + 1..].trim_start().starts_with(start) && text.before_on_line(at).trim().is_empty()
+        };
+        self.rules.language.preprocessed && memchr::memchr_iter(b'#', text.as_str().as_bytes()).any(is_one)
     }
 
     fn brackets(&self) -> Option<SyntaxError> {
         let all = [brackets::Branch::First, brackets::Branch::Last, brackets::Branch::Holding(self.first_change())];
-        let branches = &all[..if self.has_branches() { 3 } else { 1 }];
+        let branches = &all[..if self.has_directive("el") { 3 } else { 1 }];
         if branches.len() > 1 && brackets::all_match(self.after.text(), self.rules, branches) {
             return None;
         }

@@ -12,7 +12,7 @@ use oxc_parser::config::TokensParserConfig;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 
-use super::without_panic;
+use super::{Wanted, without_panic};
 use crate::syntax::parsed::{Errors, Parsed, Token};
 use crate::syntax::{Symbol, SyntaxError};
 use crate::text::Text;
@@ -27,26 +27,26 @@ const SPARE_LEVELS: usize = 64;
 #[derive(Debug)]
 pub struct Script {
     errors: Errors,
-    /// `None` if the parser gave up.
+    /// `None` if the parser gave up, or only errors were wanted.
     content: Option<(Lexed, Vec<Symbol>)>,
 }
 
 impl Script {
     /// `None` if the parse might take too long, or too much stack.
-    pub fn parse(text: &Text, types: bool, jsx: bool) -> Option<Self> {
+    pub fn parse(text: &Text, types: bool, jsx: bool, wanted: Wanted) -> Option<Self> {
         let stack = (cost::levels(text.as_str(), types, jsx)? + SPARE_LEVELS) * STACK_PER_LEVEL;
         let kind = if types { SourceType::ts() } else { SourceType::unambiguous() }.with_jsx(jsx);
         let parse = || {
-            let script = Self::parse_as(text, kind);
+            let script = Self::parse_as(text, kind, wanted);
             // Only its name tells a file of declarations, where `const a: A` needs no value.
             let may_declare = types && !jsx && !script.errors.rejected.is_empty();
-            let declarations = may_declare.then(|| Self::parse_as(text, SourceType::d_ts()));
+            let declarations = may_declare.then(|| Self::parse_as(text, SourceType::d_ts(), wanted));
             declarations.filter(|declared| declared.errors.first().is_none()).unwrap_or(script)
         };
         without_panic(|| stacker::maybe_grow(stack, stack, parse)).ok()
     }
 
-    fn parse_as(text: &Text, kind: SourceType) -> Self {
+    fn parse_as(text: &Text, kind: SourceType, wanted: Wanted) -> Self {
         let allocator = Allocator::new();
         let options =
             ParseOptions { allow_return_outside_function: true, enable_ident_hashes: false, ..ParseOptions::default() };
@@ -59,9 +59,9 @@ impl Script {
         if parsed.panicked {
             return Self { errors: errors.next_back().into(), content: None };
         }
-        let symbols = symbols::symbols(&parsed.program, &parsed.tokens, text);
-        let errors = Errors { rejected: errors.collect(), ..Errors::default() };
-        Self { errors, content: Some((Lexed::of(&parsed.program, &parsed.tokens), symbols)) }
+        let (program, tokens) = (&parsed.program, &parsed.tokens);
+        let content = (wanted == Wanted::All).then(|| (Lexed::of(program, tokens), symbols::symbols(program, tokens, text)));
+        Self { errors: Errors { rejected: errors.collect(), ..Errors::default() }, content }
     }
 }
 

@@ -6,8 +6,7 @@
 
 mod pattern;
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use stet_grammars::Language;
 use tree_sitter::{Node, TreeCursor};
 
@@ -28,7 +27,7 @@ pub struct Match<'query, 'tree> {
 impl Query {
     pub fn new(language: &Language, source: &'static str) -> Self {
         let rules = pattern::rules(source);
-        let mut by_name: HashMap<&str, Vec<usize>> = HashMap::new();
+        let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
         for (index, rule) in rules.iter().enumerate() {
             rule.pattern.kinds().into_iter().for_each(|kind| by_name.entry(kind).or_default().push(index));
         }
