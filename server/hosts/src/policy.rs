@@ -69,11 +69,14 @@ impl Policy {
         let needs: &[Access] = if access == Access::Read { &[Access::Read] } else { &[Access::Read, Access::Write] };
         let by_rule = needs.iter().find_map(|&access| self.stopped(&folder, path, is_folder, access));
         let by_name = || {
-            let lists = [self.linked.get_or_init(|| protected::linked(&self.root, &self.agent.hosts)), &protected::BY_NAME];
+            let lists =
+                [self.linked.get_or_init(|| protected::linked(&self.root, &self.agent.hosts)), &protected::BY_NAME];
             // A host may keep a project among its own files. In the shell, it is the agent that picks the root.
             let counts = |part: &&Path| !self.agent.over_mcp || !self.root.starts_with(part);
             let mut parts = path.ancestors().take_while(counts).enumerate();
-            parts.find_map(|(up, part)| lists.iter().find_map(|rules| stopping(rules, part, is_folder || up > 0, Access::Write)))
+            parts.find_map(|(up, part)| {
+                lists.iter().find_map(|rules| stopping(rules, part, is_folder || up > 0, Access::Write))
+            })
         };
         let denial = by_rule.or_else(|| Some((access == Access::Write).then(by_name)??.denial(&self.root)));
         denial.map_or(Ok(()), Err)

@@ -296,7 +296,8 @@ impl Source {
     }
 
     fn exact(&self) -> Result<Option<&dyn Parsed>, Unparsed> {
-        let parse = || self.whole_language().map_or(Ok(None), |language| backends::exact(language, &self.text, Wanted::All));
+        let parse =
+            || self.whole_language().map_or(Ok(None), |language| backends::exact(language, &self.text, Wanted::All));
         self.exact.get_or_init(parse).as_ref().map(Option::as_deref).map_err(|&why| why)
     }
 
@@ -358,7 +359,9 @@ impl Source {
         match language.backend {
             Backend::Rust if self.exact.get().is_some() && self.is_sound() => None,
             Backend::Rust => backends::rust::bodies::symbols(&self.text),
-            _ => backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some()),
+            _ => backends::declarations::symbols(language, self).or_else(|| {
+                backends::tree_sitter::symbols_without_tree(language, &self.text, self.concrete.get().is_some())
+            }),
         }
     }
 

@@ -1,5 +1,6 @@
 //! The parsers. tree-sitter reads every language; a few have a parser of their own, which is exact and far quicker.
 
+pub mod declarations;
 mod ini;
 mod javascript;
 mod json;

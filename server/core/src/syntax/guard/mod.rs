@@ -21,8 +21,8 @@ use std::ops::Range;
 
 use stet_grammars::{Guard, Spacing};
 
-use super::backends::{Wanted, check_size, exact};
 use super::backends::tree_sitter::rules::Rules;
+use super::backends::{Wanted, check_size, exact};
 use super::excerpt::Excerpt;
 use super::parsed::Errors;
 use super::{Source, SyntaxError, Unparsed};
@@ -157,9 +157,7 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_exact_parser(&self) -> Verdict {
         let language = self.rules.language;
-        let is_sound = |text: Text| {
-            matches!(exact(language, &text, Wanted::Errors), Ok(Some(parsed)) if parsed.errors(&text) == Errors::default())
-        };
+        let is_sound = |text: Text| matches!(exact(language, &text, Wanted::Errors), Ok(Some(parsed)) if parsed.errors(&text) == Errors::default());
         if language.excerpts && is_sound(self.exact_excerpt().text) {
             return Verdict::Sound;
         }

@@ -60,7 +60,8 @@ impl Script {
             return Self { errors: errors.next_back().into(), content: None };
         }
         let (program, tokens) = (&parsed.program, &parsed.tokens);
-        let content = (wanted == Wanted::All).then(|| (Lexed::of(program, tokens), symbols::symbols(program, tokens, text)));
+        let content =
+            (wanted == Wanted::All).then(|| (Lexed::of(program, tokens), symbols::symbols(program, tokens, text)));
         Self { errors: Errors { rejected: errors.collect(), ..Errors::default() }, content }
     }
 }

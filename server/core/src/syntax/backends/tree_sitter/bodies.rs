@@ -36,13 +36,14 @@ pub fn symbols(rules: &Rules, text: &Text) -> Option<Vec<Symbol>> {
 
 #[cfg(test)]
 mod tests {
+    use super::Rules;
     use crate::syntax::Source;
     use crate::syntax::parsed::Parsed;
     use crate::syntax::tests::{fixtures, source};
 
     fn is_as_in_the_whole_tree(source: &Source) -> bool {
         let whole = super::super::Concrete::parse(source.language().unwrap(), source.text().as_str(), None);
-        whole.unwrap().symbols(source.text()).as_deref() == Some(source.symbols())
+        whole.unwrap().symbols(source.text()) == super::symbols(Rules::of(source.language().unwrap()), source.text())
     }
 
     #[test]
