@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use crate::merge::version::{Version, hash};
+use crate::merge::version::Version;
 
 /// The least score of two versions of one statement.
 pub const ALIKE: f32 = 0.5;
@@ -18,14 +18,6 @@ pub struct Bag(Vec<u64>);
 impl Bag {
     pub fn of(version: &Version, tokens: Range<usize>) -> Self {
         let mut ids: Vec<u64> = version.words(tokens).map(|at| version.tokens[at].id).collect();
-        ids.sort_unstable();
-        Self(ids)
-    }
-
-    /// Each run of three words. Two long texts have many words in common by chance, but few of these.
-    pub fn of_phrases(version: &Version, tokens: Range<usize>) -> Self {
-        let words: Vec<u64> = version.words(tokens).map(|at| hash(version.spelling(at))).collect();
-        let mut ids: Vec<u64> = words.windows(3).map(hash).collect();
         ids.sort_unstable();
         Self(ids)
     }

@@ -3,15 +3,12 @@
 use std::ops::Range;
 
 use crate::merge::hunks::Hunk;
-use crate::merge::matching::similarity::{Bag, NEARLY_EQUAL};
 use crate::merge::outcome::Reason;
 use crate::merge::sides::Sides;
 use crate::merge::version::{Kind, Version};
 
 /// Of two longer inserts, only so many statements or items are compared.
 const MOST_COMPARED: usize = 200;
-/// Fewer phrases could be shared by chance, as two links to one site are.
-const LEAST_PHRASES: usize = 16;
 /// A shorter entry may be part of another by chance.
 const LEAST_SENTENCE_WORDS: usize = 5;
 /// No more of a list is searched on either side of an insert.
@@ -131,20 +128,6 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
         |version: &Version, nodes: &[usize]| !nodes.is_empty() && nodes.iter().all(|&node| version.is_comment(node));
     if shared.iter().any(|&node| !ours.is_declaration(node) && !ours.is_comment(node))
         || is_remark(ours, &own) && is_remark(live, &theirs)
-    {
-        return Err(Reason::Rival);
-    }
-    let words = |version: &Version, nodes: &[usize]| {
-        Some(Bag::of_phrases(version, version.code(*nodes.first()?).start..version.code(*nodes.last()?).end))
-    };
-    // Two passages with mostly the same phrases say one thing twice, unless they define different things.
-    let defines = |version: &Version, nodes: &[usize]| {
-        version.is_code() && nodes.iter().any(|&node| version.is_declaration(node))
-    };
-    if !(defines(ours, &own) && defines(live, &theirs))
-        && let Some((one, other)) = words(ours, &own).zip(words(live, &theirs))
-        && let fewer @ LEAST_PHRASES.. = one.len().min(other.len())
-        && one.common(&other) as f32 >= NEARLY_EQUAL * fewer as f32
     {
         return Err(Reason::Rival);
     }

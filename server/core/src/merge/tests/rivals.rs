@@ -346,3 +346,38 @@ fn a_trait_is_not_implemented_twice_under_other_bounds() {
     let texts = added(file, &block("A<T>", "Copy", "one"), &block("A<T>", "Eq", "other"));
     assert!(both_ways("rs", texts.each_ref().map(String::as_str)).iter().all(Option::is_some));
 }
+
+#[test]
+fn two_versions_of_a_long_item_conflict_anywhere_in_their_list() {
+    let hook = |name: &str, more: &str| {
+        format!(
+            "  - repo: https://a.example/{name}\n    rev: v1 # frozen at one\n    hooks:\n      - id: {name}\n        args: [--fix, all, now]\n        files: src and tests\n        stages: [push, commit]\n{more}"
+        )
+    };
+    let text = |above: &str, below: &str| format!("repos:\n{above}  - repo: b\n  - repo: c\n{below}");
+    let (base, first) = (text("", ""), text(&hook("spell", ""), ""));
+    conflict("yaml", [&base, &first, &text("", &hook("spell", "        verbose: true\n"))]);
+    let both = Some(text(&hook("spell", ""), "  - repo: d\n"));
+    assert_eq!(both_ways("yaml", [&base, &first, &text("", "  - repo: d\n")]), [both.clone(), both]);
+}
+
+#[test]
+fn a_heading_of_plain_text_does_not_stand_twice() {
+    let old = "= 1.2.1 / Not Yet Release\n\n * Old.\n";
+    let live = format!("= 1.3.0 / Not Yet Release\n\n * A logger.\n\n{old}");
+    conflict(
+        "txt",
+        [old, &live, "= 1.3.0 / Not Yet Released\n\n * Patch requests.\n\n= 1.2.1 / 2011-03-17\n\n * Old.\n"],
+    );
+    let old = "parameters:\n    level: 8\nother:\n    a: 1\n";
+    conflict("neon", [old, &format!("includes:\n    - 'one'\n{old}"), &format!("{old}includes:\n    - two\n")]);
+}
+
+#[test]
+fn an_import_that_both_sides_add_to_a_group_stands_once() {
+    let file =
+        |imports: [&str; 2]| format!("package a\n\nimport (\n{}\t\"os\"\n\t\"time\"\n{})\n", imports[0], imports[1]);
+    let [first, last] = [["\t\"io\"\n", ""], ["", "\t\"io\"\n"]].map(file);
+    let results = both_ways("go", [&file(["", ""]), &first, &last]);
+    assert!(results.contains(&Some(first)) && results.contains(&Some(last)), "{results:?}");
+}

@@ -7,23 +7,17 @@ mod blocks;
 mod defects;
 mod names;
 mod origins;
+mod twins;
 
-use rustc_hash::FxHashMap;
-use stet_grammars::{Markup, Spacing};
+use stet_grammars::Spacing;
 
 use self::blocks::Blocks;
 use self::origins::Origins;
 use super::matching::places;
 use super::outcome::{Faults, Reason, Splice};
-use super::sides::{BASE, LIVE, OURS, Sides};
-use super::version::{Kind, Position, Token, Version, hash};
+use super::sides::{LIVE, OURS, Sides};
+use super::version::{Kind, Position, Version};
 use crate::syntax::Source;
-
-const VERSION_PARTS: [&str; 4] = ["major", "minor", "patch", "micro"];
-/// The parts of one version are no further apart.
-const VERSION_TOKENS: usize = 20;
-/// Two sections may share fewer words in a row by design, as a note or a table's head.
-const PASSAGE_WORDS: usize = 40;
 
 /// Which statements must be in the block that the three versions give them.
 #[derive(Clone, Copy, PartialEq)]
@@ -44,12 +38,12 @@ pub fn faults(sides: &Sides, splices: &[Splice], result: &Source, placed: Placed
         faults = misplaced(origins, result, placed);
         faults.extend(origins.miscounted(sides).map(|at| (at, Reason::Changed)));
         if !sides.is_logged {
-            let twice = doubled(origins, result).or_else(|| doubled_passage(origins, result));
-            faults.extend(twice.map(|at| (at, Reason::Rival)));
-            faults.extend(mixed_version(origins, result).map(|at| (at, Reason::Changed)));
+            faults.extend(twins::line(origins, result).map(|at| (at, Reason::Rival)));
+            faults.extend(twins::version(origins, result).map(|at| (at, Reason::Changed)));
             faults.extend(names::undefined(sides, origins, result));
         }
     }
+    faults.extend(twins::passage(sides, origins).map(|at| (at, Reason::Rival)));
     let faults: Faults = faults.into_iter().map(|(at, reason)| (origins.nearest(&(at..at + 1)).1, reason)).collect();
     if faults.is_empty() { defects::new_in(origins, result) } else { faults }
 }
@@ -116,59 +110,4 @@ fn follows_break(version: &Version, at: usize) -> Option<bool> {
         true => token.mate().map(|_| token.starts_line()),
         false => (version.spacing == Spacing::Indented).then_some(token.position == Position::First),
     }
-}
-
-/// The second of two lines of the same words, one of each side's making, with no untouched one between: `- 8` and `- "8"`.
-fn doubled(origins: &Origins, result: &Version) -> Option<usize> {
-    let is_in = |side: usize, node: usize| {
-        let (version, first) = (origins.versions[side], origins.of(result.code(node).start)[side]);
-        first.is_some_and(|at| {
-            version.ancestors(version.owner(at)).any(|own| version.hashes[own] == result.hashes[node])
-        })
-    };
-    result.nodes.iter().find_map(|block| {
-        let mut changed = FxHashMap::default();
-        block.children.iter().find_map(|&node| {
-            let (is_ours, is_theirs, code) = (is_in(OURS, node), is_in(LIVE, node), result.code(node));
-            if is_ours && is_theirs && !changed.is_empty() {
-                changed = FxHashMap::default();
-            }
-            let has_name = result.tokens[code.clone()].iter().any(Token::is_name);
-            let is_line = is_ours != is_theirs && has_name && result.nodes[node].children.is_empty();
-            // The two branches of an old `if` may get the same line. Those of a new `try` were meant to differ.
-            let clause = Some(result.nodes[node].clause.start).filter(|&at| origins.of(at)[BASE].is_some());
-            let key = || (result.bare_words(code.clone()), clause);
-            (is_line && changed.insert(key(), is_ours) == Some(is_theirs)).then_some(code.start)
-        })
-    })
-}
-
-/// Our copy of a passage that both sides added to a document. Their two inserts need not meet, since a diff may start
-/// each at another of several equal lines.
-fn doubled_passage(origins: &Origins, result: &Version) -> Option<usize> {
-    let is_document = result.is_prose() || result.source.language().is_none_or(|it| it.markup == Some(Markup::Html));
-    let words = (0..result.tokens.len()).filter(|&at| is_document && result.tokens[at].is_word());
-    let words = Vec::from_iter(words.map(|at| (origins.author(at), result.tokens[at].id, at)));
-    let added = words.chunk_by(|one, next| one.0 == next.0).filter(|run| run[0].0.is_some());
-    let mut passages = FxHashMap::default();
-    added.flat_map(|run| run.windows(PASSAGE_WORDS)).find_map(|passage| {
-        let (author, _, at) = passage[0];
-        let id = passage.iter().fold(0, |id, word| hash((id, word.1)));
-        let (first_author, first) = *passages.entry(id).or_insert((author, at));
-        (first_author != author).then_some(if author == Some(OURS) { at } else { first })
-    })
-}
-
-/// A version is one thing even if its numbers have names: our `MINOR = 4` with their `PATCH = 2` is neither side's.
-fn mixed_version(origins: &Origins, result: &Version) -> Option<usize> {
-    let is_named = |at: usize| {
-        let name = result.spelling(at).trim_matches('"').to_ascii_lowercase();
-        VERSION_PARTS.iter().any(|part| name.ends_with(part))
-    };
-    let is_part =
-        |at: usize| result.spelling(at).trim().parse::<u32>().is_ok() && (at.saturating_sub(3)..at).any(is_named);
-    let parts =
-        (0..result.tokens.len()).filter_map(|at| origins.author(at).filter(|_| is_part(at)).map(|side| (at, side)));
-    let parts: Vec<_> = parts.collect();
-    parts.windows(2).find(|pair| pair[0].1 != pair[1].1 && pair[1].0 - pair[0].0 < VERSION_TOKENS).map(|pair| pair[0].0)
 }

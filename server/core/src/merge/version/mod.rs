@@ -8,7 +8,7 @@ use std::hash::Hasher;
 use std::ops::Range;
 
 use rustc_hash::FxHasher;
-use stet_grammars::{Backend, Spacing};
+use stet_grammars::{Backend, Markup, Spacing};
 
 pub use self::blocks::{Node, ROOT};
 pub use self::tokens::{Kind, Position, Token, hash};
@@ -215,6 +215,11 @@ impl<'a> Version<'a> {
         self.source.language().is_some_and(|language| matches!(language.backend, Backend::Markdown))
     }
 
+    /// Whether it is mostly words for people.
+    pub fn is_document(&self) -> bool {
+        self.is_prose() || self.source.language().is_none_or(|language| language.markup == Some(Markup::Html))
+    }
+
     pub fn owner(&self, token: usize) -> usize {
         self.owners.get(token).map_or(ROOT, |&node| node as usize)
     }
@@ -261,7 +266,7 @@ impl<'a> Version<'a> {
             match (self.spacing, first.opener().filter(|&opener| opener >= self.nodes[parent].tokens.start)) {
                 _ if parent == ROOT || first.is_comment || self.nodes[node].name.is_some() => false,
                 (Spacing::Indented, _) => first.position == Position::Wrapped,
-                (_, Some(opener)) => !self.spelling(opener).ends_with('{'),
+                (_, Some(opener)) => !self.spelling(opener).ends_with('{') && !self.is_import_group(parent),
                 (Spacing::Free, None) => {
                     first.kind == Kind::Mark
                         && self.head(parent).start < self.nodes[node].tokens.start
@@ -305,6 +310,15 @@ impl<'a> Version<'a> {
         let is_modifier = |&at: &usize| matches!(self.tokens[at].kind, Kind::Keyword | Kind::Open | Kind::Close);
         let starts = is_word(this.tokens.start) || self.code(node).take_while(is_modifier).any(is_word);
         this.name.is_none() && is_member && starts && self.key(self.code(node)).is_none()
+            || self.is_import_group(this.parent) && !self.is_comment(node)
+    }
+
+    /// Go's `import (`, of which each line is an import.
+    fn is_import_group(&self, node: usize) -> bool {
+        node != ROOT
+            && self.nodes[node].parent == ROOT
+            && self.is_import(node)
+            && self.spelling(self.code(node).start + 1) == "("
     }
 
     /// Whether a node means the same wherever it stands among its siblings, and once is enough.
