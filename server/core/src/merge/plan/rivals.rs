@@ -195,7 +195,7 @@ fn take_one_number((ours, own): (&Version, &Range<usize>), (live, theirs): (&Ver
 fn holds((outer, block): (&Version, usize), (inner, node): (&Version, usize)) -> bool {
     outer.nodes[block].name.is_none()
         && !inner.is_comment(node)
-        && inner.words(inner.code(node)).nth(2).is_some()
+        && inner.words(inner.code(node)).nth(1).is_some()
         && outer.descendants(block).take(MOST_COMPARED).any(|each| outer.hashes[each] == inner.hashes[node])
 }
 

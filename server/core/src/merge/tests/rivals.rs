@@ -381,3 +381,8 @@ fn an_import_that_both_sides_add_to_a_group_stands_once() {
     let results = both_ways("go", [&file(["", ""]), &first, &last]);
     assert!(results.contains(&Some(first)) && results.contains(&Some(last)), "{results:?}");
 }
+
+#[test]
+fn a_short_statement_does_not_stand_both_bare_and_wrapped() {
+    rivals("rb", "a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
+}
