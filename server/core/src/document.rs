@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use sha1::{Digest, Sha1};
 use stet_grammars::Language;
 
-use crate::edit::Edit;
+use crate::edit::{Edit, Replacement};
 use crate::encoding::{Encoding, EncodingError, Named};
 use crate::endings::Endings;
 use crate::merge::{Conflict, Merged};
@@ -105,7 +105,14 @@ impl Document {
     /// The same, for an edit that takes one back. `undone` is the document before and after that one, from which a
     /// notebook's cells return with their outputs.
     pub fn edited_back(&self, undone: Option<[&Self; 2]>, path: &Path, edit: &Edit) -> Result<Self, Unsavable> {
-        let saved = self.saved_text();
+        let (saved, source) = (self.saved_text(), self.source.edited(edit));
+        if self.is_plain()
+            && stays_plain(self.text(), edit, source.text())
+            && is_source_of(&source, path, source.text().as_str())
+        {
+            let (form, source) = (Form::Lines(Endings::default(), None), Arc::new(source));
+            return Ok(Self { bytes: None, blob: OnceLock::new(), form, source, ..*self });
+        }
         let (reading, saved) = match &self.form {
             Form::Cells(notebook) => {
                 let undone = undone.map(|sides| sides.map(|side| (side, side.saved_text())));
@@ -119,7 +126,15 @@ impl Document {
             }
             Form::Lines(endings, _) => (Reading::Lines, endings.restore(self.text(), &saved, edit).apply(&saved)),
         };
-        Ok(Self::build(reading, path, self.encoding.encode(saved)?, self.named, Some(self.source.edited(edit)))?)
+        Ok(Self::build(reading, path, self.encoding.encode(saved)?, self.named, Some(source))?)
+    }
+
+    /// Whether its bytes are its clean text, as in most files.
+    fn is_plain(&self) -> bool {
+        self.bytes.is_none()
+            && self.encoding == Encoding::UTF8
+            && matches!(self.form, Form::Lines(_, None))
+            && !self.text().is_empty()
     }
 
     /// Carries an edit of this notebook onto a `live` version with other source. `None` if these are not such a pair.
@@ -246,6 +261,14 @@ pub fn blob_id(bytes: &[u8]) -> String {
     Reading::Lines.blob(bytes)
 }
 
+/// Whether the text that `edit` gives is saved just as it is: it brings no BOM, NUL or CR, and keeps the final newline.
+fn stays_plain(before: &Text, edit: &Edit, after: &Text) -> bool {
+    let is_plain = |each: &Replacement| each.range.end < before.len() && !each.text.contains(['\0', '\r']);
+    edit.replacements().iter().all(is_plain)
+        && !after.as_str().starts_with('\u{FEFF}')
+        && !before.as_str().contains('\r')
+}
+
 /// Whether the first text of a file is a notebook's cells.
 fn is_cells(path: &Path, text: &str) -> bool {
     notebook::is_notebook(path) && !text.trim_start().starts_with('{')
@@ -259,4 +282,24 @@ fn language_of(path: &Path, text: &str) -> Option<&'static Language> {
 
 fn is_source_of(source: &Source, path: &Path, text: &str) -> bool {
     source.text().as_str() == text && source.language().map(|it| it.name) == language_of(path, text).map(|it| it.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edited_document_is_what_its_bytes_decode_to() {
+        let path = Path::new("tool");
+        let before = Document::decode(path, b"a\nb\n".to_vec(), None).unwrap();
+        let facts = |document: &Document| {
+            let language = document.source().language().map(|language| language.name);
+            (document.text().clone(), document.encoding(), document.blob().to_owned(), language)
+        };
+        for (range, new) in [(0..1, "c"), (0..0, "\u{FEFF}"), (1..1, "\r"), (3..4, ""), (0..1, "#!/bin/bash")] {
+            let after = before.edited(path, &Edit::from_sorted(vec![Replacement::new(range, new)])).unwrap();
+            assert_eq!(facts(&after), facts(&Document::decode(path, after.bytes().to_vec(), None).unwrap()), "{new:?}");
+        }
+        assert!(before.edited(path, &Edit::from_sorted(vec![Replacement::new(0..1, "\0")])).is_err());
+    }
 }

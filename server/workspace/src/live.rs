@@ -141,8 +141,17 @@ impl Workspace {
             let document = self.document(location, reading, buffer.text.clone().into_bytes(), None, likely)?;
             return Ok(View { location: location.clone(), document, buffer: Some(buffer.clone()) });
         }
-        let bytes = read_file(&location.path).map_err(|error| unreadable(location, &error))?;
-        let document = self.document(location, reading, bytes, self.encoding, likely)?;
+        let is_on_disk = |likely: &&Arc<Document>| {
+            (likely.asked_reading(), likely.named()) == (reading, self.encoding)
+                && has_content(&location.path, likely.bytes()).unwrap_or(false)
+        };
+        let document = match likely.filter(is_on_disk) {
+            Some(likely) => likely.clone(),
+            None => {
+                let bytes = read_file(&location.path).map_err(|error| unreadable(location, &error))?;
+                self.document(location, reading, bytes, self.encoding, None)?
+            }
+        };
         // A saved buffer that lags behind the disk has nothing of the person's in it.
         let json =
             document.notebook().filter(|_| !buffers.is_empty()).map(|_| Endings::split(&document.saved_text()).0);
@@ -186,25 +195,32 @@ fn unreadable(location: &Location, error: &io::Error) -> Error {
 }
 
 pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    check_readable(path).and_then(|()| std::fs::read(path))
+    check_readable(path).and_then(|_| std::fs::read(path))
+}
+
+pub(crate) fn has_content(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    if check_readable(path)? != bytes.len() as u64 {
+        return Ok(false);
+    }
+    let mut file = File::open(path)?;
+    Ok(goes_on_with(&mut file, bytes)? && file.read(&mut [0])? == 0)
 }
 
 /// Compares piece by piece, since new memory for a whole file costs more than reading it.
-pub(crate) fn has_content(path: &Path, mut rest: &[u8]) -> io::Result<bool> {
-    let (mut file, mut piece) = (check_readable(path).and_then(|()| File::open(path))?, [0; 16 << 10]);
-    loop {
-        match file.read(&mut piece) {
-            Ok(0) => return Ok(rest.is_empty()),
-            Ok(length) if rest.starts_with(&piece[..length]) => rest = &rest[length..],
-            Ok(_) => return Ok(false),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
+pub(crate) fn goes_on_with(reader: &mut impl Read, bytes: &[u8]) -> io::Result<bool> {
+    let mut piece = [0; 16 << 10];
+    for wanted in bytes.chunks(piece.len()) {
+        match reader.read_exact(&mut piece[..wanted.len()]) {
+            Ok(()) if piece.starts_with(wanted) => {}
+            Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
+            _ => return Ok(false),
         }
     }
+    Ok(true)
 }
 
-/// Only a regular file within the size limit is read. A FIFO or a device is never opened.
-fn check_readable(path: &Path) -> io::Result<()> {
+/// Gives its size. Only a regular file within the size limit is read. A FIFO or a device is never opened.
+fn check_readable(path: &Path) -> io::Result<u64> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other(if metadata.is_dir() { "it is a folder" } else { "it is not a regular file" }));
@@ -212,5 +228,5 @@ fn check_readable(path: &Path) -> io::Result<()> {
     if metadata.len() > limits::FILE_BYTES as u64 {
         return Err(io::Error::other(limits::too_large("it")));
     }
-    Ok(())
+    Ok(metadata.len())
 }

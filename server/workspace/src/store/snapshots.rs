@@ -15,6 +15,7 @@ use stet_core::{Document, Lines};
 use super::{Store, Subfolder, append, caller_key, draft_of, private};
 use crate::caller::Caller;
 use crate::error::{Context, Error, Result};
+use crate::live::goes_on_with;
 
 pub const SHORT_DIGITS: usize = 7;
 const LONGEST_HEADER: u64 = 100;
@@ -76,10 +77,12 @@ impl Store {
             let is_rival = |stored: &Snapshot| {
                 stored.blob != blob && stored.blob.starts_with(&blob[..digits]) && stored.reading().is_some()
             };
-            match load(&file) {
-                Ok(stored) if stored.blob == blob && stored.bytes == bytes => return Ok(blob[..digits].to_owned()),
-                own if own.as_ref().is_ok_and(is_rival)
-                    || self.everywhere(&file).skip(1).any(|other| load(&other).is_ok_and(|other| is_rival(&other))) =>
+            match holds(&file, blob, bytes) {
+                Ok(true) => return Ok(blob[..digits].to_owned()),
+                own if self
+                    .everywhere(&file)
+                    .skip(usize::from(own.is_err()))
+                    .any(|copy| load(&copy).is_ok_and(|copy| is_rival(&copy))) =>
                 {
                     digits += 1;
                     continue;
@@ -162,8 +165,7 @@ fn without_bytes(file: &File) -> io::Result<(String, String)> {
 }
 
 fn load(path: &Path) -> io::Result<Snapshot> {
-    // Windows sets a file's times only through a handle that may write.
-    let mut file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    let mut file = open_for_use(path)?;
     let mut bytes = vec![0; file.metadata()?.len() as usize];
     file.read_exact(&mut bytes)?;
     let mut rest = &bytes[..];
@@ -171,9 +173,21 @@ fn load(path: &Path) -> io::Result<Snapshot> {
     let trailer = String::from_utf8_lossy(rest.get(length as usize..).ok_or(io::ErrorKind::InvalidData)?).into_owned();
     bytes.drain(..bytes.len() - rest.len());
     bytes.truncate(length as usize);
-    // Snapshots expire by when they were last used.
-    let _ = file.set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
     Ok(Snapshot { blob, bytes, from_buffer, trailer })
+}
+
+fn holds(path: &Path, blob: &str, bytes: &[u8]) -> io::Result<bool> {
+    let mut reader = BufReader::new(open_for_use(path)?);
+    let (stored, length, _) = read_header(&mut reader)?;
+    Ok(stored == blob && length as usize == bytes.len() && goes_on_with(&mut reader, bytes)?)
+}
+
+/// Snapshots expire by when they were last used.
+fn open_for_use(path: &Path) -> io::Result<File> {
+    // Windows sets a file's times only through a handle that may write.
+    let file = File::options().read(true).write(cfg!(windows)).open(path)?;
+    let _ = file.set_times(fs::FileTimes::new().set_modified(SystemTime::now()));
+    Ok(file)
 }
 
 fn read_header(reader: &mut impl BufRead) -> io::Result<(String, u32, bool)> {

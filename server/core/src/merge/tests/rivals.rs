@@ -384,5 +384,6 @@ fn an_import_that_both_sides_add_to_a_group_stands_once() {
 
 #[test]
 fn a_short_statement_does_not_stand_both_bare_and_wrapped() {
-    rivals("rb", "a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
+    let texts = added("a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
+    assert_eq!(both_ways("rb", texts.each_ref().map(String::as_str)), [Some(texts[2].clone()), None]);
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::neighbours::{ends_alike, starts_alike};
 use crate::edit::Hunk;
 use crate::syntax::Source;
-use crate::syntax::excerpt::{Line, lines};
+use crate::syntax::excerpt::lines;
 use crate::text::{Text, indentation};
 
 /// `touched`, widened to whole statements, and to all whose meaning the hunks may have changed. Sorted and disjoint.
@@ -36,7 +36,7 @@ pub fn in_reach(before: &Text, after: &Source, hunks: &[Hunk], touched: &[Range<
         let end = past_block(next, margin.filter(|_| !keeps_its_kind).unwrap_or(usize::MAX));
         kept.push(start_of(index_at(near.start)).min(near.start)..end);
     }
-    let mut function: Option<(usize, &Line)> = None;
+    let mut function: Option<(usize, &Statement)> = None;
     for (index, statement) in statements.iter().enumerate() {
         let starts = |word: &str| statement.code.starts_with(word);
         function = function.filter(|(_, head)| head.margin < statement.margin);
@@ -55,7 +55,7 @@ pub fn in_reach(before: &Text, after: &Source, hunks: &[Hunk], touched: &[Range<
 }
 
 /// For each statement, the index of the next one that is less indented.
-fn block_ends(statements: &[Line]) -> Vec<usize> {
+fn block_ends(statements: &[Statement]) -> Vec<usize> {
     let (mut ends, mut open) = (vec![statements.len(); statements.len()], Vec::<usize>::new());
     for (index, statement) in statements.iter().enumerate() {
         while let Some(deeper) = open.pop_if(|earlier| statements[*earlier].margin > statement.margin) {
@@ -66,14 +66,22 @@ fn block_ends(statements: &[Line]) -> Vec<usize> {
     ends
 }
 
-/// The first line of each statement or head of a block, with the range of all its lines.
-fn statements(source: &Source) -> Vec<Line<'_>> {
-    let (mut statements, mut goes_on) = (Vec::<Line>::new(), false);
+/// A statement, or the head of a block.
+struct Statement<'a> {
+    /// Of all its lines.
+    range: Range<usize>,
+    margin: usize,
+    /// That of its first line.
+    code: &'a str,
+}
+
+fn statements(source: &Source) -> Vec<Statement<'_>> {
+    let (mut statements, mut goes_on) = (Vec::<Statement>::with_capacity(source.text().line_count()), false);
     for line in lines(source).filter(|line| !line.code.is_empty()) {
         let continued = std::mem::replace(&mut goes_on, line.is_unfinished());
         match statements.last_mut().filter(|_| continued) {
             Some(last) => last.range.end = line.range.end,
-            None => statements.push(line),
+            None => statements.push(Statement { range: line.range, margin: line.margin, code: line.code }),
         }
     }
     statements

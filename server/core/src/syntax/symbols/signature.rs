@@ -54,7 +54,7 @@ pub fn of(found: &Found, head: Range<usize>, text: &str, trivia: &Trivia) -> Str
 
 /// Joins words as a formatter would have on one line, stopping soon after `length` bytes.
 fn one_line<'a>(words: impl Iterator<Item = &'a str>, length: usize) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(MAX_LENGTH);
     for word in words {
         if line.len() > length + 4 {
             break;
@@ -101,7 +101,9 @@ fn with_bare_parameters(line: &str, name: usize) -> String {
             }
             _ => {}
         }
-        bare.extend((!is_dropping).then_some(each));
+        if !is_dropping {
+            bare.push(each);
+        }
     }
     line.to_owned()
 }
