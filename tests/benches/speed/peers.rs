@@ -137,9 +137,10 @@ pub fn rewrite() {
             let arguments = ["run", "-U", "-p", pattern, "-r", template, &folder.to_string()];
             [ours, process(program(&projects[1], "ast-grep", &arguments), "").1]
         });
-        // They differ in a match within a match, and in the layout of a list.
-        let changed = projects.each_ref().map(|it| files.iter().filter(|(path, text)| it.text(path) != **text).count());
-        assert!(changed[1] > 0 && changed[0].abs_diff(changed[1]) * 20 < changed[1], "they changed {changed:?} files");
+        // The texts differ in a match within a match, and in a list's layout. Only stet looks into Rust's macros.
+        let theirs = Vec::from_iter(files.iter().filter(|(path, text)| projects[1].text(path) != **text));
+        let missed = theirs.iter().filter(|(path, text)| projects[0].text(path) == **text).count();
+        assert!(missed * 20 < theirs.len(), "stet left {missed} of the {} files that ast-grep changed", theirs.len());
         times.to_vec()
     };
     report("`rewrite` over 1,000 files", "ast-grep", 1.0, draw::languages().map(times));
