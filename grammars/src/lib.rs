@@ -77,6 +77,8 @@ pub struct Language {
     pub exits: &'static [&'static str],
     /// Words that start an import, of which one is as good as two.
     pub imports: &'static [&'static str],
+    /// Whether `import (` opens a group, of which each line is an import.
+    pub import_groups: bool,
     /// Keywords that go on with the statement before them.
     pub clauses: &'static [&'static str],
     pub optional: &'static [Optional],

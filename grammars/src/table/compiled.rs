@@ -24,6 +24,7 @@ pub const RUST: Language = Language {
 pub const GO: Language = Language {
     name: "go",
     imports: &["import"],
+    import_groups: true,
     exits: &["return", "break", "continue", "goto", "panic"],
     optional: &[Optional::Semicolons],
     extensions: &["go"],

@@ -84,6 +84,7 @@ const PLAIN: Language = Language {
     sections: Sections::None,
     quotes_alike: false,
     imports: &[],
+    import_groups: false,
     clauses: &["else", "elif", "elsif", "elseif", "except", "catch", "finally", "rescue", "ensure"],
     exits: &[],
     optional: &[],

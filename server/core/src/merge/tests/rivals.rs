@@ -383,6 +383,15 @@ fn an_import_that_both_sides_add_to_a_group_stands_once() {
 }
 
 #[test]
+fn code_after_an_import_word_and_a_bracket_is_no_group_of_imports() {
+    for (extension, open, close) in [("js", "import('./a').then(() => {", "});"), ("cs", "using (Lock()) {", "}")] {
+        let file =
+            |above: &str, below: &str| format!("{open}\n{above}  open();\n  load();\n  close();\n{below}{close}\n");
+        conflict(extension, [&file("", ""), &file("  tick();\n", ""), &file("", "  tick();\n")]);
+    }
+}
+
+#[test]
 fn a_short_statement_does_not_stand_both_bare_and_wrapped() {
     let texts = added("a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
     assert_eq!(both_ways("rb", texts.each_ref().map(String::as_str)), [Some(texts[2].clone()), None]);

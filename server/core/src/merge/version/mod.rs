@@ -313,9 +313,10 @@ impl<'a> Version<'a> {
             || self.is_import_group(this.parent) && !self.is_comment(node)
     }
 
-    /// Go's `import (`, of which each line is an import.
+    /// Go's `import (`, but not JavaScript's `import(` or C#'s `using (`, which hold code.
     fn is_import_group(&self, node: usize) -> bool {
-        node != ROOT
+        self.source.language().is_some_and(|language| language.import_groups)
+            && node != ROOT
             && self.nodes[node].parent == ROOT
             && self.is_import(node)
             && self.spelling(self.code(node).start + 1) == "("
