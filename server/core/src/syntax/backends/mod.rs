@@ -56,6 +56,20 @@ pub fn check_size(language: &Language, text: &str) -> Result<(), Unparsed> {
         .map_or(Ok(()), |limit| Err(Unparsed::TooLong(limit)))
 }
 
+/// Whether it may be part of a name or a number, in C and the languages like it.
+#[inline]
+fn is_word_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([true; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
 /// Parsers have assertions that a mangled text can reach.
 fn without_panic<T>(work: impl FnOnce() -> T) -> Result<T, Unparsed> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).map_err(|_| Unparsed::TooBroken)

@@ -157,7 +157,10 @@ struct Check<'a> {
 impl Check<'_> {
     fn by_exact_parser(&self) -> Verdict {
         let language = self.rules.language;
-        let is_sound = |text: Text| matches!(exact(language, &text, Wanted::Errors), Ok(Some(parsed)) if parsed.errors(&text) == Errors::default());
+        let is_sound = |text: Text| {
+            let parsed = exact(language, &text, Wanted::Errors).ok().flatten();
+            parsed.is_some_and(|parsed| parsed.errors(&text) == Errors::default())
+        };
         if language.excerpts && is_sound(self.exact_excerpt().text) {
             return Verdict::Sound;
         }

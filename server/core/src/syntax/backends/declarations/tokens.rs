@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use stet_grammars::Language;
 
+use crate::syntax::backends::is_word_byte;
 use crate::syntax::literals::{Kind, Literal};
 
 /// The scans recurse once for each level.
@@ -26,18 +27,6 @@ struct Token {
     /// The token after it, or after its mate if it opens a pair.
     past: u32,
     kind: u8,
-}
-
-fn is_word_byte(byte: u8) -> bool {
-    const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
-    TABLE[usize::from(byte)]
 }
 
 impl<'a> Tokens<'a> {

@@ -3,6 +3,7 @@
 //! It reads some text twice: `(` as a list of parameters and then as an expression, and in TypeScript `<` as type
 //! arguments and then as a comparison. Nested, the first adds up and the second multiplies: `f<(a=f<(a=…`.
 
+use crate::syntax::backends::is_word_byte;
 use crate::syntax::literals::quoted_length;
 
 /// Far more than real code has, even where the scan counts too many.
@@ -56,7 +57,7 @@ pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
             b'`' => length += template(rest, &mut here, &mut outer, level),
             b'(' | b'[' | b'{' => {
                 // Only a bracket that does not follow a callee can start an arrow function.
-                let may_be_parameters = byte == b'(' && !is_word(last) && !b")]".contains(&last);
+                let may_be_parameters = byte == b'(' && !is_word_byte(last) && !b")]".contains(&last);
                 let reads = here.reads.saturating_mul(1 + here.angles).saturating_add(u64::from(may_be_parameters));
                 let closer = if byte == b'(' { b')' } else { byte + 2 };
                 let inner = Bracket { closer, statement: level + 1, item: level + 1, reads, angles: 0, tags: 0 };
@@ -73,15 +74,15 @@ pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
             }
             b'<' => {
                 here.angles += u64::from(types && next != b'=');
-                let opens_tag = usize::from(jsx && (is_word(next) || next == b'>'));
+                let opens_tag = usize::from(jsx && (is_word_byte(next) || next == b'>'));
                 (here.statement, here.tags) = (here.statement + opens_tag, here.tags + opens_tag);
                 here.item = level + 1;
             }
             b'>' if last != b'=' => here.angles = here.angles.saturating_sub(1),
             b',' => level = here.item,
             b';' => (level, here.item, here.angles) = (here.statement, here.statement, 0),
-            _ if is_word(byte) => {
-                length += rest.iter().take_while(|&&each| is_word(each)).count();
+            _ if is_word_byte(byte) => {
+                length += rest.iter().take_while(|&&each| is_word_byte(each)).count();
                 if &bytes[at..at + length] == b"else" {
                     here.statement += 1;
                 } else if at > 1 && bytes[at - 1] == b'\n' && last == b'}' {
@@ -98,18 +99,6 @@ pub fn levels(text: &str, types: bool, jsx: bool) -> Option<usize> {
         (at, last) = (at + length, byte);
     }
     Some(most)
-}
-
-fn is_word(byte: u8) -> bool {
-    const IS_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
-    IS_WORD[usize::from(byte)]
 }
 
 /// The length of the rest of a string or a regular expression; 0 if the line does not end it, as in JSX text.
