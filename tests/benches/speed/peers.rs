@@ -137,10 +137,14 @@ pub fn rewrite() {
             let arguments = ["run", "-U", "-p", pattern, "-r", template, &folder.to_string()];
             [ours, process(program(&projects[1], "ast-grep", &arguments), "").1]
         });
-        // The texts differ in a match within a match, and in a list's layout. Only stet looks into Rust's macros.
+        // The texts differ in a match within a match, and in the layout of a list.
         let theirs = Vec::from_iter(files.iter().filter(|(path, text)| projects[1].text(path) != **text));
         let missed = theirs.iter().filter(|(path, text)| projects[0].text(path) == **text).count();
         assert!(missed * 20 < theirs.len(), "stet left {missed} of the {} files that ast-grep changed", theirs.len());
+        // Only stet looks into Rust's macros, so there it changes more files.
+        let ours = files.iter().filter(|(path, text)| projects[0].text(path) != **text).count();
+        let is_level = ours.abs_diff(theirs.len()) * 20 < theirs.len();
+        assert!(is_level || language.extension == "rs", "stet changed {ours} files, and ast-grep {}", theirs.len());
         times.to_vec()
     };
     report("`rewrite` over 1,000 files", "ast-grep", 1.0, draw::languages().map(times));
