@@ -32,6 +32,7 @@ KNEX_NEEDS = npm(
     "tarn@3.0.2",
 )
 SQLALCHEMY = Package("pypi", "SQLAlchemy", "2.0.36", needs=("typing_extensions==4.12.2",))
+JINJA = Package("pypi", "jinja2", "3.1.4", needs=("MarkupSafe==3.0.2",))
 
 TASKS = {
     "click-feature": Task(Package("pypi", "click", "8.1.8"), "python3 smoke.py"),
@@ -46,8 +47,14 @@ TASKS = {
     "three-bugs": Task(Package("npm", "three", "0.169.0"), "node repro.mjs"),
     "regex-refactor": Task(Package("crates", "regex-syntax", "0.8.5"), "cargo check -q --tests"),
     "lua-parts": Task(Package("crates", "lua-src", "547.0.0"), "sh test.sh"),
-    "knex-feature": Task(Package("npm", "knex", "3.1.0"), "node smoke.js", True, KNEX_NEEDS + TYPESCRIPT),
-    "sqlalchemy-bugs": Task(SQLALCHEMY, "python3 repro.py", True),
-    "rxjs-refactor": Task(Package("npm", "rxjs", "7.8.1"), "node node_modules/typescript/bin/tsc", True, TYPESCRIPT),
-    "evalexpr-feature": Task(Package("crates", "evalexpr", "11.3.1"), "cargo test -q --test integration", True),
+    "knex-feature": Task(Package("npm", "knex", "3.1.0"), "node smoke.js", node_modules=KNEX_NEEDS + TYPESCRIPT),
+    "sqlalchemy-bugs": Task(SQLALCHEMY, "python3 repro.py"),
+    "rxjs-refactor": Task(
+        Package("npm", "rxjs", "7.8.1"), "node node_modules/typescript/bin/tsc", node_modules=TYPESCRIPT
+    ),
+    "evalexpr-feature": Task(Package("crates", "evalexpr", "11.3.1"), "cargo test -q --test integration"),
+    "jinja-feature": Task(JINJA, "python3 smoke.py", True),
+    "luxon-feature": Task(Package("npm", "luxon", "3.5.0"), "node smoke.mjs", True),
+    "sympy-bugs": Task(Package("pypi", "sympy", "1.13.3", needs=("mpmath==1.3.0",)), "python3 repro.py", True),
+    "ttf-parser-refactor": Task(Package("crates", "ttf-parser", "0.20.0"), "cargo test -q --tests", True),
 }
