@@ -108,6 +108,32 @@ fn a_name_is_not_used_once_the_other_side_has_renamed_or_deleted_it() {
 }
 
 #[test]
+fn a_top_level_name_is_not_removed_once_the_other_side_has_a_new_use() {
+    let module =
+        |head: &str, more: &str| format!("{head}var mime = require('mime');\n\nfunction f() {{\n  a();\n{more}}}\n");
+    for head in ["var warn = require('depd');\n", "function warn() {}\n\n"] {
+        conflict("js", [&module(head, ""), &module("", ""), &module(head, "  warn('old');\n")]);
+    }
+    // It moved to another file, and is imported from there.
+    let (own, imported) = ("function warn() {}\n\n", "import { warn } from './warn';\n");
+    let merged = both_ways("js", [&module(own, ""), &module(imported, ""), &module(own, "  warn('old');\n")]);
+    assert_eq!(merged, [(); 2].map(|()| Some(module(imported, "  warn('old');\n"))));
+}
+
+#[test]
+fn a_label_is_part_of_the_section_below_it() {
+    for (extension, label, [one, two]) in [
+        ("rst", ".. _two:\n\n", ["One\n===\n\nfirst\n", "Two\n===\n\nsecond\n"]),
+        ("md", "<a name=\"two\"></a>\n", ["## One\n\nfirst\n", "## Two\n\nsecond\n"]),
+    ] {
+        let (base, labelled) = (format!("{one}\n{two}"), format!("{one}\n{label}{two}"));
+        conflict(extension, [&base, &labelled, one]);
+        let merged = both_ways(extension, [&base, &labelled, &format!("{one}\nmore\n\n{two}")]);
+        assert_eq!(merged, [(); 2].map(|()| Some(format!("{one}\nmore\n\n{label}{two}"))), "{extension}");
+    }
+}
+
+#[test]
 fn a_name_that_the_new_code_binds_itself_is_not_the_removed_one() {
     let (ours, live) = ("def f():\n    a()\n    import os\n    os.sync()\n", "def f():\n    a()\n");
     lands("py", "import os\n\ndef f():\n    a()\n«⇒    import os\n    os.sync()\n»", live, ours);

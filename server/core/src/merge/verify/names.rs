@@ -20,10 +20,7 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     for (at, function) in definitions(base) {
         let binding = (base.tokens[at].id, function.and_then(|node| merged_name(sides, node)));
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
-            // Where we remove a symbol, the receipt lists the uses that are left.
-            [false, true] if binding.1.is_some() || base.is_import(base.statement(base.owner(at))) => {
-                removed.insert(binding, (OURS, None))
-            }
+            [false, true] => removed.insert(binding, (OURS, None)),
             [true, false] => removed.insert(binding, (LIVE, None)),
             _ => None,
         };

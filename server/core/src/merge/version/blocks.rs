@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use stet_grammars::Spacing;
+use stet_grammars::{Backend, Spacing};
 
 use super::tokens::{Kind, Position, Token, hash};
 use crate::indent::columns;
@@ -13,6 +13,9 @@ use crate::text::Text;
 
 /// Deeper lines are siblings, which bounds every recursion.
 const MAX_DEPTH: usize = 48;
+
+/// How a label's line starts and ends in reStructuredText, AsciiDoc, MyST and HTML.
+const LABELS: [(&str, &str); 5] = [(".. _", ":"), ("[[", "]]"), ("(", ")="), ("<a ", "\"></a>"), ("<a ", "/>")];
 
 /// The node of the whole text. The others follow it in the text's order, each before its children.
 pub const ROOT: usize = 0;
@@ -81,7 +84,10 @@ pub fn of(source: &Source, tokens: &[Token], spacing: Spacing) -> Vec<Node> {
     let mut builder = Builder { text, tokens, spacing, clauses, nodes: vec![Node::default()], open: Vec::new() };
     builder.nodes[ROOT].tokens = 0..tokens.len();
     let rows = builder.rows();
-    let definitions = if source.language().is_some() { symbols(source, tokens) } else { builder.sections(&rows) };
+    let mut definitions = if source.language().is_some() { symbols(source, tokens) } else { builder.sections(&rows) };
+    if source.language().is_none_or(|language| matches!(language.backend, Backend::Markdown)) {
+        builder.take_in_labels(&rows, &mut definitions);
+    }
     let mut definitions = definitions.into_iter().peekable();
     for (row, width) in rows {
         while definitions.next_if(|each| each.span.start < row.start).is_some() {}
@@ -195,6 +201,22 @@ impl Builder<'_> {
             found.push(Definition { span, head: row.start..end, name, is_function: false, extends: false });
         }
         found
+    }
+
+    /// A label above a title, such as `.. _name:` or `<a name="name"></a>`, is part of that title's section.
+    fn take_in_labels(&self, rows: &[(Range<usize>, usize)], sections: &mut [Definition]) {
+        let is_label = |row: &&Range<usize>| {
+            let line = self.line_of(row).trim_ascii_end();
+            LABELS.iter().any(|(start, end)| line.starts_with(start) && line.ends_with(end))
+        };
+        let start = |title: usize| {
+            let above = rows[..rows.partition_point(|(row, _)| row.start < title)].iter().rev().map(|(row, _)| row);
+            above.take_while(is_label).last().map_or(title, |row| row.start)
+        };
+        for Definition { span, head, .. } in sections {
+            head.start = start(span.start);
+            *span = head.start..if span.end < self.tokens.len() { start(span.end) } else { span.end };
+        }
     }
 
     fn add(&mut self, row: Range<usize>, width: usize, definition: Option<Definition>) {
