@@ -1,7 +1,7 @@
 //! Leaves out the symbols that are far from both sides' changes, so that a merge's time follows those and not the file.
 //!
-//! A symbol is left out if it and the symbols right above and below it are the same in every version, and no changed line
-//! has its name. So each change keeps its neighbours, its blocks, and whatever it could define twice.
+//! A symbol is left out if it and the symbols right above and below it are the same in every version, and no change adds
+//! or removes its name. So each change keeps its neighbours, its blocks, and whatever it could define twice.
 
 use std::ops::Range;
 
@@ -96,10 +96,13 @@ impl Shortened {
 fn far_symbols(base: &Source, edit: &Edit, others: &[(&KeptLines, &Text)]) -> Vec<Range<usize>> {
     let (text, replacements, symbols) = (base.text(), edit.replacements(), base.symbols());
     let changes: Vec<_> = others.iter().map(|&(kept, other)| (kept.inverse(text, other), other)).collect();
-    let changed_lines = changes
-        .iter()
-        .flat_map(|(back, other)| back.replacements().iter().flat_map(|each| [&other[each.range.clone()], &each.text]));
-    let changed_words: FxHashSet<&str> = changed_lines.flat_map(words).collect();
+    let mut changed_words = FxHashSet::default();
+    for (back, other) in &changes {
+        for Replacement { range, text } in back.replacements() {
+            let [new, old] = [&other[range.clone()], text].map(|lines| FxHashSet::from_iter(words(lines)));
+            changed_words.extend(new.symmetric_difference(&old).copied());
+        }
+    }
     let is_untouched = |lines: Range<usize>| {
         // Lines that the edit only retypes stay too.
         let bytes = text.bytes_of(&lines);
