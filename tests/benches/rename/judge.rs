@@ -19,6 +19,10 @@ const JAVAC: &str = r#"javac -Xmaxerrs 1000 -d "$HOME" $(find * -name '*.java') 
     /^  symbol:/ { message = message $0 }
     END { flush() }'"#;
 
+/// Its own output, and then the uses that `sitecustomize.py` logged.
+const PYTEST: &str = r#"(export PROJECT="$PWD" USES="$HOME/uses"; : > "$USES"
+    pytest -q -p no:cacheprovider --tb=no -rfE -W ignore; status=$?; sort -u "$USES"; exit $status)"#;
+
 #[derive(Default)]
 pub struct Verdict {
     /// The doubtful lines that turned out to be true uses.
@@ -97,9 +101,9 @@ impl<'a> Judge<'a> {
             "ts" | "js" => "tsc --pretty false",
             "go" => r"go build -gcflags=-e ./... 2>&1 | sed -E 's,^\./,,; s,^([^ ]+:[0-9]+:[0-9]+): ,\1: error ,'",
             "java" => JAVAC,
-            _ => "pytest -q -p shim -p no:cacheprovider --tb=no -rfE -W ignore",
+            _ => PYTEST,
         };
-        std::fs::write(outside.join("shim.py"), include_str!("shim.py")).unwrap();
+        std::fs::write(outside.join("sitecustomize.py"), include_str!("sitecustomize.py")).unwrap();
         let mut command = self.project.program("sh");
         with_servers(&mut command)
             .args(["-c", &format!("{words} 2>&1")])

@@ -75,9 +75,10 @@ pub enum Command {
 impl Cli {
     /// The commonest call has no argument to parse, and to build the parser takes a twentieth of its time.
     pub fn of_process() -> Self {
-        if !std::env::args_os().skip(1).eq(["edit"]) {
-            return Self::parse();
-        }
+        if std::env::args_os().skip(1).eq(["edit"]) { Self::bare_edit() } else { Self::parse() }
+    }
+
+    fn bare_edit() -> Self {
         Self { command: Command::Request(Request::Edit(EditRequest::default())), global: Global::default() }
     }
 }
@@ -89,5 +90,15 @@ impl Global {
 
     pub fn output(&self) -> Output {
         Output { budget: self.max_output.unwrap_or(SHELL_BUDGET), json: self.json }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_bare_edit_has_the_parser_s_defaults() {
+        assert_eq!(format!("{:?}", Cli::bare_edit()), format!("{:?}", Cli::parse_from(["stet", "edit"])));
     }
 }

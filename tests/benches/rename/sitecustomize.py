@@ -1,4 +1,4 @@
-"""A pytest plug-in that keeps a renamed method's old name working, and prints each line that still uses it."""
+"""Keeps a renamed method's old name working, and logs each line that still uses it, in a test's own processes too."""
 
 import atexit
 import builtins
@@ -9,7 +9,7 @@ from typing import Any
 OLD, NEW = os.environ["OLD_NAME"], os.environ["NEW_NAME"]
 users: set[tuple[str, int]] = set()
 build_class = builtins.__build_class__
-root = os.getcwd()
+root, log = os.environ["PROJECT"], os.environ["USES"]
 
 
 def note() -> None:
@@ -34,5 +34,10 @@ def build(*arguments: Any, **keywords: Any) -> Any:
     return made
 
 
+@atexit.register
+def save() -> None:
+    with open(log, "a", encoding="utf-8") as file:
+        file.writelines(f"{path}:{line}:1: uses {OLD}\n" for path, line in sorted(users))
+
+
 builtins.__build_class__ = build
-atexit.register(lambda: print("".join(f"\n{path}:{line}:1: uses {OLD}" for path, line in sorted(users))))
