@@ -35,7 +35,7 @@
 [(for_in_statement kind: _ left: (_) @local "of" right: (_) @each @outer) (for_in_statement kind: _ left: (_) @local right: (_) @outer)] @block
 [(statement_block) (for_statement) (switch_body) (catch_clause parameter: (_)? @local)] @block
 (decorator (_) @callee) @decorator
-(object_pattern (_)* @field) @pattern
+(object_pattern [(rest_pattern (_) @rest) (_) @field]*) @pattern
 (array_pattern [(identifier) @inside (_) @part]*) @pattern
 [(assignment_pattern left: (_) @like) (object_assignment_pattern left: (_) @like)] @pattern
 (pair_pattern key: [(property_identifier) @key (string (string_fragment) @key)] value: (_) @keyed) @entry
@@ -59,7 +59,7 @@
 (assignment_expression left: (_) @value right: (_) @like) @pattern
 (return_statement (_) @returned) @pattern
 (await_expression (_) @of) @unwrapped
-[(parenthesized_expression . (_) @of) (ternary_expression consequence: (_) @of alternative: (_) @of)
+[(parenthesized_expression . (_) @of) (spread_element (_) @of) (ternary_expression consequence: (_) @of alternative: (_) @of)
  (binary_expression left: (_) @of operator: ["??" "||"] right: (_) @of)] @same
 [(null) (undefined)] @nothing
 [(array (_)* @field) (string) (template_string) (number) (regex) (true) (false)] @builtin

@@ -41,7 +41,8 @@
 ([(var_spec type: (_) @type value: (expression_list (_)* @like)?) (const_spec type: (_) @type)] @pattern (#set! define name))
 (var_spec . name: (_) @define . value: (expression_list . (_) @value)) @pattern
 ([(var_spec) (const_spec)] @pattern (#set! define name))
-((short_var_declaration left: (expression_list . (identifier) @define) @part right: (expression_list . (_) @value)) @pattern (#set! is ordered))
+((short_var_declaration left: (expression_list . (identifier) @define) @part right: (expression_list . (_) @value)) @pattern
+  (#set! is "ordered reused"))
 ((range_clause left: (expression_list . (identifier) (identifier) @define) @part ":=" right: (_) @each) @pattern (#set! is ordered))
 ([(range_clause left: (_) @define ":=") (receive_statement left: (_) @define ":=")] @pattern (#set! is ordered))
 (type_switch_statement alias: (_) @local value: (_) @outer) @block

@@ -28,7 +28,11 @@
 ((enum_constant name: (_) @define) @pattern (#set! kind field))
 ((method_declaration (modifiers (marker_annotation name: (_) @mark)) type: (_) @returns name: (_) @define body: (_)? @body) @function
   (#any-of? @mark "Override") (#set! kind function) (#set! is override))
-((method_declaration (modifiers ["private" "static"]) type: (_) @returns name: (_) @define body: (_)? @body) @function
+((method_declaration (modifiers "private") type: (_) @returns name: (_) @define body: (_)? @body) @function
+  (#set! kind function) (#set! is "private uninherited"))
+; `@Route("/")` sets the element that is called `value`.
+((annotation_type_element_declaration name: (_) @define) @function (#any-of? @define "value") (#set! kind function) (#set! is hook))
+((method_declaration (modifiers "static") type: (_) @returns name: (_) @define body: (_)? @body) @function
   (#set! kind function) (#set! is private))
 ([(method_declaration type: (_) @returns name: (_) @define body: (_)? @body) (annotation_type_element_declaration name: (_) @define)] @function
   (#set! kind function))
@@ -40,6 +44,8 @@
   (#set! kind parameter))
 ((local_variable_declaration type: (type_identifier) @inferred) @pattern (#any-of? @inferred "var"))
 (local_variable_declaration type: (_) @type declarator: (_)* @like) @pattern
+((field_declaration (modifiers "private") type: (_) @type declarator: (variable_declarator name: (_) @define)*) @pattern
+  (#set! kind field) (#set! is uninherited))
 ([(field_declaration type: (_) @type declarator: (variable_declarator name: (_) @define)*)
   (constant_declaration type: (_) @type declarator: (variable_declarator name: (_) @define)*)] @pattern
   (#set! kind field))
@@ -50,7 +56,10 @@
 ((instanceof_expression right: (_) @type name: (_) @define) @pattern (#set! is ordered))
 ((enhanced_for_statement type: (type_identifier) @inferred name: (_) @local value: (_) @each @outer) @block (#any-of? @inferred "var"))
 (enhanced_for_statement type: (_) @type name: (_) @local value: (_) @outer) @block
-[(block) (for_statement) (catch_clause) (try_with_resources_statement) (switch_block) (switch_rule)] @block
+; After `if (!(a instanceof B b)) return;` there is still a `b`.
+(if_statement condition: (parenthesized_expression [(unary_expression operator: "!") (binary_expression operator: "||")])) @pattern
+[(if_statement alternative: (_)? @outer) (try_with_resources_statement [(catch_clause) (finally_clause)]* @outer)
+ (block) (for_statement) (catch_clause) (switch_block) (switch_rule)] @block
 
 ; Expressions
 ((field_access object: (_) @receiver field: (identifier) @key) @member (#set! means "field parameter type"))
@@ -63,7 +72,10 @@
 ((method_invocation object: (_) @receiver name: (_) @key) @call (#set! means "method parameter"))
 ((method_invocation name: (_) @callee) @call (#set! expects method))
 [(object_creation_expression type: (_) @type) (cast_expression type: (_) @type)] @subject
-((switch_label (identifier)* @key) @member (#set! means field))
+(switch_expression
+  condition: (_) @value
+  body: (switch_block [(switch_block_statement_group (switch_label)* @like) (switch_rule (switch_label) @like)]*)) @pattern
+((switch_label (identifier)* @key) @entry (#set! is or-name) (#set! means "field variable"))
 ((element_value_pair key: (_) @key) @entry (#set! means method))
 (array_access array: (_) @of) @element
 [(parenthesized_expression (_) @of) (ternary_expression consequence: (_) @of alternative: (_) @of)] @same

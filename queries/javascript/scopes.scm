@@ -19,6 +19,10 @@
 ((variable_declarator name: (_) @define value: (_)? @value) @pattern (#set! is unset))
 ((assignment_expression left: (member_expression object: (this) property: (_) @define) right: (_) @value) @pattern
   (#set! kind field) (#set! is instance))
+((assignment_expression
+  left: (member_expression object: (_) @object property: (_) @define)
+  right: [(function_expression) (arrow_function)] @value) @pattern
+  (#any-of? @object "exports" "module.exports") (#set! kind function) (#set! is "export top"))
 (assignment_expression left: (identifier) @assign right: (_) @value) @pattern
 
 ; A callback gets an element.

@@ -4,4 +4,5 @@
   (#set! is tag))
 ((jsx_closing_element name: (_) @modified) @pattern (#set! is tag))
 (jsx_attribute . (property_identifier) @key (jsx_expression (_) @keyed)?) @entry
+(jsx_expression (spread_element) @of) @same
 (jsx_namespace_name) @skip

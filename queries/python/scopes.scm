@@ -64,6 +64,7 @@
   (#any-of? @self "self") (#set! kind field) (#set! is instance))
 ((assignment left: (_) @define type: (type [(identifier) @alias_mark (attribute attribute: (_) @alias_mark)]) right: (_) @value @typed) @pattern
   (#any-of? @alias_mark "TypeAlias"))
+((assignment left: (_) @define type: (_) @type .) @pattern (#set! is declared))
 (assignment left: (_) @define type: (_)? @type right: (_)? @value) @pattern
 ((type_alias_statement left: (type [(identifier) @define (generic_type . (identifier) @define)]) right: (_) @value @typed) @pattern (#set! kind type))
 ((named_expression name: (_) @define value: (_) @value) @subject (#set! is hoisted))
@@ -73,7 +74,9 @@
  (dictionary_comprehension body: (_) . (for_in_clause right: (_) @outer))
  (generator_expression body: (_) . (for_in_clause right: (_) @outer))] @block
 ((with_item value: (as_pattern . (_) @value alias: (_ . (identifier) @define))) @pattern (#set! through __enter__))
-[(pattern_list (identifier)* @inside) (tuple_pattern (identifier)* @inside)] @pattern
+([(pattern_list [(identifier) @inside (attribute object: (identifier) @self attribute: (_) @define)]*)
+  (tuple_pattern [(identifier) @inside (attribute object: (identifier) @self attribute: (_) @define)]*)] @pattern
+  (#any-of? @self "self") (#set! kind field) (#set! is "instance unknown"))
 (as_pattern alias: (_) @define) @pattern
 (as_pattern (case_pattern) (identifier) @define) @pattern
 [(case_pattern (dotted_name . (identifier) @define .)) (splat_pattern (identifier) @define)] @pattern

@@ -14,6 +14,7 @@
 (self) @this
 [(crate) (super)] @source
 [(lifetime) (label) (metavariable) (removed_trait_bound)] @skip
+(attribute_item) @annotation
 (attribute . (identifier) @skip) @pattern
 
 ; Imports

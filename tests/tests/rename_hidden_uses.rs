@@ -278,3 +278,30 @@ fn a_duck_typed_method_is_a_doubt_if_its_value_reaches_foreign_code() {
         Project::with(&[("compat.py", "from lib import add\n"), ("a.py", &python("from compat import add\nadd(A())"))]);
     project.edit("@@@ rename A.own other\n").refused().says("lib gets");
 }
+
+#[test]
+fn props_that_are_spread_or_fetched_may_be_read_by_their_old_name() {
+    let types = "interface Props { size?: number; title: string }\ninterface Inner { size?: number; bold: boolean }\n\
+        function In(p: Inner) {}\n";
+    for (function, reason) in [
+        ("function f(p: Props) { return <div {...p} />; }", "the DOM"),
+        ("function f({ title, ...rest }: Props) { return <div {...rest} />; }", "the DOM"),
+        ("function f(p: Props) { return <In {...p} bold />; }", "Inner, which gets the value"),
+        ("function f(p: Props) { In({ ...p, bold: true }); }", "Inner, which gets the value"),
+        ("function f(p: Props) { fetch('/', p); }", "fetch"),
+    ] {
+        refuse("a.tsx", &format!("{types}{function}\n"), "@@@ rename Props.size scale\n", reason);
+    }
+    let taken =
+        "interface Props { size?: number }\nfunction f({ size: n, ...rest }: Props) { return <div {...rest} />; }\n";
+    rename_unless(None, "a.tsx", taken, "Props.size");
+}
+
+#[test]
+fn java_names_that_an_annotation_stands_for_are_not_changed_unasked() {
+    let user = |annotation: &str| format!("import lombok.*;\n{annotation} class User {{ private String name; }}\n");
+    rename_unless(Some("the methods that @Data names after it"), "User.java", &user("@Data"), "User.name");
+    rename_unless(None, "User.java", &user("@RequiredArgsConstructor"), "User.name");
+    rename_unless(Some("looks for a method"), "Route.java", "@interface Route { String value(); }\n", "Route.value");
+    rename_unless(None, "Route.java", "@interface Route { String path(); }\n", "Route.path");
+}

@@ -101,6 +101,8 @@ def prepare(name: str, setup: str, stet: str | None, into: Path) -> str:
     """Makes the run's folder, and returns the prompt, which is also in its `prompt.md`."""
     folder = next(path for n in itertools.count(1) if not (path := into / f"{name}.{setup}.{n}").exists())
     (folder / "bin").mkdir(parents=True)
+    # The prompts promise it, and the model's shell may have another PATH.
+    (folder / "bin/rg").symlink_to(shutil.which("rg") or sys.exit("the trial needs ripgrep"))
     make_project(name, folder / "project")
     shutil.copy(HERE / "call.py", folder / "call")
     guide = ""

@@ -216,6 +216,9 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
             Through::Base(base) | Through::ComputedBase(base) => format!("the base {base} ({place})"),
             Through::Value(module) if module.is_empty() => format!("the value passed at {place}"),
             Through::Value(module) => format!("the value that {module} gets ({place})"),
+            Through::Namesake(of) if of.is_empty() => format!("the type that gets the value at {place}"),
+            Through::Namesake(of) => format!("{of}, which gets the value at {place}"),
+            Through::Generated(annotation) => format!("the methods that @{annotation} names after it ({place})"),
             Through::QuotedName => format!("a lookup of the string at {place}"),
             Through::BuiltName => format!("the name that is built at {place}"),
             Through::Interface(methods) => {
@@ -226,7 +229,14 @@ pub(crate) fn exposed(tree: &Tree, exposures: &[Exposure], name: &str) -> Option
     let mut rows: Vec<String> = distinct.iter().take(MOST_EXPOSURES).map(row).collect();
     rows.extend((distinct.len() > MOST_EXPOSURES).then(|| format!("and {} more", distinct.len() - MOST_EXPOSURES)));
     let is_own = distinct.iter().all(|exposure| {
-        matches!(exposure.through, Through::ComputedBase(_) | Through::BuiltName | Through::QuotedName)
+        matches!(
+            exposure.through,
+            Through::ComputedBase(_)
+                | Through::Namesake(_)
+                | Through::Generated(_)
+                | Through::BuiltName
+                | Through::QuotedName
+        )
     });
     let code = if is_own { "code that stet can't follow" } else { "code from outside the project" };
     (!rows.is_empty()).then(|| format!("{code} may use `{name}`, through {}", rows.join(", ")))

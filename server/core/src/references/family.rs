@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::index::{Kind, Kinds, Language, TOP};
+use super::index::{Kind, Kinds, Language, Scope, ScopeId, ScopeKind, TOP};
 use super::paths::folder_of;
 use super::project::FileId;
 use super::resolver::Resolver;
@@ -30,13 +30,16 @@ impl Family {
         let (index, binding) = (resolver.index(target.file), resolver.binding(target));
         let (name, mut family) = (resolver.name(target), Self::default());
         let kinds = compatible(resolver, target);
+        // A Go field can't stand in for a method, but neither can it have the name of one.
+        let rivals = if index.dialect.language == Language::Go { Kinds::ALL } else { kinds };
         let is_inherited = index.is_member(binding) && !name.starts_with('#');
+        family.link(record_component(resolver, target));
         if is_inherited {
-            family.link_members(resolver, name, kinds, files, index.dialect.language);
+            family.link_members(resolver, name, rivals, files, index.dialect.language);
         } else if binding.kind == Kind::Parameter {
             family.link(parameters(resolver, target, files));
         }
-        let siblings = index.named(binding.scope, name, kinds).map(|id| target.with(id));
+        let siblings = index.named(binding.scope, name, rivals).map(|id| target.with(id));
         let is_same = |other: &Definition| {
             let other = resolver.binding(*other);
             other.kind != Kind::Import && (other.end == binding.end || !(other.is_ordered || binding.is_ordered))
@@ -44,7 +47,7 @@ impl Family {
         family.link(siblings.filter(is_same).collect());
         // A Go function may be defined once for each platform, and a Python one again in its stub.
         if binding.scope == TOP {
-            let twins = Meaning::definitions(resolver.in_own_package(target.file, name, kinds));
+            let twins = Meaning::definitions(resolver.in_own_package(target.file, name, rivals));
             let is_twin = |twin: &Definition| {
                 index.dialect.language != Language::Python || resolver.is_in_stub(*twin) != resolver.is_in_stub(target)
             };
@@ -101,7 +104,8 @@ impl Family {
                 }
                 _ => [resolver.ancestry(block).types, resolver.redeclarations(block)].concat(),
             };
-            self.link(related.into_iter().flat_map(own).collect());
+            let is_its = |member: &Definition| resolver.scope_of(*member) == block || resolver.is_inherited(*member);
+            self.link(related.into_iter().flat_map(own).filter(is_its).collect());
         }
     }
 
@@ -212,6 +216,27 @@ fn compatible(resolver: &Resolver, definition: Definition) -> Kinds {
     }
     let spaces = ["function method constant", "type generic module", "field", "variable parameter", "macro"];
     spaces.map(Kinds::named).into_iter().find(|space| space.has(kind)).unwrap_or(Kinds::ALL)
+}
+
+/// A Java record's component, and the parameter that has to have its name.
+///
+/// ```text
+/// record Row(int id) { Row(int id) { … } }
+/// ```
+fn record_component(resolver: &Resolver, target: Definition) -> Vec<Definition> {
+    let (index, binding) = (resolver.index(target.file), resolver.binding(target));
+    let is_java_parameter = index.dialect.language == Language::Java && binding.kind == Kind::Parameter;
+    let Some(record) = index.enclosing(binding.scope, ScopeKind::Type).filter(|_| is_java_parameter) else {
+        return Vec::new();
+    };
+    let count = index.scopes[record].parameters.len();
+    let is_canonical = |&id: &ScopeId| {
+        let Scope { parent, name, parameters, .. } = &index.scopes[id];
+        *parent == Some(record) && name.is_empty() && parameters.len() == count
+    };
+    let scopes = (0..index.scopes.len()).filter(is_canonical).chain([record]);
+    let named = scopes.flat_map(|id| index.named(id, resolver.name(target), Kinds::named("parameter")));
+    named.map(|id| target.with(id)).collect()
 }
 
 /// `impl<T: Read> Parse for T`

@@ -23,6 +23,8 @@ pub struct Index {
     pub dialect: Dialect,
     /// What a `package` clause says.
     pub package: String,
+    /// Go's imports with no alias, which go by the name in their own package clause.
+    pub unnamed_imports: Vec<ExprId>,
     pub scopes: Vec<Scope>,
     pub bindings: Vec<Binding>,
     pub exprs: Vec<Expr>,
@@ -182,6 +184,12 @@ pub struct Binding {
     pub is_optional: bool,
     /// Other files don't see it: a private member, or what a JavaScript module only imports.
     pub is_private: bool,
+    /// Subtypes don't have it, as with what is private in Java.
+    pub is_uninherited: bool,
+    /// It only has a type, so in a class's body the name still means what it did: `date: date`.
+    pub is_only_declared: bool,
+    /// The language looks for it by its name.
+    pub is_hook: bool,
     /// It is declared to override something.
     pub overrides: bool,
     /// A framework passes it to parameters of its name, as pytest does a fixture.
@@ -209,8 +217,10 @@ pub enum Expr {
     Keyword {
         callee: ExprId,
         name: String,
+        /// The call's other arguments, to one of which the callee may pass it on.
+        beside: ExprId,
     },
-    /// In Go, the key of a struct's literal is a field, and that of a map's is a name.
+    /// A member of `of`, or else a name: the key of a Go literal, Java's `case RED`, or the `id` of `info!(id = 1)`.
     KeyOrName {
         of: ExprId,
         name: ExprId,
@@ -354,7 +364,9 @@ impl Index {
             _ if !is_type || binding.kind == Kind::Generic => !binding.is_ordered || binding.end <= at,
             // A TypeScript enum's members know each other.
             Members::Nowhere => binding.kind == Kind::Constant && self.dialect.language == Language::Ecmascript,
-            Members::Body => scope == from && binding.kind != Kind::Field && binding.end <= at,
+            Members::Body => {
+                scope == from && binding.kind != Kind::Field && !binding.is_only_declared && binding.end <= at
+            }
             Members::Everywhere => true,
         };
         let mut found: Vec<BindingId> =
@@ -374,8 +386,19 @@ impl Index {
                 let mut found = self.outwards(*scope).map(|each| self.visible(each, *scope, name, *at, *kinds));
                 found.find(|found| !found.is_empty()).unwrap_or_default()
             }
+            Expr::KeyOrName { of, name } if self.element_type(*of).is_some() => self.bound(*name),
             _ => Vec::new(),
         }
+    }
+
+    /// The `Row` of a literal that is spelled as a `map[string]Row`, by its own type or that of one round it.
+    fn element_type(&self, literal: ExprId) -> Option<ExprId> {
+        let own = match self.exprs[literal] {
+            Expr::Instance(annotation) => annotation,
+            Expr::Unwrapped(outer) | Expr::KeyOrName { of: outer, .. } => self.element_type(outer)?,
+            _ => return None,
+        };
+        if let Expr::List(element) = self.exprs[own] { Some(element) } else { None }
     }
 
     pub fn is_member(&self, binding: &Binding) -> bool {

@@ -136,6 +136,13 @@ impl<'a> Resolver<'a> {
         members.map(|id| block.with(id)).collect()
     }
 
+    /// Python spells a `__name` differently in each class.
+    pub fn is_inherited(&self, member: Definition) -> bool {
+        let (name, language) = (self.name(member), self.index(member.file).dialect.language);
+        let is_mangled = language == Language::Python && name.starts_with("__") && !name.ends_with("__");
+        !is_mangled && !self.binding(member).is_uninherited
+    }
+
     /// The nearest members called `name` that a type has or inherits. In Rust, its own win over a trait's.
     pub fn members(&self, of: Type, name: &str, kinds: Kinds) -> Vec<Definition> {
         let (mut found, mut seen, mut next) = (Vec::new(), HashSet::from([of]), vec![of]);
@@ -146,6 +153,7 @@ impl<'a> Resolver<'a> {
                 blocks.flat_map(|&block| self.own_members(block, name, kinds))
             };
             let mut own = self.own_members(each, name, kinds);
+            own.retain(|&member| each == of || self.is_inherited(member));
             own.extend(in_blocks(false));
             if own.is_empty() {
                 own.extend(in_blocks(true));

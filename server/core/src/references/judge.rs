@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::family::Family;
+use super::foreign::may_be_inherited;
 use super::index::{Expr, ExprId, Form, Index, Kind, Kinds, Language, Members, Use};
 use super::names::lists;
 use super::project::FileId;
@@ -119,6 +120,7 @@ impl<'a> Judge<'a> {
     fn verdict(&self, meaning: &Meaning, expr: In<ExprId>, form: Form) -> Verdict {
         let target = self.resolver.binding(self.target);
         let is_doubtful = match meaning {
+            _ if self.is_ours(meaning) && self.index.is_member(target) && may_be_inherited(self.resolver, expr) => true,
             _ if self.is_ours(meaning) => return Verdict::Sure,
             Meaning::Defined(other) => {
                 let binding = self.resolver.binding(*other);
@@ -142,6 +144,11 @@ impl<'a> Judge<'a> {
         if is_doubtful { Verdict::Doubtful } else { Verdict::Other }
     }
 
+    fn is_undefined_name(&self, expr: In<ExprId>) -> bool {
+        matches!(self.resolver.index(expr.file).exprs[expr.id], Expr::Name { .. })
+            && self.resolver.definitions(expr).is_empty()
+    }
+
     fn is_lacked_by_builtins(&self) -> bool {
         let (members, name) = (self.index.dialect.builtin_members, self.resolver.name(self.target));
         !members.is_empty() && !name.starts_with("__") && !lists(members, name)
@@ -156,6 +163,8 @@ impl<'a> Judge<'a> {
             Expr::Name { kinds, .. } if form != Form::Token => *kinds,
             Expr::Member { name, .. } if name != self.resolver.name(self.target) => return false,
             Expr::Member { name, .. } if name.starts_with('#') && expr.file != self.target.file => return false,
+            // A receiver that nothing defines may be a package.
+            Expr::Member { of, kinds, .. } if self.is_undefined_name(expr.with(*of)) => *kinds,
             Expr::Member { kinds, .. } => kinds.and(dialect.reachable),
             _ => Kinds::ALL,
         };

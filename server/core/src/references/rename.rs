@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::index::{Kind, Kinds, Language, TOP};
+use super::paths::folder_of;
 use super::project::{FileId, Files, Project};
 use super::site::{Part, Site, Verdict};
 use super::survey::Survey;
@@ -153,6 +155,9 @@ impl Survey {
         if self.target.definition(project).is_some() && target.definition(&after).is_none() {
             return (!new.starts_with("r#")).then_some((target.file, Clash::Reserved(self.target.name.start)));
         }
+        if let Some(clash) = self.clash_of_go_packages(project, &after) {
+            return Some(clash);
+        }
         let survey = Self::of(&after, target, &[]);
         let were_bound: HashSet<_> =
             self.sites.iter().filter(|site| site.is_bound).map(|site| (site.file, site.range.end)).collect();
@@ -170,5 +175,22 @@ impl Survey {
             Some((site.file, kind(edit.before(site.range.start))))
         };
         survey.sites.iter().filter_map(clash).min_by_key(|(_, clash)| !matches!(clash, Clash::Defined(_)))
+    }
+
+    /// Another package can't use a name in lower case, and no file may import a name that its own package defines.
+    fn clash_of_go_packages(&self, project: &Project, after: &Project) -> Option<(FileId, Clash)> {
+        let target = self.target.definition(project)?;
+        let index = project.index(target.file).filter(|index| index.dialect.language == Language::Go)?;
+        let package = |file: FileId| (folder_of(project.path(file)), project.index(file).map(|index| &index.package));
+        let is_own = |file: FileId| package(file) == package(target.file);
+        let outside =
+            self.those(Verdict::Sure).find(|site| !after.name.starts_with(char::is_uppercase) && !is_own(site.file));
+        let import = |&file: &FileId| {
+            let own = project.index(file).filter(|_| index.bindings[target.id].scope == TOP && is_own(file))?;
+            let mut bindings = own.named(TOP, after.name, Kinds::ALL).map(|id| &own.bindings[id]);
+            Some((file, Clash::Defined(bindings.find(|binding| binding.kind == Kind::Import)?.name.start)))
+        };
+        let hidden = outside.map(|site| (site.file, Clash::Reserved(site.range.start)));
+        hidden.or_else(|| after.candidates.iter().find_map(import))
     }
 }

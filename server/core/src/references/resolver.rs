@@ -121,12 +121,12 @@ impl<'a> Resolver<'a> {
             Expr::Member { of, name, kinds } => {
                 self.member_of_any(&self.value(expr.with(*of)), name, kinds.and(wanted))
             }
-            Expr::Keyword { callee, name } => self.keyword(expr.with(*callee), name),
+            Expr::Keyword { callee, name, beside } => self.keyword(expr.with(*callee), name, expr.with(*beside)),
             Expr::KeyOrName { of, name } => {
                 let (literal, key) = (self.value(expr.with(*of)), self.index(expr.file).last_name(*name));
                 let as_field = self.member_of_any(&literal, key.unwrap_or_default(), Kinds::named("field"));
                 match (&literal[..], &as_field[..]) {
-                    ([Value::Container(_)], _) => self.meaning(expr.with(*name)),
+                    ([Value::Container(_) | Value::Builtin], _) => self.meaning(expr.with(*name)),
                     (_, [Meaning::Defined(_)]) => as_field,
                     _ => [as_field, self.meaning(expr.with(*name))].concat(),
                 }
@@ -162,6 +162,9 @@ impl<'a> Resolver<'a> {
             if found.is_empty() && id == TOP && matches!(dialect.language, Language::Go | Language::Java) {
                 found = self.in_own_package(from.file, name, kinds);
             }
+            if found.is_empty() && id == TOP {
+                found.extend(self.imported_package(from.file, name).map(Meaning::Just));
+            }
             if found.is_empty() {
                 found = self.through_wildcards(from.with(id), name, kinds, &mut is_open);
             }
@@ -187,6 +190,16 @@ impl<'a> Resolver<'a> {
             _ => Value::Unknown,
         };
         vec![Meaning::Just(value)]
+    }
+
+    /// One of the project's Go packages that is not named after its folder: `v1` in `api/v1`, or `yaml` in `go-yaml`.
+    fn imported_package(&self, file: FileId, name: &str) -> Option<Value> {
+        let is_named = |value: &Value| {
+            let Value::Package(language, folder) = value else { return false };
+            let mut files = self.modules.files_of(*language, folder, &format!("package {name}")).into_iter();
+            files.any(|file| self.project.index(file).is_some_and(|index| index.package == name))
+        };
+        self.index(file).unnamed_imports.iter().flat_map(|&id| self.value(In { file, id })).find(is_named)
     }
 
     /// The top-level definitions of `name` in the package of `file`, its own included.
@@ -307,29 +320,31 @@ impl<'a> Resolver<'a> {
         if found.is_empty() && !is_of_another_kind { vec![Meaning::UNKNOWN] } else { found }
     }
 
-    /// The parameter that `callee(name=…)` sets, or the field, for a class with no constructor of its own.
-    fn keyword(&self, callee: In<ExprId>, name: &str) -> Vec<Meaning> {
+    /// What `callee(name=…)` sets. A foreign callee may pass it on to a function `beside` it: `to_thread(work, n=1)`.
+    fn keyword(&self, callee: In<ExprId>, name: &str, beside: In<ExprId>) -> Vec<Meaning> {
         let in_callee = |callee: Value| match callee {
-            Value::Scope(scope) => {
-                let functions = self.functions_of(scope);
-                let parameters = functions.iter().flat_map(|function| {
-                    let named = self.index(function.file).named(function.id, name, Kinds::named("parameter"));
-                    named.map(|id| function.with(id))
-                });
-                let found: Vec<Definition> = match self.scope(scope).kind {
-                    ScopeKind::Type if functions.is_empty() => self.members(scope, name, Kinds::ALL),
-                    _ => parameters.collect(),
-                };
-                if found.is_empty() {
-                    vec![Meaning::UNKNOWN]
-                } else {
-                    found.into_iter().map(Meaning::Defined).collect()
-                }
+            Value::ForeignName { .. } => {
+                let passed_on = self.value(beside).into_iter().flat_map(|each| self.set_by_keyword(each, name));
+                passed_on.chain([Meaning::Just(Value::ForeignInstance)]).collect()
             }
-            Value::ForeignName { .. } => vec![Meaning::Just(Value::ForeignInstance)],
-            _ => vec![Meaning::UNKNOWN],
+            own => Some(self.set_by_keyword(own, name)).filter(|it| !it.is_empty()).unwrap_or(vec![Meaning::UNKNOWN]),
         };
         let found: Vec<Meaning> = self.value(callee).into_iter().flat_map(in_callee).collect();
         if found.is_empty() { vec![Meaning::UNKNOWN] } else { found }
+    }
+
+    /// A function's parameter, or the field, for a class with no constructor of its own.
+    fn set_by_keyword(&self, callee: Value, name: &str) -> Vec<Meaning> {
+        let Value::Scope(scope) = callee else { return Vec::new() };
+        let functions = self.functions_of(scope);
+        let parameters = functions.iter().flat_map(|function| {
+            let named = self.index(function.file).named(function.id, name, Kinds::named("parameter"));
+            named.map(|id| function.with(id))
+        });
+        let found: Vec<Definition> = match self.scope(scope).kind {
+            ScopeKind::Type if functions.is_empty() => self.members(scope, name, Kinds::ALL),
+            _ => parameters.collect(),
+        };
+        found.into_iter().map(Meaning::Defined).collect()
     }
 }

@@ -138,9 +138,11 @@ impl Survey {
 
     /// Adds an exposure for each foreign module that gets a value with the member. `files` have one of its `value_names`.
     pub fn find_escapes(&mut self, project: &Project, files: &[FileId]) {
-        let definitions = self.those(Verdict::Sure).filter(|site| site.is_definition);
-        let definitions: Vec<_> = definitions.map(|site| (site.file, site.range.start)).collect();
-        let found = escapes::find(project, &definitions, files);
+        let [sure, doubtful] = [Verdict::Sure, Verdict::Doubtful].map(|verdict| {
+            let definitions = self.those(verdict).filter(|site| site.is_definition);
+            Vec::from_iter(definitions.map(|site| (site.file, site.range.start)))
+        });
+        let found = escapes::find(project, [&sure, &[&sure[..], &doubtful].concat()], files);
         if found.iter().any(|escape| escape.fits_a_protocol) {
             self.obstacle_if_uncalled.get_or_insert(PASSED_UNCALLED);
         }

@@ -169,6 +169,18 @@ fn a_name_that_is_taken_clashes() {
     assert!(renamed("--- a.rs\nstruct A { g: u8 }\nimpl A { fn f(&self) -> u8 { self.g } }\n", "A.f", "g").is_ok());
 }
 
+#[test]
+fn a_go_name_has_to_suit_its_type_and_its_packages() {
+    let members = "--- a.go\npackage a\ntype A struct{ name string }\nfunc (a A) Name() {}\n";
+    assert!(matches!(renamed(members, "A.name", "Name"), Err(Clash::Defined(_))));
+    assert!(matches!(renamed(members, "A.Name", "name"), Err(Clash::Defined(_))));
+    let packages = "--- a/a.go\npackage a\nfunc Parse() {}\nfunc Own() {}\n--- a/b.go\npackage a\nimport \"fmt\"\n\
+        --- go.mod\nmodule m\n--- main.go\npackage main\nimport (\"m/a\"; \"os\")\nfunc main() { a.Parse() }\n";
+    assert!(matches!(renamed(packages, "Parse", "parse"), Err(Clash::Reserved(_))));
+    assert!(matches!(renamed(packages, "Own", "fmt"), Err(Clash::Defined(_))));
+    assert!(renamed(packages, "Own", "os").is_ok() && renamed(packages, "Parse", "Read").is_ok());
+}
+
 fn within(path: &str, text: &str, old: &str, new: &str) -> Result<String, Clash> {
     let found = within::rename(&source(path, text), std::slice::from_ref(&(0..text.len())), old, new).unwrap();
     found.clash.map_or_else(|| Ok(Edit::new(found.replacements).unwrap().apply(text)), Err)
@@ -185,6 +197,12 @@ fn a_rename_within_places_takes_only_the_variable() {
             "fn f(m: u8) { println!(\"{m} n\"); A { n: m }.n }\n",
         ),
         ("a.go", "package a\nfunc f(n int) A { return A{n: n} }\n", "package a\nfunc f(m int) A { return A{n: m} }\n"),
+        (
+            "a.go",
+            "package a\nfunc f(n int) { g(map[int]A{n: {n: 1}}, []map[int]int{{n: 1}}) }\n",
+            "package a\nfunc f(m int) { g(map[int]A{m: {n: 1}}, []map[int]int{{m: 1}}) }\n",
+        ),
+        ("a.rs", "fn f(n: u8) { info!(n = n, \"\"); }\n", "fn f(m: u8) { info!(n = m, \"\"); }\n"),
         ("a.c", "int f(int n) { return p->n + q.n > n; }\n", "int f(int m) { return p->n + q.n > m; }\n"),
         ("a.py", "x.n(1)\n", "x.m(1)\n"),
     ];
@@ -194,5 +212,6 @@ fn a_rename_within_places_takes_only_the_variable() {
     assert!(matches!(within("a.py", "def f(n, m): pass\n", "n", "m"), Err(Clash::Defined(_))));
     assert!(matches!(within("a.py", "def f(n): return m\n", "n", "m"), Err(Clash::Captures(_))));
     assert!(matches!(within("a.rs", "fn f(n: u8) { let m = 1; n }\n", "n", "m"), Err(Clash::Hidden(_))));
+    assert!(matches!(within("a.tsx", "function f(Tag) { return <Tag />; }\n", "Tag", "tag"), Err(Clash::Reserved(_))));
     assert!(within("a.rs", "fn f(n: u8) { let m = n; m }\n", "n", "m").is_ok());
 }

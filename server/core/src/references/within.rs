@@ -96,7 +96,7 @@ pub fn rename(source: &Source, places: &[Range<usize>], old: &str, new: &str) ->
     }
     let parameter = own.iter().map(|&id| &index.bindings[id]).find(|binding| binding.kind == Kind::Parameter);
     within.keyword = parameter.filter(|_| index.dialect.has("keywords")).map(|binding| index.path(binding.scope));
-    within.clash = clash(source, &renamed, new, !own.is_empty());
+    within.clash = (!own.is_empty()).then(|| clash(source, &renamed, old, new)).flatten();
     within.replacements = renamed.replacements;
     Some(within)
 }
@@ -129,8 +129,10 @@ fn is_own_callee(index: &Index, callee: usize) -> bool {
 }
 
 /// Whether the new name binds renamed and other identifiers together.
-fn clash(source: &Source, renamed: &Renamed, new: &str, renames_a_definition: bool) -> Option<Clash> {
-    if !renames_a_definition || words(source.text().as_str(), new).is_empty() {
+fn clash(source: &Source, renamed: &Renamed, old: &str, new: &str) -> Option<Clash> {
+    // In lower case, `<Tag>` would be one of HTML's.
+    let loses_its_capital = old.starts_with(char::is_uppercase) && new.starts_with(char::is_lowercase);
+    if !loses_its_capital && words(source.text().as_str(), new).is_empty() {
         return None;
     }
     let index = index(&renamed.apply(source), new)?;
@@ -148,6 +150,7 @@ fn clash(source: &Source, renamed: &Renamed, new: &str, renames_a_definition: bo
                     .then(|| Clash::Defined(at()))
             }
             (None, _) => bound.iter().any(is_renamed).then(|| Clash::Captures(at())),
+            (Some(_), _) if each.expr == NOTHING => Some(Clash::Reserved(at())),
             (Some(_), _) => (!bound.iter().all(is_renamed)).then(|| Clash::Hidden(at())),
         }
     });

@@ -44,8 +44,8 @@ pub struct Escape {
     pub fits_a_protocol: bool,
 }
 
-/// The member's names start at `definitions`. `files` have one of its [`value_names`].
-pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]) -> Vec<Escape> {
+/// The member's names start at `definitions`, and those and the doubtful ones at `listed`. `files` have one of its [`value_names`].
+pub fn find(project: &Project, [definitions, listed]: [&[(FileId, usize)]; 2], files: &[FileId]) -> Vec<Escape> {
     let project = project.with_all_bodies();
     let resolver = Resolver::new(&project);
     let own_files =
@@ -84,6 +84,12 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
         _ => None,
     };
 
+    // With a spread, or with optional members, one type stands for another that it does not fit.
+    let is_namesake = |of: &Type| {
+        let is_unlisted = |member: &Definition| !listed.contains(&(member.file, resolver.binding(*member).name.start));
+        resolver.scope(*of).is_structural && resolver.members(*of, project.name, Kinds::ALL).iter().any(is_unlisted)
+    };
+
     let mut found = BTreeMap::new();
     for (file, index) in files.iter().filter_map(|&file| Some((file, project.index(file)?))) {
         for passed in &index.passed {
@@ -91,13 +97,18 @@ pub fn find(project: &Project, definitions: &[(FileId, usize)], files: &[FileId]
             let Some(fits) = values.into_iter().filter_map(fit_of).max() else { continue };
             for module in resolver.origins(In { file, id: passed.to }) {
                 if fits || !library.has_module(&module) {
-                    found.entry((module, fits)).or_insert((file, passed.range.clone()));
+                    found.entry((Through::Value(module), fits)).or_insert((file, passed.range.clone()));
                 }
+            }
+            let expected = resolver.value(In { file, id: passed.to }).into_iter().filter_map(Value::instance_of);
+            for of in expected.filter(is_namesake) {
+                let through = Through::Namesake(resolver.scope(of).name.clone());
+                found.entry((through, false)).or_insert((file, passed.range.clone()));
             }
         }
     }
-    let escape = |((module, fits_a_protocol), (file, range))| Escape {
-        exposure: Exposure { file, range, through: Through::Value(module) },
+    let escape = |((through, fits_a_protocol), (file, range))| Escape {
+        exposure: Exposure { file, range, through },
         fits_a_protocol,
     };
     found.into_iter().map(escape).collect()

@@ -20,6 +20,10 @@ pub enum Through {
     ComputedBase(String),
     /// A value of its type goes to that module, which is empty for what needs no import.
     Value(String),
+    /// A value of its type stands for one of that type of the project's, which has a member of the name.
+    Namesake(String),
+    /// That annotation makes methods that are named after it.
+    Generated(&'static str),
     /// Its type has these methods, which are those of a standard interface.
     Interface(&'static str),
     /// A name that starts or ends as its own does is built, and looked up.

@@ -10,6 +10,8 @@ pub struct Library {
     pub protocols: &'static [&'static str],
     /// A type with this method passes on the calls that it lacks, and so may have the rest of any protocol.
     pub forwarder: Option<&'static str>,
+    /// Names that need no import, and that read any field of their arguments.
+    pub readers: &'static str,
     /// Common bases, and all their members that are not hooks. A `*` ends a prefix.
     bases: &'static [(&'static str, &'static str)],
     /// Bases make the names of such methods at run time, and so have no member to find.
@@ -26,6 +28,7 @@ const PYTHON: Library = Library {
         unicodedata unittest uuid warnings weakref zipfile zlib zoneinfo typing_extensions _typeshed attr attrs mock \
         pytest",
     forwarder: Some("__getattr__"),
+    readers: "",
     protocols: &[
         "read",
         "readline",
@@ -85,6 +88,8 @@ const PYTHON: Library = Library {
 const ECMASCRIPT: Library = Library {
     modules: "assert events util node:assert node:events node:test node:util chai vitest @jest/globals",
     forwarder: None,
+    readers: "fetch Request RequestInit Response ResponseInit Headers URLSearchParams Blob File Event CustomEvent Worker \
+        Notification Intl navigator",
     protocols: &[
         "handleEvent",
         "next",
@@ -121,6 +126,7 @@ const GO: Library = Library {
         log log/slog maps net/http net/http/httptest os os/exec reflect runtime slices sort strings sync sync/atomic testing \
         time github.com/google/go-cmp/cmp github.com/stretchr/testify/assert github.com/stretchr/testify/require",
     forwarder: None,
+    readers: "",
     protocols: &[
         "Len Less Swap",
         "Len Less Swap Push Pop",
@@ -191,6 +197,7 @@ const GO: Library = Library {
 const JAVA: Library = Library {
     modules: "java",
     forwarder: None,
+    readers: "",
     protocols: &[],
     bases: &[
         (
@@ -201,6 +208,11 @@ const JAVA: Library = Library {
         ("AutoCloseable Closeable", "close"),
         ("Runnable", "run"),
         ("Callable", "call"),
+        ("Supplier", "get"),
+        ("Consumer BiConsumer", "accept andThen"),
+        ("Function BiFunction", "andThen apply compose"),
+        ("Predicate", "and negate or test"),
+        ("Object", "getClass notify notifyAll wait"),
         ("Comparable", "compareTo"),
         ("Comparator", "compare reversed thenComparing*"),
         ("Iterable", "forEach iterator spliterator"),

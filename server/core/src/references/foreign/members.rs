@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::exposure::{Exposure, Through};
 use super::library::Library;
 use crate::references::family::Family;
-use crate::references::index::{Base, Expr, ExprId, Form, Kind, Kinds, Language};
+use crate::references::index::{Base, Expr, ExprId, Form, Kind, Kinds, Language, Members, ScopeKind};
 use crate::references::names::lists;
 use crate::references::paths::file_name;
 use crate::references::project::FileId;
@@ -16,6 +16,8 @@ use crate::references::value::{BaseIs, Definition, In, Type};
 pub const IMPOSED: &str = "it implements something from outside the project";
 const LOOKED_UP: &str = "the language or its library looks for a method of that name";
 const UNCALLED: &str = "no sure use calls it, so it may override a method of its base class from outside the project";
+
+const LOMBOK_ANNOTATIONS: [&str; 7] = ["Data", "Value", "Getter", "Setter", "Builder", "SuperBuilder", "With"];
 
 #[derive(Default)]
 pub struct Foreign {
@@ -37,8 +39,11 @@ impl Foreign {
         let (language, is_method) = (index.dialect.language, binding.kind == Kind::Method);
         let is_special = language == Language::Python && name.starts_with("__") && name.ends_with("__");
         let refusal = |why| Self { obstacle: Some(why), ..Self::default() };
-        if is_method && (is_special || lists(index.dialect.hooks, name)) {
+        if is_method && (is_special || binding.is_hook || lists(index.dialect.hooks, name)) {
             return refusal(LOOKED_UP);
+        }
+        if let Some(exposure) = generated_methods(resolver, target) {
+            return Self { exposures: vec![exposure], ..Self::default() };
         }
         if binding.kind == Kind::Parameter && index.dialect.has("keywords") {
             return Self::of_parameter(resolver, target, files).unwrap_or_default();
@@ -86,6 +91,33 @@ impl Foreign {
             bases_that_may_have(resolver, Library::of(index.dialect.language)?, &types, &function.name);
         Some(Self { exposures, types, method: Some(function.name.clone()), ..Self::default() })
     }
+}
+
+/// Whether a bare name is in a class that may get it from a foreign base, and so hide that of a class round it.
+///
+/// ```text
+/// class Job { String getName() {…}  Thread worker = new Thread() { void run() { log(getName()); } }; }
+/// ```
+pub fn may_be_inherited(resolver: &Resolver, expr: In<ExprId>) -> bool {
+    let index = resolver.index(expr.file);
+    let (Expr::Name { name, scope, kinds, .. }, Members::Everywhere) = (&index.exprs[expr.id], index.dialect.members)
+    else {
+        return false;
+    };
+    let types = index.outwards(*scope).filter(|&id| index.scopes[id].kind == ScopeKind::Type).map(|id| expr.with(id));
+    let inner = types.take_while(|&of| resolver.members(of, name, *kinds).is_empty()).collect();
+    Library::of(index.dialect.language)
+        .is_some_and(|library| !bases_that_may_have(resolver, library, &inner, name).0.is_empty())
+}
+
+/// Lombok names methods after a field.
+fn generated_methods(resolver: &Resolver, field: Definition) -> Option<Exposure> {
+    let (text, binding) = (resolver.project.text(field.file), resolver.binding(field));
+    let is_java_field = binding.kind == Kind::Field && resolver.index(field.file).dialect.language == Language::Java;
+    let is_asked = |name: &&str| text.contains(&format!("@{name}")) || text.contains(&format!("@lombok.{name}"));
+    let annotation =
+        LOMBOK_ANNOTATIONS.into_iter().find(is_asked).filter(|_| is_java_field && text.contains("lombok."))?;
+    Some(Exposure { file: field.file, range: binding.name.clone(), through: Through::Generated(annotation) })
 }
 
 /// The types that have or inherit a member.

@@ -20,4 +20,4 @@ mod members;
 mod origins;
 
 pub use exposure::{Exposure, Through};
-pub use members::{Foreign, IMPOSED};
+pub use members::{Foreign, IMPOSED, may_be_inherited};

@@ -5,6 +5,7 @@
 //! router.Use(x)                  the parameter is from github.com/go-chi/chi
 //! ```
 
+use super::library::Library;
 use crate::references::index::{Expr, ExprId, Language, ScopeKind};
 use crate::references::names::lists;
 use crate::references::resolver::Resolver;
@@ -31,7 +32,10 @@ impl Resolver<'_> {
             {
                 vec![module.clone()]
             }
-            Expr::Name { .. } => match &index.bound(expr.id)[..] {
+            Expr::Name { name, .. } => match &index.bound(expr.id)[..] {
+                [] if Library::of(index.dialect.language).is_some_and(|library| is_one_of(library.readers)) => {
+                    vec![name.clone()]
+                }
                 [] if is_collection || is_one_of(index.dialect.builtins) => Vec::new(),
                 [] => vec![String::new()],
                 imports => imports.iter().flat_map(|&id| self.origins_of_binding(expr.with(id))).collect(),
@@ -93,6 +97,8 @@ impl Resolver<'_> {
         let of_one = |value: Value| match value {
             Value::Scope(callee) if self.functions_of(callee).is_empty() => self.origins_of_bases(callee),
             Value::Scope(callee) => self.parameters_at(callee, position).flat_map(|it| self.origins(it)).collect(),
+            // `<div {...props}>`
+            Value::Builtin if index.exprs[callee.id] == Expr::Builtin => vec!["the DOM".to_owned()],
             // `isinstance(x, A)` and `len(x)` call no method that could be renamed.
             Value::ForeignName { module, name } if module.is_empty() && lists(index.dialect.opaque, &name) => {
                 Vec::new()

@@ -6,7 +6,7 @@ use tree_sitter::Node;
 
 use super::{Context, Declaration, Indexer, Mark};
 use crate::references::index::{
-    Base, Binding, Expr, ExprId, Form, Kind, Kinds, Language, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN,
+    Base, Binding, Expr, ExprId, Form, Kind, Kinds, NOTHING, Scope, ScopeId, ScopeKind, TOP, UNKNOWN,
 };
 use crate::references::names::lists;
 use crate::syntax::Match;
@@ -27,6 +27,9 @@ impl Declaration<'_> {
             is_export: self.is("export"),
             is_optional: self.is("optional"),
             is_private: self.is("private"),
+            is_uninherited: self.is("uninherited"),
+            is_only_declared: self.is("declared"),
+            is_hook: self.is("hook"),
             overrides: self.is("override"),
             is_injected: self.is("injected"),
         }
@@ -100,6 +103,7 @@ impl<'a> Indexer<'a> {
         }
         let defined_in = match () {
             () if declaration.is("instance") => self.index.own_type(inner),
+            () if declaration.is("top") => Some(TOP),
             () if declaration.is("hoisted") => {
                 self.index.outwards(inner).find(|&scope| self.index.scopes[scope].kind != ScopeKind::Block)
             }
@@ -126,7 +130,7 @@ impl<'a> Indexer<'a> {
             if mark.is_entry && opens {
                 self.key(name, mark.subject, Form::Key, Kinds::ALL);
             } else {
-                self.pass(name, Some(declaration), subject);
+                self.pass(name, Some(declaration), if declaration.is("unknown") { UNKNOWN } else { subject });
             }
         }
         let declares = if found.get("define").is_some() { Some(declaration) } else { context.declares };
@@ -194,7 +198,9 @@ impl<'a> Indexer<'a> {
                 && name.starts_with(char::is_uppercase)
         };
         let declares = context.declares.filter(|declaration| !is_constant(declaration));
-        let is_borrowed = self.index.scopes[context.scope].borrowed.iter().any(|borrowed| borrowed == name);
+        let own = &self.index.scopes[context.scope];
+        let is_borrowed = own.borrowed.iter().any(|borrowed| borrowed == name)
+            || declares.is_some_and(|declaration| declaration.is("reused")) && own.names.contains_key(name);
         let (expr, form) = match declares {
             Some(declaration) if !is_borrowed || declaration.is("instance") => {
                 let value = match found.setting("receiver").filter(|_| declaration.kind == Kind::Parameter) {
@@ -222,20 +228,18 @@ impl<'a> Indexer<'a> {
                 };
                 let expr = self.fill(node, expr);
                 self.assignments.extend(declares.map(|_| (expr, mark.subject)));
-                (expr, if key.is_none() && self.is_macro_argument(&range) { Form::Token } else { Form::Name })
+                match key.is_none() && self.is_macro_argument(&range) {
+                    true if self.is_macro_key(&range) => {
+                        (self.add(Expr::KeyOrName { of: UNKNOWN, name: expr }), Form::Token)
+                    }
+                    true => (expr, Form::Token),
+                    false => (expr, Form::Name),
+                }
             }
         };
         // Rust's `ref mut name` is one entry, but an attribute before it is not part of it.
         let start = if self.spelling(node).starts_with('#') { range.start } else { self.range(node).start };
         self.record(range, expr, form)?.shorthand = key.map(|key| (start, key));
         None
-    }
-
-    /// The macro may put the `len` of `each!(len, 2)` after a dot.
-    fn is_macro_argument(&self, name: &Range<usize>) -> bool {
-        self.depth > 0
-            && self.index.dialect.language == Language::Rust
-            && self.text[..name.start].trim_end().ends_with(['(', '[', '{', ',', ';', '>'])
-            && self.text[name.end..].trim_start().starts_with([')', ']', '}', ',', ';', '='])
     }
 }

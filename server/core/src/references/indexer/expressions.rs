@@ -23,8 +23,9 @@ impl<'a> Indexer<'a> {
                 let member = self.member(found, context, kinds).unwrap_or(UNKNOWN);
                 self.index.exprs[member].clone()
             }
-            "entry" => return self.entry(found, context, subject, kinds),
-            "call" => self.call(found, context, kinds),
+            "entry" => return found.all("key").for_each(|key| self.entry(found, key, context, subject, mark, kinds)),
+            "call" => self.call(node, found, context, kinds),
+            "annotation" => return self.annotation(node),
             "decorator" => return self.decorator(node, found),
             "same" => Expr::Union(found.all("of").map(|part| self.slot(part)).collect()),
             "subject" => Expr::Union(vec![subject]),
@@ -80,6 +81,11 @@ impl<'a> Indexer<'a> {
                 self.mark(part).is_entry = true;
             }
         }
+        for rest in found.all("rest") {
+            // The rest of `{ size, ...rest }` has no `size`.
+            let is_taken = found.all("field").any(|field| self.has_name(field));
+            self.pass(rest, context.declares, if is_taken { UNKNOWN } else { subject });
+        }
         for part in found.all("inside") {
             let element = self.add(Expr::Element(subject));
             self.pass(part, context.declares, element);
@@ -117,19 +123,18 @@ impl<'a> Indexer<'a> {
     }
 
     /// `key: value` in a literal or a pattern, or a keyword argument.
-    fn entry(&mut self, found: &Match, context: Context<'a>, subject: ExprId, kinds: Kinds) {
-        let Some(key) = found.get("key") else { return };
+    fn entry(&mut self, found: &Match, key: Node, context: Context<'a>, subject: ExprId, mark: Mark, kinds: Kinds) {
+        let (range, name) = (self.range(key), self.spelling(key).to_owned());
         let member = if found.setting("is") == Some("keyword") {
             let callee = match self.index.exprs[subject] {
                 Expr::Argument { callee, .. } => callee,
                 _ => UNKNOWN,
             };
-            let keyword = self.add(Expr::Keyword { callee, name: self.spelling(key).to_owned() });
+            let keyword = self.add(Expr::Keyword { callee, name, beside: mark.given });
             self.mark(key).is_done = true;
-            self.record(self.range(key), keyword, Form::Keyword);
+            self.record(range, keyword, Form::Keyword);
             keyword
         } else if found.setting("is") == Some("or-name") {
-            let (range, name) = (self.range(key), self.spelling(key).to_owned());
             let name = self.add(Expr::Name { name, scope: context.scope, at: range.start, kinds });
             let either = self.add(Expr::KeyOrName { of: subject, name });
             self.mark(key).is_done = true;
@@ -141,10 +146,15 @@ impl<'a> Indexer<'a> {
         found.all("keyed").for_each(|value| self.pass(value, context.declares, member));
     }
 
-    fn call(&mut self, found: &Match, context: Context, kinds: Kinds) -> Expr {
+    fn call(&mut self, node: Node, found: &Match, context: Context, kinds: Kinds) -> Expr {
         let callee = self.member(found, context, kinds).unwrap_or_else(|| self.captured(found, "callee"));
         for (position, argument) in found.all("argument").enumerate() {
             self.mark(argument).subject = self.add(Expr::Argument { callee, position });
+        }
+        if self.index.dialect.has("keywords") && self.has_name(node) {
+            let arguments = found.all("argument").map(|argument| self.slot(argument)).collect();
+            let arguments = self.add(Expr::Union(arguments));
+            found.all("argument").for_each(|argument| self.mark(argument).given = arguments);
         }
         if found.get("attribute").is_some() {
             let properties = self.add(Expr::Argument { callee, position: 0 });
@@ -166,13 +176,20 @@ impl<'a> Indexer<'a> {
         }
         let callee = self.captured(found, "callee");
         let to = self.add(Expr::Argument { callee, position: 0 });
-        let mut after = std::iter::successors(Some(node), Node::next_named_sibling);
-        for decorated in
-            node.parent().into_iter().chain(after.find(|next| next.kind() != node.kind() && !next.is_extra()))
-        {
+        for decorated in node.parent().into_iter().chain(definition_after(node)) {
             let passed = Passed { range: self.range(node), value: self.slot(decorated), to };
             self.index.passed.push(passed);
         }
+    }
+
+    fn annotation(&mut self, node: Node) {
+        if let Some(definition) = self.has_name(node).then(|| definition_after(node)).flatten() {
+            self.attributes.push((self.range(node), self.range(definition).start));
+        }
+    }
+
+    fn has_name(&self, node: Node) -> bool {
+        !self.words_in(self.range(node)).is_empty()
     }
 
     /// Takes `node` for the name of a member of `of`, unless it is being defined.
@@ -189,4 +206,10 @@ impl<'a> Indexer<'a> {
     pub(super) fn member_of(&mut self, of: ExprId, name: &str, kinds: Kinds) -> ExprId {
         self.add(Expr::Member { of, name: name.to_owned(), kinds })
     }
+}
+
+/// What a decorator or an attribute is about, past any others.
+fn definition_after(node: Node) -> Option<Node> {
+    let mut after = std::iter::successors(Some(node), Node::next_named_sibling);
+    after.find(|next| next.kind() != node.kind() && !next.is_extra())
 }

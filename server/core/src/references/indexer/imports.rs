@@ -65,6 +65,7 @@ impl<'a> Indexer<'a> {
             let mut parts = self.spelling(source).trim_matches(['"', '`']).rsplit(['/', '.']);
             let (name, end) = (parts.find(|part| !is_version(part)).unwrap_or_default(), self.range(source).end);
             self.bind(name, declaration.binding(end..end, from.unwrap_or(UNKNOWN)));
+            self.index.unnamed_imports.extend(from);
         }
         from
     }

@@ -9,6 +9,7 @@ mod expressions;
 mod imports;
 mod slice;
 mod statements;
+mod tokens;
 
 use std::ops::Range;
 
@@ -20,7 +21,6 @@ use super::index::{
     Binding, Dialect, Expr, ExprId, Form, Index, Kind, Kinds, Lacking, Language, Members, NOTHING, Passed, Scope,
     ScopeId, ScopeKind, TOP, UNKNOWN, Use,
 };
-use super::names::is_in_text;
 use crate::syntax::{Match, Query, Source, first_meeting, walk};
 use crate::text::Text;
 
@@ -55,7 +55,7 @@ struct Mark<'a> {
     in_type: Option<bool>,
     /// The value that a pattern here takes apart, or that a literal here has to be.
     subject: ExprId,
-    /// What a callback's parameter is given, if it has no type.
+    /// What a callback's parameter is given, if it has no type. For an argument, the others of its call.
     given: ExprId,
     kinds: Option<Kinds>,
     flags: &'a str,
@@ -93,6 +93,8 @@ struct Indexer<'a> {
     /// Names that are given a value away from their definition, and that value.
     assignments: Vec<(ExprId, ExprId)>,
     embedded: Vec<Embedded<'a>>,
+    /// Each attribute that has the name, and where the definition below it starts.
+    attributes: Vec<(Range<usize>, usize)>,
     /// If the tree being walked is of pieces of the text: where each starts in the tree and in the text.
     starts: Vec<(usize, usize)>,
     /// How deeply that tree is embedded.
@@ -174,6 +176,7 @@ impl<'a> Indexer<'a> {
         let index = Index {
             dialect: dialect(file)?,
             package: String::new(),
+            unnamed_imports: Vec::new(),
             scopes: vec![Scope { kind: ScopeKind::Module, range: 0..text.len(), ..Scope::default() }],
             bindings: Vec::new(),
             exprs: vec![Expr::Unknown, Expr::Nothing],
@@ -193,6 +196,7 @@ impl<'a> Indexer<'a> {
             index,
             assignments: Vec::new(),
             embedded: Vec::new(),
+            attributes: Vec::new(),
             starts: Vec::new(),
             depth: 0,
             marks: FxHashMap::default(),
@@ -227,7 +231,7 @@ impl<'a> Indexer<'a> {
         self.slots.clear();
     }
 
-    /// What doesn't parse is left to [`Self::finish`].
+    /// What doesn't parse is left to [`Self::add_tokens`].
     fn walk_embedded(&mut self, source: &Source, Embedded { range, context, expr, depth }: Embedded<'a>) {
         let code = &self.text[range.clone()];
         let is_finished = expr.is_some() || code.trim_end().ends_with([';', '}']);
@@ -313,72 +317,8 @@ impl<'a> Indexer<'a> {
         }
         self.index.uses.sort_by_key(|each| each.range.start);
         self.index.uses.dedup_by_key(|each| each.range.start);
-        let known: Vec<usize> = self.index.uses.iter().map(|each| each.range.start).collect();
-        let may_be_code = |word: &Range<usize>| match self.index.dialect.language {
-            Language::Rust | Language::Ecmascript if self.is_sliced => !is_in_text(source, word),
-            _ => !source.is_in_prose(word.start),
-        };
-        if self.words.iter().any(|word| known.binary_search(&word.start).is_err() && may_be_code(word)) {
-            let mut scopes: Vec<ScopeId> = (0..self.index.scopes.len()).collect();
-            scopes.sort_by_key(|&id| self.index.scopes[id].range.start);
-            for range in source.identifiers(self.name).unwrap_or_default() {
-                if known.binary_search(&range.start).is_err() {
-                    let last =
-                        scopes[scopes.partition_point(|&id| self.index.scopes[id].range.start <= range.start) - 1];
-                    let scope =
-                        self.index.outwards(last).find(|&id| self.index.scopes[id].range.contains(&range.start));
-                    self.token(range, scope.unwrap_or(TOP));
-                }
-            }
-            self.index.uses.sort_by_key(|each| each.range.start);
-        }
+        self.add_tokens(source);
         self.index
-    }
-
-    /// An identifier that the query did not reach, judged by its neighbours alone.
-    ///
-    /// ```text
-    /// json!({ "a": x.size })      a member of something
-    /// shape! { size: 3 => }       a key
-    /// println!("{size:>4}")       a name
-    /// ```
-    fn token(&mut self, range: Range<usize>, scope: ScopeId) {
-        let (before, after) = (&self.text[..range.start], &self.text[range.end..]);
-        let is_formatted = (before.ends_with('{') && after.starts_with(['}', ':']) && !after.starts_with(": "))
-            || after.starts_with('$');
-        let before = before.trim_end();
-        let form = match () {
-            () if is_formatted => Form::Token,
-            () if (before.ends_with('.') && !before.ends_with("..")) || before.ends_with("::") => Form::Member,
-            () if after.starts_with(':') && !after.starts_with("::") => Form::Key,
-            () => Form::Token,
-        };
-        let (name, kinds) = (self.name.to_owned(), Kinds::ALL);
-        let expr = match form {
-            Form::Member => {
-                let of = self.token_head(before, scope).map_or(UNKNOWN, |head| self.add(head));
-                let kinds = if before.ends_with('.') {
-                    kinds
-                } else {
-                    Kinds::named("constant function method type module macro")
-                };
-                self.add(Expr::Member { of, name, kinds })
-            }
-            Form::Key => self.add(Expr::Member { of: UNKNOWN, name, kinds }),
-            _ => self.add(Expr::Name { name, scope, at: range.start, kinds }),
-        };
-        self.record(range, expr, form);
-    }
-
-    /// The `Shape` of `Shape::`, if it starts its path.
-    fn token_head(&self, before: &str, scope: ScopeId) -> Option<Expr> {
-        let path = before.strip_suffix("::")?;
-        let rest = path.trim_end_matches(crate::words::is_word);
-        match &path[rest.len()..] {
-            _ if rest.ends_with([':', '$', '#']) => None,
-            "Self" => Some(Expr::OwnType(scope)),
-            name => Some(Expr::Name { name: name.to_owned(), scope, at: rest.len(), kinds: Kinds::named("type") }),
-        }
     }
 
     fn range(&self, node: Node) -> Range<usize> {
