@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::matcher::{Matcher, counts};
+use crate::merge::version::Kind;
 
 /// How many new blocks deep a statement is still found.
 const MOST_WRAPPERS: usize = 8;
@@ -95,8 +96,14 @@ impl Matcher<'_> {
             hash: self.node_hash(side, node),
             is_wrapped,
         };
-        let mut items: Vec<_> =
-            version.nodes[block].children.iter().map(child).chain(version.own(block).map(own)).collect();
+        // An emptied clause leaves `if (a) {` and `} else {` in one run.
+        let ends_clause =
+            |at: usize| version.starts_line(at) && version.is(at, Kind::Close) && version.spelling(at - 1) == "{";
+        let clauses = version.own(block).flat_map(|run| {
+            let ends = (run.start + 1..run.end).filter(|&at| ends_clause(at)).chain([run.end]);
+            ends.scan(run.start, |start, end| Some(std::mem::replace(start, end)..end))
+        });
+        let mut items: Vec<_> = version.nodes[block].children.iter().map(child).chain(clauses.map(own)).collect();
         items.sort_by_key(|item| item.tokens.start);
         items
     }

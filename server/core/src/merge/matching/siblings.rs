@@ -32,8 +32,8 @@ impl Siblings {
         this.pair_unique(matcher);
         this.gaps().into_iter().for_each(|gap| this.pair_in_order(gap));
         // A second round settles ties that the first round's pairs have parted.
-        for _ in 0..2 {
-            this.gaps().into_iter().for_each(|gap| this.pair_alike(matcher, gap));
+        for is_last in [false, true] {
+            this.gaps().into_iter().for_each(|gap| this.pair_alike(matcher, gap, is_last));
         }
         this.doubt_lone_moves(matcher);
         this.doubt_left_behind();
@@ -154,21 +154,19 @@ impl Siblings {
         }
     }
 
-    /// Two items pair if each is clearly the other's best candidate.
-    fn pair_alike(&mut self, matcher: &Matcher, gap: [Vec<usize>; 2]) {
+    /// Two items pair if each is clearly the other's best candidate. A symbol that is left with two may be either.
+    fn pair_alike(&mut self, matcher: &Matcher, gap: [Vec<usize>; 2], is_last: bool) {
         let profiles =
             [0, 1].map(|side| gap[side].iter().map(|&at| self.profile(matcher, side, at)).collect::<Vec<_>>());
         let (olds, news) = (gap[0].len(), gap[1].len());
         // For each item: its best score, with whom, and its second best.
         let mut best = [vec![(0.0, 0, 0.0); olds], vec![(0.0, 0, 0.0); news]];
-        for old in 0..olds {
+        let near = |old: usize| {
             let middle = old * news / olds;
-            let near = if olds * news <= MOST_COMPARISONS {
-                0..news
-            } else {
-                middle.saturating_sub(NEAR)..news.min(middle + NEAR)
-            };
-            for new in near {
+            if olds * news <= MOST_COMPARISONS { 0..news } else { middle.saturating_sub(NEAR)..news.min(middle + NEAR) }
+        };
+        for old in 0..olds {
+            for new in near(old) {
                 let score = profiles[0][old].score(&profiles[1][new]);
                 for (side, at, with) in [(0, old, new), (1, new, old)] {
                     let (first, _, second): (f32, usize, f32) = best[side][at];
@@ -178,6 +176,11 @@ impl Siblings {
             }
         }
         let is_clear = |&(first, _, second): &(f32, usize, f32)| first >= ALIKE && first - second >= LEAD;
+        for old in (0..olds).filter(|&old| is_last && profiles[0][old].name.is_some()) {
+            let is_heir =
+                |&new: &usize| best[1][new].1 == old && best[1][new].0 >= NEARLY_EQUAL && is_clear(&best[1][new]);
+            self.doubtful[0][gap[0][old]] = !is_clear(&best[0][old]) && near(old).filter(is_heir).count() > 1;
+        }
         let mutual = (0..olds).map(|old| (old, best[0][old].1));
         let pairs: Vec<_> = mutual
             .filter(|&(old, new)| best[1][new].1 == old && is_clear(&best[0][old]) && is_clear(&best[1][new]))

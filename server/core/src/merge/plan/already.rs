@@ -6,12 +6,18 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::merge::hunks::Hunk;
+use crate::merge::matching::Matching;
 use crate::merge::matching::similarity::Bag;
 use crate::merge::sides::{BASE, LIVE, OURS, Sides, has_same_edges};
 use crate::merge::version::{Kind, Position, Version};
 
 /// A word that is new in more places than this says nothing of where a line went.
 const MOST_PLACES: usize = 16;
+const QUOTES_AND_MARGIN: [char; 4] = [' ', '\t', '"', '\''];
+
+/// What makes the lines below it conditional without indenting them, in C, Rust and Make.
+const CONDITIONS: [&str; 7] = ["#if", "#el", "#[cfg(", "ifdef ", "ifndef ", "ifeq ", "ifneq "];
+const MOST_TOKENS_ABOVE: usize = 200;
 
 pub struct Already<'a> {
     sides: &'a Sides<'a>,
@@ -74,9 +80,28 @@ impl<'a> Already<'a> {
         let is_sibling = self.sides.live_node(ours.nodes[node].parent) == Some(live.nodes[partner].parent)
             && ours.tokens[ours.code(node).start].opener().and_then(|at| self.sides.live_token(at))
                 == live.tokens[place.start].opener();
-        (live.hashes[partner] == ours.hashes[node])
+        (live.hashes[partner] == ours.hashes[node] && !self.is_conditional(node, partner))
             .then(|| self.find(ours.code(node)))?
             .filter(|found| is_sibling || matches!(found, Found::Here(_)))
+    }
+
+    /// Whether one side has our statement under a condition that the other lacks:
+    ///
+    /// ```text
+    /// if bad:             #ifdef DEBUG
+    ///     unlock()        #include <stdio.h>
+    /// ```
+    fn is_conditional(&self, own: usize, theirs: usize) -> bool {
+        let Sides { ours, live, base_to_ours, base_to_live, .. } = self.sides;
+        let (shared, this) = (self.sides.ours_to_live(), &live.nodes[theirs]);
+        let siblings = live.nodes[this.parent].children.iter().map(|&each| &live.nodes[each]);
+        let mut in_block = siblings.filter(|each| each.clause == this.clause).flat_map(|each| each.tokens.clone());
+        let has_own_block = this.clause.clone().any(|at| live.is(at, Kind::Keyword) || live.tokens[at].is_word())
+            && this.clause.clone().all(|at| live.is(at, Kind::Close) || self.sides.is_only_theirs(at))
+            && in_block.all(|at| base_to_live.is_added(at));
+        has_own_block
+            || directives_above(ours, base_to_ours, own).any(|at| shared.new_token(at).is_none())
+            || directives_above(live, base_to_live, theirs).any(|at| shared.old_token(at).is_none())
     }
 
     /// Where the other side added the same run of tokens as one that we add.
@@ -177,11 +202,16 @@ impl<'a> Already<'a> {
                 Bag::of(live, whole).common(&line) == line.len()
             })
         };
-        let is_reindented =
-            |at: usize| base.tokens[at].position == Position::Verbatim && their_words.contains_key(bare(base, at));
+        // A string has a token for each line, and one that is still being typed runs on over code.
+        let is_in_string = |at: usize| {
+            let places = their_words.get(base.text.line(base.line(at)).trim_matches(QUOTES_AND_MARGIN));
+            let is_line = |&now: &usize| live.tokens[now].position == Position::Verbatim;
+            base.tokens[at].position == Position::Verbatim && their_words.contains_key(bare(base, at))
+                || base.starts_line(at) && places.is_some_and(|places| places.iter().any(is_line))
+        };
         let nodes =
             base.nodes_in(old.clone()).into_iter().flat_map(|node| std::iter::once(node).chain(base.descendants(node)));
-        !nodes.filter(|&node| !base.is_comment(node)).any(lives_on) && !old.into_iter().any(is_reindented)
+        !nodes.filter(|&node| !base.is_comment(node)).any(lives_on) && !old.into_iter().any(is_in_string)
     }
 
     /// Whether we move what they deleted, so that it would come back.
@@ -221,7 +251,7 @@ impl<'a> Already<'a> {
     /// Whether every new statement where `old` was is one that we add too.
     pub fn is_all_ours(&self, old: &Range<usize>) -> bool {
         let Sides { base, live, base_to_live, .. } = self.sides;
-        let is_inline = base.whole_nodes(old).is_none() && !base.starts_line(old.start);
+        let is_inline = base.whole_nodes(old).is_none() && (!base.starts_line(old.start) || base.are_items(old));
         !self.sides.place_of(old.clone()).any(|at| {
             live.tokens[at].is_word()
                 && self.sides.is_only_theirs(at)
@@ -231,9 +261,18 @@ impl<'a> Already<'a> {
     }
 }
 
+/// The starts of [`CONDITIONS`] among the new lines right above a node.
+fn directives_above(version: &Version, matching: &Matching, node: usize) -> impl Iterator<Item = usize> {
+    let above = (0..version.code(node).start).rev().take_while(|&at| matching.is_added(at)).take(MOST_TOKENS_ABOVE);
+    above.filter(|&at| version.starts_line(at) && !version.tokens[at].is_comment).filter(|&at| {
+        let line = version.text.line(version.line(at)).trim_ascii_start();
+        CONDITIONS.iter().any(|start| line.starts_with(start))
+    })
+}
+
 /// A word without its quotes, or a line of a string without its margin.
 fn bare<'a>(version: &Version<'a>, token: usize) -> &'a str {
-    version.spelling(token).trim_matches([' ', '\t', '"', '\''])
+    version.spelling(token).trim_matches(QUOTES_AND_MARGIN)
 }
 
 /// Whether a statement has the first word of the snapshot's items `old`, as a token that `is_new`.

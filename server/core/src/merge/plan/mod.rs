@@ -23,23 +23,35 @@ use super::version::Kind;
 pub fn splices(sides: &Sides, hunks: &[Hunk]) -> (Vec<Splice>, Faults) {
     let (already, mut splices, mut faults) = (Already::new(sides), Vec::new(), Vec::new());
     // Where they made our change to a list, its layout is theirs too.
-    let mut made_in = None;
+    let (mut made_in, mut defaults) = (None, Vec::new());
     for hunk in hunks {
         let (list, is_layout) = (sides.ours.opener(hunk.new.start), hunk.old.is_empty() && hunk.new.is_empty());
         let is_wrapping = || sides.base.starts_line(hunk.old.start) != sides.ours.starts_line(hunk.new.start);
         if is_layout && list.is_some() && list == made_in && is_wrapping() {
             continue;
         }
-        match plan(sides, &already, hunk) {
+        let planned = plan(sides, &already, hunk);
+        defaults.extend((planned.as_ref().is_ok_and(Vec::is_empty) && adds_a_default(sides, hunk)).then_some(hunk));
+        match planned {
             Ok(more) if more.is_empty() && !is_layout && !sides.base.starts_line(hunk.old.start) => made_in = list,
             Ok(more) => splices.extend(more),
             Err(reason) => faults.push((hunk.clone(), reason)),
         }
     }
+    // Each side's `0` may be the value of its own new column or parameter.
+    let adds_an_item =
+        |Splice { hunk, step, .. }: &Splice| *step == Some(Step::Lists) && sides.ours.are_items(&hunk.new);
+    if splices.iter().any(adds_an_item) {
+        faults.extend(defaults.into_iter().map(|hunk| (hunk.clone(), Reason::Rival)));
+    }
     splices.sort_by_key(|splice| (splice.place.start, splice.place.end));
     let overlaps = splices.windows(2).filter(|pair| pair[0].place.end > pair[1].place.start);
     faults.extend(overlaps.map(|pair| (pair[1].hunk.clone(), Reason::Changed)));
     (splices, faults)
+}
+
+fn adds_a_default(Sides { ours, .. }: &Sides, Hunk { old, new }: &Hunk) -> bool {
+    old.is_empty() && !new.is_empty() && ours.are_items(new) && ours.is_literal(new)
 }
 
 fn plan(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Reason> {

@@ -8,7 +8,7 @@ use super::already::Already;
 use crate::merge::hunks::Hunk;
 use crate::merge::outcome::{Reason, Step};
 use crate::merge::sides::Sides;
-use crate::merge::version::{Kind, Token, Version};
+use crate::merge::version::{Kind, ROOT, Token, Version};
 
 pub struct Place {
     /// The live token that the new ones go before.
@@ -156,7 +156,7 @@ fn last_point(live: &Version, points: RangeInclusive<usize>, fits: impl Fn(&usiz
     let is_comment = |at: usize| live.tokens.get(at).is_some_and(|token| token.is_comment);
     points.filter(fits).rfind(|&at| {
         let follows_remark =
-            at > start && is_comment(live.lines_round(at - 1, at - 1).start) && live.lines_before(at).is_empty();
+            at > start && live.leads_in(live.lines_round(at - 1, at - 1).start) && live.lines_before(at).is_empty();
         let follows_label = at > start && live.spelling(at - 1) == ":";
         live.is_boundary(at) && !follows_remark && !follows_label && (live.starts_line(at) || !is_comment(at))
     })
@@ -168,7 +168,10 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
     let blanks = [new.start, new.end].map(|at| !ours.lines_before(at).is_empty() || at == 0 || at == ours.tokens.len());
     // Lines belong to the paragraph that they touch, and a comment to what follows it.
     let is_label = ours.spacing == Spacing::Free && ours.spelling(new.end - 1) == ":";
-    let is_remark = (is_label || ours.is_comment(ours.owner(new.end - 1))) && sibling(ours, new.end, block).is_some();
+    let last = ours.code(ours.owner(new.end - 1));
+    let leads_in = ours.line(last.start) == ours.line(last.end - 1) && ours.leads_in(last.start);
+    let is_remark =
+        (is_label || leads_in || ours.is_comment(ours.owner(new.end - 1))) && sibling(ours, new.end, block).is_some();
     let sticks = [!blanks[0] && blanks[1], !blanks[1] && (blanks[0] || is_remark)];
     let has_no_order =
         || ours.nodes_in(new.clone()).into_iter().all(|node| ours.is_declaration(node) || ours.is_comment(node));
@@ -279,7 +282,7 @@ fn paragraph_survives(sides: &Sides, tokens: impl Iterator<Item = usize>, gap_of
 }
 
 /// Ours go after the lines that they added at the same point. But they stay in the paragraph above if they touch it, and
-/// above a line that starts something else: `private`, `_ =>`, `---`, or one with less margin.
+/// above a line that starts something else: `private`, `_ =>`, `---`, or one with less margin; and above what has to come last.
 fn among_theirs(
     sides: &Sides,
     new: &Range<usize>,
@@ -290,8 +293,8 @@ fn among_theirs(
     let Sides { ours, live, .. } = sides;
     // A docstring, a `"use strict"` or front matter counts only at the top.
     let text = &ours.text[ours.bytes(new)];
-    let is_first =
-        before.sibling.is_none() && ["\"", "'", "---", "#!", "//!", "super("].iter().any(|mark| text.starts_with(mark));
+    let is_first = before.sibling.is_none()
+        && ["\"", "'", "---", "#!", "//!", "super(", "from __future__"].iter().any(|mark| text.starts_with(mark));
     if points.start() == points.end()
         || is_first && !ours.are_items(new) && !matches!(ours.spelling(new.start.wrapping_sub(1)), "(" | "[")
     {
@@ -311,7 +314,10 @@ fn among_theirs(
         let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
             || live.spelling(at) == "---";
         !live.tokens[at].is_comment
-            && (is_code && (is_bare || is_catch_all) || is_rule || live.margin(at).len() < margin)
+            && (is_code && (is_bare || is_catch_all)
+                || is_rule
+                || live.margin(at).len() < margin
+                || comes_last(sides, new, at))
     };
     let (start, end) = points.into_inner();
     let divider = (start..end).filter(is_between).find(divides);
@@ -325,4 +331,13 @@ fn among_theirs(
             && divider.is_none_or(|divider| *at == start || follows_blank(at) || *at == divider)
     };
     last_point(live, start..=paragraph_end.into_iter().chain(divider).min().unwrap_or(end), fits)
+}
+
+/// Whether their statement at `at` is its block's value, as `Ok(())` is, or runs the definitions above it, as
+/// `if __name__ == "__main__":` does.
+fn comes_last(Sides { ours, live, .. }: &Sides, new: &Range<usize>, at: usize) -> bool {
+    let (node, end) = (live.owner(at), live.code(live.owner(at)).end);
+    let is_value = ours.spelling(new.end - 1) == ";" && live.spelling(end - 1) == ")" && live.spelling(end) == "}";
+    let is_script = live.spacing == Spacing::Indented && live.nodes[node].parent == ROOT && live.has_body(node);
+    is_value || is_script && !live.is_declaration(node) && ours.nodes[ours.owner(new.start)].name.is_some()
 }

@@ -57,13 +57,13 @@ fn empties_their_block(sides: &Sides, place: &Range<usize>) -> bool {
         && clause.clone().all(|at| sides.is_only_theirs(at))
 }
 
-/// They put a comment after the code that we delete, or a comment or a label such as `case 0:` on the line above it.
+/// They put a comment after the code that we delete, or a comment, an attribute or a label on the line above it.
 fn has_their_remark(sides: &Sides, place: &Range<usize>) -> bool {
     let (live, last) = (sides.live, place.start.saturating_sub(1));
     let after = Some(place.end).filter(|&at| !live.starts_line(at));
     let above = Some(live.lines_round(last, last).start).filter(|_| live.line(last) + 1 == live.line(place.start));
     let is_label = live.spacing == Spacing::Free && live.spelling(last) == ":" && live.is_boundary(place.start);
-    let is_remark = |&at: &usize| live.tokens[at].is_comment || is_label && Some(at) == above;
+    let is_remark = |&at: &usize| live.tokens[at].is_comment || Some(at) == above && (is_label || live.leads_in(at));
     !live.tokens[place.start].is_comment
         && after.into_iter().chain(above).filter(is_remark).any(|at| sides.is_only_theirs(at))
 }

@@ -90,15 +90,18 @@ fn repeated_items(
     {
         return Err(Reason::Rival);
     }
-    let mut repeated = Vec::new();
-    for item in items(ours, new.clone(), ours.opener(new.start)).into_iter().take(MOST_COMPARED) {
+    let (own, mut repeated) = (items(ours, new.clone(), ours.opener(new.start)), Vec::new());
+    for item in own.iter().take(MOST_COMPARED).cloned() {
         match theirs.iter().find(|&other| ours.ids(item.clone()).eq(live.ids(other.clone()))) {
             Some(same) if has_order && !beside.contains(&same.start) => return Err(Reason::Rival),
             Some(_) => repeated.push(item),
             None => theirs.iter().filter(may_rival).try_for_each(|other| check_pair((ours, &item), (live, other)))?,
         }
     }
-    Ok(repeated)
+    // `"-e", "A"` and `"-e", "B"` each need their own `"-e"`.
+    let others = theirs.iter().filter(|item| beside.contains(&item.start)).count();
+    let is_overlap = has_order && (1..own.len().min(others)).contains(&repeated.len());
+    if is_overlap { Err(Reason::Rival) } else { Ok(repeated) }
 }
 
 /// The items among `tokens` of the list that `opener` starts. The comments above an item are part of it.
@@ -138,15 +141,15 @@ fn check_statements(sides: &Sides, new: &Range<usize>, beside: Range<usize>, sha
         let are_symbols = ours.nodes[one].name.is_some() && live.nodes[other].name.is_some();
         let body = |version: &Version, node: usize| version.hash(version.head(node).end..version.code(node).end);
         let has_one_body = ours.is_prose() && ours.has_body(one) && body(ours, one) == body(live, other);
+        let both = [((*ours, one), (*live, other)), ((*live, other), (*ours, one))];
         if has_one_body
             || is_retold((ours, one), (live, other))
+            || both.into_iter().any(|(one, other)| holds(one, other) || assigns_to(one, other))
             || take_one_number((ours, &ours.code(one)), (live, &live.code(other)))
         {
             Err(Reason::Rival)
         } else if are_symbols || ours.is_declaration(one) && ours.hashes[one] != live.hashes[other] {
             Ok(())
-        } else if holds((ours, one), (live, other)) || holds((live, other), (ours, one)) {
-            Err(Reason::Rival)
         } else {
             check_pair((ours, &ours.code(one)), (live, &live.code(other)))
         }
@@ -191,6 +194,18 @@ fn take_one_number((ours, own): (&Version, &Range<usize>), (live, theirs): (&Ver
     next.is_some() && own.len() > 1 && [before(ours, own.end), before(live, theirs.end)] == [next; 2]
 }
 
+/// Whether one side's statement gives a new value to what the other's uses, so that their order matters: `err = g()`
+/// and `if err != nil`.
+fn assigns_to((writer, assignment): (&Version, usize), (reader, node): (&Version, usize)) -> bool {
+    let key = writer.key(writer.code(assignment)).filter(|key| writer.is_code() && writer.spelling(key.end) == "=");
+    let is_use = |key: &Range<usize>, at: usize| {
+        reader.spelling(at.wrapping_sub(1)) != "."
+            && key.clone().zip(at..).all(|(one, other)| writer.spelling(one) == reader.spelling(other))
+    };
+    let mut tokens = reader.code(node).take(MOST_LIST_TOKENS).filter(|_| !reader.is_declaration(node));
+    key.is_some_and(|key| writer.statement(assignment) == assignment && tokens.any(|at| is_use(&key, at)))
+}
+
 /// Whether one side's statement is inside the other's, as `a = f()` is in `try: a = f()`.
 fn holds((outer, block): (&Version, usize), (inner, node): (&Version, usize)) -> bool {
     outer.nodes[block].name.is_none()
@@ -211,8 +226,7 @@ fn check_pair(one: (&Version, &Range<usize>), other: (&Version, &Range<usize>)) 
     }
     let is_literal_argument = |&(version, item): &(&Version, &Range<usize>)| {
         let is_call = |opener: usize| version.spelling(opener) == "(" && version.is(opener.wrapping_sub(1), Kind::Name);
-        let is_literal = version.is(item.start, Kind::Number) || version.is(item.start, Kind::String);
-        item.len() == 1 && is_literal && version.opener(item.start).map_or(version.follows_comma(item.start), is_call)
+        version.is_literal(item) && version.opener(item.start).map_or(version.follows_comma(item.start), is_call)
     };
     let mut words = both.map(|(version, tokens)| version.bare_words(tokens.clone()));
     words.sort_by_key(Vec::len);

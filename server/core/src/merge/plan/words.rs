@@ -24,7 +24,21 @@ pub fn check(sides: &Sides, hunk: &Hunk) -> Result<(), Reason> {
     };
     let is_touched = !is_intact(sides, &reach(sides, hunk)) || !is_intact(sides, &lines) && is_rewritten();
     let statement = base.statement(base.owner(lines.start));
-    if is_touched || is_split(sides, statement) { Err(sides.what_became_of(lines)) } else { Ok(()) }
+    let is_other_head = || !is_intact(sides, &lines) && has_another_body(sides, statement);
+    if is_touched || is_split(sides, statement) || is_other_head() { Err(sides.what_became_of(lines)) } else { Ok(()) }
+}
+
+/// Whether one side took the statements from under a head and kept them elsewhere, as when it turns `if a` into `if not a`.
+fn has_another_body(Sides { base, ours, live, base_to_ours, base_to_live, .. }: &Sides, statement: usize) -> bool {
+    let body = base.nodes[statement].children.iter().filter(|&&child| base.nodes[child].clause == base.head(statement));
+    [(ours, base_to_ours), (live, base_to_live)].into_iter().any(|(version, matching)| {
+        let head = base.head(statement).find_map(|at| matching.new_token(at)).filter(|_| base.has_body(statement));
+        let Some(now) = head.map(|at| version.statement(version.owner(at))) else { return false };
+        let (start, end) =
+            (version.head(now).end, version.own(now).nth(1).map_or(version.code(now).end, |run| run.start));
+        let mut kept = body.clone().filter_map(|&child| matching.new_token(base.code(child).start)).peekable();
+        kept.peek().is_some() && kept.all(|at| !(start..end).contains(&at))
+    })
 }
 
 /// Whether one side made two statements of one, and the other changed a word that both have: the `"m"` of

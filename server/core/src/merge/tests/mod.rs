@@ -9,6 +9,7 @@ mod kinds;
 mod lines;
 mod lists;
 mod locate;
+mod meanings;
 mod properties;
 mod rivals;
 mod trees;
@@ -66,4 +67,33 @@ fn already_there(extension: &str, marked: &str, live: &str) {
 #[track_caller]
 fn refused(extension: &str, marked: &str, live: &str) -> Vec<Conflict> {
     run(extension, marked, live).map(|merged| merged.edit.apply(live)).unwrap_err()
+}
+
+fn both_ways(extension: &str, [base, one, other]: [&str; 3]) -> [Option<String>; 2] {
+    [(one, other), (other, one)].map(|(ours, live)| {
+        let merged = merge(&source(extension, base), &Edit::between(base, ours), &source(extension, live));
+        merged.ok().map(|merged| merged.edit.apply(live))
+    })
+}
+
+#[track_caller]
+fn conflict(extension: &str, texts: [&str; 3]) {
+    assert_eq!(both_ways(extension, texts), [None, None]);
+}
+
+/// `template` has `{}` where each side adds its text.
+fn added(template: &str, one: &str, other: &str) -> [String; 3] {
+    ["", one, other].map(|text| template.replace("{}", text))
+}
+
+#[track_caller]
+fn in_order(extension: &str, template: &str, first: &str, second: &str) {
+    let expected = Some(template.replace("{}", &format!("{first}{second}")));
+    let texts = added(template, first, second);
+    assert_eq!(both_ways(extension, texts.each_ref().map(String::as_str)), [expected.clone(), expected]);
+}
+
+#[track_caller]
+fn rivals(extension: &str, template: &str, one: &str, other: &str) {
+    conflict(extension, added(template, one, other).each_ref().map(String::as_str));
 }

@@ -2,35 +2,6 @@
 
 use super::*;
 
-fn both_ways(extension: &str, [base, one, other]: [&str; 3]) -> [Option<String>; 2] {
-    [(one, other), (other, one)].map(|(ours, live)| {
-        let merged = merge(&source(extension, base), &Edit::between(base, ours), &source(extension, live));
-        merged.ok().map(|merged| merged.edit.apply(live))
-    })
-}
-
-#[track_caller]
-fn conflict(extension: &str, texts: [&str; 3]) {
-    assert_eq!(both_ways(extension, texts), [None, None]);
-}
-
-/// `template` has `{}` where each side adds its text.
-fn added(template: &str, one: &str, other: &str) -> [String; 3] {
-    ["", one, other].map(|text| template.replace("{}", text))
-}
-
-#[track_caller]
-fn in_order(extension: &str, template: &str, first: &str, second: &str) {
-    let expected = Some(template.replace("{}", &format!("{first}{second}")));
-    let texts = added(template, first, second);
-    assert_eq!(both_ways(extension, texts.each_ref().map(String::as_str)), [expected.clone(), expected]);
-}
-
-#[track_caller]
-fn rivals(extension: &str, template: &str, one: &str, other: &str) {
-    conflict(extension, added(template, one, other).each_ref().map(String::as_str));
-}
-
 #[test]
 fn the_named_parts_of_a_version_are_one_thing() {
     for (extension, line) in [("h", "#define V_{} {}\n"), ("cmake", "set(V_{} {})\n"), ("py", "{} = {}\n")] {
@@ -419,6 +390,5 @@ fn code_after_an_import_word_and_a_bracket_is_no_group_of_imports() {
 
 #[test]
 fn a_short_statement_does_not_stand_both_bare_and_wrapped() {
-    let texts = added("a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
-    assert_eq!(both_ways("rb", texts.each_ref().map(String::as_str)), [Some(texts[2].clone()), None]);
+    rivals("rb", "a()\n{}b()\n", "require 'gems'\n", "begin\n  require 'gems'\nrescue LoadError\nend\n");
 }

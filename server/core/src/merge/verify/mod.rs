@@ -9,7 +9,7 @@ mod names;
 mod origins;
 mod twins;
 
-use stet_grammars::Spacing;
+use stet_grammars::{Guard, Spacing};
 
 use self::blocks::Blocks;
 use self::origins::Origins;
@@ -18,6 +18,8 @@ use super::outcome::{Faults, Reason, Splice};
 use super::sides::{LIVE, OURS, Sides};
 use super::version::{Kind, Position, Version};
 use crate::syntax::Source;
+
+const CLAUSES: [&str; 7] = ["where", "and", "or", "group", "having", "order", "limit"];
 
 /// Which statements must be in the block that the three versions give them.
 #[derive(Clone, Copy, PartialEq)]
@@ -88,6 +90,7 @@ fn misplaced(origins: &Origins, result: &Version, placed: Placed) -> Vec<(usize,
     let reads_the_same = |at: usize| {
         origins.is_merged(result, at, |_, version, at| follows_comma(version, at))
             && origins.is_merged(result, at, |_, version, at| follows_break(version, at))
+            && origins.is_merged(result, at, |_, version, at| continues_line(version, at))
             && origins.is_merged(result, at, mate)
     };
     let fault = |at: usize| {
@@ -101,6 +104,16 @@ fn misplaced(origins: &Origins, result: &Version, placed: Placed) -> Vec<(usize,
 fn follows_comma(version: &Version, at: usize) -> Option<bool> {
     let token = &version.tokens[at];
     (!token.is_comment && token.kind != Kind::Close && !version.starts_list(at)).then_some(token.follows_comma)
+}
+
+/// Whether a line goes on from the one above: after a `\`, or in SQL for want of a `;`.
+fn continues_line(version: &Version, at: usize) -> Option<bool> {
+    let is_sql = version.source.language().is_some_and(|language| language.guard == Guard::Sql);
+    let last = version.tokens[..at].iter().rposition(|token| !token.is_comment).map_or(";", |at| version.spelling(at));
+    let is_clause = is_sql
+        && version.tokens[at].opener().is_none()
+        && CLAUSES.iter().any(|word| word.eq_ignore_ascii_case(version.spelling(at)));
+    (version.starts_line(at) && !version.tokens[at].is_comment).then_some(last == "\\" || is_clause && last != ";")
 }
 
 /// Where a line break ends a statement, or keeps a comment off the code before it.

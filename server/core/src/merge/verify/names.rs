@@ -8,9 +8,10 @@ use super::origins::Origins;
 use crate::merge::outcome::Reason;
 use crate::merge::sides::{LIVE, OURS, Sides};
 use crate::merge::version::{Kind, Version};
+use crate::words::is_word;
 
-/// A name's id, and that of the function to which it is local.
-type Binding = (u64, Option<u64>);
+/// A name, and the id of the function to which it is local.
+type Binding<'a> = (&'a str, Option<u64>);
 
 /// The first such use in `result`.
 pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(usize, Reason)> {
@@ -18,7 +19,7 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     // For each name: the side that removed it, and its first use if all are the other side's.
     let mut removed: FxHashMap<Binding, (usize, Option<usize>)> = FxHashMap::default();
     for (at, function) in definitions(base) {
-        let binding = (base.tokens[at].id, function.and_then(|node| merged_name(sides, node)));
+        let binding = (bound_name(base, at), function.and_then(|node| merged_name(sides, node)));
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
             [false, true] => removed.insert(binding, (OURS, None)),
             [true, false] => removed.insert(binding, (LIVE, None)),
@@ -35,10 +36,10 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     };
     for (at, function) in definitions(result) {
         for scope in [None, function.filter(|_| !is_assigned(at)).and_then(|node| name(result, node))] {
-            removed.remove(&(result.tokens[at].id, scope));
+            removed.remove(&(bound_name(result, at), scope));
         }
     }
-    for at in (0..result.tokens.len()).filter(|&at| result.is(at, Kind::Name) && !result.tokens[at].is_comment) {
+    for (at, used) in (0..result.tokens.len()).flat_map(|at| used_names(result, at).map(move |name| (at, name))) {
         let is_field = matches!(result.spelling(at.wrapping_sub(1)), "." | "::" | "->");
         let is_own_field = is_field && matches!(result.spelling(at.wrapping_sub(2)), "self" | "this" | "Self");
         let is_label = matches!(result.spelling(at + 1), "=" | ":");
@@ -46,11 +47,11 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
         let closer = result.opener(at).and_then(|opener| result.tokens[opener].mate()).unwrap_or(at);
         let may_define = || {
             let is_bound = result.is_boundary(at + 1) || result.is(at + 1, Kind::Keyword);
-            result.is(at.wrapping_sub(1), Kind::Keyword) && is_bound
+            result.is(at, Kind::Name) && result.is(at.wrapping_sub(1), Kind::Keyword) && is_bound
                 || [at, closer].iter().any(|at| result.spelling(at + 1) == "=>")
         };
         for scope in [None, function(result, result.owner(at)).and_then(|node| name(result, node))] {
-            let binding = (result.tokens[at].id, scope);
+            let binding = (used, scope);
             let is_label = is_label && !(scope.is_some() && is_assigned(at));
             match removed.get_mut(&binding) {
                 Some(_) if is_field && !(is_own_field && scope.is_none()) || is_label && !may_define() => {}
@@ -60,18 +61,35 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
             }
         }
     }
-    let at = removed.into_values().filter_map(|(_, first)| first).min()?;
-    Some((at, Reason::Undefined(result.spelling(at).to_owned())))
+    let (at, name) = removed.into_iter().filter_map(|((name, _), (_, first))| Some((first?, name))).min()?;
+    Some((at, Reason::Undefined(name.to_owned())))
+}
+
+/// A name itself, or those that a string has in braces, as `f"{size}"` does.
+fn used_names<'a>(version: &Version<'a>, token: usize) -> impl Iterator<Item = &'a str> + use<'a> {
+    let spelling = if version.tokens[token].is_comment { "" } else { version.spelling(token) };
+    let fields = if version.is(token, Kind::String) { spelling } else { "" }.split('{').skip(1);
+    let inside = fields.filter_map(|field| field.split(|each| !is_word(each)).next());
+    version.is(token, Kind::Name).then_some(spelling).into_iter().chain(inside)
+}
+
+/// Go's `import "net/http"` brings in `http`.
+fn bound_name<'a>(version: &Version<'a>, token: usize) -> &'a str {
+    version.spelling(token).trim_end_matches('"').rsplit(['/', '"']).next().unwrap_or_default()
 }
 
 /// The names of symbols, imports, parameters and variables, each with the function to which it is local.
 fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Option<usize>)> + 'a {
+    let has_import_groups = version.source.language().is_some_and(|language| language.import_groups);
     (1..version.nodes.len()).filter(|_| version.is_code()).flat_map(move |node| {
         let (this, head) = (&version.nodes[node], version.head(node));
         let is_variable =
             |key: &Range<usize>| version.statement(node) == node && matches!(version.spelling(key.end), "=" | ":=");
         let names: Vec<usize> = match &this.name {
             Some((name, _)) if !this.extends => vec![version.token_from(name.start)],
+            None if version.is_import(node) && has_import_groups => {
+                Vec::from_iter(head.clone().find(|&at| version.tokens[at].is_word() && !version.is(at, Kind::Keyword)))
+            }
             None if version.is_import(node) => imported(version, node).collect(),
             _ => match version.key(head.clone()).filter(is_variable) {
                 Some(key) => key.clone().filter(|&at| at + 1 == key.end || version.follows_comma(at + 1)).collect(),
@@ -87,7 +105,10 @@ fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Option<
         });
         let names = names.into_iter().map(move |at| (at, function(version, this.parent)));
         let all = names.chain(parameters.map(move |at| (at, function(version, node))));
-        all.filter(|&(at, _)| version.is(at, Kind::Name) && version.spelling(at.wrapping_sub(1)) != ".")
+        all.filter(move |&(at, _)| {
+            (version.is(at, Kind::Name) || has_import_groups && version.is(at, Kind::String))
+                && version.spelling(at.wrapping_sub(1)) != "."
+        })
     })
 }
 

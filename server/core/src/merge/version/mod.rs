@@ -284,12 +284,26 @@ impl<'a> Version<'a> {
             && self.tokens[self.nodes[node].tokens.clone()].iter().all(|token| token.is_comment)
     }
 
+    /// Whether the line that starts at `token` is about the code below it: a comment, `#[cfg(unix)]` or `@Nullable`.
+    pub fn leads_in(&self, token: usize) -> bool {
+        let Some(first) = self.tokens.get(token) else { return false };
+        let line = self.text.line(first.line()).trim_ascii();
+        let is_attribute = (line.starts_with("#[") || line.starts_with('@')) && !line.ends_with([';', ',', '{', '}']);
+        first.is_comment || is_attribute && self.is_code() && self.spacing == Spacing::Free
+    }
+
     /// Whether a node has statements of its own after its head.
     pub fn has_body(&self, node: usize) -> bool {
         self.nodes[node]
             .children
             .last()
             .is_some_and(|&last| self.statement(last) == last && self.nodes[last].tokens.start >= self.head(node).end)
+    }
+
+    /// `1`, `"a"`, `None` or `[]`.
+    pub fn is_literal(&self, tokens: &Range<usize>) -> bool {
+        let is_name = |at: usize| self.is(at, Kind::Name) && !matches!(self.spelling(at), "None" | "nil" | "NULL");
+        !tokens.clone().any(|at| is_name(at) || self.tokens[at].is_comment)
     }
 
     /// Whether `tokens` are whole items of a list with commas.

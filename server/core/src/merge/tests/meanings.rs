@@ -1,0 +1,110 @@
+//! Both sides' text can be kept, and yet mean what neither side wrote.
+
+use super::*;
+
+#[test]
+fn their_line_stays_in_a_clause_that_we_empty() {
+    for (extension, template) in [
+        ("js", "if (q) {\n{}} else {\n  other();\n}\n"),
+        ("java", "class A { void f() {\ntry {\n{}} finally {\n  other();\n}\n} }\n"),
+        ("rs", "fn f() {\nif q {\n{}} else if r {\n  other();\n}\n}\n"),
+    ] {
+        let [base, ours, live, expected] =
+            ["  a();\n", "", "  log();\n  a();\n", "  log();\n"].map(|lines| template.replacen("{}", lines, 1));
+        assert_eq!(both_ways(extension, [&base, &ours, &live])[0], Some(expected));
+    }
+}
+
+#[test]
+fn a_line_under_their_new_condition_is_not_our_unconditional_one() {
+    rivals(
+        "go",
+        "package a\nfunc f() {\n\tlock()\n{}\tb()\n}\n",
+        "\tmu.Unlock()\n",
+        "\tif bad {\n\t\tmu.Unlock()\n\t\treturn\n\t}\n",
+    );
+    rivals("c", "#include <a.h>\n{}int x;\n", "#include <b.h>\n", "#ifdef DEBUG\n#include <b.h>\n#endif\n");
+    rivals("py", "import os\n{}x = 1\n", "from a import A\n", "if TYPE_CHECKING:\n    from a import A\n");
+    refused(
+        "py",
+        "try:\n    a()\nexcept A:\n    b()\n«⇒    raise\n»",
+        "try:\n    a()\nexcept A:\n    b()\nexcept B:\n    c()\n    raise\n",
+    );
+}
+
+#[test]
+fn a_statement_is_not_added_under_a_head_that_has_lost_its_braces() {
+    let braced = |more: &str| format!("if (x) {{\n{more}  a();\n}}\nc();\n");
+    conflict("js", [&braced(""), &braced("  b();\n"), "if (x) a();\nc();\n"]);
+    let nested = |more: &str| format!("if (a) {{\n  x();\n}} else {{\n{more}  if (b) {{\n    y();\n  }}\n}}\n");
+    conflict("js", [&nested(""), &nested("  pre();\n"), "if (a) {\n  x();\n} else if (b) {\n  y();\n}\n"]);
+}
+
+#[test]
+fn an_attribute_stays_with_its_statement() {
+    in_order("rs", "use a::A;\n{}use c::C;\n", "use b::B;\n", "#[cfg(unix)]\n");
+    let function = |middle: &str| format!("fn f() {{\n    a();\n{middle}    c();\n}}\n");
+    conflict("rs", [&function("    b();\n"), &function(""), &function("    #[cfg(unix)]\n    b();\n")]);
+}
+
+#[test]
+fn equal_items_of_an_ordered_list_may_be_two() {
+    rivals("py", "run([\"docker\", {}image])\n", "\"-e\", \"A=1\", ", "\"-e\", \"B=2\", ");
+    rivals("py", "x = d.get(\"k\"{})\n", ", None", ", []");
+    let insert =
+        |column: &str, value: &str| format!("INSERT INTO t (\n{column}  a,\n  b\n) VALUES (\n{value}  1,\n  2\n);\n");
+    conflict("sql", [&insert("", ""), &insert("  c,\n", "  0,\n"), &insert("  d,\n", "  0,\n")]);
+}
+
+#[test]
+fn a_head_is_another_once_its_statements_have_left_it() {
+    let guarded = |condition: &str| format!("def f(u):\n    if {condition}:\n        x()\n        y()\n");
+    let inverted = "def f(u):\n    if not u.active:\n        return\n    x()\n    y()\n";
+    conflict("py", [&guarded("u.active"), &guarded("u.active and u.paid"), inverted]);
+}
+
+#[test]
+fn a_function_that_became_two_may_be_either() {
+    let function = |name: &str, wait: &str| format!("function {name}(u) {{\n  a(u);\n  wait({wait});\n  b(u);\n}}\n");
+    refused("js", &function("save", "«1⇒2»"), &(function("saveUser", "1") + &function("saveAll", "1")));
+}
+
+#[test]
+fn a_delete_is_not_already_there_in_an_open_string_or_a_longer_selector() {
+    let arms = |quote: &str, arm: &str| {
+        format!("fn f() {{\n  match x {{\n    A => g(\"a{quote}),\n{arm}    C => g(\"c\"),\n  }}\n}}\n")
+    };
+    let arm = "    B => {\n      g(\"b\")\n    }\n";
+    refused("rs", &arms("\"", &format!("«{arm}⇒»")), &arms("", arm));
+    refused("css", "a.x,\n«a.old,\n⇒»a.y {\n  top: 0;\n}\n", "a.x,\na.old:hover,\na.y {\n  top: 0;\n}\n");
+}
+
+#[test]
+fn a_line_that_goes_on_from_the_one_above_still_does() {
+    rivals("txt", "install \\\n  curl{}\n", " \\\n  jq", " \\\n  vim");
+    rivals("sql", "SELECT a\nFROM t{};\n", "\nWHERE x = 1", "\nWHERE y = 2");
+}
+
+#[test]
+fn a_name_is_used_by_a_go_import_s_path_and_in_a_string_s_braces() {
+    let file = |import: &str, one: &str, other: &str| {
+        format!("package a\n\n{import}func f() {{\n{one}\tx()\n}}\n\nfunc g() {{\n\ta()\n{other}}}\n")
+    };
+    let (import, call) = ("import \"net/http\"\n\n", "\thttp.Get(u)\n");
+    conflict("go", [&file(import, call, ""), &file("", "", ""), &file(import, call, call)]);
+    let function = |name: &str, more: &str| format!("def f({name}):\n    a({name})\n    b()\n{more}");
+    conflict("py", [&function("n", ""), &function("m", ""), &function("n", "    print(f\"{n}\")\n")]);
+}
+
+#[test]
+fn two_inserts_get_the_only_order_that_works_or_none() {
+    rivals(
+        "go",
+        "package a\nfunc f() {\n\terr := a()\n{}\tb()\n}\n",
+        "\terr = c()\n",
+        "\tif err != nil {\n\t\tfail()\n\t}\n",
+    );
+    in_order("py", "def a():\n    pass\n{}", "\ndef b():\n    pass\n", "\nif __name__ == \"__main__\":\n    a()\n");
+    in_order("py", "{}import a\n", "from __future__ import annotations\n", "import _b\n");
+    in_order("rs", "fn f() {\n    a();\n{}}\n", "    b();\n", "    Ok(())\n");
+}
