@@ -28,6 +28,13 @@
 ((export_specifier name: (_) @item alias: (_)? @alias) @import (#set! is export))
 (call_expression function: (import) arguments: (arguments . (string) @source)) @require
 ((call_expression function: (identifier) @function_name arguments: (arguments . (string) @source)) @require (#any-of? @function_name "require"))
+; The keys of a mock are its module's names.
+((call_expression
+  function: (member_expression) @function_name
+  arguments: (arguments
+    . (string (string_fragment) @source)
+    . (_ body: [(parenthesized_expression (object) @like) (statement_block (return_statement (object) @like))]))) @pattern
+  (#any-of? @function_name "jest.mock" "jest.doMock" "vi.mock" "vi.doMock") (#set! kind module))
 ((member_expression) @exports (#any-of? @exports "module.exports"))
 
 ; Definitions

@@ -17,7 +17,7 @@
 
 ; Imports
 (future_import_statement) @skip
-((import_statement name: [(dotted_name . (identifier) @item) (aliased_import) @item]*) @import (#set! from ""))
+((import_statement name: [(dotted_name . (identifier) @item (identifier)* @skip) (aliased_import) @item]*) @import (#set! from ""))
 (import_from_statement module_name: (_) @source (wildcard_import) @wildcard) @import
 (import_from_statement module_name: (_) @source name: (_)* @item) @import
 (aliased_import name: (dotted_name (identifier) (identifier)) @source alias: (_) @alias) @import

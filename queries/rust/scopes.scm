@@ -92,6 +92,8 @@
 ((field_initializer field: (_) @key) @entry (#set! means field))
 ((shorthand_field_initializer (identifier) @key) @shorthand (#set! means field))
 (type_cast_expression type: (_) @type) @subject
+; The second `*` goes through `Deref`.
+(unary_expression "*" (unary_expression "*")) @pattern
 [(try_expression (_) @of) (index_expression . (_) @of (integer_literal))] @element
 [(reference_expression value: (_) @of) (parenthesized_expression (_) @of) (await_expression (_) @of) (unary_expression "*" (_) @of)
  (generic_function function: (_) @of)] @same

@@ -13,6 +13,7 @@
 ((enum_declaration name: (_) @define) @class (#set! kind type))
 ((enum_body [(property_identifier) @define (enum_assignment name: (_) @define)]*) @pattern (#set! kind constant))
 ([(internal_module name: (identifier) @define body: (_) @body) (module name: (identifier) @define body: (_) @body)] @module (#set! kind module))
+[(ambient_declaration "global" (statement_block) @body) (module name: (string) body: (_) @body)] @module
 ((type_parameter name: (_) @define constraint: (constraint (_) @value)?) @pattern (#set! kind generic))
 ([(infer_type . (type_identifier) @define) (mapped_type_clause name: (_) @define)] @pattern (#set! kind generic))
 [(conditional_type) (index_signature name: (_)? @skip)] @block

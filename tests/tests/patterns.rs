@@ -288,3 +288,43 @@ fn rewrite_reaches_into_rust_macros_that_hold_code() {
     project.edit("@@@ a.rs\n@@ rewrite sum($A, $B) => $A + $B\n").ok().says("`sum(` did not match at old line 3-4");
     assert_eq!(project.text("a.rs"), function("a + b;\n    m!(sum(c, d) => e);\n    n!(sum(o!(), f));"));
 }
+
+#[test]
+fn rewrite_leaves_the_end_of_each_statement_where_it_was() {
+    let (cast, unwrap, drop) =
+        ("@@ rewrite cast($T, $B) => $B\n", "@@ rewrite wrap($A) => $A\n", "@@ rewrite log($$$) =>\n");
+    check("a.py", "x = cast(\n    int,\n    a\n    - b,\n)\n", cast, "x = (a\n- b)\n");
+    check("a.py", "x = cast(\n    int,\n    a\n    .b(),\n)\n", cast, "x = (a\n.b())\n");
+    check("a.py", "x = cast(int, f(\n    a,\n))\n", cast, "x = f(\n    a,\n)\n");
+    check("a.js", "f(x => wrap({ id: x }), wrap({ id: 1 }));\n", unwrap, "f(x => ({ id: x }), { id: 1 });\n");
+    check("a.js", "f(x => row(x));\n", "@@ rewrite row($A) => { id: $A }\n", "f(x => ({ id: x }));\n");
+    check(
+        "a.js",
+        "const n = 1\neach(a || b, g)\n",
+        "@@ rewrite each($A, $F) => $A.each($F)\n",
+        "const n = 1\n;(a || b).each(g)\n",
+    );
+    refuse(
+        "a.js",
+        "function q() {\n  return wrap(\n    // why\n    a\n  );\n}\n",
+        "@@ rewrite wrap($$$A) => $$$A\n",
+        "comment",
+    );
+    for (path, code) in [
+        ("a.js", "debug && log(e)\nsave()\n"),
+        ("a.js", "const a = log(e)\nsave()\n"),
+        ("a.go", "package a\nfunc f() {\n\tdefer log(e)\n\tsave()\n}\n"),
+    ] {
+        refuse(path, code, drop, "is an operand");
+    }
+    check("a.js", "log(e)\nsave()\n", drop, "save()\n");
+    check("a.tsx", "x = <A></A>;\n", "@@ rewrite <A>$$$C</A> => <B>Hi, $$$C</B>\n", "x = <B>Hi, </B>;\n");
+}
+
+#[test]
+fn a_rust_macro_in_a_pattern_or_a_template_has_code_for_its_arguments() {
+    let function = |body: &str| format!("fn t() {{\n    {body}\n}}\n");
+    let script = "@@ rewrite assert_eq!($A, false) => assert!(!$A)\n";
+    check("a.rs", &function("assert_eq!(a.b(), false);"), script, &function("assert!(!a.b());"));
+    check("a.rs", &function("assert_eq!(a == vec![b], false);"), script, &function("assert!(!(a == vec![b]));"));
+}

@@ -183,3 +183,42 @@ fn a_rename_looks_at_what_others_have_added_since() {
     assert_eq!(project.text("f.py"), "def z():\n    go()\n\nprint(a())\n");
     project.edit(&script).ok().says("already there");
 }
+
+#[test]
+fn the_new_text_shows_whether_a_value_s_brackets_are_meant() {
+    check("a.json", "{\n  \"l\": [1, 2]\n}\n", "@@ l:body\n[3]\n", "{\n  \"l\": [3]\n}\n");
+    check("a.json", "{\n  \"l\": [1, 2]\n}\n", "@@ l:body\n3\n", "{\n  \"l\": [3]\n}\n");
+    check("a.json", "{\n  \"l\": [[1]]\n}\n", "@@ l:body\n[3]\n", "{\n  \"l\": [[3]]\n}\n");
+    check("a.py", "L = [\n    1,\n]\n", "@@ L:body\n2,\n3,\n", "L = [\n    2,\n    3,\n]\n");
+    check("a.py", "L = [\n    1,\n]\n", "@@ L:body\n[2]\n", "L = [2]\n");
+}
+
+#[test]
+fn an_empty_key_or_section_gets_a_body_of_its_own() {
+    let script = |body: &str| format!("@@ on.push:body\n{body}\n");
+    check("a.yaml", "on:\n  push:\n", &script("branches: [main]"), "on:\n  push:\n    branches: [main]\n");
+    check("a.yaml", "on:\n  push:\n", &script("yes"), "on:\n  push: yes\n");
+    check("a.ini", "[a]\n[b]\n", "@@ a:body\nx = 1\n", "[a]\nx = 1\n[b]\n");
+}
+
+#[test]
+fn a_new_head_replaces_the_attributes_only_if_it_has_them_all() {
+    let file = "@app.get(\"/a\")\ndef f(a):\n    pass\n";
+    check("a.py", file, "@@ f:head\n@app.get(\"/b\")\ndef f(b):\n", "@app.get(\"/b\")\ndef f(b):\n    pass\n");
+    check("a.py", file, "@@ f:head\n@cache\ndef f(a):\n", &file.replace("def", "@cache\ndef"));
+    check("a.rs", "/// Doc.\n#[test]\nfn f() {}\n", "@@ f:head\n#[test]\nfn g()\n", "/// Doc.\n#[test]\nfn g() {}\n");
+}
+
+#[test]
+fn a_symbol_takes_just_its_own_marks_and_comments_along() {
+    check("a.py", "def f(a):\n    return eval(a)  # noqa\n", "@@ f:body\nreturn a\n", "def f(a):\n    return a\n");
+    check("a.ts", "interface I { a: A; b: B }\n", "@@ I.a\na: C\n", "interface I { a: C; b: B }\n");
+    check("a.ts", "// @ts-nocheck\nfunction a() {}\n", "@@ delete a\n", "// @ts-nocheck\n");
+    check(
+        "a.json",
+        "{\n\"s\": {\n  \"a\": 1,\n  \"b\": 2\n}\n}\n",
+        "@@ delete s.b\n",
+        "{\n\"s\": {\n  \"a\": 1\n}\n}\n",
+    );
+    refuse("a.sh", "[ -z \"$A\" ] && A=1\necho x\n", "@@ delete A\n", "no symbol");
+}

@@ -120,6 +120,10 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
         Part::Whole => {
             let new = with_old_preamble(source, symbol, new.fitted_over(source, &range, margin), notes);
             let new = with_ending(new, symbol.separator.clone().map(|separator| &text[separator]), ",");
+            // The `;` of `{ a: A; b: B }` parts it from the next.
+            let is_parted =
+                !text.is_line_start(range.end) && text[range.clone()].ends_with(';') && !new.trim_end().ends_with('}');
+            let new = with_ending(new, is_parted.then_some(";"), ";");
             // What stays above the item is no part of the change.
             let kept = range.start..text.line_start(text.line_of(symbol.head.start)).max(range.start);
             match new.strip_prefix(&text[kept.clone()]) {
@@ -131,12 +135,20 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
             let head = &text[symbol.head.clone()];
             let bare = head.strip_suffix(['{', ':', '=']).filter(|_| symbol.body.is_some());
             let opener = bare.map(|bare| (&head[bare.trim_end().len()..], &head[bare.len()..]));
-            let new = new.fitted_over(source, &range, margin);
+            let mut new = new.fitted_over(source, &range, margin);
+            let mut range = range;
+            if retypes_attributes(text, symbol, &new) {
+                new = with_old_preamble(source, symbol, new, notes);
+                range.start = text.line_start(text.line_of(symbol.span.start));
+            }
             spliced(
                 text,
                 range,
                 &with_ending(new, opener.map(|(spaced, _)| spaced), opener.map_or("", |(_, mark)| mark)),
             )
+        }
+        Part::Body if let Some(range) = meant_value(text, symbol, &new.text) => {
+            spliced(text, range.clone(), &new.fitted(source, text.margin_at(range.start)))
         }
         Part::Body if text.is_line_start(range.start) && !range.is_empty() => {
             spliced(text, range.clone(), &new.fitted_over(source, &range, &body_margin(text, symbol)))
@@ -145,15 +157,65 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
     }
 }
 
+/// Whether a new head has a version of each of the old attributes above it, and so means to replace them.
+fn retypes_attributes(text: &Text, old: &Symbol, new: &str) -> bool {
+    let name = |line: &str| line.trim().split(['(', ' ']).next().map(str::to_owned);
+    let starts = |line: &&str| line.trim_start().starts_with(['@', '#', '[']);
+    let mut attributes = old.attributes.iter().flat_map(|run| text[run.clone()].lines()).filter(starts).peekable();
+    attributes.peek().is_some()
+        && text.before_on_line(old.span.start).trim().is_empty()
+        && attributes.all(|old| new.lines().any(|line| name(line) == name(old)))
+}
+
+/// A value's body has its brackets in some languages and not in others, but the new text shows which is meant.
+///
+/// ```text
+/// "ports": [«80»]           [443]         replaces the brackets too
+/// ports = «[               443,           goes inside them
+///     80,
+/// ]»
+/// ```
+fn meant_value(text: &Text, symbol: &Symbol, new: &str) -> Option<Range<usize>> {
+    let body = symbol.body.clone().filter(|_| is_data(symbol))?;
+    let (old, new, head) = (&text[body.clone()], new.trim(), &text[symbol.head.clone()]);
+    let brackets = [('[', ']'), ('{', '}')].into_iter().find(|pair| head.ends_with(pair.0));
+    if let Some((opener, closer)) = brackets {
+        let is_whole =
+            new.starts_with(opener) && new.trim_end_matches(',').ends_with(closer) && !old.starts_with(opener);
+        let end = body.end + text[body.end..symbol.span.end].find(closer)? + 1;
+        return (is_whole && !new.ends_with(',')).then_some(symbol.head.end - 1..end);
+    }
+    let lines = text.lines_of(&body);
+    let is_bracketed = old.lines().next()?.ends_with(['[', '{', '('])
+        && text.line(lines.last).trim_start().starts_with([']', '}', ')']);
+    (is_bracketed && new.ends_with(',') && new.lines().next()?.ends_with(','))
+        .then(|| text.line_start(lines.first + 1)..text.line_start(lines.last))
+}
+
+fn is_data(symbol: &Symbol) -> bool {
+    matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field | SymbolKind::Variable | SymbolKind::Constant)
+}
+
 /// A body that is empty, or starts on the line of its head.
 fn replacing_inline_body(source: &Source, symbol: &Symbol, range: Range<usize>, new: NewText) -> Replacement {
     let text = source.text();
     let (head, margin) = (&text[symbol.head.clone()], text.margin_at(symbol.head.start));
-    let is_data =
-        matches!(symbol.kind, SymbolKind::Key | SymbolKind::Field | SymbolKind::Variable | SymbolKind::Constant);
+    // Under `push:` or `[section]`, an empty body has no line to share.
+    if range.is_empty() && is_data(symbol) && head.ends_with([':', ']']) {
+        let is_scalar = head.ends_with(':')
+            && new.text.lines().count() == 1
+            && !new.text.contains(": ")
+            && !new.text.trim_start().starts_with("- ");
+        let margin = if head.ends_with(']') { margin.to_owned() } else { body_margin(text, symbol) };
+        let end = text.line_start(text.line_of(range.end) + 1);
+        return match is_scalar {
+            true => Replacement::new(range, format!(" {}", new.text.trim())),
+            false => Replacement::new(end..end, new.fitted(source, &margin)),
+        };
+    }
     // A macro ends with its line, so its body can't move to the next.
     let is_macro = head.starts_with('#') && source.language().is_some_and(|language| language.preprocessed);
-    let is_value = head.ends_with(['=', '>']) || is_data || is_macro;
+    let is_value = head.ends_with(['=', '>']) || is_data(symbol) || is_macro;
     let is_block = head.ends_with('{') || !is_value;
     let stays_inline = !range.is_empty()
         && !text[range.clone()].trim_end().contains('\n')

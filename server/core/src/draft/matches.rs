@@ -11,6 +11,8 @@ use crate::place::Problem;
 use crate::text::Text;
 use crate::words::is_word;
 
+const BY_HAND: &str = "replace those lines in the same script, and the rewrite leaves them to it";
+
 /// What a pattern would do at one of its matches.
 #[derive(Debug, Clone)]
 pub struct Match {
@@ -26,6 +28,8 @@ pub(super) enum Flaw {
     LosesComment,
     /// The match is a body with no braces, and the template is not one statement.
     NeedsBraces,
+    /// The template is empty, and the code before the match needs an operand.
+    LeavesGap,
 }
 
 /// The matches of an `s` or a `rewrite` in one text.
@@ -46,14 +50,15 @@ impl Flaw {
                 quoted(&text[matched]),
                 lines.first
             ),
-            Self::LosesComment => format!(
-                "the template has no place for the comment in the match at {lines}; \
-                 replace those lines in the same script, and the rewrite leaves them to it"
-            ),
-            Self::NeedsBraces => format!(
-                "the match at {lines} is a body with no braces, which must stay one statement; \
-                 replace those lines in the same script, and the rewrite leaves them to it"
-            ),
+            Self::LosesComment => {
+                format!("the template has no place for the comment in the match at {lines}; {BY_HAND}")
+            }
+            Self::NeedsBraces => {
+                format!("the match at {lines} is a body with no braces, which must stay one statement; {BY_HAND}")
+            }
+            Self::LeavesGap => {
+                format!("the match at {lines} is an operand, and the next line would take its place; {BY_HAND}")
+            }
         };
         Problem::showing(message, [lines])
     }

@@ -97,7 +97,9 @@ pub fn round_removals(text: &Text, claims: &mut Vec<Claim>) {
                 claims[first].change.range.start = grown.start.max(floor.unwrap_or(0));
                 claims[last].change.range.end = grown.end.min(ceiling.unwrap_or(usize::MAX));
                 let comma = dangling_comma(text, &run).filter(|&at| floor.is_none_or(|floor| floor <= at));
-                if let (Some(at), Kind::Removal { symbol: Some(SymbolKind::Key), .. }) = (comma, claims[last].kind) {
+                if let (Some(at), Kind::Removal { symbol: Some(SymbolKind::Key | SymbolKind::Field), .. }) =
+                    (comma, claims[last].kind)
+                {
                     commas.push(Claim { change: Replacement::new(at..at + 1, ""), ..claims[last].clone() });
                 }
             }

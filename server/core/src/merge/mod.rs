@@ -48,20 +48,23 @@ struct Merge<'a> {
     versions: [&'a Version<'a>; 3],
     base_to_live: Matching,
     is_logged: bool,
+    renamed: &'a [&'a str],
     report: Report<'a>,
 }
 
 /// Carries `edit`, made on `base`, onto `live`, or lists every conflict.
 pub fn merge(base: &Source, edit: &Edit, live: &Source) -> Result<Merged, Vec<Conflict>> {
-    merge_after(base, edit, live, None)
+    merge_after(base, edit, live, None, &[])
 }
 
-/// The same, where `history` tells exactly how some of the live text came about.
+/// The same, where `history` tells exactly how some of the live text came about. The edit has `renamed` some names
+/// by request, so it is for the caller to report their new uses.
 pub fn merge_after(
     base: &Source,
     edit: &Edit,
     live: &Source,
     history: Option<History>,
+    renamed: &[&str],
 ) -> Result<Merged, Vec<Conflict>> {
     if base.text() == live.text() || edit.is_empty() {
         let origins = (0..edit.replacements().len()).collect();
@@ -73,17 +76,29 @@ pub fn merge_after(
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }
     let is_long = base.text().len() >= LEAST_LONG_BYTES;
-    let by_excerpts = is_long.then(|| merge_excerpts(base, edit, live, history.as_ref())).flatten();
-    by_excerpts.map_or_else(|| merge_whole(base, edit, live, history), Ok)
+    let by_excerpts = is_long.then(|| merge_excerpts(base, edit, live, history.as_ref(), renamed)).flatten();
+    by_excerpts.map_or_else(|| merge_whole(base, edit, live, history, renamed), Ok)
 }
 
 /// Only the whole texts can refuse.
-fn merge_excerpts(base: &Source, edit: &Edit, live: &Source, history: Option<&History>) -> Option<Merged> {
+fn merge_excerpts(
+    base: &Source,
+    edit: &Edit,
+    live: &Source,
+    history: Option<&History>,
+    renamed: &[&str],
+) -> Option<Merged> {
     let short = Excerpt::of(base, edit, live, history)?;
-    short.restored(merge_whole(&short.base.source, &short.edit, &short.live.source, short.history()).ok()?)
+    short.restored(merge_whole(&short.base.source, &short.edit, &short.live.source, short.history(), renamed).ok()?)
 }
 
-fn merge_whole(base: &Source, edit: &Edit, live: &Source, history: Option<History>) -> Result<Merged, Vec<Conflict>> {
+fn merge_whole(
+    base: &Source,
+    edit: &Edit,
+    live: &Source,
+    history: Option<History>,
+    renamed: &[&str],
+) -> Result<Merged, Vec<Conflict>> {
     let (old, now) = both(base, || Version::of(base), || Version::of(live));
     // Made again now that the snapshot is parsed, so that it can reuse the tree.
     let edited = base.edited(edit);
@@ -91,7 +106,7 @@ fn merge_whole(base: &Source, edit: &Edit, live: &Source, history: Option<Histor
     let theirs = || matching::between(&old, &now, history.map(|history| kept_until(history, &now)).as_ref());
     let (new, base_to_live) = both(base, || Version::of(&edited), theirs);
     let versions = [&old, &new, &now];
-    let merge = Merge { edit, versions, base_to_live, is_logged, report: Report::new(versions, edit) };
+    let merge = Merge { edit, versions, base_to_live, is_logged, renamed, report: Report::new(versions, edit) };
     let by_lines = |by_git: Option<&str>| {
         let of_halves = || halves::merge(versions).map(|(hunks, printed)| merge.report.merged(&hunks, printed));
         by_git.and_then(|text| merge.as_git(text)).or_else(of_halves)
@@ -134,7 +149,7 @@ impl Merge<'_> {
     fn by_structure(&self, by_git: Option<&str>) -> Result<Merged, Vec<Conflict>> {
         let [base, ours, _] = self.versions;
         let base_to_ours = matching::between(base, ours, Some(&KeptLines::through(self.edit, base.text))).in_order();
-        let sides = Sides::new(self.versions, [&base_to_ours, &self.base_to_live], self.is_logged);
+        let sides = Sides::new(self.versions, [&base_to_ours, &self.base_to_live], self.is_logged, self.renamed);
         let hunks = hunks::between(base, ours, &base_to_ours);
         let verified = |splices: &[Splice]| {
             let (printed, result) = print(&sides, splices)?;
@@ -175,7 +190,7 @@ impl Merge<'_> {
         let [own_lines, their_lines] = edits.map(|edit| KeptLines::through(&edit, base.text));
         let base_to_ours = matching::by_lines(base, ours, &own_lines, None);
         let base_to_live = matching::by_lines(base, live, &their_lines, (!is_open).then_some(&self.base_to_live));
-        let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged);
+        let sides = Sides::new(self.versions, [&base_to_ours, &base_to_live], self.is_logged, self.renamed);
         let hunks = hunks::between(base, ours, &base_to_ours);
         let (splices, faults) = plan::splices(&sides, &git::unmade(&sides, &hunks));
         if !faults.is_empty() {

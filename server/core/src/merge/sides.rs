@@ -23,15 +23,21 @@ pub struct Sides<'a> {
     pub base_to_live: &'a Matching,
     /// Whether logged edits made all of the live text, so that nothing about it is a guess.
     pub is_logged: bool,
+    pub renamed: &'a [&'a str],
     ours_to_live: OnceCell<Matching>,
     /// The tokens of the snapshot that the live text still has.
     remaining: OnceCell<Vec<usize>>,
 }
 
 impl<'a> Sides<'a> {
-    pub fn new([base, ours, live]: [&'a Version<'a>; 3], matchings: [&'a Matching; 2], is_logged: bool) -> Self {
+    pub fn new(
+        [base, ours, live]: [&'a Version<'a>; 3],
+        matchings: [&'a Matching; 2],
+        is_logged: bool,
+        renamed: &'a [&'a str],
+    ) -> Self {
         let ([base_to_ours, base_to_live], ours_to_live, remaining) = (matchings, OnceCell::new(), OnceCell::new());
-        Self { base, ours, live, base_to_ours, base_to_live, is_logged, ours_to_live, remaining }
+        Self { base, ours, live, base_to_ours, base_to_live, is_logged, renamed, ours_to_live, remaining }
     }
 
     /// This shows what both sides did alike.

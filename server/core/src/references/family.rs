@@ -45,11 +45,12 @@ impl Family {
             other.kind != Kind::Import && (other.end == binding.end || !(other.is_ordered || binding.is_ordered))
         };
         family.link(siblings.filter(is_same).collect());
-        // A Go function may be defined once for each platform, and a Python one again in its stub.
+        // A Go function may be defined once for each platform, and a Python or JavaScript one again in its stub.
         if binding.scope == TOP {
             let twins = Meaning::definitions(resolver.in_own_package(target.file, name, rivals));
             let is_twin = |twin: &Definition| {
-                index.dialect.language != Language::Python || resolver.is_in_stub(*twin) != resolver.is_in_stub(target)
+                matches!(index.dialect.language, Language::Go | Language::Java)
+                    || resolver.is_in_stub(*twin) != resolver.is_in_stub(target)
             };
             family.link(twins.filter(is_twin).chain([target]).collect());
         }

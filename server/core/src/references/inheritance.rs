@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::index::{Base, Expr, ExprId, Kind, Kinds, Language, ScopeKind, TOP};
 use super::names::lists;
-use super::paths::folder_of;
+use super::paths::{folder_of, stem};
 use super::project::FileId;
 use super::resolver::Resolver;
 use super::value::{BaseIs, Definition, Extensions, In, Meaning, Type, Value};
@@ -126,7 +126,8 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn is_in_stub(&self, definition: Definition) -> bool {
-        self.project.path(definition.file).ends_with(".pyi")
+        let path = self.project.path(definition.file);
+        path.ends_with(".pyi") || stem(path).ends_with(".d")
     }
 
     /// The members called `name` in one block.
@@ -158,7 +159,9 @@ impl<'a> Resolver<'a> {
             if own.is_empty() {
                 own.extend(in_blocks(true));
             }
-            if own.is_empty() {
+            // A Java method does not hide its base's overloads.
+            let is_java = self.index(each.file).dialect.language == Language::Java;
+            if own.iter().all(|&member| is_java && self.binding(member).kind == Kind::Method) {
                 let blocks = extensions.iter().chain([&each]);
                 next.extend(
                     blocks

@@ -9,6 +9,7 @@
 //! | 5 | `foreign` | May code from outside the project use it too? |
 //! | 6 | `rename`, or `within` for one file | What are the edits, and does the new name clash? |
 
+mod aliases;
 mod family;
 mod foreign;
 mod importers;

@@ -1,10 +1,11 @@
 //! From an import to the files that it means, by each language's rules. Where they leave a choice, it is unknown.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::aliases::Aliases;
 use super::index::{Index, Language, ScopeId, ScopeKind, TOP};
 use super::names::lists;
 use super::paths::{file_name, folder_of, folders_round, join, stem};
@@ -28,6 +29,8 @@ const PYTHON_MODULES: &str = "abc argparse array ast asyncio atexit base64 bdb b
     turtle turtledemo types typing unicodedata unittest urllib uuid venv warnings wave weakref webbrowser winreg \
     winsound wsgiref xml xmlrpc zipapp zipfile zipimport zlib zoneinfo";
 const SCRIPT_EXTENSIONS: [&str; 9] = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs", "d.ts"];
+/// Scripts, and the files that declare their types.
+const DECLARED_ENDINGS: [&str; 6] = [".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts"];
 const NODE_MODULES: &str = "assert buffer child_process crypto events fs http https net os path process readline stream \
     url util zlib";
 
@@ -38,6 +41,7 @@ pub struct Modules<'a> {
     by_file_name: OnceCell<FxHashMap<&'a str, Vec<FileId>>>,
     /// For each kind of manifest, the folder of each package by its name.
     packages: [OnceCell<Vec<(String, &'a str)>>; 3],
+    aliases: RefCell<FxHashMap<FileId, Aliases>>,
 }
 
 #[derive(Clone, Copy)]
@@ -49,7 +53,13 @@ enum Manifest {
 
 impl<'a> Modules<'a> {
     pub fn new(project: &'a Project<'a>) -> Self {
-        Self { project, python_tops: OnceCell::new(), by_file_name: OnceCell::new(), packages: Default::default() }
+        Self {
+            project,
+            python_tops: OnceCell::new(),
+            by_file_name: OnceCell::new(),
+            packages: Default::default(),
+            aliases: RefCell::default(),
+        }
     }
 
     pub fn import(&self, from: In<ScopeId>, index: &Index, path: &str) -> Value {
@@ -70,7 +80,8 @@ impl<'a> Modules<'a> {
             Language::Go => folder_of(path),
             Language::Java => &index.package,
             Language::Python => stem(path),
-            Language::Ecmascript | Language::Rust => return None,
+            Language::Ecmascript => stem(path).trim_end_matches(".d"),
+            Language::Rust => return None,
         };
         Some(Value::Package(index.dialect.language, name.to_owned()))
     }
@@ -83,6 +94,9 @@ impl<'a> Modules<'a> {
             Language::Python => {
                 let paths = PYTHON_ENDINGS.iter().map(|ending| format!("{package}{ending}"));
                 paths.filter_map(|path| project.find(path.trim_start_matches('/'))).collect()
+            }
+            Language::Ecmascript => {
+                DECLARED_ENDINGS.iter().filter_map(|ending| project.find(&format!("{package}{ending}"))).collect()
             }
             Language::Go => self.in_folder(package, ".go").filter(has_name).collect(),
             _ => {
@@ -196,8 +210,10 @@ impl<'a> Modules<'a> {
         let Some(all) = tops.get(name) else { return Value::foreign(name, name) };
         // A folder with no `__init__.py` counts only if nothing else has the name.
         let is_plain = |top: &&str| !self.files_of(Language::Python, top, "").is_empty();
-        let plain: Vec<&str> = all.iter().copied().filter(is_plain).collect();
-        if plain.is_empty() && lists(PYTHON_MODULES, name) {
+        let mut plain: Vec<&str> = all.iter().copied().filter(is_plain).collect();
+        // `import redis` in `app/redis.py` is another's.
+        let is_own_name = plain.extract_if(.., |top| *top == stem(self.project.path(from))).count() > 0;
+        if plain.is_empty() && (is_own_name || lists(PYTHON_MODULES, name)) {
             return Value::foreign(name, name);
         }
         let tops = if plain.is_empty() { all } else { &plain };
@@ -211,12 +227,16 @@ impl<'a> Modules<'a> {
     /// ```text
     /// "./cart"          cart.ts or cart/index.ts, beside the importer
     /// "@shop/core"      the project's package of that name, or else foreign if a package.json lists it
-    /// "@/cart"          src/cart.ts, beside the nearest tsconfig.json
+    /// "@/cart"          what the nearest tsconfig.json says, or else src/cart.ts beside that
     /// ```
     fn script(&self, from: FileId, path: &str) -> Option<Value> {
         let importer = self.project.path(from);
         if path.starts_with('.') {
             return self.script_at(folder_of(importer), path);
+        }
+        let configuration = self.round(importer, "tsconfig.json").next();
+        if let Some(module) = configuration.and_then(|configuration| self.aliased(configuration, path)) {
+            return Some(module);
         }
         let inside = |name: &str| path.strip_prefix(name).filter(|rest| rest.is_empty() || rest.starts_with('/'));
         if let Some((rest, folder)) =
@@ -232,9 +252,14 @@ impl<'a> Modules<'a> {
         }
         // The customary aliases of a package's own sources.
         let rest = path.strip_prefix("@/").or(path.strip_prefix("~/"))?;
-        let configuration = self.round(importer, "tsconfig.json").next()?;
-        let folder = folder_of(self.project.path(configuration));
+        let folder = folder_of(self.project.path(configuration?));
         ["./src", "."].iter().find_map(|start| self.script_at(folder, &format!("{start}/{rest}")))
+    }
+
+    fn aliased(&self, configuration: FileId, path: &str) -> Option<Value> {
+        let read = || Aliases::of(self.project.text(configuration)).unwrap_or_default();
+        let paths = self.aliases.borrow_mut().entry(configuration).or_insert_with(read).targets(path);
+        paths.iter().find_map(|path| self.script_at(folder_of(self.project.path(configuration)), path))
     }
 
     /// The files called `name` in the folders round `path`, nearest first.
@@ -255,7 +280,11 @@ impl<'a> Modules<'a> {
         // `./cart.js` may be compiled from `cart.ts`.
         let has_extension = SCRIPT_EXTENSIONS.iter().any(|extension| path.ends_with(&format!(".{extension}")));
         let stems = [if has_extension { stem(&path).to_owned() } else { path.clone() }, join(&path, "index")];
-        let mut paths = stems.iter().flat_map(|stem| SCRIPT_EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
+        let is_folder = matches!(relative.rsplit('/').next(), Some("" | "." | ".."));
+        let mut paths = stems
+            .iter()
+            .skip(usize::from(is_folder))
+            .flat_map(|stem| SCRIPT_EXTENSIONS.map(|extension| format!("{stem}.{extension}")));
         let exact = self.project.find(&path).filter(|_| has_extension);
         exact.or_else(|| paths.find_map(|path| self.project.find(&path))).and_then(|file| self.top_of(file))
     }

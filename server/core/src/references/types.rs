@@ -65,7 +65,7 @@ impl Resolver<'_> {
         values
     }
 
-    /// An annotation holds for the other assignments in its scope.
+    /// An annotation holds for the other assignments in its scope, unless they show a parameter to get another type.
     ///
     /// ```text
     /// cart: Cart                   a Cart,
@@ -83,6 +83,9 @@ impl Resolver<'_> {
                 _ => None,
             })
             .collect();
+        let is_parameter =
+            |meaning: &Meaning| matches!(meaning, Meaning::Defined(it) if self.binding(*it).kind == Kind::Parameter);
+        let has_parameter = meanings.iter().any(is_parameter);
         let of_one = |meaning: &Meaning| match meaning {
             // What a member of a foreign value holds may well be the project's.
             Meaning::Just(Value::ForeignInstance | Value::Builtin) => vec![Value::Unknown],
@@ -90,7 +93,9 @@ impl Resolver<'_> {
             Meaning::Defined(definition)
                 if annotated.contains(&self.scope_of(*definition)) && !is_annotated(meaning) =>
             {
-                Vec::new()
+                let mut values = if has_parameter { self.values_of(vec![meaning.clone()]) } else { Vec::new() };
+                values.retain(|value| matches!(value, Value::Instance(_) | Value::Builtin));
+                values
             }
             Meaning::Defined(definition) => self.once(*definition, || {
                 let binding = self.binding(*definition);

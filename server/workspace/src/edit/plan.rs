@@ -247,7 +247,9 @@ fn merge_parts(
         let by_lines = || {
             let (kept, until) = later.map(|later| (later.kept, later.until)).unzip();
             let until = until.as_ref().and_then(Option::as_ref).unwrap_or(live).source();
-            merge::merge_after(base.source(), &compiled.edit, live.source(), kept.map(|kept| History { kept, until }))
+            let renamed = Vec::from_iter(intent.renames.iter().map(|rename| rename.old.as_str()));
+            let history = kept.map(|kept| History { kept, until });
+            merge::merge_after(base.source(), &compiled.edit, live.source(), history, &renamed)
         };
         match by_cells.unwrap_or_else(by_lines) {
             Ok(merged) => {

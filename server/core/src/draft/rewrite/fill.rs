@@ -118,9 +118,14 @@ impl Filler<'_> {
                 Piece::Variable { name, many } => {
                     let Some(capture) = site.captures.iter().find(|each| each.name == name && !each.range.is_empty())
                     else {
-                        drops_comma = !self.drop_comma();
+                        let is_markup =
+                            matches!(template.get(index + 1), Some(Piece::Code(code)) if code.starts_with("</"));
+                        drops_comma = !is_markup && !self.drop_comma();
                         continue;
                     };
+                    // After `return // why`, the next line is a statement of its own.
+                    let is_inline = !self.source.text().before_on_line(site.range.start).trim().is_empty();
+                    self.out.loses_comment |= capture.starts_with_comment && open.is_empty() && is_inline;
                     self.keep_break_before(capture, site);
                     let is_alone = template.len() == 3 && template[0] == Piece::Code("") && template[2] == template[0];
                     let may_split = capture.is_operation && !many && !is_alone && quote.is_none();
@@ -319,7 +324,11 @@ fn has_operator(template: &[Piece], site: &Site) -> bool {
                 found |= depth == 0 && site.captures.iter().any(|capture| capture.name == name && capture.is_operation);
             }
             Piece::Code(code) if code.contains(['\n', ';']) => return false,
-            Piece::Code(code) => found |= operands::shows_operator(code, &mut depth),
+            // An object is one operand too, and could be taken for a block.
+            Piece::Code(code) => {
+                found |= depth == 0 && code.starts_with('{') && code.contains([':', '.']) && !code.contains('(');
+                found |= operands::shows_operator(code, &mut depth);
+            }
         }
     }
     found

@@ -15,34 +15,51 @@ use crate::syntax::{Source, first_meeting};
 use crate::text::Text;
 use crate::words::is_word;
 
-/// Adds to `found` the matches in macros whose arguments parse as code.
+pub fn may_have(source: &Source) -> bool {
+    source.language().is_some_and(|language| language.name == "rust")
+}
+
+/// Where each macro's arguments start. One in a string does no harm.
+fn argument_lists(code: &str) -> impl Iterator<Item = usize> {
+    let bangs = code.match_indices('!').map(|(at, _)| at + 1);
+    bangs.filter(|&at| code[..at - 1].ends_with(is_word) && code[at..].starts_with(['(', '[']))
+}
+
+fn masks(code: &str) -> Edit {
+    let mask = |at: usize| Replacement::new(at - 1..at, if code[at..].starts_with('(') { "_" } else { "*" });
+    Edit::from_sorted(argument_lists(code).map(mask).collect())
+}
+
+pub fn as_code(source: &Source) -> Source {
+    source.edited(&masks(source.text().as_str()))
+}
+
+/// Adds to `found` the matches in macros whose arguments parse as code, and those of a pattern that is such a macro.
 pub fn add(found: &mut Rewritten, rewrite: &Rewrite, source: &Source, is_wanted: Filter) -> Option<()> {
     let (text, root) = (source.text().as_str(), source.tree()?.root_node());
-    let (mut masks, mut arguments) = (Vec::new(), Vec::<Range<usize>>::new());
-    for (at, _) in text.match_indices('!').filter(|(at, _)| text[..*at].ends_with(is_word)) {
-        let list = root.descendant_for_byte_range(at + 1, at + 2).and_then(|bracket| bracket.parent());
-        let list = list.filter(|list| list.kind() == "token_tree" && list.start_byte() == at + 1);
-        let Some(list) = list.filter(|_| text[at + 1..].starts_with(['(', '['])) else { continue };
-        masks.push(Replacement::new(at..at + 1, if text[at + 1..].starts_with('(') { "_" } else { "*" }));
-        let is_outermost = list.parent().is_some_and(|parent| parent.kind() == "macro_invocation");
-        arguments.extend(
-            (is_outermost && may_match(rewrite, &Text::new(&text[list.byte_range()]))).then(|| list.byte_range()),
-        );
-    }
-    let masked = (!arguments.is_empty()).then(|| source.edited(&Edit::from_sorted(masks)))?;
+    let invocation = |at: usize| {
+        let list = root.descendant_for_byte_range(at, at + 1)?.parent().filter(|list| list.start_byte() == at)?;
+        let whole = list.parent().filter(|parent| parent.kind() == "macro_invocation")?.byte_range();
+        may_match(rewrite, &Text::new(&text[whole.clone()])).then_some((whole, list.byte_range()))
+    };
+    let invocations = Vec::from_iter(argument_lists(text).filter_map(invocation));
+    let masked = (!invocations.is_empty()).then(|| as_code(source))?;
     let root = masked.tree()?.root_node();
-    arguments.retain(|list| {
+    let parses = |(_, list): &(_, Range<usize>)| {
         let node = root.descendant_for_byte_range(list.start, list.end);
         node.is_some_and(|node| node.byte_range() == *list && !node.has_error())
-    });
-    let is_argument = |site: &Range<usize>| {
-        first_meeting(&arguments, site).is_some_and(|list| list.start < site.start && site.end < list.end)
     };
-    let mut inner = in_tree(rewrite, &masked, &|site| is_argument(site) && is_wanted(site)).ok()?;
-    inner.matches.retain(|each| {
-        let range = each.change.range.clone();
-        !is_matched(found, range.start) && text[range.clone()] == masked.text()[range]
-    });
+    let (wholes, lists): (Vec<_>, Vec<_>) = invocations.into_iter().filter(parses).unzip();
+    let is_macro = argument_lists(&rewrite.pattern).next().is_some();
+    let is_inside = |site: &Range<usize>| {
+        // A pattern for calls or products must not take a macro for one.
+        let is_misread = !is_macro && text[site.clone()] != masked.text()[site.clone()];
+        first_meeting(&lists, site).is_some_and(|list| list.start < site.start && site.end < list.end && !is_misread)
+            || is_macro && first_meeting(&wholes, site) == Some(site)
+    };
+    let rewrite = Rewrite { pattern: masks(&rewrite.pattern).apply(&rewrite.pattern), ..rewrite.clone() };
+    let mut inner = in_tree(&rewrite, [source, &masked], &|site| is_inside(site) && is_wanted(site)).ok()?;
+    inner.matches.retain(|each| !is_matched(found, each.change.range.start));
     found.sites.extend(inner.sites.iter().filter(|site| is_matched(&inner, site.start)).cloned());
     found.unmatched.retain(|&at| !is_matched(&inner, at));
     found.matches.extend(inner.matches);

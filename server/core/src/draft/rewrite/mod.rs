@@ -1,6 +1,5 @@
 //! `rewrite`: ast-grep finds the code, and the template is filled in here, in the file's own layout.
 
-mod braceless;
 mod excerpt;
 mod fill;
 mod lists;
@@ -8,6 +7,7 @@ mod macros;
 mod operands;
 mod parts;
 mod search;
+mod statements;
 
 use std::ops::Range;
 
@@ -111,20 +111,26 @@ fn holds(scope: &Range<usize>, site: &Range<usize>) -> bool {
 
 fn in_whole(rewrite: &Rewrite, source: &Source, scopes: &[Range<usize>]) -> Result<Rewritten, Problem> {
     let is_wanted = |site: &Range<usize>| scopes.iter().any(|scope| holds(scope, site));
-    let mut found = in_tree(rewrite, source, &is_wanted)?;
-    if source.language().is_some_and(|language| language.name == "rust") {
+    let mut found = in_tree(rewrite, [source; 2], &is_wanted)?;
+    if macros::may_have(source) {
         macros::add(&mut found, rewrite, source, &is_wanted);
     }
     Ok(found)
 }
 
-fn in_tree(rewrite: &Rewrite, source: &Source, is_wanted: Filter) -> Result<Rewritten, Problem> {
+/// The matches are looked for in `searched`, which is `source` or has its code at the same offsets.
+fn in_tree(rewrite: &Rewrite, [source, searched]: [&Source; 2], is_wanted: Filter) -> Result<Rewritten, Problem> {
     let (text, pattern, template) = (source.text(), pieces(&rewrite.pattern), pieces(&rewrite.template));
     let mut budget = Budget::new(text);
-    let mut sites = search::sites(source, &pattern, &mut budget)?;
+    let mut sites = search::sites(searched, &pattern, &mut budget)?;
     sites.retain(|site| is_wanted(&site.range));
 
-    let mut filled = fill::all(source, &sites, &template, &[], &mut budget)?;
+    let mut fill = |bracketed: &[usize]| {
+        let mut filled = fill::all(source, &sites, &template, bracketed, &mut budget)?;
+        filled.iter_mut().for_each(|each| end_statement_above(source, each));
+        Ok::<_, Problem>(filled)
+    };
+    let mut filled = fill(&[])?;
     let mut bracketed = Vec::new();
     for round in 1..=MOST_ROUNDS {
         let split = split_operands(source, &filled, round == MOST_ROUNDS);
@@ -133,23 +139,34 @@ fn in_tree(rewrite: &Rewrite, source: &Source, is_wanted: Filter) -> Result<Rewr
         }
         bracketed.extend(split);
         bracketed.sort_unstable();
-        filled = fill::all(source, &sites, &template, &bracketed, &mut budget)?;
+        filled = fill(&bracketed)?;
     }
-    let bodies = Vec::from_iter(filled.iter().map(|each| braceless::is_body(source, &each.change.range)));
+    let bodies = Vec::from_iter(filled.iter().map(|each| statements::is_body(source, &each.change.range)));
     let mut matches = Vec::from_iter(filled.into_iter().map(|each| Match {
+        flaw: match each.change.text.is_empty() && statements::is_last_operand(searched, &each.change.range) {
+            true => Some(Flaw::LeavesGap),
+            false => each.loses_comment.then_some(Flaw::LosesComment),
+        },
         change: if each.change.text.is_empty() { with_its_lines(text, each.change) } else { each.change },
-        flaw: each.loses_comment.then_some(Flaw::LosesComment),
     }));
     if bodies.contains(&true) {
         let (after, ranges) = applied(source, matches.iter().map(|each| &each.change));
         for ((each, is_body), range) in matches.iter_mut().zip(bodies).zip(ranges) {
-            if is_body && !braceless::is_one_statement(&after, &range) {
+            if is_body && !statements::is_one_statement(&after, &range) {
                 each.flaw = Some(Flaw::NeedsBraces);
             }
         }
     }
     let unmatched = unmatched(source, &pattern, &sites, is_wanted).unwrap_or_default();
     Ok(Rewritten { matches, sites: sites.into_iter().map(|site| site.range).collect(), unmatched })
+}
+
+/// In code with no semicolons, a line that starts with a bracket gets one first, as formatters give it.
+fn end_statement_above(source: &Source, fill::Filled { change, operands, .. }: &mut fill::Filled) {
+    if change.text.starts_with(['(', '[', '`']) && statements::follows_open_statement(source, &change.range) {
+        change.text.insert(0, ';');
+        operands.iter_mut().for_each(|(_, range)| *range = range.start + 1..range.end + 1);
+    }
 }
 
 fn check(rewrite: &Rewrite, pattern: &[Piece], template: &[Piece]) -> Result<(), String> {
@@ -190,6 +207,7 @@ fn split_operands(source: &Source, filled: &[fill::Filled], all: bool) -> Vec<us
         return Vec::new();
     }
     let (after, ranges) = applied(source, filled.iter().map(|each| &each.change));
+    let after = if macros::may_have(&after) { macros::as_code(&after) } else { after };
     let mut split: Vec<usize> = Vec::new();
     for (each, Range { start, .. }) in filled.iter().zip(ranges) {
         // An operand comes after those within it, and they have higher ids.

@@ -8,6 +8,7 @@
 
 use std::ops::Range;
 
+use stet_grammars::{Optional, Spacing};
 use tree_sitter::Node;
 
 use crate::syntax::Source;
@@ -20,7 +21,10 @@ const OPERATIONS: &str = "arrow as assignment await binary cast closure conditio
 /// Other expressions and types, for which each grammar has its own names, end in one of these.
 const VALUES: [&str; 4] = ["expression", "operation", "type", "query"];
 
-fn is_operation(node: Node) -> bool {
+/// These may span lines only because brackets are round them.
+const WRAPPED_IN_PYTHON: [&str; 4] = ["attribute", "call", "concatenated_string", "subscript"];
+
+pub fn is_operation(node: Node) -> bool {
     node.kind().split('_').any(|word| OPERATIONS.split(' ').any(|known| known == word))
 }
 
@@ -42,7 +46,11 @@ pub fn may_split(captured: Node, text: &str) -> bool {
     while let Some(inner) = node.child(0).filter(|_| node.child_count() == 1) {
         node = inner;
     }
-    is_operation(node) || (is_value(node) && shows_operator(&text[node.byte_range()], &mut 0))
+    let code = &text[node.byte_range()];
+    is_operation(node)
+        || is_value(node) && shows_operator(code, &mut 0)
+        || node.kind() == "object"
+        || WRAPPED_IN_PYTHON.contains(&node.kind()) && code.contains('\n')
 }
 
 /// Whether the operand at `range` has been split, or has joined the sign before it.
@@ -53,10 +61,19 @@ pub fn is_split(after: &Source, range: &Range<usize>) -> bool {
     if matches!(text.get(range.start.wrapping_sub(1)..range.start + 1), Some("--" | "++" | "/*")) {
         return true;
     }
-    if holder.byte_range() != *range {
+    // `x => { id: x }` has a block, and no object.
+    let is_script = after.language().is_some_and(|language| language.optional.contains(&Optional::Semicolons));
+    if is_script && text[range.clone()].starts_with('{') && text[..range.start].trim_end().ends_with("=>") {
+        return std::iter::successors(Some(holder), Node::parent)
+            .take_while(|node| node.start_byte() == range.start)
+            .all(|node| !node.kind().contains("type"));
+    }
+    if holder.byte_range() != *range || holder.is_error() {
         // In a list, `a, b` is meant to be two items.
         let is_list = || holder.children(&mut holder.walk()).any(|child| child.kind() == ",");
-        return is_operation(holder) || (is_value(holder) && !is_list());
+        let breaks =
+            after.language().is_some_and(|it| it.spacing == Spacing::Indented) && text[range.clone()].contains('\n');
+        return is_operation(holder) || ((is_value(holder) || breaks) && !is_list());
     }
     // Some grammars wrongly read `-a.b` as `(-a).b`.
     let has_member = text[range.end..].strip_prefix('.').is_some_and(|rest| rest.starts_with(is_word));

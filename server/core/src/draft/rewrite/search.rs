@@ -73,6 +73,7 @@ pub struct Capture<'a> {
     pub is_operation: bool,
     /// It is a list that has a comma after its last item. The range leaves that out.
     pub has_last_comma: bool,
+    pub starts_with_comment: bool,
     pub ends_in_comment: bool,
     /// The innermost brackets round it within the match, both included.
     pub brackets: Option<Range<usize>>,
@@ -243,6 +244,7 @@ fn capture<'a>(text: &str, name: &'a str, mut nodes: &[Node], whole: Node, at: u
         range,
         is_operation: matches!(nodes, [node] if operands::may_split(*node, text)),
         has_last_comma,
+        starts_with_comment: nodes.first().is_some_and(Node::is_extra),
         ends_in_comment: nodes.last().is_some_and(Node::is_extra),
         brackets,
     }

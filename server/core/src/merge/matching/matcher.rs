@@ -205,9 +205,21 @@ fn identities([before, after]: [&Version; 2], kept: &KeptLines) -> [Vec<u64>; 2]
         let block = if version.nodes[owner].children.is_empty() { version.nodes[owner].parent } else { owner };
         version.nodes[block].name.as_ref().map_or_else(|| version.hash(version.head(block)), |name| name.1)
     };
-    for (old, new) in
-        kept_tokens([before, after], kept).filter(|(old, new)| before.ids(old.clone()).eq(after.ids(new.clone())))
-    {
+    let same =
+        kept_tokens([before, after], kept).filter(|(old, new)| before.ids(old.clone()).eq(after.ids(new.clone())));
+    let mut same = same.peekable();
+    while let Some((old, new)) = same.next() {
+        // A delete from below one `[[bin]]` down to the next has kept the head of the one and the lines of the other.
+        let has_other_lines = same.peek().is_some_and(|(was, is)| {
+            let [was, is] =
+                [(before, was), (after, is)].map(|(version, tokens)| version.nodes[version.owner(tokens.start)].parent);
+            is == after.owner(new.start)
+                && was != before.owner(old.start)
+                && before.hash(before.head(was)) == before.hash(old.clone())
+        });
+        if has_other_lines {
+            continue;
+        }
         // An edit that came from a line diff may have "kept" a `}` or a twin line from another block.
         if before.margin(old.start) != after.margin(new.start) || block(before, old.start) == block(after, new.start) {
             (sums[0][old.start + 1], sums[1][new.start + 1]) =

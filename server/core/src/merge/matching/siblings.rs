@@ -58,6 +58,14 @@ impl Siblings {
         Some(matcher.versions[side].nodes[self.items[side][at].node?].name.as_ref()?.1)
     }
 
+    /// The same for `if (a) {` and `} else if (a) {`.
+    fn condition(&self, matcher: &Matcher, side: usize, at: usize) -> Option<u64> {
+        let (version, item) = (matcher.versions[side], &self.items[side][at]);
+        let start = item.tokens.clone().find(|&at| !version.is(at, Kind::Keyword) && !version.is(at, Kind::Close))?;
+        let has_name = (start..item.tokens.end).any(|at| version.is(at, Kind::Name));
+        (item.node.is_none() && !item.is_wrapped && has_name).then(|| version.hash(start..item.tokens.end))
+    }
+
     fn unique_by(&self, id: impl Fn(usize, usize) -> Option<u64>) -> Vec<(usize, usize)> {
         let id = &id;
         unique_pairs([0, 1].map(|side| (0..self.items[side].len()).filter_map(move |at| Some((at, id(side, at)?)))))
@@ -78,7 +86,8 @@ impl Siblings {
             ids.into_iter().map(|id| id.is_some_and(|id| (1..counts[&id][1]).contains(&counts[&id][0]))).collect()
         });
         let by_name = self.unique_by(|side, at| self.name(matcher, side, at));
-        let by_code = self.unique_by(|side, at| Some(self.items[side][at].hash));
+        let mut by_code = self.unique_by(|side, at| Some(self.items[side][at].hash));
+        by_code.extend(self.unique_by(|side, at| self.condition(matcher, side, at)));
         // `if a` → `if b … else if a` keeps its first head, but as its second.
         let head =
             heads[0].zip(heads[1]).filter(|head| by_code.iter().all(|pair| pair.0 != head.0 && pair.1 != head.1));

@@ -1,6 +1,7 @@
 //! Decides which tokens the result has: where each hunk goes in the live text, or why it can't.
 
 mod already;
+mod order;
 mod place;
 mod remove;
 mod repeats;

@@ -1,14 +1,16 @@
 //! Finds where in the live text our new tokens go: beside the neighbours that they have in our text, and in their block.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::Range;
 
 use stet_grammars::Spacing;
 
 use super::already::Already;
+use super::order::{among_theirs, last_point};
 use crate::merge::hunks::Hunk;
+use crate::merge::matching::similarity::Bag;
 use crate::merge::outcome::{Reason, Step};
 use crate::merge::sides::Sides;
-use crate::merge::version::{Kind, ROOT, Token, Version};
+use crate::merge::version::{Kind, Token, Version};
 
 pub struct Place {
     /// The live token that the new ones go before.
@@ -150,18 +152,6 @@ fn clause_point(sides: &Sides, new: &Range<usize>, block: usize, at: usize) -> R
     }
 }
 
-/// The last of `points` that `fits`, and that does not part a comment or a label from the line that it is about.
-fn last_point(live: &Version, points: RangeInclusive<usize>, fits: impl Fn(&usize) -> bool) -> Option<usize> {
-    let start = *points.start();
-    let is_comment = |at: usize| live.tokens.get(at).is_some_and(|token| token.is_comment);
-    points.filter(fits).rfind(|&at| {
-        let follows_remark =
-            at > start && live.leads_in(live.lines_round(at - 1, at - 1).start) && live.lines_before(at).is_empty();
-        let follows_label = at > start && live.spelling(at - 1) == ":";
-        live.is_boundary(at) && !follows_remark && !follows_label && (live.starts_line(at) || !is_comment(at))
-    })
-}
-
 fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block: usize) -> Result<Place, Reason> {
     let Sides { ours, live, base_to_live, .. } = sides;
     let [before, after] = [false, true].map(|is_after| neighbour(sides, new, block, is_after));
@@ -189,7 +179,8 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
                 && (before.at..after.at).all(|at| base_to_live.old_token(at).is_none()) =>
         {
             step = (before.at < after.at).then_some(Step::Lists);
-            let at = among_theirs(sides, new, before.at..=after.at, before, sticks[0]).ok_or(Reason::Rival)?;
+            let at = among_theirs(sides, new, before.at..=after.at, (before.block, before.sibling), sticks[0])
+                .ok_or(Reason::Rival)?;
             Neighbour { at, sibling: before.sibling.or(after.sibling), ..before }
         }
         (Some(before), Some(_)) if follows(before, sticks[0]) => before,
@@ -208,6 +199,10 @@ fn among_statements(sides: &Sides, already: &Already, new: &Range<usize>, block:
         }
         (None, Some(edge)) if edge.sibling.is_none() && !is_gone(sides, already, new.start.wrapping_sub(1), block) => {
             return Err(Reason::LookAlike);
+        }
+        (Some(side), None) if has_absorbed(sides, side, sibling(ours, new.end, block)) => return Err(Reason::Changed),
+        (None, Some(side)) if has_absorbed(sides, side, sibling(ours, new.start.wrapping_sub(1), block)) => {
+            return Err(Reason::Changed);
         }
         (Some(before), None)
             if !sticks[1] || !is_remark && paragraph_survives(sides, new.end..ours.tokens.len(), 0) =>
@@ -263,6 +258,15 @@ fn is_gone(sides: &Sides, already: &Already, token: usize, block: usize) -> bool
     }
 }
 
+/// Whether they joined our `lost` neighbour to the other, so that nothing can go between: `if err := f(); err != nil`.
+fn has_absorbed(Sides { ours, live, .. }: &Sides, other: Neighbour, lost: Option<usize>) -> bool {
+    let is_in = |(lost, node)| {
+        let words = Bag::of(ours, ours.code(lost));
+        words.len() > 1 && Bag::of(live, live.head(node)).common(&words) == words.len()
+    };
+    lost.zip(other.sibling).is_some_and(is_in)
+}
+
 /// At the edge of a block whose statements the other side wrapped, new lines go inside only if it wrapped them all.
 fn inside_wrapper(sides: &Sides, before: Neighbour, after: Neighbour, block: usize) -> Option<Neighbour> {
     let Sides { ours, live, .. } = sides;
@@ -279,65 +283,4 @@ fn paragraph_survives(sides: &Sides, tokens: impl Iterator<Item = usize>, gap_of
     let old = paragraph.peek().and_then(|&at| base_to_ours.old_token(at));
     let is_replaced = old.is_some_and(|old| sides.place_of(old..old + 1).any(|at| base_to_live.is_added(at)));
     is_replaced || paragraph.any(|at| sides.live_token(at).is_some())
-}
-
-/// Ours go after the lines that they added at the same point. But they stay in the paragraph above if they touch it, and
-/// above a line that starts something else: `private`, `_ =>`, `---`, or one with less margin; and above what has to come last.
-fn among_theirs(
-    sides: &Sides,
-    new: &Range<usize>,
-    points: RangeInclusive<usize>,
-    before: Neighbour,
-    sticks: bool,
-) -> Option<usize> {
-    let Sides { ours, live, .. } = sides;
-    // A docstring, a `"use strict"` or front matter counts only at the top.
-    let text = &ours.text[ours.bytes(new)];
-    let is_first = before.sibling.is_none()
-        && ["\"", "'", "---", "#!", "//!", "super(", "from __future__"].iter().any(|mark| text.starts_with(mark));
-    if points.start() == points.end()
-        || is_first && !ours.are_items(new) && !matches!(ours.spelling(new.start.wrapping_sub(1)), "(" | "[")
-    {
-        return Some(*points.start());
-    }
-    let is_between =
-        |&at: &usize| live.starts_line(at) && live.nodes[live.spanning(at)].depth <= live.nodes[before.block].depth;
-    let margin = before.sibling.map_or(0, |node| live.margin(live.code(node).start).len());
-    let divides = |&at: &usize| {
-        let line = live.lines_round(at, at);
-        let is_code = live.spacing != Spacing::Indented && live.is_code();
-        let is_bare = line.len() == 1 && !live.are_items(&line) && !live.is(at, Kind::String);
-        let has_no_name = !live.tokens[at].is_name() || live.spelling(at) == "_";
-        let is_catch_all =
-            has_no_name && matches!(live.spelling(at + 1), "=>" | "->" | ":" | ")") && !live.is(at, Kind::Open)
-                || live.spelling(at).eq_ignore_ascii_case("else");
-        let is_rule = line.len() > 2 && live.tokens[line].iter().all(|token| token.kind == Kind::Mark)
-            || live.spelling(at) == "---";
-        !live.tokens[at].is_comment
-            && (is_code && (is_bare || is_catch_all)
-                || is_rule
-                || live.margin(at).len() < margin
-                || comes_last(sides, new, at))
-    };
-    let (start, end) = points.into_inner();
-    let divider = (start..end).filter(is_between).find(divides);
-    let follows_blank = |at: &usize| !live.lines_before(*at).is_empty();
-    let paragraph_end = (start..end).filter(is_between).find(follows_blank).filter(|_| sticks);
-
-    let fits = |at: &usize| {
-        let is_last = live.is(*at, Kind::Close) || live.starts_list(*at) || ours.starts_list(new.start);
-        is_between(at)
-            && (is_last || live.follows_comma(*at) == ours.follows_comma(new.start))
-            && divider.is_none_or(|divider| *at == start || follows_blank(at) || *at == divider)
-    };
-    last_point(live, start..=paragraph_end.into_iter().chain(divider).min().unwrap_or(end), fits)
-}
-
-/// Whether their statement at `at` is its block's value, as `Ok(())` is, or runs the definitions above it, as
-/// `if __name__ == "__main__":` does.
-fn comes_last(Sides { ours, live, .. }: &Sides, new: &Range<usize>, at: usize) -> bool {
-    let (node, end) = (live.owner(at), live.code(live.owner(at)).end);
-    let is_value = ours.spelling(new.end - 1) == ";" && live.spelling(end - 1) == ")" && live.spelling(end) == "}";
-    let is_script = live.spacing == Spacing::Indented && live.nodes[node].parent == ROOT && live.has_body(node);
-    is_value || is_script && !live.is_declaration(node) && ours.nodes[ours.owner(new.start)].name.is_some()
 }

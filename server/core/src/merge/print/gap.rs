@@ -93,7 +93,12 @@ impl Gap {
             |token: &Token| token.kind == Kind::Open || token.kind == Kind::Keyword && token.opener().is_none();
         let follows_item = before.is_some_and(|token| !token.is_comment && !starts_list(token));
         let is_last = after.is_none_or(|token| token.kind == Kind::Close);
-        let gap = if self.separates && follows_item && !is_last { self.with_comma(true) } else { self };
+        let gap = match () {
+            () if self.separates && follows_item && !is_last => self.with_comma(true),
+            // Each side took one of two items away.
+            () if is_last && before.is_some_and(|token| token.kind == Kind::Open) => self.with_comma(false),
+            () => self,
+        };
         let text = [&*gap.tail, &gap.space, if gap.breaks() { &gap.margin } else { "" }, &gap.lead].concat();
         if before.is_some() { text } else { text.split_once('\n').map_or("", |(_, rest)| rest).to_owned() }
     }

@@ -108,3 +108,58 @@ fn two_inserts_get_the_only_order_that_works_or_none() {
     in_order("py", "{}import a\n", "from __future__ import annotations\n", "import _b\n");
     in_order("rs", "fn f() {\n    a();\n{}}\n", "    b();\n", "    Ok(())\n");
 }
+
+#[test]
+fn a_branch_is_known_by_its_condition_and_not_by_its_place() {
+    let chain =
+        |first: &str, second: &str| format!("if (a) {{\n  one(n);\n{first}}} else if (b) {{\n  two(n);\n{second}}}\n");
+    let rest = |more: &str| format!("if (b) {{\n  two(n);\n{more}}}\n");
+    conflict("js", [&chain("", ""), &chain("  log();\n", ""), &rest("")]);
+    lands("js", &chain("", "«⇒  log();\n»"), &rest(""), &rest("  log();\n"));
+    refused("js", "if (n.a) {\n  one(n);\n«⇒  log();\n»} else {\n  two(n);\n}\n", "if (!n.a) {\n  two(n);\n}\n");
+    let longer = |more: &str| format!("if n is None:\n    nil()\nelif n < 0:\n{more}    neg()\n");
+    lands("py", "if n < 0:\n«⇒    pre()\n»    neg()\n", &longer(""), &longer("    pre()\n"));
+}
+
+#[test]
+fn a_statement_is_not_added_to_a_block_that_is_now_part_of_a_line() {
+    for (extension, template, line, joined) in [
+        ("sh", "if ok; then\n{}  run\nfi\n", "  cd x\n", "if ok; then run; fi\n"),
+        ("sh", "if [ -f x ]; then\n  rm x\n{}fi\n", "  exit 1\n", "[ -f x ] && rm x\n"),
+        ("rb", "if z\n{}  last\nend\n", "  pre\n", "last if z\n"),
+        ("rb", "items.each do |i|\n  put i\n{}end\n", "  tick\n", "items.each { |i| put i }\n"),
+    ] {
+        conflict(extension, [&template.replace("{}", ""), &template.replace("{}", line), joined]);
+    }
+    let function = |body: &str| {
+        format!("package p\nfunc f() {{\n{body}; err != nil {{\n\t\tfail()\n\t}}\n}}\n").replace("if ;", "if")
+    };
+    refused("go", &function("\terr = save(a)\n«⇒\tstop()\n»\tif "), &function("\tif err := save(a)"));
+}
+
+#[test]
+fn a_table_of_an_array_is_deleted_whole_from_whichever_line() {
+    let table = |name: &str| format!("[[bin]]\nname = \"{name}\"\n");
+    let marked = format!("{}\n[[bin]]\n«name = \"b\"\n\n[[bin]]\n⇒»name = \"c\"\n", table("a"));
+    lands("toml", &marked, &format!("{}\n{}", table("a"), table("b")), &table("a"));
+    refused("toml", &marked, &format!("{}\n{}path = \"b.rs\"\n\n{}", table("a"), table("b"), table("c")));
+}
+
+#[test]
+fn an_emptied_list_keeps_no_comma() {
+    lands("js", "const v = [\n  one,\n«  two,\n⇒»];\n", "const v = [\n  two,\n];\n", "const v = [\n];\n");
+}
+
+#[test]
+fn what_starts_a_text_or_a_section_keeps_its_place() {
+    in_order("py", "def f(p):\n{}    go(p)\n", "    \"\"\"Doc.\"\"\"\n", "    p = str(p)\n");
+    in_order("sh", "{}echo a\n", "#!/bin/sh\n", "set -e\n");
+    in_order("php", "<?php\n{}go();\n", "declare(strict_types=1);\n", "require \"x.php\";\n");
+    in_order("c", "#ifdef A\n#include <a.h>\n{}#endif\n", "#include <b.h>\n", "#elif C\n#include <c.h>\n");
+    in_order(
+        "toml",
+        "[[bin]]\nname = \"a\"\n\n{}[[bin]]\nname = \"z\"\n",
+        "[bin.more]\nn = 1\n\n",
+        "[[bin]]\nname = \"b\"\n\n",
+    );
+}

@@ -178,9 +178,9 @@ fn an_excerpt_merges_as_the_whole_texts_do() {
         if edit.is_empty() {
             continue;
         }
-        if let Some(merged) = merge_excerpts(&base, &edit, &live, history.as_ref()) {
+        if let Some(merged) = merge_excerpts(&base, &edit, &live, history.as_ref(), &[]) {
             by_excerpt += 1;
-            assert_eq!(Ok(merged), merge_whole(&base, &edit, &live, history), "seed {seed}");
+            assert_eq!(Ok(merged), merge_whole(&base, &edit, &live, history, &[]), "seed {seed}");
         }
     }
     assert!(2 * by_excerpt > rounds, "only {by_excerpt} by excerpt");
@@ -203,11 +203,11 @@ fn an_excerpt_of_texts_that_are_being_typed_merges_as_the_whole_ones_do() {
         let live = until.edited(&typed(&until));
         let history = random.bool().then(|| History { kept: KeptLines::through(&logged, base.text()), until: &until });
         if let Some(merged) =
-            (!edit.is_empty()).then(|| merge_excerpts(&base, &edit, &live, history.as_ref())).flatten()
+            (!edit.is_empty()).then(|| merge_excerpts(&base, &edit, &live, history.as_ref(), &[])).flatten()
         {
             by_excerpt += 1;
             let text = |merged: Merged| merged.edit.apply(live.text().as_str());
-            assert_eq!(Ok(text(merged)), merge_whole(&base, &edit, &live, history).map(text), "seed {seed}");
+            assert_eq!(Ok(text(merged)), merge_whole(&base, &edit, &live, history, &[]).map(text), "seed {seed}");
         }
     }
     assert!(2 * by_excerpt > rounds, "only {by_excerpt} by excerpt");

@@ -52,7 +52,6 @@ impl<'a> Blocks<'a> {
             && is_wrapped_as_by(OURS)
             && is_wrapped_as_by(LIVE)
             && !self.is_orphan(token)
-            && !self.has_lost_its_braces(token)
     }
 
     /// The innermost of the result's heads of one kind over a token that starts a statement, or a later clause of one.
@@ -91,22 +90,6 @@ impl<'a> Blocks<'a> {
             && !node.clause.is_empty()
             && node.clause.clone().all(|at| is_left(at).is_none())
             && !siblings.filter(|each| each.clause == node.clause).any(|each| each.tokens.clone().any(is_old))
-    }
-
-    /// Whether one side added a statement under a head that is still there, but that takes only one now: `if (a) b();`.
-    fn has_lost_its_braces(&self, token: usize) -> bool {
-        let (side, at) = match self.origins.of(token) {
-            [None, Some(at), None] => (OURS, at),
-            [None, None, Some(at)] => (LIVE, at),
-            _ => return false,
-        };
-        let (version, image) = (self.origins.versions[side], |at: usize| self.origins.image(Some(side), at));
-        let brace = version.opener(at).filter(|&brace| version.spelling(brace) == "{" && image(brace).is_none());
-        let head = brace.and_then(|brace| image(brace.checked_sub(1)?));
-        version.starts_line(at)
-            && head.is_some_and(|end| {
-                self.result.spelling(end + 1) != "{" && matches!(self.result.spelling(end), ")" | "else")
-            })
     }
 
     /// Whether a statement that one side added has gone into another block along with its neighbours. One neighbour is

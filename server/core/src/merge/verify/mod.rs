@@ -4,6 +4,7 @@
 //! that the three versions together give it. Nothing may be doubled, and the text has no defect that neither side has.
 
 mod blocks;
+mod branches;
 mod defects;
 mod names;
 mod origins;
@@ -94,7 +95,10 @@ fn misplaced(origins: &Origins, result: &Version, placed: Placed) -> Vec<(usize,
             && origins.is_merged(result, at, mate)
     };
     let fault = |at: usize| {
-        let is_in_place = || placed == Placed::New && origins.author(at).is_none() || blocks.is_in_place(at);
+        let is_in_place = || {
+            placed == Placed::New && origins.author(at).is_none()
+                || blocks.is_in_place(at) && !branches::is_astray(origins, result, at)
+        };
         if reads_the_same(at) { (!is_in_place()).then_some(Reason::Rival) } else { Some(Reason::Misread) }
     };
     (0..result.tokens.len()).filter_map(|at| Some((at, fault(at)?))).collect()

@@ -21,7 +21,9 @@ pub fn undefined(sides: &Sides, origins: &Origins, result: &Version) -> Option<(
     for (at, function) in definitions(base) {
         let binding = (bound_name(base, at), function.and_then(|node| merged_name(sides, node)));
         match [sides.base_to_ours, sides.base_to_live].map(|side| side.new_token(at).is_some()) {
-            [false, true] => removed.insert(binding, (OURS, None)),
+            [false, true] if binding.1.is_some() || !sides.renamed.contains(&binding.0) => {
+                removed.insert(binding, (OURS, None))
+            }
             [true, false] => removed.insert(binding, (LIVE, None)),
             _ => None,
         };

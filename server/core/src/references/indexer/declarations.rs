@@ -180,7 +180,7 @@ impl<'a> Indexer<'a> {
         // An outer pattern that picked this very node knows more.
         if mark.declares.is_none() {
             mark.declares = declares;
-            mark.subject = subject;
+            mark.subject = if subject == UNKNOWN { mark.subject } else { subject };
         }
     }
 

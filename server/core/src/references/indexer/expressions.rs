@@ -92,7 +92,7 @@ impl<'a> Indexer<'a> {
         }
         for part in found.all("returned") {
             let function = self.index.enclosing(context.scope, ScopeKind::Function);
-            self.mark(part).subject = function.map_or(UNKNOWN, |function| self.index.scopes[function].returns);
+            self.pass(part, None, function.map_or(UNKNOWN, |function| self.index.scopes[function].returns));
         }
         found.all("given").for_each(|parameter| self.mark(parameter).given = subject);
         found.all("typed").for_each(|part| self.mark(part).in_type = Some(true));

@@ -50,6 +50,10 @@ pub fn symbol(found: Found, text: &Text, trivia: &Trivia) -> Symbol {
     let body = found.marks.open.map(|_| {
         let terminator = usize::from(is_member && content[item.clone()].ends_with(';'));
         let end = found.marks.close.map_or(item.end - terminator, within).max(head.end);
+        // In a block with no closing token, the comment on the last line is that line's.
+        let is_open_block =
+            found.marks.close.is_none() && content[head.end..end].trim_start_matches([' ', '\t']).starts_with('\n');
+        let end = if is_open_block && terminator == 0 { trivia.line_end(end, text) } else { end };
         // A comment that ends the head's line stays where it is when the body is replaced.
         let body = trimmed(content, trivia.line_end(head.end, text).min(end)..end);
         if body.is_empty() { head.end..head.end } else { body }

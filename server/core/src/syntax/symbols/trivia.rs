@@ -6,7 +6,18 @@ use crate::syntax::ranges::{between, trimmed};
 use crate::text::Text;
 
 /// Words that mark the comments at the top of a file as being about the file.
-const HEADER_WORDS: &[&str] = &["copyright", "spdx-", "licensed", "-*-", "coding:", "frozen_string_literal", "$schema"];
+const HEADER_WORDS: &[&str] = &[
+    "copyright",
+    "spdx-",
+    "licensed",
+    "-*-",
+    "coding:",
+    "frozen_string_literal",
+    "$schema",
+    "<reference ",
+    "@ts-nocheck",
+    "eslint-disable ",
+];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
