@@ -141,3 +141,23 @@ fn the_receipt_says_when_a_file_is_too_large_to_guard() {
     let project = Project::with(&[("a.py", &format!("a = 1\n# {}\n", "x".repeat(17 << 20)))]);
     project.edit("@@@ a.py\n@@ s/a = 1/a = (/\n").ok().says("its syntax was not checked: it is too large to parse");
 }
+
+#[test]
+fn a_retry_from_another_folder_is_refused() {
+    let project = Project::with(&[("a", "old\n"), ("sub/a", "old\n"), (".git/HEAD", "")]);
+    let in_sub = |script: &str| {
+        let mut command = project.command(&["edit"]);
+        command.current_dir(project.path("sub"));
+        Run::of(command, script)
+    };
+    let retry = format!("{}\n", retry_line(&in_sub("@@@ a\n@@ s/old/new/\n@@ s/zz/y/\n").refused()));
+    project.edit(&retry).refused().says("send the retry from that folder");
+    in_sub(&retry).ok();
+    assert_eq!(["a", "sub/a"].map(|path| project.text(path)), ["old\n", "new\n"]);
+}
+
+#[test]
+fn a_refused_header_is_asked_for_with_its_directives() {
+    let project = Project::with(&[("a", "a\n"), ("b", "one\n")]);
+    project.edit("@@@ move b a\n@@ s/one/1/\n").refused().says("each refused header with all its directives");
+}

@@ -363,3 +363,13 @@ fn the_receipt_says_that_a_go_cell_is_not_checked() {
     let (project, edit) = with(&notebook);
     edit(&project, "@@ after $\nx := f(\n").ok().says("its syntax was not checked: it is in a cell");
 }
+
+#[test]
+fn a_pattern_passes_over_markers_unless_it_is_meant_for_them() {
+    let project = Project::with(&[(PATH, &saved(&sample()))]);
+    let read = || project.run(&["read", PATH]).ok();
+    project.edit("@@@ *.ipynb\n@@ s/^# /## /r\n").ok();
+    read().says(&LINES.replace("# load", "## load"));
+    project.edit(&format!("{}\n@@ 1 s/markdown/raw/\n", project.header(PATH))).ok();
+    read().says("1\t# %% [raw]\n");
+}

@@ -204,7 +204,10 @@ fn an_empty_key_or_section_gets_a_body_of_its_own() {
 #[test]
 fn a_new_head_replaces_the_attributes_only_if_it_has_them_all() {
     let file = "@app.get(\"/a\")\ndef f(a):\n    pass\n";
-    check("a.py", file, "@@ f:head\n@app.get(\"/b\")\ndef f(b):\n", "@app.get(\"/b\")\ndef f(b):\n    pass\n");
+    check("a.py", file, "@@ f:head\n@app.get(\"/b\")\ndef f(b):\n", "@app.get(\"/b\")\ndef f(b):\n    pass\n")
+        .says("replaced the attributes");
+    let twice = format!("@app.get(\"/z\")\n{file}");
+    check("a.py", &twice, "@@ f:head\n@app.get(\"/b\")\ndef f(a):\n", &twice.replace("def", "@app.get(\"/b\")\ndef"));
     check("a.py", file, "@@ f:head\n@cache\ndef f(a):\n", &file.replace("def", "@cache\ndef"));
     check("a.rs", "/// Doc.\n#[test]\nfn f() {}\n", "@@ f:head\n#[test]\nfn g()\n", "/// Doc.\n#[test]\nfn g() {}\n");
 }

@@ -148,3 +148,39 @@ fn an_edit_whose_copies_are_gone_says_so() {
     project.run(&["undo"]).refused().says("f: edit 1 cannot be undone: its copies were forgotten");
     assert_eq!(project.run(&["undo", "--json"]).refused().json()["kind"], "expired");
 }
+
+#[test]
+fn undo_puts_no_stray_byte_into_a_file_that_is_valid_now() {
+    let project = Project::with(&[]);
+    project.write("a", b"# caf\xE9\nb\n");
+    project.edit(&format!("{}\n@@ 1\n# cafe\n", project.header("a"))).ok();
+    project.write("a", "# cafe\nb\nc\n");
+    project.run(&["undo"]).refused().says("it is valid text now");
+    project.write("a", "# cafe\nb\n");
+    project.run(&["undo"]).ok();
+    assert_eq!(project.bytes("a"), b"# caf\xE9\nb\n");
+}
+
+#[test]
+fn undo_does_not_take_another_file_for_one_that_moved() {
+    let project = Project::with(&[("a", "one\ntwo\n")]);
+    for script in ["@@@ a\n@@ s/one/1/\n", "@@@ move a b\n", "@@@ create a\none\nother\n"] {
+        project.edit(script).ok();
+    }
+    project.run(&["undo", "1"]).refused().says("edit 2 moved it to b");
+    project.run(&["undo", "--since", "1"]).ok();
+    assert_eq!(project.text("a"), "one\ntwo\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_returns_to_a_reused_path_has_its_own_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+    let project = Project::with(&[("key", "secret\n")]);
+    std::fs::set_permissions(project.path("key"), PermissionsExt::from_mode(0o600)).unwrap();
+    project.edit("@@@ move key key.bak\n").ok();
+    project.edit("@@@ create key\npublic\n").ok();
+    project.run(&["undo", "--since", "1"]).ok();
+    assert_eq!(project.text("key"), "secret\n");
+    assert_eq!(project.path("key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}

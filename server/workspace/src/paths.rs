@@ -66,6 +66,11 @@ impl Root {
         &self.path
     }
 
+    /// The caller's current folder.
+    pub fn here(&self) -> &Path {
+        self.here.as_deref().unwrap_or(&self.path)
+    }
+
     /// What a relative path starts from: the current folder, unless more of the path exists under the root.
     /// So both what a person types and what a reply printed work from a subfolder.
     ///

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
+use super::preamble::{opening_tag, retypes_attributes, with_old_preamble};
 use crate::edit::{Edit, Replacement};
+use crate::indent;
 use crate::place::Part;
 use crate::resolve::Target;
 use crate::script::Side;
 use crate::syntax::{Source, Symbol, SymbolKind, Token, TokenKind};
 use crate::text::{Text, indentation};
-use crate::{indent, lookup};
 
 const LINE_COMMENTS: [&str; 3] = ["//", "#", "--"];
 
@@ -85,11 +86,6 @@ pub fn starts_with_comment(text: &str) -> bool {
     LINE_COMMENTS.iter().any(|mark| text.trim_start_matches([' ', '\t']).starts_with(mark))
 }
 
-/// What a fragment needs before it to be read as code, in a language that starts out as a template.
-fn opening_tag(text: &Text) -> &'static str {
-    if text.as_str().lines().take(2).any(|line| line.starts_with("<?php")) { "<?php\n" } else { "" }
-}
-
 fn body_margin(text: &Text, symbol: &Symbol) -> String {
     // A section has no margin of its own, whatever its first line is.
     if symbol.kind == SymbolKind::Heading {
@@ -135,9 +131,10 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
             let head = &text[symbol.head.clone()];
             let bare = head.strip_suffix(['{', ':', '=']).filter(|_| symbol.body.is_some());
             let opener = bare.map(|bare| (&head[bare.trim_end().len()..], &head[bare.len()..]));
-            let mut new = new.fitted_over(source, &range, margin);
-            let mut range = range;
+            let (mut new, mut range) = (new.fitted_over(source, &range, margin), range);
             if retypes_attributes(text, symbol, &new) {
+                let is_changed = symbol.attributes.iter().any(|run| !new.contains(&text[run.clone()]));
+                notes.extend(is_changed.then(|| format!("replaced the attributes of {}", symbol.path.join("."))));
                 new = with_old_preamble(source, symbol, new, notes);
                 range.start = text.line_start(text.line_of(symbol.span.start));
             }
@@ -155,16 +152,6 @@ pub fn replacing(source: &Source, target: &Target, new: NewText, notes: &mut Vec
         }
         Part::Body => replacing_inline_body(source, symbol, range, new),
     }
-}
-
-/// Whether a new head has a version of each of the old attributes above it, and so means to replace them.
-fn retypes_attributes(text: &Text, old: &Symbol, new: &str) -> bool {
-    let name = |line: &str| line.trim().split(['(', ' ']).next().map(str::to_owned);
-    let starts = |line: &&str| line.trim_start().starts_with(['@', '#', '[']);
-    let mut attributes = old.attributes.iter().flat_map(|run| text[run.clone()].lines()).filter(starts).peekable();
-    attributes.peek().is_some()
-        && text.before_on_line(old.span.start).trim().is_empty()
-        && attributes.all(|old| new.lines().any(|line| name(line) == name(old)))
 }
 
 /// A value's body has its brackets in some languages and not in others, but the new text shows which is meant.
@@ -188,7 +175,7 @@ fn meant_value(text: &Text, symbol: &Symbol, new: &str) -> Option<Range<usize>> 
     let lines = text.lines_of(&body);
     let is_bracketed = old.lines().next()?.ends_with(['[', '{', '('])
         && text.line(lines.last).trim_start().starts_with([']', '}', ')']);
-    (is_bracketed && new.ends_with(',') && new.lines().next()?.ends_with(','))
+    (is_bracketed && symbol.separator.is_none() && new.ends_with(',') && new.lines().next()?.ends_with(','))
         .then(|| text.line_start(lines.first + 1)..text.line_start(lines.last))
 }
 
@@ -271,85 +258,4 @@ fn with_ending(mut lines: String, ending: Option<&str>, mark: &str) -> String {
         lines.insert_str(code.len(), ending);
     }
     lines
-}
-
-/// Gives `new` the old symbol's doc comment and attributes, each unless it has its own.
-fn with_old_preamble(source: &Source, old: &Symbol, new: String, notes: &mut Vec<String>) -> String {
-    let text = source.text();
-    let retypes_all = new.trim_start().starts_with(text[old.span.start..old.head.start].trim_end());
-    if retypes_all {
-        return new;
-    }
-    let definition = definition(source, old, &new);
-    let keeps_docs = !old.docs.is_empty() && !definition.has_docs;
-    let keeps_attributes = !old.attributes.is_empty() && !definition.has_attributes;
-    let margin = text.margin_at(old.head.start);
-    let own_lines =
-        |runs: &[Range<usize>]| runs.iter().map(|run| format!("{}\n{margin}", &text[run.clone()])).collect();
-    let (at, kept): (usize, String) = match (keeps_docs, keeps_attributes) {
-        (false, false) => return new,
-        _ if !definition.has_docs && !definition.has_attributes => {
-            (definition.start, text[old.span.start..old.head.start].to_owned())
-        }
-        (true, _) => (definition.start, own_lines(&old.docs)),
-        (false, true) => (definition.head, own_lines(&old.attributes)),
-    };
-    let parts = [(keeps_docs, "doc comment"), (keeps_attributes, "attributes")];
-    let parts: Vec<&str> = parts.into_iter().filter_map(|(kept, name)| kept.then_some(name)).collect();
-    notes.push(format!("kept the {} of {}", parts.join(" and "), old.path.join(".")));
-    // A condition round the attributes keeps its own margin.
-    let is_condition = kept.starts_with("#if") && &new[..at] == margin;
-    format!("{}{kept}{}", if is_condition { text.margin_at(old.span.start) } else { &new[..at] }, &new[at..])
-}
-
-/// The definition in new text that takes an old symbol's place.
-struct NewDefinition {
-    start: usize,
-    head: usize,
-    has_docs: bool,
-    has_attributes: bool,
-}
-
-/// Parses `new` inside the bare heads of the old symbol's containers, since a method alone is not code in every language.
-fn definition(source: &Source, old: &Symbol, new: &str) -> NewDefinition {
-    let text = source.text();
-    let containers: Vec<&Symbol> =
-        lookup::enclosing(source, old.span.start).filter(|outer| outer.depth < old.depth).collect();
-    // The blank line keeps a comment in `new` from being read as the file's own header.
-    let mut framed = format!("{}\n", opening_tag(text));
-    for outer in &containers {
-        framed.extend([text.margin_at(outer.head.start), &text[outer.head.clone()], "\n"]);
-    }
-    let inside = framed.len()..framed.len() + new.len();
-    framed.push_str(new);
-    for outer in containers.iter().rev() {
-        framed
-            .extend([outer.body.as_ref().map_or("", |body| &text[body.end.min(outer.span.end)..outer.span.end]), "\n"]);
-    }
-    let framed = Source::new(Text::new(framed), source.language());
-    let is_inside = |symbol: &&Symbol| inside.contains(&symbol.span.start) && inside.contains(&symbol.head.start);
-    let mut defined = framed.symbols().iter().filter(is_inside);
-    let first = defined.clone().next();
-    let namesake = defined
-        .find(|symbol| symbol.path.last() == old.path.last() && first.is_some_and(|first| first.depth == symbol.depth));
-    match namesake.or(first) {
-        Some(symbol) => NewDefinition {
-            start: symbol.span.start - inside.start,
-            head: symbol.head.start - inside.start,
-            has_docs: !symbol.docs.is_empty(),
-            has_attributes: !symbol.attributes.is_empty(),
-        },
-        None => {
-            let start = new.len() - new.trim_start().len();
-            let opens_like = |runs: &[Range<usize>]| {
-                runs.first().is_some_and(|run| new[start..].chars().next() == text[run.clone()].chars().next())
-            };
-            NewDefinition {
-                start,
-                head: start,
-                has_docs: opens_like(&old.docs),
-                has_attributes: opens_like(&old.attributes),
-            }
-        }
-    }
 }

@@ -8,6 +8,7 @@ mod matches;
 mod near_miss;
 mod overlap;
 mod pattern;
+mod preamble;
 mod regex;
 mod rewrite;
 mod substitute;

@@ -65,7 +65,7 @@ impl<'a> Pattern<'a> {
     /// Also gives the scopes that have no match.
     fn find_within(&self, source: &Source, scopes: &[Range<usize>]) -> Result<(Found, Vec<Range<usize>>), Problem> {
         match self {
-            Self::Substitution(finder) => finder.find(source.text(), scopes),
+            Self::Substitution(finder) => finder.find(source, scopes),
             Self::Rewrite(rewrite) => rewrite::find(rewrite, source, scopes),
         }
     }

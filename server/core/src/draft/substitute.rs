@@ -8,8 +8,10 @@ use super::matches::{Budget, Flaw, Found, Match, is_whole_words};
 use super::quoted;
 use super::regex::Expression;
 use crate::edit::Replacement;
+use crate::notebook::is_marker;
 use crate::place::Problem;
 use crate::script::{Reach, Substitution};
+use crate::syntax::Source;
 use crate::text::{Lines, Text};
 
 const MOST_SHOWN: usize = 5;
@@ -36,13 +38,18 @@ impl<'a> Finder<'a> {
     }
 
     /// Also gives the scopes that have no match.
-    pub(super) fn find(&self, text: &Text, scopes: &[Range<usize>]) -> Result<(Found, Vec<Range<usize>>), Problem> {
+    pub(super) fn find(&self, source: &Source, scopes: &[Range<usize>]) -> Result<(Found, Vec<Range<usize>>), Problem> {
+        let text = source.text();
         let (mut changes, mut missed, mut budget) = (Vec::new(), Vec::new(), Budget::new(text));
         for scope in scopes {
-            let found = match &self.expression {
+            let mut found = match &self.expression {
                 Some(expression) => expression.replacements(text, scope, &mut budget)?,
                 None => self.literal(text, scope, &mut budget)?,
             };
+            // A cell's marker is not its source, so a pattern must name it or be aimed at that line.
+            if source.is_divided() && !self.change.old.contains("%%") && text.lines_of(scope).count() > 1 {
+                found.retain(|change| !is_marker(text.line(text.line_of(change.range.start))));
+            }
             missed.extend(found.is_empty().then(|| scope.clone()));
             changes.extend(found);
         }

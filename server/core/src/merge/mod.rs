@@ -71,7 +71,11 @@ pub fn merge_after(
         return Ok(Merged { edit: edit.clone(), origins, already_there: Vec::new(), finer: Vec::new() });
     }
     // Only the log can tell that an edit which gave this text deleted another of several equal lines.
-    if history.is_none() && base.edited(edit).text() == live.text() {
+    let is_apart = |history: &History| {
+        let mut hunks = edit.hunks(base.text(), live.text()).into_iter();
+        hunks.all(|hunk| hunk.before.is_empty() || history.kept.run(&hunk.before).is_some())
+    };
+    if base.edited(edit).text() == live.text() && !history.as_ref().is_some_and(is_apart) {
         let already_there = (0..edit.replacements().len()).collect();
         return Ok(Merged { edit: Edit::default(), origins: Vec::new(), already_there, finer: Vec::new() });
     }
@@ -197,6 +201,9 @@ impl Merge<'_> {
             return None;
         }
         let (printed, result) = git::replacements(&sides, &splices, text);
+        if printed.is_empty() && plan::has_twin(&sides, &hunks) {
+            return None;
+        }
         // The indentation of prose is too loose to overrule git.
         let has_blocks = !base.is_broken_by(edit, ours) && !live.is_unbalanced() && !live.is_prose();
         let is_sound = printed.is_empty() && splices.is_empty()

@@ -18,7 +18,9 @@ use std::path::Path;
 
 pub use markers::BadMarker;
 pub use read::{NotANotebook, Notebook};
-pub(crate) use {markers::check as check_markers, merge::merge, parts::divide, versions::Saved, write::created};
+pub(crate) use {
+    markers::check as check_markers, markers::is_marker, merge::merge, parts::divide, versions::Saved, write::created,
+};
 
 pub fn is_notebook(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ipynb"))

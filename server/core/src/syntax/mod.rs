@@ -315,6 +315,10 @@ impl Source {
         matches!(self.exact(), Ok(Some(_)))
     }
 
+    pub(crate) fn is_divided(&self) -> bool {
+        self.divide.is_some()
+    }
+
     pub(crate) fn parts(&self) -> &[Part] {
         self.parts.get_or_init(|| {
             self.divide.map_or_else(|| embedded::parts(self), |divide| divide(&self.text, self.language))

@@ -124,10 +124,12 @@ impl Retry {
             ),
             false => "S".to_owned(),
         };
-        Self {
-            advice: format!("{overriding}end this line, then a header and just the mended directives:"),
-            line: format!("@@@ retry {id}{without}"),
-        }
+        // Leaving out a header leaves out what is under it.
+        let then = match faults.iter().any(|fault| fault.directive.starts_with("@@@")) {
+            true => "each refused header with all its directives, and any other mended ones",
+            false => "a header and just the mended directives",
+        };
+        Self { advice: format!("{overriding}end this line, then {then}:"), line: format!("@@@ retry {id}{without}") }
     }
 
     fn size(&self) -> usize {

@@ -88,7 +88,8 @@ impl Step {
                 Ok(file) if metadata::copy(&self.path, &file).is_err() => {
                     return Err(Failure::CannotSwap(self.path.clone()));
                 }
-                staged => staged,
+                Ok(file) => contents.mode.map_or(Ok(()), |mode| metadata::set_mode(&file, mode)).map(|()| file),
+                failed => failed,
             },
             Action::Overwrite => write(&mut private(), &self.backup, before)
                 .and_then(|backup| sync(&backup))

@@ -22,6 +22,8 @@ pub struct Intent {
     pub parts: Vec<Part>,
     /// The bytes to give the file if it still is its first snapshot. If not, a notebook still gets its cells back from it.
     pub exactly: Option<Arc<Document>>,
+    /// The permissions to give it, where another file's text takes its place.
+    pub mode: Option<u32>,
     /// The syntax guard has nothing sound to judge.
     pub unguarded: bool,
     pub renames: Vec<Rename>,
@@ -52,6 +54,7 @@ impl Intent {
             op: FileOp::Edit,
             parts: Vec::new(),
             exactly: None,
+            mode: None,
             unguarded: false,
             renames: Vec::new(),
             matches: None,

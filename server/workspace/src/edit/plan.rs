@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use stet_core::draft::Compiled;
+use stet_core::encoding::is_stand_in;
 use stet_core::merge::History;
 use stet_core::place::Problem;
 use stet_core::syntax::{Verdict, is_unknown_source};
@@ -71,7 +72,8 @@ impl Workspace {
         let live =
             self.live(&intent.location, open, intent.parts.first().map(|part| &part.base.document)).map_err(refused)?;
         check_reading(intent, &live)?;
-        let mut change = Change { before: Some(live.clone()), matches: intent.matches, ..Change::default() };
+        let mut change =
+            Change { before: Some(live.clone()), matches: intent.matches, mode: intent.mode, ..Change::default() };
         change.merged = intent.parts.iter().any(|part| part.base.text() != live.text());
         if matches!(intent.op, FileOp::Delete) {
             change.hunks.push(Hunk { before: 1..live.text().line_count() + 1, after: 1..1 });
@@ -107,6 +109,7 @@ impl Workspace {
             Some(exactly) => exactly,
             None if change.edit.is_empty() && intent.destination().is_none() => live.document.clone(),
             None => {
+                check_stand_ins(intent, live, &change.edit)?;
                 let path = &intent.destination().unwrap_or(&intent.location).path;
                 let undone = intent.exactly.as_deref().zip(intent.parts.first());
                 let undone = undone.map(|(before, part)| [before, &*part.base.document]);
@@ -203,6 +206,18 @@ fn check_reading(intent: &Intent, live: &View) -> Result<(), Vec<Fault>> {
         Some(why) => format!("it no longer has cells, since {why}; read it again"),
         None => "it is not read as it was under that blob, as cells or as plain lines; read it again".to_owned(),
     }))
+}
+
+/// A byte of an unknown encoding has no spelling in a file that has since become valid in another.
+fn check_stand_ins(intent: &Intent, live: &View, edit: &Edit) -> Result<(), Vec<Fault>> {
+    let mut earlier = intent.parts.iter().map(|part| &part.base.document).chain(&intent.exactly);
+    let brings_bytes = !live.document.encoding().has_stand_ins()
+        && earlier.any(|document| document.encoding().has_stand_ins())
+        && edit.replacements().iter().any(|each| each.text.contains(is_stand_in));
+    if brings_bytes {
+        return Err(intent.fault("it is valid text now, and this would put back bytes that are not; read it again"));
+    }
+    Ok(())
 }
 
 /// The text does not show outputs, so its diff does not show that they go.

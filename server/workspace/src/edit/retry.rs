@@ -17,6 +17,7 @@ impl Workspace {
         let digest = blob_id(script.as_bytes());
         let is_free = |id: &&str| self.refused(id).is_none_or(|other| other == script);
         let id = (ID_DIGITS..=digest.len()).map(|digits| &digest[..digits]).find(is_free)?;
+        self.store.put(&self.folder_file(id), self.folder()).ok()?;
         self.store.put(&self.refused_file(id), script.as_bytes()).ok().map(|()| id.to_owned())
     }
 
@@ -28,6 +29,11 @@ impl Workspace {
         };
         let kept =
             script::without(&self.refused(&retry.id).ok_or_else(unknown)?, &retry.without).map_err(Error::refused)?;
+        // Its paths could name other files from here.
+        if let Some(folder) = self.store.read_latest(&self.folder_file(&retry.id)).filter(|was| was != self.folder()) {
+            let why = format!("script {} was sent from {}", retry.id, String::from_utf8_lossy(&folder));
+            return Err(Error::refused(why).with_hint("send the retry from that folder"));
+        }
         let new =
             typed.split_inclusive('\n').skip(retry.line).skip_while(|line| line.trim().is_empty()).collect::<String>();
         if !new.is_empty() && !new.starts_with("@@@") {
@@ -41,6 +47,14 @@ impl Workspace {
         let is_id = id.len() >= ID_DIGITS && id.bytes().all(|byte| byte.is_ascii_hexdigit());
         let script = is_id.then(|| String::from_utf8(self.store.read_latest(&self.refused_file(id))?).ok())??;
         blob_id(script.as_bytes()).starts_with(id).then_some(script)
+    }
+
+    fn folder(&self) -> &[u8] {
+        self.root.here().as_os_str().as_encoded_bytes()
+    }
+
+    fn folder_file(&self, id: &str) -> PathBuf {
+        self.refused_file(&format!("{id}-folder"))
     }
 
     fn refused_file(&self, id: &str) -> PathBuf {

@@ -2,6 +2,7 @@
 
 mod series;
 
+use std::collections::{HashMap, HashSet};
 use std::fs;
 
 use serde::Deserialize;
@@ -35,6 +36,7 @@ impl Workspace {
         let end = self.end_of_log().filter(|end| request.since.is_none() && self.choose(end, request).is_ok());
         let records = end.unwrap_or_else(|| self.log());
         let chosen = self.choose(&records, request)?;
+        check_paths(&records, &chosen)?;
         let mut inverses =
             chosen.iter().rev().flat_map(|record| record.files.iter().map(|file| self.inverse(record.id, file)));
         let intents = if chosen.len() == 1 {
@@ -124,4 +126,24 @@ impl Workspace {
         }
         Ok(intent)
     }
+}
+
+/// An edit's path may lead to another file by now, if an edit that is to stand moved the first one away.
+fn check_paths(records: &[Record], chosen: &[&Record]) -> Result<()> {
+    let (undone, ids) = (history::undone(records), HashSet::<u64>::from_iter(chosen.iter().map(|record| record.id)));
+    let mut moves: HashMap<&str, Option<(u64, &str)>> = HashMap::new();
+    for record in records.iter().filter(|record| !undone.contains(&record.id)) {
+        for file in &record.files {
+            if ids.contains(&record.id) {
+                moves.insert(file.moved_to.as_ref().unwrap_or(&file.path), None);
+            } else if let Some(moved) = moves.get_mut(file.path.as_str()).filter(|_| record.undoes.is_none()) {
+                if let Some((id, to)) = moved.filter(|_| file.before.is_none()) {
+                    let why = format!("edit {id} moved it to {to}, and another file has its name now");
+                    return Err(Error::about(&file.path, why).with_hint("make the change back as a new edit"));
+                }
+                *moved = file.moved_to.as_deref().map(|to| (record.id, to)).or(*moved);
+            }
+        }
+    }
+    Ok(())
 }

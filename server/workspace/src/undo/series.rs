@@ -116,6 +116,8 @@ impl Series {
                 let compiled = Compiled::from_line(0, edit.unwrap_or_default(), Vec::new());
                 intent.parts.push(Part { base: live.clone(), seen: Vec::new(), compiled });
                 intent.exactly = now.map(|now| now.document.clone());
+                intent.mode =
+                    now.filter(|now| now.source.as_ref() != Some(&slot.location.path)).and_then(|now| now.mode);
             }
             Some(intent)
         };

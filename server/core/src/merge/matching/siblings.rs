@@ -37,6 +37,7 @@ impl Siblings {
         }
         this.doubt_lone_moves(matcher);
         this.doubt_left_behind();
+        this.doubt_changed_branches();
         this.doubt_repeated_head(matcher);
         this.doubt_wrapped_copies(matcher);
         this
@@ -274,6 +275,23 @@ impl Siblings {
         };
         let mut pairs = self.pairs();
         pairs.retain(|&(old, new)| !self.moved[old] && (has_gone_with(old, new, 1) || has_gone_with(old, new, -1)));
+        pairs.into_iter().for_each(|pair| self.doubt(pair));
+    }
+
+    /// A twin that is now under another of its block's old heads may be the one that was there, as when two `except`s swap.
+    fn doubt_changed_branches(&mut self) {
+        let heads = self.items.each_ref().map(|items| {
+            let latest = |head: &mut usize, (at, item): (usize, &Item)| {
+                *head = if item.node.is_none() && !item.is_wrapped { at } else { *head };
+                Some(*head)
+            };
+            Vec::from_iter(items.iter().enumerate().scan(0, latest))
+        });
+        let mut pairs = self.pairs();
+        pairs.retain(|&(old, new)| self.partners[0][heads[0][old]].is_some_and(|head| head != heads[1][new]));
+        let twins =
+            counts(self.items.each_ref().map(|items| items.iter().filter(|_| !pairs.is_empty()).map(|item| item.hash)));
+        pairs.retain(|&(old, _)| self.items[0][heads[0][old]].node.is_none() && twins[&self.items[0][old].hash][0] > 1);
         pairs.into_iter().for_each(|pair| self.doubt(pair));
     }
 

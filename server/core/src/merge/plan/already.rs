@@ -26,6 +26,8 @@ pub struct Already<'a> {
     their_words: OnceCell<FxHashMap<&'a str, Vec<usize>>>,
     /// The statements that we add, by their code.
     our_statements: OnceCell<FxHashMap<u64, usize>>,
+    /// How often each version has a statement, by its code.
+    counts: OnceCell<FxHashMap<u64, [usize; 3]>>,
 }
 
 /// Where the live text has tokens that we add.
@@ -38,7 +40,30 @@ pub enum Found {
 
 impl<'a> Already<'a> {
     pub fn new(sides: &'a Sides<'a>) -> Self {
-        Self { sides, kept: OnceCell::new(), their_words: OnceCell::new(), our_statements: OnceCell::new() }
+        let (kept, their_words, our_statements, counts) = Default::default();
+        Self { sides, kept, their_words, our_statements, counts }
+    }
+
+    /// Whether we change how many equal statements there are, and they did not. What looks like our change is then a
+    /// twin out of place, as when two functions swap.
+    pub fn is_twin(&self, Hunk { old, new }: &Hunk) -> bool {
+        let Sides { base, ours, live, is_logged, .. } = self.sides;
+        let count = || {
+            let mut counts: FxHashMap<u64, [usize; 3]> = FxHashMap::default();
+            for (side, version) in [base, ours, live].into_iter().enumerate() {
+                version.hashes.iter().for_each(|&hash| counts.entry(hash).or_default()[side] += 1);
+            }
+            counts
+        };
+        let all = |version: &Version, run: &Range<usize>, test: fn([usize; 3]) -> bool| {
+            let nodes = version.whole_nodes(run).filter(|nodes| !nodes.is_empty());
+            nodes.is_some_and(|nodes| {
+                nodes.iter().all(|&node| test(self.counts.get_or_init(count)[&version.hashes[node]]))
+            })
+        };
+        !is_logged
+            && (new.is_empty() && all(base, old, |[base, ours, live]| base > 1 && ours < base && live == base)
+                || old.is_empty() && all(ours, new, |[base, ours, live]| base > 0 && ours > base && live == base))
     }
 
     pub fn has(&self, hunk: &Hunk) -> bool {

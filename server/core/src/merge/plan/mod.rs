@@ -51,6 +51,12 @@ pub fn splices(sides: &Sides, hunks: &[Hunk]) -> (Vec<Splice>, Faults) {
     (splices, faults)
 }
 
+/// Whether a hunk could only seem to be made already: see [`Already::is_twin`].
+pub fn has_twin(sides: &Sides, hunks: &[Hunk]) -> bool {
+    let already = Already::new(sides);
+    hunks.iter().any(|hunk| already.is_twin(hunk))
+}
+
 fn adds_a_default(Sides { ours, .. }: &Sides, Hunk { old, new }: &Hunk) -> bool {
     old.is_empty() && !new.is_empty() && ours.are_items(new) && ours.is_literal(new)
 }
@@ -67,7 +73,7 @@ fn plan(sides: &Sides, already: &Already, hunk: &Hunk) -> Result<Vec<Splice>, Re
         return Ok(is_untouched.then(|| splice(sides, hunk, place)).into_iter().collect());
     }
     if already.has(hunk) {
-        return Ok(Vec::new());
+        return if already.is_twin(hunk) { Err(Reason::LookAlike) } else { Ok(Vec::new()) };
     }
     if old.is_empty() {
         return insert(sides, already, hunk);

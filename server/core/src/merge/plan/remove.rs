@@ -14,6 +14,7 @@ pub fn check(sides: &Sides, Hunk { old, new }: &Hunk) -> Result<(), Reason> {
     let Sides { base, live, base_to_ours, base_to_live, .. } = sides;
     let mut depth_change = None;
     for node in base.nodes_in(old.clone()) {
+        check_shape(sides, node)?;
         let (first, Some(now)) = (base.nodes[node].tokens.start, base_to_live.new_node(node)) else { continue };
         let is_code = base.statement(node) == node && !base.is_comment(node);
         // They took one of the statements that we replace out of the block of the others.
@@ -46,6 +47,23 @@ pub fn check(sides: &Sides, Hunk { old, new }: &Hunk) -> Result<(), Reason> {
         Some(place) if empties_their_block(sides, &place) || has_their_remark(sides, &place) => Err(Reason::Grown),
         _ => Ok(()),
     }
+}
+
+/// They may have added no token to a block, and still have changed it: by their order, by moving a line in or out, or by
+/// indenting one.
+fn check_shape(Sides { base, live, base_to_live, .. }: &Sides, node: usize) -> Result<(), Reason> {
+    let now = Vec::from_iter(base.code(node).filter_map(|at| base_to_live.new_token(at)));
+    let has_other_line = |pair: &[usize]| (pair[0] + 1..pair[1]).any(|at| base_to_live.old_token(at).is_some());
+    let depth_change = |inner: usize| {
+        let first = base.code(inner).start;
+        let is_line = base.spacing != Spacing::Free && base.statement(inner) == inner && !base.is_comment(inner);
+        let at = base_to_live.new_token(first).filter(|&at| is_line && live.starts_line(at))?;
+        Some(live.nodes[live.owner(at)].depth.wrapping_sub(base.nodes[base.owner(first)].depth))
+    };
+    let own = depth_change(node);
+    let is_reindented =
+        own.is_some() && base.descendants(node).filter_map(depth_change).any(|change| Some(change) != own);
+    if !now.is_sorted() || is_reindented || now.windows(2).any(has_other_line) { Err(Reason::Changed) } else { Ok(()) }
 }
 
 /// They put a `try` round just the lines that we delete.

@@ -1,6 +1,7 @@
 //! Carries our changes of indentation onto the live lines, and onto those that the other side added among them.
 
 use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
 
 use super::margins::Margins;
 use crate::edit::Replacement;
@@ -35,6 +36,15 @@ pub fn of<'a>(sides: &Sides<'a>, margins: &Margins<'a>) -> Result<Vec<Printed>, 
     let hunk = |(old, new): (usize, usize)| Hunk { old: old..old, new: new..new };
     if let Some(&pair) = shifted.values().filter(|pair| base_to_live.is_doubtful(pair.0)).min() {
         return Err(vec![(hunk(pair), Reason::LookAlike)]);
+    }
+    // An edit that only indents has no hunk to find that its lines are gone.
+    let only_indents =
+        || (0..base.tokens.len()).map(|at| base_to_ours.new_token(at)).eq((0..ours.tokens.len()).map(Some));
+    let are_gone = shifted.values().all(|pair| base_to_live.new_token(pair.0).is_none());
+    if let Some(&pair) =
+        shifted.values().min().filter(|_| are_gone && base.spacing == Spacing::Indented && only_indents())
+    {
+        return Err(vec![(hunk(pair), sides.what_became_of(pair.0..pair.0 + 1))]);
     }
     let firsts: Vec<usize> = (0..live.tokens.len()).filter(|&at| !shifted.is_empty() && live.starts_line(at)).collect();
     // For each live line: `None` if it is new, and else whether and how it is shifted.

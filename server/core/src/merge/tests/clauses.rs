@@ -39,7 +39,7 @@ fn a_member_stays_above_their_access_label() {
 
 #[test]
 fn a_key_stays_in_its_yaml_document() {
-    lands("yml", "a: 1\n«⇒c: 1\n»", "a: 1\n---\nb: 1\n", "a: 1\nc: 1\n---\nb: 1\n");
+    lands("yml", "z: 0\na: 1\n«⇒c: 1\n»", "z: 0\na: 1\n---\nb: 1\n", "z: 0\na: 1\nc: 1\n---\nb: 1\n");
 }
 
 #[test]
@@ -111,11 +111,12 @@ fn a_twin_is_in_doubt_when_the_branches_swap() {
 }
 
 #[test]
-fn a_twin_is_in_doubt_when_the_documents_swap() {
-    refused(
+fn a_twin_follows_its_document() {
+    lands(
         "yml",
         "kind: A\nspec:\n  n: «1⇒5»\n---\nkind: B\nspec:\n  n: 1\n",
         "kind: B\nspec:\n  n: 1\n---\nkind: A\nspec:\n  n: 1\n",
+        "kind: B\nspec:\n  n: 1\n---\nkind: A\nspec:\n  n: 5\n",
     );
 }
 

@@ -163,3 +163,43 @@ fn what_starts_a_text_or_a_section_keeps_its_place() {
         "[[bin]]\nname = \"b\"\n\n",
     );
 }
+
+#[test]
+fn a_block_that_they_reshaped_is_not_removed_as_it_was() {
+    let (a, b) = ("function a() {\n  send();\n  check();\n}\n", "function b() {\n  one();\n  two();\n  three();\n}\n");
+    let reordered = "function a() {\n  check();\n  send();\n}\n";
+    let live = format!("{reordered}{b}");
+    let moved = run("js", &format!("«{a}⇒»{b}«⇒{a}»"), &live);
+    assert!(moved.map_or(true, |merged| merged.edit.apply(&live) == format!("{b}{reordered}")));
+    refused(
+        "py",
+        "«class A:\n    def f(self):\n        a()\n\n    def g(self):\n        b()\n\n⇒»x = 1\n",
+        "class A:\n    def f(self):\n        a()\n\ndef g(self):\n    b()\n\nx = 1\n",
+    );
+    refused(
+        "js",
+        "function g() {\n«  if (p) {\n    q();\n  }\n⇒»  s();\n}\n",
+        "function g() {\n  if (p) {\n    q();\n    s();\n  }\n}\n",
+    );
+}
+
+#[test]
+fn a_twin_out_of_place_is_not_our_change_already_made() {
+    refused(
+        "py",
+        "try:\n    a()\nexcept KeyError:\n    log()\n«    raise\n⇒»except OSError:\n    log()\n    raise\n",
+        "try:\n    a()\nexcept OSError:\n    log()\n    raise\nexcept KeyError:\n    log()\n    raise\n",
+    );
+    let function = |name: &str, line: &str| format!("def {name}():\n    c = mk()\n{line}    assert c.ok\n\n");
+    let open = "    c.open()\n";
+    refused(
+        "py",
+        &[function("a", open), function("b", &format!("«⇒{open}»")), function("c", "")].concat(),
+        &[function("b", ""), function("a", open), function("c", "")].concat(),
+    );
+}
+
+#[test]
+fn an_indent_of_lines_that_are_gone_is_not_already_there() {
+    refused("py", "def a():\n    for x in d:\n        put(x)\n«⇒    »    flush()\n    z()\n", "def a():\n    z()\n");
+}

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use stet_grammars::{Backend, Spacing};
+use stet_grammars::{Backend, Guard, Spacing};
 
 use super::tokens::{Kind, Position, Token, hash};
 use crate::indent::columns;
@@ -89,7 +89,13 @@ pub fn of(source: &Source, tokens: &[Token], spacing: Spacing) -> Vec<Node> {
         builder.take_in_labels(&rows, &mut definitions);
     }
     let mut definitions = definitions.into_iter().peekable();
+    let mut documents = builder.documents(source, &rows).into_iter().peekable();
     for (row, width) in rows {
+        if let Some(document) = documents.next_if(|document| document.start == row.start) {
+            builder.open.clear();
+            builder.start(&row, width);
+            (builder.open[0].holds, builder.open[0].limit) = (document.end, document.end);
+        }
         while definitions.next_if(|each| each.span.start < row.start).is_some() {}
         builder.add(row.clone(), width, definitions.next_if(|each| each.span.start == row.start));
     }
@@ -201,6 +207,16 @@ impl Builder<'_> {
             found.push(Definition { span, head: row.start..end, name, is_function: false, extends: false });
         }
         found
+    }
+
+    /// What lies between the `---` lines of a YAML file that has several documents.
+    fn documents(&self, source: &Source, rows: &[(Range<usize>, usize)]) -> Vec<Range<usize>> {
+        let is_yaml = source.language().is_some_and(|language| language.guard == Guard::Keys);
+        let runs =
+            rows.split(|(row, _)| !is_yaml || self.text.line(self.tokens[row.start].line()).trim_ascii_end() == "---");
+        let mut found = Vec::from_iter(runs.filter_map(|run| Some(run.first()?.0.start..run.last()?.0.end)));
+        found.retain(|document| self.tokens[document.clone()].iter().any(|token| !token.is_comment));
+        if found.len() > 1 { found } else { Vec::new() }
     }
 
     /// A label above a title, such as `.. _name:` or `<a name="name"></a>`, is part of that title's section.
