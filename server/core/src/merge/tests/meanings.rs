@@ -203,3 +203,19 @@ fn a_twin_out_of_place_is_not_our_change_already_made() {
 fn an_indent_of_lines_that_are_gone_is_not_already_there() {
     refused("py", "def a():\n    for x in d:\n        put(x)\n«⇒    »    flush()\n    z()\n", "def a():\n    z()\n");
 }
+
+#[test]
+fn a_bound_and_its_version_are_not_taken_from_two_sides() {
+    conflict("txt", ["twisted>=11.1\n", "twisted==11.1\n", "twisted>=12.0\n"]);
+    conflict("txt", ["twisted==11.1\n", "twisted>=11.1\n", "twisted==12.0\n"]);
+}
+
+#[test]
+fn a_new_use_needs_the_dotted_import_that_they_removed() {
+    let class = |import: &str, first: &str, second: &str| {
+        format!("{import}class A {{\n  void f() {{\n    {first};\n  }}\n\n  void g() {{\n    a();\n{second}  }}\n}}\n")
+    };
+    let import = "import static x.Utils.check;\n\n";
+    let texts = [class(import, "check(b)", ""), class(import, "check(b)", "    check(c);\n"), class("", "b.go()", "")];
+    conflict("java", texts.each_ref().map(String::as_str));
+}

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use stet_grammars::Spacing;
 
 use super::origins::Origins;
 use crate::merge::outcome::Reason;
@@ -107,9 +108,11 @@ fn definitions<'a>(version: &'a Version) -> impl Iterator<Item = (usize, Option<
         });
         let names = names.into_iter().map(move |at| (at, function(version, this.parent)));
         let all = names.chain(parameters.map(move |at| (at, function(version, node))));
+        // Java's `import a.B` brings in `B`, but Python's brings in `a`.
+        let binds_last = version.spacing == Spacing::Free && version.is_import(node);
         all.filter(move |&(at, _)| {
             (version.is(at, Kind::Name) || has_import_groups && version.is(at, Kind::String))
-                && version.spelling(at.wrapping_sub(1)) != "."
+                && (binds_last || version.spelling(at.wrapping_sub(1)) != ".")
         })
     })
 }

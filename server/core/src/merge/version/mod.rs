@@ -197,13 +197,14 @@ impl<'a> Version<'a> {
         let is_code = self.is_code() || self.spacing == Spacing::Free;
         let assigns = |&at: &usize| match self.spelling(at) {
             "=" | ":=" | "=>" => is_code || self.source.language().is_none(),
+            ">=" | "<=" | "!=" | "~=" => self.source.language().is_none(),
             ":" => is_code && self.gap(at).is_empty(),
             _ => false,
         };
         let mut candidates =
             tokens.clone().take(MOST_KEY_TOKENS).filter(|&at| self.tokens[at].opener() == first.opener());
         let end = candidates.find(assigns)?;
-        // In plain text `>=` is two marks.
+        // In plain text `+=` is two marks.
         Some(tokens.start..if is_code { end } else { (tokens.start..end).rfind(|&at| self.tokens[at].is_word())? + 1 })
     }
 

@@ -237,13 +237,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Words and single marks.
+    /// Words and single marks. `>=` is one, so that it touches the version that it bounds.
     fn prose(&mut self, range: Range<usize>, is_comment: bool) {
         let mut rest = self.text[range.clone()].trim_ascii_start();
         while let Some(first) = rest.chars().next() {
             let (length, kind) = match first {
                 '0'..='9' => (word_length(rest), Kind::Number),
                 _ if is_word(first) => (word_length(rest), Kind::Name),
+                '<' | '>' | '!' | '~' if rest[1..].starts_with('=') => (2, Kind::Mark),
                 _ => (first.len_utf8(), Kind::Mark),
             };
             let start = range.end - rest.len();
