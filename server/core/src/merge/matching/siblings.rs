@@ -6,7 +6,7 @@ use super::items::Item;
 use super::matcher::{Matcher, counts, places, unique_pairs};
 use super::similarity::{ALIKE, Bag, NEARLY_EQUAL};
 use crate::diff::align::heaviest_rising;
-use crate::merge::version::Kind;
+use crate::merge::version::{Kind, hash};
 
 /// In a longer run of changed items, each is compared only with those near its own place.
 const MOST_COMPARISONS: usize = 40_000;
@@ -38,6 +38,7 @@ impl Siblings {
         this.doubt_lone_moves(matcher);
         this.doubt_left_behind();
         this.doubt_changed_branches();
+        this.doubt_swapped_conditions(matcher);
         this.doubt_repeated_head(matcher);
         this.doubt_wrapped_copies(matcher);
         this
@@ -293,6 +294,28 @@ impl Siblings {
             counts(self.items.each_ref().map(|items| items.iter().filter(|_| !pairs.is_empty()).map(|item| item.hash)));
         pairs.retain(|&(old, _)| self.items[0][heads[0][old]].node.is_none() && twins[&self.items[0][old].hash][0] > 1);
         pairs.into_iter().for_each(|pair| self.doubt(pair));
+    }
+
+    /// The same where a branch is no block, and its condition has gone to another keyword:
+    ///
+    /// ```text
+    /// #if A  x  #elif B  x    →    #if B  x  #elif A  x
+    /// ```
+    fn doubt_swapped_conditions(&mut self, matcher: &Matcher) {
+        let condition = |side: usize, at: usize| {
+            let (version, item) = (matcher.versions[side], &self.items[side][at]);
+            let is_changed = self.partners[side][at].is_none_or(|other| self.items[1 - side][other].hash != item.hash);
+            let line = is_changed.then(|| version.text.line(version.line(item.tokens.end - 1)))?;
+            let (_, rest) = line.trim_start_matches(|each: char| !each.is_alphabetic()).split_once(' ')?;
+            Some(hash(rest.trim()))
+        };
+        for (old, new) in self.unique_by(condition) {
+            for (old, twin) in (old + 1..self.items[0].len()).zip(new + 1..self.items[1].len()) {
+                let is_equal = self.items[0][old].hash == self.items[1][twin].hash;
+                let Some(new) = self.partners[0][old].filter(|&new| is_equal && new != twin) else { break };
+                self.doubt((old, new));
+            }
+        }
     }
 
     /// A block's head may have become either of two, if a new block inside it has the same one.

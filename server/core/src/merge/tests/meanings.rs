@@ -219,3 +219,22 @@ fn a_new_use_needs_the_dotted_import_that_they_removed() {
     let texts = [class(import, "check(b)", ""), class(import, "check(b)", "    check(c);\n"), class("", "b.go()", "")];
     conflict("java", texts.each_ref().map(String::as_str));
 }
+
+#[test]
+fn a_twin_is_in_doubt_when_the_conditions_above_it_swap() {
+    refused(
+        "c",
+        "#if A\n#define N «1⇒2»\n#elif B\n#define N 1\n#endif\n",
+        "#if B\n#define N 1\n#elif A\n#define N 1\n#endif\n",
+    );
+    refused(
+        "j2",
+        "{% if a %}\nx = «1⇒2»\n{% elif b %}\nx = 1\n{% endif %}\n",
+        "{% if b %}\nx = 1\n{% elif a %}\nx = 1\n{% endif %}\n",
+    );
+    refused(
+        "rb",
+        "case x\nwhen 1\n«  log\n⇒»  go\nwhen 2\n  log\n  go\nend\n",
+        "case x\nwhen 2\n  log\n  go\nwhen 1\n  log\n  go\nend\n",
+    );
+}
