@@ -151,3 +151,14 @@ fn input_past_the_limits_is_refused_within_small_caps() {
     project.edit("@@@ f live\n@@ indent 1 +999999999\n").refused().says("at most 1000 columns");
     assert_eq!(project.bytes("f").len(), 1_000_000);
 }
+
+#[test]
+fn a_file_that_returns_to_a_reused_path_has_its_own_permissions() {
+    let project = Project::with(&[("key", "secret\n")]);
+    fs::set_permissions(project.path("key"), PermissionsExt::from_mode(0o600)).unwrap();
+    project.edit("@@@ move key key.bak\n").ok();
+    project.edit("@@@ create key\npublic\n").ok();
+    project.run(&["undo", "--since", "1"]).ok();
+    assert_eq!(project.text("key"), "secret\n");
+    assert_eq!(project.path("key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+}

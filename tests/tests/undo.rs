@@ -171,16 +171,3 @@ fn undo_does_not_take_another_file_for_one_that_moved() {
     project.run(&["undo", "--since", "1"]).ok();
     assert_eq!(project.text("a"), "one\ntwo\n");
 }
-
-#[cfg(unix)]
-#[test]
-fn a_file_that_returns_to_a_reused_path_has_its_own_permissions() {
-    use std::os::unix::fs::PermissionsExt;
-    let project = Project::with(&[("key", "secret\n")]);
-    std::fs::set_permissions(project.path("key"), PermissionsExt::from_mode(0o600)).unwrap();
-    project.edit("@@@ move key key.bak\n").ok();
-    project.edit("@@@ create key\npublic\n").ok();
-    project.run(&["undo", "--since", "1"]).ok();
-    assert_eq!(project.text("key"), "secret\n");
-    assert_eq!(project.path("key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
-}
