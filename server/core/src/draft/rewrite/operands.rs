@@ -24,6 +24,11 @@ const VALUES: [&str; 4] = ["expression", "operation", "type", "query"];
 /// These may span lines only because brackets are round them.
 const WRAPPED_IN_PYTHON: [&str; 4] = ["attribute", "call", "concatenated_string", "subscript"];
 
+/// Whether it is JavaScript or the like.
+pub fn is_script(source: &Source) -> bool {
+    source.language().is_some_and(|language| language.optional.contains(&Optional::Semicolons))
+}
+
 pub fn is_operation(node: Node) -> bool {
     node.kind().split('_').any(|word| OPERATIONS.split(' ').any(|known| known == word))
 }
@@ -62,8 +67,7 @@ pub fn is_split(after: &Source, range: &Range<usize>) -> bool {
         return true;
     }
     // `x => { id: x }` has a block, and no object.
-    let is_script = after.language().is_some_and(|language| language.optional.contains(&Optional::Semicolons));
-    if is_script && text[range.clone()].starts_with('{') && text[..range.start].trim_end().ends_with("=>") {
+    if is_script(after) && text[range.clone()].starts_with('{') && text[..range.start].trim_end().ends_with("=>") {
         return std::iter::successors(Some(holder), Node::parent)
             .take_while(|node| node.start_byte() == range.start)
             .all(|node| !node.kind().contains("type"));

@@ -11,10 +11,10 @@
 
 use std::ops::Range;
 
-use stet_grammars::{Backend, Optional};
+use stet_grammars::Backend;
 use tree_sitter::Node;
 
-use super::operands::is_operation;
+use super::operands::{is_operation, is_script};
 use crate::syntax::Source;
 
 /// The kinds of node that may have a body with no braces have one of these words.
@@ -55,10 +55,9 @@ pub fn is_last_operand(source: &Source, range: &Range<usize>) -> bool {
 
 /// Whether `range` starts a statement below one that has no `;`, and that would run on into a bracket there.
 pub fn follows_open_statement(source: &Source, range: &Range<usize>) -> bool {
-    let is_script = source.language().is_some_and(|language| language.optional.contains(&Optional::Semicolons));
     let starts = |node: &Node| node.start_byte() == range.start;
     let mut outer =
-        std::iter::successors(outermost(source, range).filter(|_| is_script), Node::parent).take_while(starts);
+        std::iter::successors(outermost(source, range).filter(|_| is_script(source)), Node::parent).take_while(starts);
     let above = outer.find(|node| node.kind() == "expression_statement").and_then(before);
     above.is_some_and(|above| {
         ["expression_statement", "lexical_declaration", "variable_declaration", "export_statement"]

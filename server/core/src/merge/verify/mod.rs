@@ -112,12 +112,15 @@ fn follows_comma(version: &Version, at: usize) -> Option<bool> {
 
 /// Whether a line goes on from the one above: after a `\`, or in SQL for want of a `;`.
 fn continues_line(version: &Version, at: usize) -> Option<bool> {
+    if !version.starts_line(at) || version.tokens[at].is_comment {
+        return None;
+    }
     let is_sql = version.source.language().is_some_and(|language| language.guard == Guard::Sql);
     let last = version.tokens[..at].iter().rposition(|token| !token.is_comment).map_or(";", |at| version.spelling(at));
     let is_clause = is_sql
         && version.tokens[at].opener().is_none()
         && CLAUSES.iter().any(|word| word.eq_ignore_ascii_case(version.spelling(at)));
-    (version.starts_line(at) && !version.tokens[at].is_comment).then_some(last == "\\" || is_clause && last != ";")
+    Some(last == "\\" || is_clause && last != ";")
 }
 
 /// Where a line break ends a statement, or keeps a comment off the code before it.

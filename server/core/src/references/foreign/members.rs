@@ -114,9 +114,11 @@ pub fn may_be_inherited(resolver: &Resolver, expr: In<ExprId>) -> bool {
 fn generated_methods(resolver: &Resolver, field: Definition) -> Option<Exposure> {
     let (text, binding) = (resolver.project.text(field.file), resolver.binding(field));
     let is_java_field = binding.kind == Kind::Field && resolver.index(field.file).dialect.language == Language::Java;
+    if !is_java_field || !text.contains("lombok.") {
+        return None;
+    }
     let is_asked = |name: &&str| text.contains(&format!("@{name}")) || text.contains(&format!("@lombok.{name}"));
-    let annotation =
-        LOMBOK_ANNOTATIONS.into_iter().find(is_asked).filter(|_| is_java_field && text.contains("lombok."))?;
+    let annotation = LOMBOK_ANNOTATIONS.into_iter().find(is_asked)?;
     Some(Exposure { file: field.file, range: binding.name.clone(), through: Through::Generated(annotation) })
 }
 
